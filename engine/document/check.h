@@ -1,0 +1,33 @@
+/* What is wrong with a document, found without connecting, running or reading data. */
+
+#pragma once
+
+#include "document/fields.h"
+
+typedef enum
+{
+  LADLE_PROBLEM_WARNING,
+  LADLE_PROBLEM_ERROR,
+  LADLE_PROBLEM_UNSUPPORTED, /* an error that also refuses a run */
+} LadleSeverity;
+
+typedef struct
+{
+  LadleSeverity severity;
+  char *step;         /* NULL for the document as a whole */
+  const char *option; /* the key of the option or table at fault, or NULL */
+  int row;            /* in that table, or -1 */
+  guint line;         /* in the file, or 0 */
+  char *message;
+} LadleProblem;
+
+/* Returns an array of LadleProblem, which frees them. */
+GPtrArray *ladle_graph_check (LadleGraph *graph, LadleVariables *variables,
+                              GCancellable *cancellable);
+
+/* Only the problems that refuse a run: what is active in it and unsupported. */
+GPtrArray *ladle_graph_find_unsupported (LadleGraph *graph, LadleVariables *variables);
+
+/* For a descriptor's check(). @option may be NULL, and @row -1. */
+void ladle_check_report (LadleCheck *self, LadleSeverity severity, const char *option, int row,
+                         const char *format, ...) G_GNUC_PRINTF (5, 6);

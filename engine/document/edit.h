@@ -1,0 +1,52 @@
+/* Edits of a transformation. Each takes a graph, changes only the lines that it must, and returns a
+ * new document. References between steps are kept true. */
+
+#pragma once
+
+#include "document/graph.h"
+
+/* @wanted, or with a number added if a step has that name. */
+char *ladle_graph_make_unique_name (const LadleGraph *graph, const char *wanted);
+
+/* A <step> with the tags that Kettle writes for a new one. */
+LadleElement *ladle_step_element_new (const LadleDescriptor *descriptor, const char *name, int x,
+                                      int y);
+
+LadleDocument *ladle_edit_add_step (const LadleGraph *graph, LadleElement *step);
+/* If the name differs, every hop, option and error handling that names the step follows. */
+LadleDocument *ladle_edit_replace_step (const LadleGraph *graph, const LadleNode *node,
+                                        LadleElement *step);
+/* Removes @nodes with their hops and the references to them. */
+LadleDocument *ladle_edit_remove_steps (const LadleGraph *graph, GPtrArray *nodes);
+
+typedef struct
+{
+  const LadleNode *node;
+  int x;
+  int y;
+} LadleMove;
+
+LadleDocument *ladle_edit_move_steps (const LadleGraph *graph, const LadleMove *moves,
+                                      guint n_moves);
+
+/* Refuses a hop that exists already or would close a cycle, and says why. */
+LadleDocument *ladle_edit_add_hop (const LadleGraph *graph, const LadleNode *from,
+                                   const LadleNode *to, GError **error);
+/* Also clears the target, info or error setting that the hop served. */
+LadleDocument *ladle_edit_remove_hop (const LadleGraph *graph, const LadleHop *hop);
+LadleDocument *ladle_edit_enable_hop (const LadleGraph *graph, const LadleHop *hop,
+                                      gboolean enabled, GError **error);
+
+/* The options of an <error> element, and a step's own: name, description, copies and so on. */
+extern const LadleOption ladle_error_handling_options[];
+extern const LadleOption ladle_step_common_options[];
+/* The options of a transformation's root element, with its parameters. */
+extern const LadleOption ladle_transformation_options[];
+
+/* A NULL @error_handling removes it. */
+LadleDocument *ladle_edit_set_error_handling (const LadleGraph *graph, const LadleNode *node,
+                                              LadleElement *error_handling);
+
+/* Adds @connection if @old is NULL, and removes @old if @connection is. Steps follow a new name. */
+LadleDocument *ladle_edit_set_connection (const LadleGraph *graph, LadleElement *old,
+                                          LadleElement *connection);

@@ -1,0 +1,71 @@
+/* A document read as steps and hops. Immutable: an edit makes a new document and so a new graph.
+ * Building one takes time linear in the document. Strings are borrowed from the document. */
+
+#pragma once
+
+#include "document/descriptor.h"
+
+/* A step, or in a job an entry. */
+typedef struct
+{
+  LadleElement *element;
+  guint index; /* in the graph's nodes */
+  const char *name;
+  const char *type_id;
+  const LadleDescriptor *descriptor; /* NULL if Ladle lacks it */
+  int x;
+  int y;
+  gboolean drawn;
+  gboolean distributes;
+  const char *copies;           /* may hold a variable */
+  LadleElement *error_handling; /* its <error>, enabled or not, or NULL */
+  GPtrArray *hops_in;           /* of LadleHop, disabled ones too, in file order */
+  GPtrArray *hops_out;
+} LadleNode;
+
+typedef enum
+{
+  LADLE_HOP_INFO = 1 << 0,   /* an INFO_STEP option of `to` names `from` */
+  LADLE_HOP_TARGET = 1 << 1, /* a TARGET_STEP option of `from` names `to` */
+  LADLE_HOP_ERROR = 1 << 2,  /* carries the rows that `from` rejects */
+} LadleHopRoles;
+
+typedef struct
+{
+  LadleElement *element;
+  LadleNode *from;
+  LadleNode *to;
+  gboolean enabled;
+  LadleHopRoles roles;
+  const LadleOption *info_option;   /* with LADLE_HOP_INFO */
+  const LadleOption *target_option; /* with LADLE_HOP_TARGET */
+} LadleHop;
+
+typedef struct
+{
+  LadleDocument *document;
+  GPtrArray *nodes;       /* of LadleNode, in file order */
+  GPtrArray *hops;        /* of LadleHop; only those whose two ends exist */
+  GPtrArray *notes;       /* of LadleElement */
+  GPtrArray *connections; /* of LadleElement */
+
+  /*< private >*/
+  GHashTable *nodes_by_name;
+} LadleGraph;
+
+LadleGraph *ladle_graph_new (LadleDocument *document);
+LadleGraph *ladle_graph_ref (LadleGraph *self);
+void ladle_graph_unref (LadleGraph *self);
+
+/* Names match in any letter case. NULL if there is none. */
+LadleNode *ladle_graph_find_node (const LadleGraph *self, const char *name);
+LadleElement *ladle_graph_find_connection (const LadleGraph *self, const char *name);
+LadleHop *ladle_node_find_hop_to (const LadleNode *self, const LadleNode *to);
+
+/* Whether a run starts it: it is on an enabled hop, or is drawn and on no hop. */
+gboolean ladle_node_is_active (const LadleNode *self);
+
+/* Returns a cycle of enabled hops as its nodes, or NULL. */
+GPtrArray *ladle_graph_find_cycle (const LadleGraph *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleGraph, ladle_graph_unref)

@@ -1,0 +1,118 @@
+/* One setting of a step, a connection or a document, declared once.
+ *
+ * Loading, saving, dialogs, checks, renaming and the reference all walk tables of options. A table
+ * ends with an empty entry. Labels and help are marked with N_(). */
+
+#pragma once
+
+#include <glib.h>
+
+typedef struct _LadleOption LadleOption;
+typedef struct _LadleSettings LadleSettings;
+typedef struct _LadleFieldsContext LadleFieldsContext;
+
+typedef enum
+{
+  LADLE_OPTION_END,
+  LADLE_OPTION_PAGE, /* holds no value: the options after it are on a page with this label */
+
+  LADLE_OPTION_TEXT,
+  LADLE_OPTION_LONG_TEXT,
+  LADLE_OPTION_PASSWORD,
+  LADLE_OPTION_BOOLEAN, /* Y and N, unless `choices` gives the codes for true and false */
+  LADLE_OPTION_INTEGER,
+  LADLE_OPTION_CHOICE,
+
+  LADLE_OPTION_FIELD,     /* names a field that comes in */
+  LADLE_OPTION_NEW_FIELD, /* names a field that the step makes */
+
+  /* The properties of a field; ladle_settings_get_field() gathers them. */
+  LADLE_OPTION_TYPE,
+  LADLE_OPTION_MASK,
+  LADLE_OPTION_LENGTH,
+  LADLE_OPTION_PRECISION,
+  LADLE_OPTION_DECIMAL,
+  LADLE_OPTION_GROUPING,
+  LADLE_OPTION_CURRENCY,
+  LADLE_OPTION_TRIM,
+
+  LADLE_OPTION_ENCODING,
+  LADLE_OPTION_LOCALE,
+  LADLE_OPTION_TIME_ZONE,
+
+  LADLE_OPTION_INFO_STEP,   /* a step whose rows are read apart from the main input */
+  LADLE_OPTION_TARGET_STEP, /* a step that gets only the rows addressed to it */
+  LADLE_OPTION_STEP,        /* any other mention of a step */
+
+  LADLE_OPTION_FILE,
+  LADLE_OPTION_OUTPUT_FILE,
+  LADLE_OPTION_FOLDER,
+
+  LADLE_OPTION_CONNECTION,
+  LADLE_OPTION_DB_SCHEMA,
+  LADLE_OPTION_DB_TABLE,
+  LADLE_OPTION_DB_COLUMN,
+  LADLE_OPTION_SQL,
+
+  LADLE_OPTION_CONDITION, /* an element; see condition.h */
+  LADLE_OPTION_TABLE,     /* repeated elements, each with the options in `columns` */
+  /* A table whose one column is a table of cells, with a cell for each row of `related`. */
+  LADLE_OPTION_GRID,
+} LadleOptionKind;
+
+typedef enum
+{
+  LADLE_OPTION_VARIABLES = 1 << 0, /* Kettle substitutes variables in it */
+  LADLE_OPTION_REQUIRED = 1 << 1,  /* may not be empty while it applies */
+  LADLE_OPTION_HIDDEN = 1 << 2,    /* written as Kettle writes it, but in no dialog */
+  /* While it applies, any value but `initial` or none refuses the run. */
+  LADLE_OPTION_UNSUPPORTED = 1 << 3,
+  /* A FIELD that need not be in the input, such as the result of an earlier row of its table. */
+  LADLE_OPTION_UNCHECKED = 1 << 4,
+  /* A FIELD that is a key by which the input must already be sorted. */
+  LADLE_OPTION_SORTED_KEY = 1 << 5,
+  /* Kettle leaves the tag out of a new step. */
+  LADLE_OPTION_OMITTED = 1 << 6,
+} LadleOptionFlags;
+
+typedef struct
+{
+  const char *code; /* as in the file; matched in any letter case */
+  const char *label;
+  const char *old_code;
+  gboolean unsupported;
+} LadleChoice;
+
+/* Fills in a table, and perhaps options beside it, for Get Fields. It runs off the main thread, and
+ * may read files or ask a server. */
+typedef gboolean (*LadleSuggestFunc) (const LadleFieldsContext *context, LadleSettings *settings,
+                                      const LadleOption *table, GError **error);
+
+struct _LadleOption
+{
+  const char *path; /* below the step's element. It is also the option's key */
+  LadleOptionKind kind;
+  const char *label;
+  const char *help;
+  LadleOptionFlags flags;
+
+  const char *initial;   /* the value in a new step or row. NULL is empty, or N */
+  const char *missing;   /* the value where the tag is absent or empty */
+  const char *old_paths; /* tried in turn where `path` is absent, joined by "|" */
+
+  /* When the option applies and is shown: "path=code", "path!=code", or "path" for "is true or not
+   * empty" and "!path" for its opposite. Codes may be joined by "|", and tests by "&". */
+  const char *when;
+
+  /* For a FIELD, the path of the INFO_STEP whose field it names, or NULL for the main input. For
+   * a GRID, the table that names its columns. */
+  const char *related;
+
+  const LadleChoice *choices; /* ends with an empty entry */
+  const LadleOption *columns;
+  LadleSuggestFunc suggest;
+};
+
+/* The choices of a CHOICE, a TYPE or a TRIM, or NULL. */
+const LadleChoice *ladle_option_get_choices (const LadleOption *self);
+const LadleOption *ladle_options_find (const LadleOption *options, const char *path);

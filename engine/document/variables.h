@@ -1,0 +1,42 @@
+/* Kettle's variables and their substitution. A set may be used from any thread. */
+
+#pragma once
+
+#include "document/document.h"
+
+typedef struct _LadleVariables LadleVariables;
+
+LadleVariables *ladle_variables_new (void);
+
+/* What a process starts with: kettle.properties, and the Java system properties that files use.
+ * The KETTLE_* properties that hold for the whole process take effect too. */
+LadleVariables *ladle_variables_load_environment (GError **error);
+
+/* Starts with what @parent holds now. Later changes to either do not reach the other. */
+LadleVariables *ladle_variables_copy (LadleVariables *parent);
+
+/* What @document sees: @parent, its Internal.* variables and its declared parameters. @arguments,
+ * a table of names and values, may be NULL. */
+LadleVariables *ladle_variables_new_for_document (LadleVariables *parent, LadleDocument *document,
+                                                  GHashTable *arguments);
+
+LadleVariables *ladle_variables_ref (LadleVariables *self);
+void ladle_variables_unref (LadleVariables *self);
+
+/* A NULL @value unsets. */
+void ladle_variables_set (LadleVariables *self, const char *name, const char *value);
+char *ladle_variables_dup (LadleVariables *self, const char *name);
+gboolean ladle_variables_get_boolean (LadleVariables *self, const char *name);
+/* Sorted. */
+GStrv ladle_variables_list (LadleVariables *self);
+
+/* Replaces %%NAME%%, ${NAME} and $[hex]. NULL gives NULL. */
+char *ladle_variables_expand (LadleVariables *self, const char *text);
+/* The names that @text uses and that are not set. */
+GStrv ladle_variables_find_undefined (LadleVariables *self, const char *text);
+
+/* The local path for a file option, which may be a path or a file: URL. Any other scheme is a
+ * LADLE_ERROR_UNSUPPORTED. */
+char *ladle_location_to_path (const char *location, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleVariables, ladle_variables_unref)

@@ -1,0 +1,92 @@
+/* One run of a transformation, with a thread for each step copy.
+ *
+ * Set it up, then execute it once. Stopping and reading metrics are safe from any thread at any
+ * time, and never wait for a step. */
+
+#pragma once
+
+#include "document/graph.h"
+#include "run/log.h"
+
+typedef struct _LadleRun LadleRun;
+
+typedef enum
+{
+  LADLE_RUN_SUCCEEDED,
+  LADLE_RUN_STOPPED,
+  LADLE_RUN_FAILED,
+  LADLE_RUN_REFUSED, /* something is unsupported, or a step could not initialise */
+} LadleRunOutcome;
+
+typedef enum
+{
+  LADLE_STEP_STARTING,
+  LADLE_STEP_RUNNING,
+  LADLE_STEP_FINISHED,
+  LADLE_STEP_STOPPED,
+  LADLE_STEP_FAILED,
+} LadleStepState;
+
+typedef enum
+{
+  LADLE_COUNTER_READ,
+  LADLE_COUNTER_WRITTEN,
+  LADLE_COUNTER_INPUT,
+  LADLE_COUNTER_OUTPUT,
+  LADLE_COUNTER_UPDATED,
+  LADLE_COUNTER_REJECTED,
+  LADLE_COUNTER_ERRORS,
+  LADLE_N_COUNTERS,
+} LadleCounter;
+
+/* One step copy at one moment. The strings live as long as the run. */
+typedef struct
+{
+  const char *step;
+  guint copy;
+  LadleStepState state;
+  gint64 counters[LADLE_N_COUNTERS];
+  gint64 microseconds;
+  gint64 rows_waiting_in;
+  gint64 rows_waiting_out;
+  const char *error; /* why it failed, or NULL */
+} LadleStepMetrics;
+
+/* @variables are those of the document: see ladle_variables_new_for_document(). */
+LadleRun *ladle_run_new (LadleGraph *graph, LadleVariables *variables, LadleLog *log);
+LadleRun *ladle_run_ref (LadleRun *self);
+void ladle_run_unref (LadleRun *self);
+
+/* The command line's arguments, for Get system info. */
+void ladle_run_set_arguments (LadleRun *self, const char *const *arguments);
+
+typedef enum
+{
+  LADLE_PORT_OUTPUT,
+  LADLE_PORT_REJECTED,
+} LadlePort;
+
+/* Sees each batch that leaves a step, on that step's thread. It may keep a reference. Before any
+ * rows, it gets one batch with the fields and no rows. */
+typedef void (*LadleTapFunc) (const char *step, guint copy, LadlePort port, LadleBatch *batch,
+                              gpointer user_data);
+
+void ladle_run_set_tap (LadleRun *self, LadleTapFunc tap, gpointer user_data);
+
+/* Returns when every thread has ended. The log has the reason for any outcome but success. */
+LadleRunOutcome ladle_run_execute (LadleRun *self);
+
+/* The same on a thread of its own. The source object of the callback is NULL. */
+void ladle_run_execute_async (LadleRun *self, GAsyncReadyCallback callback, gpointer user_data);
+LadleRunOutcome ladle_run_execute_finish (GAsyncResult *result);
+
+/* Ends every step now. What is not committed is rolled back. */
+void ladle_run_stop (LadleRun *self);
+/* Ends the sources, and lets the rows on their way drain. */
+void ladle_run_stop_safely (LadleRun *self);
+
+/* Returns an array of LadleStepMetrics, upstream steps first. It is empty before the steps start.
+ * A step that refused the run is in it, as failed. */
+GArray *ladle_run_get_metrics (LadleRun *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleRun, ladle_run_unref)

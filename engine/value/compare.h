@@ -1,0 +1,26 @@
+/* Order, equality and hashing of values, by Kettle's rules. */
+
+#pragma once
+
+#include "value/field.h"
+
+typedef struct _LadleComparator LadleComparator;
+
+/* Compares values of @left with values of @right, lazy or not and of any two types, in the type
+ * and order of @left. A comparator belongs to one thread. */
+LadleComparator *ladle_comparator_new (const LadleField *left, const LadleField *right);
+void ladle_comparator_free (LadleComparator *self);
+
+/* Sets @order below, at or above zero. It fails only where a value must be converted. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_comparator_compare (LadleComparator *self, LadleValue left,
+                                                             LadleValue right, int *order,
+                                                             GError **error);
+
+/* Compares two parsed values of one type, ascending and case-sensitive. Null is lowest. */
+int ladle_value_compare (LadleValue left, LadleValue right);
+
+/* Equality as in Java's hash tables, of parsed values: case counts, as does a BigNumber's scale. */
+gboolean ladle_value_identical (LadleValue left, LadleValue right);
+guint64 ladle_value_hash (LadleValue value);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleComparator, ladle_comparator_free)

@@ -1,0 +1,52 @@
+/* Conversion among the nine types, by Kettle's rules.
+ *
+ * A converter compiles its masks once and belongs to one thread. It takes the values of its source
+ * field as they travel, lazy or not. A bad mask is reported by the first value that needs it. A
+ * failure is a LADLE_ERROR_VALUE that names the field, the value and the cause. */
+
+#pragma once
+
+#include "value/field.h"
+
+typedef struct _LadleConverter LadleConverter;
+
+/* Converts values of @from to @to. Text is read and written with the format of @from. With @to
+ * equal to the field's own type, this only parses lazy text. */
+LadleConverter *ladle_converter_new (const LadleField *from, LadleValueType to);
+
+/* Reads Strings as values of @field, with its format and trimming, as an input step does. */
+LadleConverter *ladle_converter_new_parser (const LadleField *field);
+
+/* Writes values of @field as Strings, as a text file gets them: lazy text whose format is unchanged
+ * stays as it was read. */
+LadleConverter *ladle_converter_new_writer (const LadleField *field);
+
+void ladle_converter_free (LadleConverter *self);
+
+/* The bytes of @result are in @arena, or are borrowed from @value. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_converter_convert (LadleConverter *self, LadleValue value,
+                                                            LadleArena *arena, LadleValue *result,
+                                                            GError **error);
+
+/* The same for a column. @results may be @values. Returns how many were converted; if that is
+ * less than @n_values, the next one failed and @error is set. */
+G_GNUC_WARN_UNUSED_RESULT guint ladle_converter_convert_many (LadleConverter *self,
+                                                              const LadleValue *values,
+                                                              guint n_values, LadleArena *arena,
+                                                              LadleValue *results, GError **error);
+
+/* One conversion, for constants in settings. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_value_convert (const LadleField *from, LadleValue value,
+                                                        LadleValueType to, LadleArena *arena,
+                                                        LadleValue *result, GError **error);
+
+/* Reads one constant of @field from @text, which may be NULL. The bytes of @result are in @arena.
+ */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_value_parse (const LadleField *field, const char *text,
+                                                      LadleArena *arena, LadleValue *result,
+                                                      GError **error);
+
+/* Text for a message, a log or a grid. It never fails, and is NULL only for null. */
+char *ladle_value_describe (const LadleField *field, LadleValue value);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleConverter, ladle_converter_free)

@@ -1,0 +1,42 @@
+#include "value/field.h"
+
+LadleField
+ladle_field_make (const char *name, LadleValueType type)
+{
+  return (
+      LadleField){ .name = g_intern_string (name), .type = type, .length = -1, .precision = -1 };
+}
+
+static gunichar
+fold_first (const char *text)
+{
+  if ((guchar) *text < 0x80)
+    return (gunichar) g_ascii_tolower (*text);
+  return g_unichar_tolower (g_unichar_toupper (g_utf8_get_char (text)));
+}
+
+gboolean
+ladle_names_equal (gconstpointer a, gconstpointer b)
+{
+  const char *left = a;
+  const char *right = b;
+
+  if (left == NULL || right == NULL)
+    return FALSE;
+
+  for (; *left != '\0' && *right != '\0';
+       left = g_utf8_next_char (left), right = g_utf8_next_char (right))
+    if (fold_first (left) != fold_first (right))
+      return FALSE;
+  return *left == *right;
+}
+
+guint
+ladle_name_hash (gconstpointer name)
+{
+  guint hash = 5381;
+
+  for (const char *p = name; *p != '\0'; p = g_utf8_next_char (p))
+    hash = hash * 33 + fold_first (p);
+  return hash;
+}

@@ -1,0 +1,67 @@
+/* What is known of a field besides its values: name, type, size, format and order.
+ *
+ * Every string here is interned (g_intern_string()) or static, so a field is copied by assignment
+ * and never freed. NULL means "not set". */
+
+#pragma once
+
+#include "value/value.h"
+
+typedef enum
+{
+  LADLE_TRIM_NONE = 0,
+  LADLE_TRIM_LEFT = 1 << 0,
+  LADLE_TRIM_RIGHT = 1 << 1,
+  LADLE_TRIM_BOTH = LADLE_TRIM_LEFT | LADLE_TRIM_RIGHT,
+} LadleTrim;
+
+/* How a value is read from text and written as text. */
+typedef struct
+{
+  const char *mask;
+  const char *decimal;
+  const char *grouping;
+  const char *currency;
+  const char *locale;   /* of dates, as Java names it: "zh_CN" */
+  const char *zone;     /* NULL is the process's own */
+  const char *encoding; /* between String and Binary */
+  LadleTrim trim;
+  gboolean lenient_date;
+  gboolean lenient_number;
+} LadleFormat;
+
+/* Sort rows sets this, and later comparisons of the field inherit it. */
+typedef struct
+{
+  gboolean descending;
+  gboolean ignore_case;
+  gboolean collate;
+  int collator_strength;
+} LadleOrder;
+
+typedef struct
+{
+  const char *name;
+  const char *origin; /* the step that made it */
+  const char *comments;
+  LadleValueType type;
+  int length;    /* -1 if not set */
+  int precision; /* -1 if not set */
+  LadleFormat format;
+  LadleOrder order;
+
+  /* A lazy field's values are Strings, whatever its type: the text as it was read, in UTF-8. */
+  gboolean lazy;
+  /* How the text of a field that came from a file was read. */
+  LadleFormat source;
+} LadleField;
+
+/* A field as a step makes it, which for numbers carries the default mask. */
+LadleField ladle_field_make (const char *name, LadleValueType type);
+
+/* Whether Kettle's tests take @value for null. */
+gboolean ladle_field_is_null (const LadleField *field, LadleValue value);
+
+/* Field and step names match in any letter case. NULL matches nothing. */
+gboolean ladle_names_equal (gconstpointer a, gconstpointer b);
+guint ladle_name_hash (gconstpointer name);

@@ -1,0 +1,6 @@
+engine_sources += files(
+  'arena.c',
+  'error.c',
+  'field.c',
+  'value.c',
+)
