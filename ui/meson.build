@@ -1,0 +1,35 @@
+gnome = import('gnome')
+
+ui_libraries = [
+  dependency('gtk4', version: '>= 4.8'),
+  dependency('libadwaita-1', version: '>= 1.2'),
+  dependency('gtksourceview-5'),
+  cc.find_library('m', required: false),
+]
+
+# Each folder adds its own sources and resources, and includes only the folders before it.
+ui_sources = []
+ui_resources = []
+subdir('model')
+subdir('grid')
+subdir('canvas')
+subdir('database')
+subdir('dialogs')
+subdir('results')
+subdir('window')
+
+ui_includes = include_directories('..')
+
+libladle_ui = static_library(
+  'ladle-ui',
+  ui_sources,
+  include_directories: ui_includes,
+  dependencies: [engine_dep, ui_libraries],
+)
+
+ui_dep = declare_dependency(
+  link_with: libladle_ui,
+  sources: ui_resources,
+  include_directories: ui_includes,
+  dependencies: [engine_dep, ui_libraries],
+)
