@@ -36,7 +36,7 @@ ladle_arena_adopt (LadleArena *self, gpointer block, gsize size)
   if (self->blocks == NULL)
     self->blocks = g_ptr_array_new_with_free_func (g_free);
   g_ptr_array_add (self->blocks, block);
-  self->size += size;
+  g_atomic_pointer_add (&self->size, size);
 }
 
 void
@@ -73,7 +73,7 @@ ladle_arena_reset (LadleArena *self)
 gsize
 ladle_arena_get_size (const LadleArena *self)
 {
-  return self->size;
+  return (gsize) g_atomic_pointer_get (&self->size);
 }
 
 gpointer
