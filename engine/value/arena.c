@@ -73,7 +73,7 @@ ladle_arena_reset (LadleArena *self)
 gsize
 ladle_arena_get_size (const LadleArena *self)
 {
-  return (gsize) g_atomic_pointer_get (&self->size);
+  return (gsize) g_atomic_pointer_get ((gsize *) &self->size);
 }
 
 gpointer

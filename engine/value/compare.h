@@ -22,5 +22,9 @@ int ladle_value_compare (LadleValue left, LadleValue right);
 /* Equality as in Java's hash tables, of parsed values: case counts, as does a BigNumber's scale. */
 gboolean ladle_value_identical (LadleValue left, LadleValue right);
 guint64 ladle_value_hash (LadleValue value);
+/* Java's hashCode(), where an order or a partition depends on it. Null is 0. */
+guint32 ladle_value_java_hash (LadleValue value);
+/* The same as Kettle takes it of a field, where each type has its own number for null. */
+guint32 ladle_field_java_hash (const LadleField *field, LadleValue value);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleComparator, ladle_comparator_free)

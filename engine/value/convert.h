@@ -28,7 +28,10 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_converter_convert (LadleConverter *self
                                                             LadleArena *arena, LadleValue *result,
                                                             GError **error);
 
-/* The same for a column. @results may be @values. Returns how many were converted; if that is
+/* Whether every result is the value itself, so that converting can be skipped. */
+gboolean ladle_converter_keeps_values (const LadleConverter *self);
+
+/* Converts a column. @results may be @values. Returns how many were converted; if that is
  * less than @n_values, the next one failed and @error is set. */
 G_GNUC_WARN_UNUSED_RESULT guint ladle_converter_convert_many (LadleConverter *self,
                                                               const LadleValue *values,
@@ -45,6 +48,12 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_value_convert (const LadleField *from, 
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_value_parse (const LadleField *field, const char *text,
                                                       LadleArena *arena, LadleValue *result,
                                                       GError **error);
+
+/* The mask that @field is written with: its own, or one from its length, or the default. */
+const char *ladle_field_get_mask (const LadleField *field);
+
+/* A parsed value as Java prints it with no mask: 2.0, 1.0E7, true. A date has the default mask. */
+LadleValue ladle_value_to_plain_text (LadleValue value, LadleArena *arena);
 
 /* Text for a message, a log or a grid. It never fails, and is NULL only for null. */
 char *ladle_value_describe (const LadleField *field, LadleValue value);

@@ -1,10 +1,41 @@
 #include "value/field.h"
 
+#include "value/properties.h"
+
 LadleField
 ladle_field_make (const char *name, LadleValueType type)
 {
-  return (
-      LadleField){ .name = g_intern_string (name), .type = type, .length = -1, .precision = -1 };
+  LadleField field = {
+    .name = g_intern_string (name), .type = type, .length = -1, .precision = -1
+  };
+
+  if (ladle_value_type_is_numeric (type))
+    field.format.mask = ladle_value_properties_get ()->default_masks[type];
+  return field;
+}
+
+void
+ladle_field_set_read_from_text (LadleField *field, gboolean lazy)
+{
+  field->lazy = lazy;
+  field->from_text = TRUE;
+  field->source = field->format;
+}
+
+void
+ladle_field_end_laziness (LadleField *field)
+{
+  field->lazy = FALSE;
+  field->from_text = FALSE;
+}
+
+gboolean
+ladle_field_is_null (const LadleField *field, LadleValue value)
+{
+  return ladle_value_is_null (value)
+         || (value.type == LADLE_VALUE_STRING && value.length == 0
+             && (field->type != LADLE_VALUE_STRING
+                 || !ladle_value_properties_get ()->empty_string_differs_from_null));
 }
 
 static gunichar

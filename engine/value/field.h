@@ -52,12 +52,18 @@ typedef struct
 
   /* A lazy field's values are Strings, whatever its type: the text as it was read, in UTF-8. */
   gboolean lazy;
-  /* How the text of a field that came from a file was read. */
+  /* Whether it came from a file, and if so how its text was read. */
+  gboolean from_text;
   LadleFormat source;
 } LadleField;
 
 /* A field as a step makes it, which for numbers carries the default mask. */
 LadleField ladle_field_make (const char *name, LadleValueType type);
+
+/* Marks @field as read from text in its present format. */
+void ladle_field_set_read_from_text (LadleField *field, gboolean lazy);
+/* Describes the same field once its values are parsed and their origin is forgotten. */
+void ladle_field_end_laziness (LadleField *field);
 
 /* Whether Kettle's tests take @value for null. */
 gboolean ladle_field_is_null (const LadleField *field, LadleValue value);

@@ -1,6 +1,26 @@
 engine_sources += files(
   'arena.c',
+  'big-number.c',
+  'calendar.c',
+  'compare.c',
+  'convert.c',
+  'date-format.c',
+  'date-mask.c',
+  'date-names.c',
+  'date-parse.c',
+  'digits.c',
+  'encoding.c',
   'error.c',
   'field.c',
+  'inet.c',
+  'number-format.c',
+  'number-mask.c',
+  'number-parse.c',
+  'properties.c',
+  'regex.c',
+  'text.c',
   'value.c',
+  'zone.c',
 )
+
+engine_libraries += [dependency('gmp'), dependency('icu-i18n'), dependency('icu-uc')]

@@ -40,3 +40,15 @@ ladle_value_dup_string (LadleValue value)
 
   return ladle_value_is_null (value) ? NULL : g_strndup (value.bytes, value.length);
 }
+
+gboolean
+ladle_value_text_is_true (LadleValue text)
+{
+  static const char *const words[] = { "Y", "1", "YES", "TRUE" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (words); i++)
+    if (text.length == strlen (words[i])
+        && g_ascii_strncasecmp (text.bytes, words[i], text.length) == 0)
+      return TRUE;
+  return FALSE;
+}

@@ -142,3 +142,6 @@ LadleValue *ladle_values_copy (const LadleValue *values, guint n_values, LadleAr
 
 /* Returns the bytes of @value as a new C string, or NULL for null. */
 char *ladle_value_dup_string (LadleValue value);
+
+/* Whether @text is Y, YES or TRUE in any letter case, or 1. */
+gboolean ladle_value_text_is_true (LadleValue text);

@@ -1,0 +1,243 @@
+#include "value/compare.h"
+
+#include <math.h>
+#include <unicode/ucol.h>
+
+#include "value/big-number.h"
+#include "value/convert.h"
+#include "value/text.h"
+
+#define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
+
+struct _LadleComparator
+{
+  LadleField field;
+  LadleConverter *left;
+  LadleConverter *right;
+  LadleArena *scratch;
+  UCollator *collator;
+};
+
+/* Java's rules pass over spaces and hyphens at first, and put other punctuation before digits. */
+static UCollator *
+open_collator (int strength)
+{
+  static const UCollationStrength strengths[] = { UCOL_PRIMARY, UCOL_SECONDARY, UCOL_TERTIARY,
+                                                  UCOL_IDENTICAL };
+  UErrorCode status = U_ZERO_ERROR;
+  UCollator *collator = ucol_openRules (u"&[last primary ignorable]<<' '<<'-'", -1, UCOL_DEFAULT,
+                                        strengths[CLAMP (strength, 0, 3)], NULL, &status);
+
+  return U_SUCCESS (status) ? collator : NULL;
+}
+
+LadleComparator *
+ladle_comparator_new (const LadleField *left, const LadleField *right)
+{
+  LadleComparator *self = g_new0 (LadleComparator, 1);
+
+  self->field = *left;
+  if (left->type == LADLE_VALUE_INTEGER && right->type == LADLE_VALUE_NUMBER)
+    self->field.type = LADLE_VALUE_NUMBER;
+  self->left = ladle_converter_new (left, self->field.type);
+  self->right = ladle_converter_new (right, self->field.type);
+  self->scratch = ladle_arena_new ();
+  if (left->order.collate && left->type == LADLE_VALUE_STRING)
+    self->collator = open_collator (left->order.collator_strength);
+  return self;
+}
+
+void
+ladle_comparator_free (LadleComparator *self)
+{
+  ladle_converter_free (self->left);
+  ladle_converter_free (self->right);
+  ladle_arena_unref (self->scratch);
+  g_clear_pointer (&self->collator, ucol_close);
+  g_free (self);
+}
+
+static int
+compare_text (const LadleComparator *self, LadleValue left, LadleValue right)
+{
+  UErrorCode status = U_ZERO_ERROR;
+
+  if (self->collator != NULL)
+    return ucol_strcollUTF8 (self->collator, left.bytes, (int) left.length, right.bytes,
+                             (int) right.length, &status);
+  return self->field.order.ignore_case ? ladle_text_compare_ignoring_case (left, right)
+                                       : ladle_text_compare (left, right);
+}
+
+gboolean
+ladle_comparator_compare (LadleComparator *self, LadleValue left, LadleValue right, int *order,
+                          GError **error)
+{
+  gboolean left_is_null = ladle_field_is_null (&self->field, left);
+  gboolean right_is_null;
+
+  ladle_arena_reset (self->scratch);
+  if (!ladle_converter_convert (self->left, left, self->scratch, &left, error)
+      || !ladle_converter_convert (self->right, right, self->scratch, &right, error))
+    return FALSE;
+
+  left_is_null |= ladle_value_is_null (left);
+  right_is_null = ladle_field_is_null (&self->field, right);
+  if (left_is_null || right_is_null)
+    *order = right_is_null - left_is_null;
+  else if (left.type == LADLE_VALUE_STRING)
+    *order = compare_text (self, left, right);
+  else
+    *order = ladle_value_compare (left, right);
+  if (self->field.order.descending)
+    *order = -*order;
+  return TRUE;
+}
+
+static int
+compare_numbers (double left, double right)
+{
+  if (isnan (left) || isnan (right))
+    return (isnan (left) != 0) - (isnan (right) != 0);
+  return left != right ? ORDER (left, right) : (signbit (right) != 0) - (signbit (left) != 0);
+}
+
+static int
+compare_binary (LadleValue left, LadleValue right)
+{
+  if (left.length != right.length)
+    return ORDER (left.length, right.length);
+  /* Java's bytes are signed. */
+  for (guint32 i = 0; i < left.length; i++)
+    if (left.bytes[i] != right.bytes[i])
+      return left.type == LADLE_VALUE_INET ? (guchar) left.bytes[i] - (guchar) right.bytes[i]
+                                           : (gint8) left.bytes[i] - (gint8) right.bytes[i];
+  return 0;
+}
+
+int
+ladle_value_compare (LadleValue left, LadleValue right)
+{
+  if (ladle_value_is_null (left) || ladle_value_is_null (right))
+    return ladle_value_is_null (right) - ladle_value_is_null (left);
+
+  switch (left.type)
+    {
+    case LADLE_VALUE_NUMBER:
+      return compare_numbers (left.number, right.number);
+    case LADLE_VALUE_STRING:
+      return ladle_text_compare (left, right);
+    case LADLE_VALUE_BIGNUMBER:
+      return ladle_big_number_compare (left, right);
+    case LADLE_VALUE_BINARY:
+    case LADLE_VALUE_INET:
+      return compare_binary (left, right);
+    default:
+      return left.integer != right.integer ? ORDER (left.integer, right.integer)
+                                           : ORDER (left.nanoseconds, right.nanoseconds);
+    }
+}
+
+/* Every NaN is one value. */
+static inline guint64
+get_bits (LadleValue value)
+{
+  if (ladle_value_is_null (value))
+    return 0;
+  return value.type == LADLE_VALUE_NUMBER && isnan (value.number) ? 0x7ff8000000000000
+                                                                  : (guint64) value.integer;
+}
+
+gboolean
+ladle_value_identical (LadleValue left, LadleValue right)
+{
+  if (left.type != right.type)
+    return FALSE;
+  if (ladle_value_has_bytes (left))
+    return ladle_text_equal (left, right);
+  return get_bits (left) == get_bits (right) && left.nanoseconds == right.nanoseconds;
+}
+
+static inline guint64
+mix (guint64 bits)
+{
+  bits = (bits ^ bits >> 32) * 0x9e3779b97f4a7c15;
+  return bits ^ bits >> 29;
+}
+
+guint64
+ladle_value_hash (LadleValue value)
+{
+  guint64 hash = value.length;
+  guint64 word = 0;
+  guint32 i = 0;
+
+  if (!ladle_value_has_bytes (value))
+    return mix (mix (get_bits (value)) + hash);
+
+  for (; i + sizeof word <= value.length; i += sizeof word)
+    {
+      memcpy (&word, value.bytes + i, sizeof word);
+      hash = mix (hash ^ word);
+    }
+  for (word = 0; i < value.length; i++)
+    word = word << 8 | (guchar) value.bytes[i];
+  return mix (mix (hash ^ word));
+}
+
+static guint32
+hash_text (LadleValue text)
+{
+  guint32 hash = 0;
+
+  for (const char *p = text.bytes; p < text.bytes + text.length; p = g_utf8_next_char (p))
+    {
+      gunichar character = g_utf8_get_char (p);
+
+      if (character > 0xffff)
+        {
+          hash = 31 * hash + 0xd7c0 + (character >> 10);
+          character = 0xdc00 + (character & 0x3ff);
+        }
+      hash = 31 * hash + character;
+    }
+  return hash;
+}
+
+guint32
+ladle_value_java_hash (LadleValue value)
+{
+  guint32 hash = value.type == LADLE_VALUE_BINARY;
+
+  switch (value.type)
+    {
+    case LADLE_VALUE_BOOLEAN:
+      return value.integer ? 1231 : 1237;
+    case LADLE_VALUE_STRING:
+      return hash_text (value);
+    case LADLE_VALUE_BIGNUMBER:
+      return ladle_big_number_hash (value);
+    case LADLE_VALUE_BINARY:
+      for (guint32 i = 0; i < value.length; i++)
+        hash = 31 * hash + (guint32) (gint8) value.bytes[i];
+      return hash;
+    case LADLE_VALUE_INET:
+      for (guint32 i = 0; i < value.length; i++)
+        hash += (guint32) (guchar) value.bytes[i] << (24 - 8 * (i % 4));
+      return hash;
+    default:
+      return (guint32) (get_bits (value) ^ get_bits (value) >> 32);
+    }
+}
+
+guint32
+ladle_field_java_hash (const LadleField *field, LadleValue value)
+{
+  static const guint32 nulls[LADLE_N_VALUE_TYPES] = {
+    [LADLE_VALUE_BOOLEAN] = 1, [LADLE_VALUE_DATE] = 2,        [LADLE_VALUE_NUMBER] = 4,
+    [LADLE_VALUE_STRING] = 8,  [LADLE_VALUE_INTEGER] = 16,    [LADLE_VALUE_BIGNUMBER] = 32,
+    [LADLE_VALUE_BINARY] = 64, [LADLE_VALUE_TIMESTAMP] = 128, [LADLE_VALUE_INET] = 256,
+  };
+
+  return ladle_field_is_null (field, value) ? nulls[field->type] : ladle_value_java_hash (value);
+}

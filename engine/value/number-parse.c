@@ -1,0 +1,192 @@
+#include "value/number-mask.h"
+
+#include <math.h>
+
+#include "value/big-number.h"
+
+typedef struct
+{
+  const char *p;
+  const char *end;
+} Cursor;
+
+static gboolean
+skip (Cursor *cursor, const char *text)
+{
+  gsize length = strlen (text);
+
+  if ((gsize) (cursor->end - cursor->p) < length || memcmp (cursor->p, text, length) != 0)
+    return FALSE;
+  cursor->p += length;
+  return TRUE;
+}
+
+/* Any script's digits count, such as full-width ones. */
+static int
+read_digit (Cursor *cursor)
+{
+  int digit = cursor->p < cursor->end ? g_unichar_digit_value (g_utf8_get_char (cursor->p)) : -1;
+
+  if (digit >= 0)
+    cursor->p = g_utf8_next_char (cursor->p);
+  return digit;
+}
+
+/* Narrows @possible to the signs whose affix is here. The longer affix wins. */
+static gboolean
+read_affix (Cursor *cursor, GString *const *affixes, gboolean *possible)
+{
+  for (guint sign = 0; sign < 2; sign++)
+    {
+      Cursor trial = *cursor;
+
+      possible[sign] = possible[sign] && skip (&trial, affixes[sign]->str);
+    }
+  if (possible[0] && possible[1] && affixes[0]->len != affixes[1]->len)
+    possible[affixes[0]->len > affixes[1]->len] = FALSE;
+  return (possible[0] || possible[1]) && skip (cursor, affixes[possible[1]]->str);
+}
+
+static int
+read_exponent (Cursor *cursor)
+{
+  Cursor trial = *cursor;
+  int exponent = 0;
+  int sign;
+
+  if (!skip (&trial, "E"))
+    return 0;
+  sign = skip (&trial, "-") ? -1 : 1;
+  for (int digit; (digit = read_digit (&trial)) >= 0; *cursor = trial)
+    exponent = MIN (exponent * 10 + digit, 10 * LADLE_BIG_NUMBER_MAX_EXPONENT);
+  return sign * exponent;
+}
+
+static gboolean
+read_digits (const LadleNumberMask *self, Cursor *cursor, LadleDigits *digits, int *scale)
+{
+  const char *last = cursor->p;
+  int point = -1;
+
+  for (;;)
+    {
+      int digit = read_digit (cursor);
+
+      if (digit >= 0)
+        digits->digits[digits->n_digits++] = (char) ('0' + digit);
+      else if (point < 0 && skip (cursor, self->decimal))
+        point = digits->n_digits;
+      else if (point < 0 && self->group_size > 0 && skip (cursor, self->grouping))
+        continue;
+      else
+        break;
+      last = cursor->p;
+    }
+  cursor->p = last;
+  if (digits->n_digits == 0)
+    return FALSE;
+
+  digits->point = (point < 0 ? digits->n_digits : point) + read_exponent (cursor);
+  *scale = digits->n_digits - digits->point;
+  ladle_digits_normalize (digits);
+  return TRUE;
+}
+
+/* Nearly every number in a file is up to 15 ASCII digits, a sign and a point. */
+static inline gboolean
+parse_plain (LadleValue text, LadleValueType type, LadleValue *result)
+{
+  const char *end = text.bytes + text.length;
+  gboolean negative = text.bytes[0] == '-';
+  const char *p = text.bytes + negative;
+  const char *point = NULL;
+  gint64 whole = 0;
+
+  if (end - p > 15 || p == end)
+    return FALSE;
+  for (; p < end; p++)
+    if ((guchar) (*p - '0') < 10)
+      whole = whole * 10 + (*p - '0');
+    else if (*p == '.' && point == NULL && p + 1 < end && type == LADLE_VALUE_NUMBER)
+      point = p;
+    else
+      return FALSE;
+
+  if (type == LADLE_VALUE_INTEGER)
+    *result = ladle_value_integer (negative ? -whole : whole);
+  else
+    {
+      double number = (double) whole / ladle_powers_of_ten[point != NULL ? end - point - 1 : 0];
+
+      *result = ladle_value_number (negative ? -number : number);
+    }
+  return TRUE;
+}
+
+static LadleParseResult
+make_value (const LadleNumberMask *self, LadleDigits *digits, int scale, LadleValueType type,
+            LadleArena *arena, LadleValue *result)
+{
+  if (type == LADLE_VALUE_NUMBER)
+    {
+      *result = ladle_value_number (ladle_digits_to_double (digits)
+                                    / ladle_powers_of_ten[self->shift]);
+      return LADLE_PARSE_OK;
+    }
+
+  if (digits->n_digits > 0)
+    digits->point -= self->shift;
+  if (type == LADLE_VALUE_INTEGER)
+    {
+      *result = ladle_value_integer (0);
+      return ladle_digits_to_integer (digits, &result->integer) ? LADLE_PARSE_OK
+                                                                : LADLE_PARSE_OUT_OF_RANGE;
+    }
+  if (ABS (scale) > LADLE_BIG_NUMBER_MAX_EXPONENT)
+    return LADLE_PARSE_OUT_OF_RANGE;
+  *result = ladle_big_number_from_digits (
+      digits, MAX (scale, digits->n_digits > 0 ? digits->n_digits - digits->point : scale), arena);
+  return LADLE_PARSE_OK;
+}
+
+static LadleParseResult
+parse_any (LadleNumberMask *self, LadleValue text, LadleValueType type, gboolean lenient,
+           LadleArena *arena, LadleValue *result)
+{
+  Cursor cursor = { text.bytes, text.bytes + text.length };
+  LadleDigits digits = { g_string_set_size (self->scratch, text.length)->str };
+  gboolean possible[2] = { TRUE, TRUE };
+  gboolean not_a_number = skip (&cursor, "\ufffd");
+  gboolean infinite = FALSE;
+  int scale = 0;
+
+  if (!not_a_number)
+    {
+      if (!read_affix (&cursor, self->prefixes, possible))
+        return LADLE_PARSE_MISMATCH;
+      infinite = skip (&cursor, "∞");
+      if ((!infinite && !read_digits (self, &cursor, &digits, &scale))
+          || !read_affix (&cursor, self->suffixes, possible) || possible[0] == possible[1])
+        return LADLE_PARSE_MISMATCH;
+    }
+  if (cursor.p < cursor.end && !lenient)
+    return LADLE_PARSE_MISMATCH;
+
+  digits.negative = possible[1];
+  if (!not_a_number && !infinite)
+    return make_value (self, &digits, scale, type, arena, result);
+  if (type != LADLE_VALUE_NUMBER)
+    return LADLE_PARSE_OUT_OF_RANGE;
+  *result = ladle_value_number (not_a_number ? NAN : (digits.negative ? -INFINITY : INFINITY));
+  return LADLE_PARSE_OK;
+}
+
+LadleParseResult
+ladle_number_mask_parse (LadleNumberMask *self, LadleValue text, LadleValueType type,
+                         gboolean lenient, LadleArena *arena, LadleValue *result)
+{
+  if (self->reads_plain && type != LADLE_VALUE_BIGNUMBER && text.length > 0
+      && parse_plain (text, type, result))
+    return LADLE_PARSE_OK;
+  return parse_any (self, text, type, lenient, arena, result);
+}

@@ -1,0 +1,193 @@
+#include "value/zone.h"
+
+#include <string.h>
+#include <unicode/ucal.h>
+#include <unicode/ustring.h>
+
+#include "value/calendar.h"
+
+#define NAME_SIZE 128
+#define YEAR_1900 (-2208988800)
+/* Offsets are cached for spans of about 24 days. */
+#define SPAN_BITS 31
+#define N_SPANS 512
+
+typedef struct
+{
+  gint64 index;
+  gint32 offset;
+  gboolean known;
+} Span;
+
+struct _LadleZone
+{
+  GTimeZone *rules;
+  char *identifier;
+  gboolean fixed;
+  gint32 standard_offset; /* in seconds, today */
+  Span *spans;
+};
+
+static char *
+find_identifier (const char *name)
+{
+  UChar wide[NAME_SIZE] = { 0 };
+  UChar canonical[NAME_SIZE];
+  UErrorCode status = U_ZERO_ERROR;
+  UBool in_database = FALSE;
+  g_autofree char *identifier = NULL;
+  int length;
+
+  if (name == NULL)
+    length = ucal_getDefaultTimeZone (canonical, NAME_SIZE, &status);
+  else
+    {
+      u_strFromUTF8 (wide, NAME_SIZE - 1, NULL, name, -1, &status);
+      length = ucal_getCanonicalTimeZoneID (wide, -1, canonical, NAME_SIZE, &in_database, &status);
+    }
+  if (U_FAILURE (status))
+    return g_strdup ("GMT");
+  identifier = g_utf16_to_utf8 (canonical, length, NULL, NULL, NULL);
+  /* GMT+08:00 is east of Greenwich in Java, but west of it in POSIX. */
+  if (g_str_has_prefix (identifier, "GMT") && identifier[3] != '\0')
+    return g_strdup (identifier + 3);
+  return g_steal_pointer (&identifier);
+}
+
+static int
+find_interval (LadleZone *self, gint64 seconds)
+{
+  return g_time_zone_find_interval (self->rules, G_TIME_TYPE_UNIVERSAL, seconds);
+}
+
+static gint32
+look_up_offset (LadleZone *self, gint64 seconds)
+{
+  /* Java knows no local mean time before 1900. */
+  if (seconds < YEAR_1900)
+    return self->standard_offset;
+  return g_time_zone_get_offset (self->rules, find_interval (self, seconds));
+}
+
+LadleZone *
+ladle_zone_new (const char *name)
+{
+  LadleZone *self = g_new0 (LadleZone, 1);
+  gint64 now = g_get_real_time () / G_USEC_PER_SEC;
+
+  self->identifier = find_identifier (name);
+  self->rules = name != NULL ? g_time_zone_new_identifier (self->identifier)
+                             : g_time_zone_new_local ();
+  if (self->rules == NULL)
+    self->rules = g_time_zone_new_utc ();
+  self->standard_offset = MIN (look_up_offset (self, now),
+                               look_up_offset (self, now + 182 * LADLE_DAY / 1000));
+  self->fixed = find_interval (self, YEAR_1900) == find_interval (self, G_MAXINT32);
+  if (!self->fixed)
+    self->spans = g_new0 (Span, N_SPANS);
+  return self;
+}
+
+void
+ladle_zone_free (LadleZone *self)
+{
+  g_time_zone_unref (self->rules);
+  g_free (self->identifier);
+  g_free (self->spans);
+  g_free (self);
+}
+
+static gint64
+get_offset (LadleZone *self, gint64 instant)
+{
+  gint64 index = instant >> SPAN_BITS;
+  Span *span;
+
+  if (self->fixed)
+    return self->standard_offset * (gint64) 1000;
+
+  span = &self->spans[(guint64) index % N_SPANS];
+  if (!span->known || span->index != index)
+    {
+      gint64 start = index * ((gint64) 1 << SPAN_BITS) / 1000 - 1;
+      gint64 end = start + ((gint64) 1 << SPAN_BITS) / 1000 + 3;
+
+      span->index = index;
+      span->offset = look_up_offset (self, ladle_floor_divide (instant, 1000));
+      span->known = find_interval (self, start) == find_interval (self, end)
+                    && (start < YEAR_1900) == (end < YEAR_1900);
+    }
+  return span->offset * (gint64) 1000;
+}
+
+/* These wrap at the ends of time, as Java's do. */
+gint64
+ladle_zone_to_wall (LadleZone *self, gint64 instant)
+{
+  return (gint64) ((guint64) instant + (guint64) get_offset (self, instant));
+}
+
+gint64
+ladle_zone_to_instant (LadleZone *self, gint64 wall)
+{
+  gint64 offset = get_offset (self, (gint64) ((guint64) wall + LADLE_DAY));
+
+  if (get_offset (self, (gint64) ((guint64) wall - (guint64) offset)) != offset)
+    offset = get_offset (self, (gint64) ((guint64) wall - LADLE_DAY));
+  return (gint64) ((guint64) wall - (guint64) offset);
+}
+
+char *
+ladle_zone_describe (LadleZone *self, gint64 instant, gboolean full)
+{
+  int interval = find_interval (self, ladle_floor_divide (instant, 1000));
+  const char *abbreviation = g_time_zone_get_abbreviation (self->rules, interval);
+  g_autofree gunichar2 *identifier = NULL;
+  UErrorCode status = U_ZERO_ERROR;
+  UChar name[NAME_SIZE];
+  UCalendar *calendar;
+  int length;
+
+  if (!g_ascii_isalpha (self->identifier[0]))
+    return g_strconcat ("GMT", self->identifier, NULL);
+  if (!full)
+    return g_strdup (abbreviation);
+
+  identifier = g_utf8_to_utf16 (self->identifier, -1, NULL, NULL, NULL);
+  calendar = ucal_open (identifier, -1, "en_US", UCAL_GREGORIAN, &status);
+  length = ucal_getTimeZoneDisplayName (
+      calendar, g_time_zone_is_dst (self->rules, interval) ? UCAL_DST : UCAL_STANDARD, "en_US",
+      name, NAME_SIZE, &status);
+  ucal_close (calendar);
+  if (U_FAILURE (status))
+    return g_strdup (abbreviation);
+  /* Java leaves "Standard" out of the European names. */
+  {
+    g_autofree char *text = g_utf16_to_utf8 (name, length, NULL, NULL, NULL);
+    GString *result = g_string_new (text);
+
+    g_string_replace (result, "European Standard", "European", 1);
+    return g_string_free (result, FALSE);
+  }
+}
+
+const char *
+ladle_zone_get_identifier (LadleZone *self)
+{
+  return self->identifier;
+}
+
+GStrv
+ladle_zone_list (void)
+{
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+  UErrorCode status = U_ZERO_ERROR;
+  UEnumeration *zones = ucal_openTimeZoneIDEnumeration (UCAL_ZONE_TYPE_CANONICAL_LOCATION, NULL,
+                                                        NULL, &status);
+
+  for (const char *name; (name = uenum_next (zones, NULL, &status)) != NULL;)
+    g_strv_builder_add (names, name);
+  uenum_close (zones);
+  g_strv_builder_add (names, "UTC");
+  return g_strv_builder_end (names);
+}
