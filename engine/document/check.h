@@ -28,6 +28,9 @@ GPtrArray *ladle_graph_check (LadleGraph *graph, LadleVariables *variables,
 /* Only the problems that refuse a run: what is active in it and unsupported. */
 GPtrArray *ladle_graph_find_unsupported (LadleGraph *graph, LadleVariables *variables);
 
+/* One line that names the file, the line and the step. */
+char *ladle_problem_to_string (const LadleProblem *self, const LadleDocument *document);
+
 /* For a descriptor's check(). @option may be NULL, and @row -1. */
 void ladle_check_report (LadleCheck *self, LadleSeverity severity, const char *option, int row,
                          const char *format, ...) G_GNUC_PRINTF (5, 6);

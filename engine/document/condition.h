@@ -60,6 +60,12 @@ void ladle_condition_free (LadleCondition *self);
 
 /* A condition that is unchanged gives the element that it came from. */
 LadleElement *ladle_condition_to_element (const LadleCondition *self);
-char *ladle_condition_to_string (const LadleCondition *self);
+
+/* Whether @test compares with a second field or a constant. */
+gboolean ladle_condition_test_has_operand (LadleConditionTest test);
+/* Visits each name of a field that is tested. @visit may replace it. */
+void ladle_condition_foreach_field (LadleCondition *self,
+                                    void (*visit) (char **name, gpointer user_data),
+                                    gpointer user_data);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleCondition, ladle_condition_free)

@@ -30,10 +30,11 @@ typedef enum
 
 typedef enum
 {
-  LADLE_STEP_REJECTS = 1 << 0,       /* supports an error hop */
-  LADLE_STEP_HAS_EFFECTS = 1 << 1,   /* writes, runs or sends something outside the run */
-  LADLE_STEP_NEEDS_INPUT = 1 << 2,   /* does nothing without a hop into it */
-  LADLE_STEP_MIXES_LAYOUTS = 1 << 3, /* reads each input apart, so their layouts may differ */
+  LADLE_STEP_REJECTS = 1 << 0,        /* supports an error hop */
+  LADLE_STEP_HAS_EFFECTS = 1 << 1,    /* writes, runs or sends something outside the run */
+  LADLE_STEP_NEEDS_INPUT = 1 << 2,    /* does nothing without a hop into it */
+  LADLE_STEP_MIXES_LAYOUTS = 1 << 3,  /* reads each input apart, so their layouts may differ */
+  LADLE_STEP_REJECTS_OUTPUT = 1 << 4, /* its rejected rows have the output's fields */
 } LadleStepFlags;
 
 typedef gboolean (*LadleStepFunc) (LadleStep *step, GError **error);
@@ -74,6 +75,11 @@ extern const LadleDescriptor *const ladle_steps[];
 
 /* By id or alias. NULL if Ladle lacks the step. */
 const LadleDescriptor *ladle_descriptor_find_step (const char *id);
+
+/* The name of its symbolic icon. @self may be NULL. */
+char *ladle_descriptor_dup_icon_name (const LadleDescriptor *self);
+/* Whether each word of @query is in its name, in English, Chinese or translation, or in its id. */
+gboolean ladle_descriptor_matches (const LadleDescriptor *self, const char *query);
 
 /* Translated. */
 const char *ladle_category_get_label (LadleCategory category);

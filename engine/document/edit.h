@@ -12,6 +12,10 @@ char *ladle_graph_make_unique_name (const LadleGraph *graph, const char *wanted)
 LadleElement *ladle_step_element_new (const LadleDescriptor *descriptor, const char *name, int x,
                                       int y);
 
+/* Of one step. A NULL @value is empty. */
+LadleDocument *ladle_edit_set_step_text (const LadleGraph *graph, const LadleNode *node,
+                                         const char *path, const char *value);
+
 LadleDocument *ladle_edit_add_step (const LadleGraph *graph, LadleElement *step);
 /* If the name differs, every hop, option and error handling that names the step follows. */
 LadleDocument *ladle_edit_replace_step (const LadleGraph *graph, const LadleNode *node,
@@ -36,12 +40,30 @@ LadleDocument *ladle_edit_add_hop (const LadleGraph *graph, const LadleNode *fro
 LadleDocument *ladle_edit_remove_hop (const LadleGraph *graph, const LadleHop *hop);
 LadleDocument *ladle_edit_enable_hop (const LadleGraph *graph, const LadleHop *hop,
                                       gboolean enabled, GError **error);
+LadleDocument *ladle_edit_flip_hop (const LadleGraph *graph, const LadleHop *hop, GError **error);
+
+/* Puts @node, which has no hops, in the middle of @hop. It takes over the hop's roles. */
+LadleDocument *ladle_edit_insert_on_hop (const LadleGraph *graph, const LadleHop *hop,
+                                         const LadleNode *node);
+/* Removes the hops of @node, and joins the step before it to those after it. */
+LadleDocument *ladle_edit_detach_step (const LadleGraph *graph, const LadleNode *node);
+
+/* Sets the INFO_STEP or TARGET_STEP @option of @node to @step. For a column of a table, this fills
+ * the first row that has none, or else adds a row. */
+LadleDocument *ladle_edit_assign_step (const LadleGraph *graph, const LadleNode *node,
+                                       const LadleOption *option, const char *step);
+
+/* Renames the field @old_name in the options of the steps that it reaches from @node. */
+LadleDocument *ladle_edit_rename_field (LadleGraph *graph, LadleVariables *variables,
+                                        const LadleNode *node, const char *old_name,
+                                        const char *new_name);
 
 /* The options of an <error> element, and a step's own: name, description, copies and so on. */
 extern const LadleOption ladle_error_handling_options[];
 extern const LadleOption ladle_step_common_options[];
 /* The options of a transformation's root element, with its parameters. */
 extern const LadleOption ladle_transformation_options[];
+extern const LadleOption ladle_note_options[];
 
 /* A NULL @error_handling removes it. */
 LadleDocument *ladle_edit_set_error_handling (const LadleGraph *graph, const LadleNode *node,
@@ -50,3 +72,15 @@ LadleDocument *ladle_edit_set_error_handling (const LadleGraph *graph, const Lad
 /* Adds @connection if @old is NULL, and removes @old if @connection is. Steps follow a new name. */
 LadleDocument *ladle_edit_set_connection (const LadleGraph *graph, LadleElement *old,
                                           LadleElement *connection);
+
+/* Adds @note if @old is NULL, and removes @old if @note is. */
+LadleDocument *ladle_edit_set_note (const LadleGraph *graph, LadleElement *old, LadleElement *note);
+
+/* Spoon's clipboard text for @nodes and @notes, with the hops among them and their connections. */
+char *ladle_graph_copy (const LadleGraph *graph, GPtrArray *nodes, GPtrArray *notes);
+/* Adds such text with its top left corner at @x, @y. Steps whose names are taken get new ones. */
+LadleDocument *ladle_edit_paste (const LadleGraph *graph, const char *xml, int x, int y,
+                                 GError **error);
+
+/* Arranges the steps in columns from left to right. */
+LadleDocument *ladle_edit_lay_out (const LadleGraph *graph);

@@ -2,7 +2,8 @@
  *
  * An edit returns a new element that shares all that it left alone, and saving copies the source
  * of every shared part. Tag names match in any letter case. A path is tag names joined by "/";
- * "." is the element itself. Elements may be read from any thread. Getters accept NULL. */
+ * "." is the element itself, and "tag[key=text]" is the tag whose child <key> has that text.
+ * Elements may be read from any thread. Getters accept NULL. */
 
 #pragma once
 
@@ -40,6 +41,17 @@ LadleElement *ladle_element_with_element (LadleElement *self, const char *path,
                                           LadleElement *element);
 /* Makes @elements what ladle_element_find_all() gives for @path. Other siblings stay in place. */
 LadleElement *ladle_element_with_all (LadleElement *self, const char *path, GPtrArray *elements);
+/* Inserts @child at @index, or at the end if that is past it. */
+LadleElement *ladle_element_with_child (LadleElement *self, guint index, LadleElement *child);
+
+/* The same for a variable that holds a reference. These take over @replacement and @child. */
+void ladle_element_update (LadleElement **element, LadleElement *replacement);
+void ladle_element_set_text (LadleElement **element, const char *path, const char *text);
+void ladle_element_set_integer (LadleElement **element, const char *path, gint64 integer);
+void ladle_element_append (LadleElement **element, LadleElement *child);
+
+/* An array that owns its elements. */
+GPtrArray *ladle_element_array_new (void);
 
 /* UTF-8, in Spoon's layout. */
 char *ladle_element_to_string (const LadleElement *self);

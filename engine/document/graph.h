@@ -65,7 +65,29 @@ LadleHop *ladle_node_find_hop_to (const LadleNode *self, const LadleNode *to);
 /* Whether a run starts it: it is on an enabled hop, or is drawn and on no hop. */
 gboolean ladle_node_is_active (const LadleNode *self);
 
+/* The nodes, each after all that reach it by enabled hops. Those on or after a cycle are left out.
+ */
+GPtrArray *ladle_graph_sort (const LadleGraph *self);
+
 /* Returns a cycle of enabled hops as its nodes, or NULL. */
 GPtrArray *ladle_graph_find_cycle (const LadleGraph *self);
+/* Returns the nodes of a way from @from to @to by enabled hops, or NULL. */
+GPtrArray *ladle_graph_find_path (const LadleGraph *self, const LadleNode *from,
+                                  const LadleNode *to);
+/* "A → B → C", for a message. */
+char *ladle_nodes_describe (const GPtrArray *nodes);
+
+/* Where rejected rows go, or NULL if error handling is off. */
+const char *ladle_node_get_error_target (const LadleNode *self);
+/* The name of its partition schema, or NULL if it is not partitioned. */
+const char *ladle_node_get_partitioning (const LadleNode *self);
+/* The ids of its partitions, or NULL if it has none. */
+GStrv ladle_graph_get_partitions (const LadleGraph *self, const LadleNode *node,
+                                  LadleVariables *variables);
+/* How many copies run, or 0 if the setting is not a usable number. */
+guint ladle_graph_count_copies (const LadleGraph *self, const LadleNode *node,
+                                LadleVariables *variables);
+
+#define LADLE_MAX_COPIES 256
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleGraph, ladle_graph_unref)

@@ -5,7 +5,9 @@
 
 #pragma once
 
-#include <glib.h>
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
 
 typedef struct _LadleOption LadleOption;
 typedef struct _LadleSettings LadleSettings;
@@ -73,6 +75,8 @@ typedef enum
   LADLE_OPTION_SORTED_KEY = 1 << 5,
   /* Kettle leaves the tag out of a new step. */
   LADLE_OPTION_OMITTED = 1 << 6,
+  /* A FIELD that is a key by which the step sorts its output. */
+  LADLE_OPTION_SORTING_KEY = 1 << 7,
 } LadleOptionFlags;
 
 typedef struct
@@ -116,3 +120,19 @@ struct _LadleOption
 /* The choices of a CHOICE, a TYPE or a TRIM, or NULL. */
 const LadleChoice *ladle_option_get_choices (const LadleOption *self);
 const LadleOption *ladle_options_find (const LadleOption *options, const char *path);
+/* The first option of @kind, or NULL. */
+const LadleOption *ladle_options_find_kind (const LadleOption *options, LadleOptionKind kind);
+/* The choice with this code, or NULL. */
+const LadleChoice *ladle_choices_find (const LadleChoice *choices, const char *code);
+
+static inline gboolean
+ladle_option_has_rows (const LadleOption *self)
+{
+  return self->kind == LADLE_OPTION_TABLE || self->kind == LADLE_OPTION_GRID;
+}
+
+static inline gboolean
+ladle_option_names_step (const LadleOption *self)
+{
+  return self->kind >= LADLE_OPTION_INFO_STEP && self->kind <= LADLE_OPTION_STEP;
+}

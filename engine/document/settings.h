@@ -48,12 +48,17 @@ void ladle_settings_set_element (LadleSettings *self, const char *key, LadleElem
 /* The rows of a TABLE or GRID, each a LadleSettings. The caller may add, remove and reorder them;
  * the array frees those removed. */
 GPtrArray *ladle_settings_get_rows (const LadleSettings *self, const char *key);
+guint ladle_settings_get_n_rows (const LadleSettings *self, const char *key);
+LadleSettings *ladle_settings_get_row (const LadleSettings *self, const char *key, guint index);
 /* Inserts a row of initial values at @index, or at the end for -1. */
 LadleSettings *ladle_settings_insert_row (LadleSettings *self, const char *key, int index);
 
 /* Returns @element with the values that differ from those loaded, and nothing else changed.
  * Settings made without an element write every option. */
 LadleElement *ladle_settings_store (const LadleSettings *self, LadleElement *element);
+
+/* Makes the value of @key, rows and all, a copy of that in @source. */
+void ladle_settings_assign (LadleSettings *self, const LadleSettings *source, const char *key);
 
 typedef void (*LadleSettingsVisitor) (LadleSettings *owner, const LadleOption *option,
                                       gpointer user_data);

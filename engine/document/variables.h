@@ -39,4 +39,7 @@ GStrv ladle_variables_find_undefined (LadleVariables *self, const char *text);
  * LADLE_ERROR_UNSUPPORTED. */
 char *ladle_location_to_path (const char *location, GError **error);
 
+/* A file in Kettle's own folder, .kettle in KETTLE_HOME or else in the home folder. */
+char *ladle_kettle_home_build_path (const char *name);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleVariables, ladle_variables_unref)

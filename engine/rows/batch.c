@@ -32,6 +32,16 @@ ladle_batch_new (const LadleSchema *schema, guint n_rows)
 }
 
 LadleBatch *
+ladle_batch_new_empty (const LadleSchema *schema)
+{
+  LadleBatch *self = ladle_batch_new (schema, 0);
+
+  for (guint i = 0; i < schema->n_fields; i++)
+    self->columns[i] = ladle_column_new (0, NULL);
+  return self;
+}
+
+LadleBatch *
 ladle_batch_extend (const LadleBatch *source, const LadleSchema *schema)
 {
   LadleBatch *self = ladle_batch_new (schema, source->n_rows);

@@ -20,7 +20,8 @@ guint ladle_batch_get_full_rows (void);
 
 /* The caller sets each column to a reference, which the batch takes over. */
 LadleBatch *ladle_batch_new (const LadleSchema *schema, guint n_rows);
-/* The same, starting with the columns of @source, as far as @schema has room. */
+LadleBatch *ladle_batch_new_empty (const LadleSchema *schema);
+/* As ladle_batch_new(), starting with the columns of @source, as far as @schema has room. */
 LadleBatch *ladle_batch_extend (const LadleBatch *source, const LadleSchema *schema);
 /* These two copy no bytes. */
 LadleBatch *ladle_batch_slice (LadleBatch *source, guint start, guint n_rows);

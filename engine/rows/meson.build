@@ -2,6 +2,7 @@ engine_sources += files(
   'batch.c',
   'builder.c',
   'column.c',
+  'conform.c',
   'schema.c',
   'spool.c',
 )

@@ -1,3 +1,13 @@
 engine_sources += files(
+  'channel.c',
+  'input.c',
   'log.c',
+  'output.c',
+  'reject.c',
+  'row.c',
+  'run.c',
+  'shared.c',
+  'step.c',
+  'wiring.c',
+  'worker.c',
 )

@@ -23,6 +23,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "document/check.h"
+#include "rows/conform.h"
 #include "run/input.h"
 #include "run/run.h"
 #include "value/convert.h"
@@ -64,6 +65,8 @@ const LadleSchema *ladle_step_get_input_fields (LadleStep *self);
 /* The rows from the step named @source: an info step, or any input of a step that has
  * LADLE_STEP_MIXES_LAYOUTS. Fails if no enabled hop comes from it. */
 LadleInput *ladle_step_get_input_from (LadleStep *self, const char *source, GError **error);
+/* The main input as one LadleInput for each step copy that feeds it. The array is new. */
+GPtrArray *ladle_step_split_input (LadleStep *self);
 
 /* Finds the input field that the option @key names. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_step_find_field (LadleStep *self, const char *key,
@@ -125,6 +128,9 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_step_sleep (LadleStep *self, gint64 mic
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_step_wait_for (LadleStep *self, const char *name,
                                                         guint copy, LadleStepMetrics *metrics,
                                                         GError **error);
+
+/* Stops the run without an error, after the rows emitted so far. It returns FALSE, to hand on. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_step_stop_run (LadleStep *self, GError **error);
 
 /* Things that steps share, such as a counter or a connection */
 

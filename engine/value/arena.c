@@ -22,6 +22,7 @@ clear_arena (gpointer data)
   LadleArena *self = data;
 
   g_clear_pointer (&self->blocks, g_ptr_array_unref);
+  g_clear_pointer (&self->held, g_ptr_array_unref);
 }
 
 void
@@ -36,6 +37,19 @@ ladle_arena_adopt (LadleArena *self, gpointer block, gsize size)
   if (self->blocks == NULL)
     self->blocks = g_ptr_array_new_with_free_func (g_free);
   g_ptr_array_add (self->blocks, block);
+  g_atomic_pointer_add (&self->size, size);
+}
+
+void
+ladle_arena_hold (LadleArena *self, LadleArena *other)
+{
+  gsize size = ladle_arena_get_size (other);
+
+  if (size == 0)
+    return;
+  if (self->held == NULL)
+    self->held = g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_arena_unref);
+  g_ptr_array_add (self->held, ladle_arena_ref (other));
   g_atomic_pointer_add (&self->size, size);
 }
 

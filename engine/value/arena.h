@@ -15,6 +15,7 @@ struct _LadleArena
   gsize available;
   gsize size;
   GPtrArray *blocks;
+  GPtrArray *held;
 };
 
 LadleArena *ladle_arena_new (void);
@@ -23,6 +24,9 @@ void ladle_arena_unref (LadleArena *self);
 
 /* Takes over @block, which came from g_malloc(), so that values can point into it. */
 void ladle_arena_adopt (LadleArena *self, gpointer block, gsize size);
+
+/* Keeps @other alive, so that values can point into it. @self must never be reset. */
+void ladle_arena_hold (LadleArena *self, LadleArena *other);
 
 /* Invalidates everything allocated so far. The caller must hold the only reference. */
 void ladle_arena_reset (LadleArena *self);

@@ -1,0 +1,242 @@
+/* The checks of a document as a whole, and of each step's place in it. */
+
+#include "document/check-private.h"
+#include "document/connection.h"
+
+static void
+free_problem (gpointer data)
+{
+  LadleProblem *problem = data;
+
+  g_free (problem->step);
+  g_free (problem->message);
+  g_free (problem);
+}
+
+void
+ladle_check_report (LadleCheck *self, LadleSeverity severity, const char *option, int row,
+                    const char *format, ...)
+{
+  LadleProblem *problem;
+  va_list arguments;
+
+  /* A step that never starts cannot spoil a run. */
+  if (self->node != NULL && !ladle_node_is_active (self->node))
+    severity = LADLE_PROBLEM_WARNING;
+  if (self->only_unsupported && severity != LADLE_PROBLEM_UNSUPPORTED)
+    return;
+
+  problem = g_new (LadleProblem, 1);
+  *problem = (LadleProblem){ .severity = severity, .option = option, .row = row };
+  if (self->node != NULL)
+    {
+      problem->step = g_strdup (self->node->name);
+      problem->line = ladle_element_get_line (
+          option != NULL ? ladle_element_find (self->node->element, option) : NULL);
+      if (problem->line == 0)
+        problem->line = ladle_element_get_line (self->node->element);
+    }
+  va_start (arguments, format);
+  problem->message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  g_ptr_array_add (self->problems, problem);
+}
+
+char *
+ladle_problem_to_string (const LadleProblem *self, const LadleDocument *document)
+{
+  GFile *file = ladle_document_get_file (document);
+  g_autofree char *name = file != NULL ? g_file_get_parse_name (file) : g_strdup ("-");
+  GString *line = g_string_new (name);
+
+  if (self->line > 0)
+    g_string_append_printf (line, ":%u", self->line);
+  g_string_append (line, self->severity == LADLE_PROBLEM_WARNING ? ": warning: " : ": error: ");
+  if (self->step != NULL)
+    g_string_append_printf (line, "%s: ", self->step);
+  g_string_append (line, self->message);
+  return g_strdelimit (g_string_free (line, FALSE), "\r\n", ' ');
+}
+
+void
+ladle_check_connection (LadleCheck *self, const char *option, const char *name)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (LadleElement)
+      connection = ladle_connection_resolve (self->graph, name, self->variables, &error);
+
+  if (connection == NULL)
+    ladle_check_report (self, LADLE_PROBLEM_ERROR, option, -1, "%s", error->message);
+  else if (!ladle_connection_check (connection, &error))
+    ladle_check_report (self, LADLE_PROBLEM_UNSUPPORTED, option, -1, "%s", error->message);
+}
+
+static void
+check_document_options (LadleCheck *self)
+{
+  static const char *const tables[] = {
+    "info/log",
+    "info/log/trans-log-table",
+    "info/log/perf-log-table",
+    "info/log/channel-log-table",
+    "info/log/step-log-table",
+    "info/log/metrics-log-table",
+    "info/maxdate",
+    "job-log-table",
+    "jobentry-log-table",
+    "channel-log-table",
+  };
+  const LadleElement *root = ladle_document_get_root (self->graph->document);
+
+  for (guint i = 0; i < G_N_ELEMENTS (tables); i++)
+    {
+      const LadleElement *table = ladle_element_find (root, tables[i]);
+
+      if (ladle_element_get_text (table, "connection") != NULL
+          && ladle_element_get_text (table, "table") != NULL)
+        ladle_check_report (self, LADLE_PROBLEM_UNSUPPORTED, NULL, -1,
+                            _ ("The option %s is unsupported"), ladle_element_get_name (table));
+    }
+}
+
+static void
+check_hops (LadleCheck *self)
+{
+  g_autoptr (GPtrArray)
+      hops = ladle_element_find_all (ladle_document_get_root (self->graph->document), "order/hop");
+  g_autoptr (GPtrArray) cycle = ladle_graph_find_cycle (self->graph);
+  g_autofree char *steps = cycle != NULL ? ladle_nodes_describe (cycle) : NULL;
+
+  if (steps != NULL)
+    ladle_check_report (self, LADLE_PROBLEM_UNSUPPORTED, NULL, -1, _ ("The hops form a cycle: %s"),
+                        steps);
+  for (guint i = 0; i < hops->len; i++)
+    for (guint end = 0; end < 2; end++)
+      {
+        const char *name = ladle_element_get_text (hops->pdata[i], end == 0 ? "from" : "to");
+
+        if (name != NULL && ladle_graph_find_node (self->graph, name) == NULL)
+          ladle_check_report (self, LADLE_PROBLEM_WARNING, NULL, -1,
+                              _ ("A hop names the step “%s”, which does not exist"), name);
+      }
+}
+
+static void
+check_inputs (LadleCheck *self, const LadleFieldsContext *context)
+{
+  const LadleHop *first = NULL;
+  LadleStepFlags flags = self->node->descriptor->flags;
+
+  for (guint i = 0; i < self->node->hops_in->len; i++)
+    {
+      const LadleHop *hop = self->node->hops_in->pdata[i];
+      const LadleSchema *fields = g_hash_table_lookup (context->inputs, hop->from->name);
+      g_autoptr (GError) error = NULL;
+
+      if (!hop->enabled || (hop->roles & LADLE_HOP_INFO) || (flags & LADLE_STEP_MIXES_LAYOUTS))
+        continue;
+      if (first == NULL)
+        first = hop;
+      else if (!fields->open && !context->input->open
+               && !ladle_schema_match (context->input, fields, &error))
+        ladle_check_report (self, LADLE_PROBLEM_ERROR, NULL, -1,
+                            _ ("The rows from “%s” and “%s” differ in layout: %s"),
+                            first->from->name, hop->from->name, error->message);
+    }
+  if ((flags & LADLE_STEP_NEEDS_INPUT) && g_hash_table_size (context->inputs) == 0)
+    ladle_check_report (self, LADLE_PROBLEM_WARNING, NULL, -1, "%s",
+                        _ ("No hop leads to this step"));
+}
+
+static void
+check_placement (LadleCheck *self)
+{
+  const LadleNode *node = self->node;
+  const char *method = ladle_element_get_text (node->element, "partitioning/method");
+  const char *distribution = ladle_element_get_text (node->element, "custom_distribution");
+  const char *error_target = ladle_node_get_error_target (node);
+  const LadleHop *error_hop = ladle_node_find_hop_to (
+      node, ladle_graph_find_node (self->graph, error_target));
+
+  if (ladle_graph_find_node (self->graph, node->name) != node)
+    ladle_check_report (self, LADLE_PROBLEM_ERROR, NULL, -1, "%s",
+                        _ ("Another step has the same name"));
+  if (ladle_graph_count_copies (self->graph, node, self->variables) == 0)
+    ladle_check_report (
+        self, strchr (node->copies, '$') != NULL ? LADLE_PROBLEM_WARNING : LADLE_PROBLEM_ERROR,
+        "copies", -1, _ ("The number of copies, “%s”, is not from 1 to %d"), node->copies,
+        LADLE_MAX_COPIES);
+  if (ladle_node_get_partitioning (node) != NULL && !ladle_names_equal (method, "ModPartitioner")
+      && !ladle_names_equal (method, "Mirror"))
+    ladle_check_report (self, LADLE_PROBLEM_UNSUPPORTED, NULL, -1,
+                        _ ("The partitioning method %s is unsupported"), method);
+  if (distribution != NULL)
+    ladle_check_report (self, LADLE_PROBLEM_UNSUPPORTED, NULL, -1,
+                        _ ("The row distribution %s is unsupported"), distribution);
+  if (ladle_element_find (node->element, "remotesteps/input/remotestep") != NULL
+      || ladle_element_find (node->element, "remotesteps/output/remotestep") != NULL)
+    ladle_check_report (self, LADLE_PROBLEM_UNSUPPORTED, NULL, -1,
+                        _ ("The option %s is unsupported"), "remotesteps");
+  if (error_target != NULL && (error_hop == NULL || !error_hop->enabled))
+    ladle_check_report (self, LADLE_PROBLEM_WARNING, NULL, -1,
+                        _ ("No enabled hop leads to “%s”, so a rejected row will fail the run"),
+                        error_target);
+}
+
+static void
+check_node (LadleCheck *self, LadleFieldResolver *resolver)
+{
+  const LadleNode *node = self->node;
+  gboolean is_job = ladle_document_get_kind (self->graph->document) == LADLE_DOCUMENT_JOB;
+  const char *connection = ladle_element_get_text (node->element, "connection");
+  const LadleFieldsContext *context;
+
+  if (node->descriptor == NULL)
+    {
+      ladle_check_report (self, LADLE_PROBLEM_UNSUPPORTED, NULL, -1,
+                          is_job ? _ ("The job entry type %s is unsupported")
+                                 : _ ("The step type %s is unsupported"),
+                          node->type_id);
+      if (ladle_graph_find_connection (self->graph, connection) != NULL)
+        ladle_check_connection (self, "connection", connection);
+      return;
+    }
+  context = ladle_field_resolver_get_context (resolver, node);
+  check_placement (self);
+  check_inputs (self, context);
+  ladle_check_options (self, context);
+  if (node->descriptor->check != NULL)
+    node->descriptor->check (context, self);
+}
+
+static GPtrArray *
+check_graph (LadleGraph *graph, LadleVariables *variables, gboolean only_unsupported,
+             GCancellable *cancellable)
+{
+  LadleCheck self = { g_ptr_array_new_with_free_func (free_problem), graph, variables, NULL,
+                      only_unsupported };
+  g_autoptr (LadleFieldResolver)
+      resolver = ladle_field_resolver_new (graph, variables, FALSE, NULL);
+
+  check_document_options (&self);
+  if (ladle_document_get_kind (graph->document) == LADLE_DOCUMENT_TRANSFORMATION)
+    check_hops (&self);
+  for (guint i = 0; i < graph->nodes->len && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      self.node = graph->nodes->pdata[i];
+      check_node (&self, resolver);
+    }
+  return self.problems;
+}
+
+GPtrArray *
+ladle_graph_check (LadleGraph *graph, LadleVariables *variables, GCancellable *cancellable)
+{
+  return check_graph (graph, variables, FALSE, cancellable);
+}
+
+GPtrArray *
+ladle_graph_find_unsupported (LadleGraph *graph, LadleVariables *variables)
+{
+  return check_graph (graph, variables, TRUE, NULL);
+}

@@ -1,0 +1,157 @@
+#include "document/connection.h"
+
+#define SERVER "type!=SQLITE"
+
+static const LadleChoice types[] = {
+  { "POSTGRESQL", "PostgreSQL" },
+  { "SQLITE", "SQLite" },
+  { 0 },
+};
+
+static const LadleChoice accesses[] = {
+  { "Native", N_ ("Native") },
+  { "ODBC", "ODBC", .unsupported = TRUE },
+  { "OCI", "OCI", .unsupported = TRUE },
+  { "Plugin", N_ ("Plugin"), .unsupported = TRUE },
+  { "JNDI", "JNDI", .unsupported = TRUE },
+  { 0 },
+};
+
+const LadleOption ladle_connection_options[] = {
+  { .kind = LADLE_OPTION_PAGE, .label = N_ ("General") },
+  { "name", LADLE_OPTION_TEXT, N_ ("Connection name"), .flags = LADLE_OPTION_REQUIRED },
+  { "type", LADLE_OPTION_CHOICE, N_ ("Database type"), .initial = "POSTGRESQL", .choices = types },
+  { "access", LADLE_OPTION_CHOICE, N_ ("Access"), .initial = "Native", .choices = accesses },
+  { "server", LADLE_OPTION_TEXT, N_ ("Host name"), .flags = LADLE_OPTION_VARIABLES,
+    .initial = "localhost", .when = SERVER },
+  { "port", LADLE_OPTION_INTEGER, N_ ("Port"), .flags = LADLE_OPTION_VARIABLES, .initial = "5432",
+    .when = SERVER },
+  { "database", LADLE_OPTION_TEXT, N_ ("Database"), N_ ("For SQLite, the path of its file."),
+    LADLE_OPTION_VARIABLES },
+  { "username", LADLE_OPTION_TEXT, N_ ("User name"), .flags = LADLE_OPTION_VARIABLES,
+    .when = SERVER },
+  { "password", LADLE_OPTION_PASSWORD, N_ ("Password"), .flags = LADLE_OPTION_VARIABLES,
+    .initial = "Encrypted ", .when = SERVER },
+  { "servername", LADLE_OPTION_TEXT, .flags = LADLE_OPTION_HIDDEN },
+  { "data_tablespace", LADLE_OPTION_TEXT, .flags = LADLE_OPTION_HIDDEN },
+  { "index_tablespace", LADLE_OPTION_TEXT, .flags = LADLE_OPTION_HIDDEN },
+
+  { .kind = LADLE_OPTION_PAGE, .label = N_ ("Advanced") },
+  { LADLE_CONNECTION_ATTRIBUTE ("FORCE_IDENTIFIERS_TO_LOWERCASE"), LADLE_OPTION_BOOLEAN,
+    N_ ("Force names to lower case") },
+  { LADLE_CONNECTION_ATTRIBUTE ("FORCE_IDENTIFIERS_TO_UPPERCASE"), LADLE_OPTION_BOOLEAN,
+    N_ ("Force names to upper case") },
+  { LADLE_CONNECTION_ATTRIBUTE ("IS_CLUSTERED"), LADLE_OPTION_BOOLEAN,
+    .flags = LADLE_OPTION_HIDDEN },
+  { LADLE_CONNECTION_ATTRIBUTE ("PORT_NUMBER"), LADLE_OPTION_TEXT,
+    .flags = LADLE_OPTION_HIDDEN | LADLE_OPTION_VARIABLES, .initial = "5432" },
+  { LADLE_CONNECTION_ATTRIBUTE ("PRESERVE_RESERVED_WORD_CASE"), LADLE_OPTION_BOOLEAN,
+    N_ ("Keep the case of reserved words"), .initial = "Y", .missing = "Y" },
+  { LADLE_CONNECTION_ATTRIBUTE ("QUOTE_ALL_FIELDS"), LADLE_OPTION_BOOLEAN, N_ ("Quote all names") },
+  { LADLE_CONNECTION_ATTRIBUTE ("SUPPORTS_BOOLEAN_DATA_TYPE"), LADLE_OPTION_BOOLEAN,
+    N_ ("Supports the Boolean type"), N_ ("Otherwise Booleans are written as Y and N."),
+    .initial = "Y" },
+  { LADLE_CONNECTION_ATTRIBUTE ("SUPPORTS_TIMESTAMP_DATA_TYPE"), LADLE_OPTION_BOOLEAN,
+    N_ ("Supports the Timestamp type"), N_ ("Otherwise timestamps are read as Dates."),
+    .initial = "Y" },
+  { LADLE_CONNECTION_ATTRIBUTE ("USE_POOLING"), LADLE_OPTION_BOOLEAN,
+    .flags = LADLE_OPTION_HIDDEN },
+  { LADLE_CONNECTION_ATTRIBUTE ("PREFERRED_SCHEMA_NAME"), LADLE_OPTION_TEXT,
+    N_ ("Preferred schema"), N_ ("For steps that name none."),
+    LADLE_OPTION_VARIABLES | LADLE_OPTION_OMITTED },
+  { LADLE_CONNECTION_ATTRIBUTE ("SQL_CONNECT"), LADLE_OPTION_SQL, N_ ("SQL to run on connecting"),
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_OMITTED },
+  { 0 },
+};
+
+LadleElement *
+ladle_connection_element_new (const char *name)
+{
+  g_autoptr (LadleSettings) settings = ladle_settings_new (ladle_connection_options, NULL, NULL);
+  g_autoptr (LadleElement) blank = ladle_element_parse (
+      "<connection><name/><server/><type/><access/><database/><port/></connection>", NULL);
+
+  ladle_settings_set_string (settings, "name", name);
+  return ladle_settings_store (settings, blank);
+}
+
+static char *
+find_shared_file (const LadleGraph *graph, LadleVariables *variables)
+{
+  const LadleElement *root = ladle_document_get_root (graph->document);
+  gboolean is_job = ladle_document_get_kind (graph->document) == LADLE_DOCUMENT_JOB;
+  g_autofree char *location = ladle_variables_expand (
+      variables,
+      ladle_element_get_text (root, is_job ? "shared_objects_file" : "info/shared_objects_file"));
+
+  if (location == NULL)
+    location = ladle_variables_dup (variables, "KETTLE_SHARED_OBJECTS");
+  if (location == NULL || *location == '\0')
+    return ladle_kettle_home_build_path ("shared.xml");
+  return ladle_location_to_path (location, NULL);
+}
+
+static gboolean
+find_shared (const char *path, const char *name, LadleElement **found, GError **error)
+{
+  g_autofree char *xml = NULL;
+  g_autoptr (LadleElement) root = NULL;
+  g_autoptr (GPtrArray) connections = NULL;
+
+  if (path == NULL || !g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    return TRUE;
+  if (!g_file_get_contents (path, &xml, NULL, error)
+      || (root = ladle_element_parse (xml, error)) == NULL)
+    {
+      g_prefix_error (error, _ ("Cannot load “%s”: "), path);
+      return FALSE;
+    }
+  connections = ladle_element_find_all (root, "connection");
+  for (guint i = 0; i < connections->len && *found == NULL; i++)
+    if (ladle_names_equal (ladle_element_get_text (connections->pdata[i], "name"), name))
+      *found = ladle_element_ref (connections->pdata[i]);
+  return TRUE;
+}
+
+LadleElement *
+ladle_connection_resolve (const LadleGraph *graph, const char *name, LadleVariables *variables,
+                          GError **error)
+{
+  g_autofree char *shared_file = find_shared_file (graph, variables);
+  LadleElement *own = ladle_graph_find_connection (graph, name);
+  LadleElement *shared = NULL;
+
+  if (!find_shared (shared_file, name, &shared, error))
+    return NULL;
+  if (shared != NULL)
+    return shared;
+  if (own != NULL)
+    return ladle_element_ref (own);
+  if (name == NULL)
+    g_set_error_literal (error, LADLE_ERROR, LADLE_ERROR_SETTINGS, _ ("No connection is chosen"));
+  else
+    g_set_error (error, LADLE_ERROR, LADLE_ERROR_SETTINGS, _ ("There is no connection “%s”"), name);
+  return NULL;
+}
+
+gboolean
+ladle_connection_check (LadleElement *connection, GError **error)
+{
+  const char *name = ladle_element_get_text (connection, "name");
+  const char *type = ladle_element_get_text (connection, "type");
+  const LadleChoice *access = ladle_choices_find (accesses,
+                                                  ladle_element_get_text (connection, "access"));
+
+  if (ladle_choices_find (types, type) == NULL)
+    return ladle_fail (error, LADLE_ERROR_UNSUPPORTED,
+                       _ ("The connection “%s” has the unsupported type %s"), name,
+                       type != NULL ? type : "-");
+  if (access != NULL && access->unsupported)
+    return ladle_fail (error, LADLE_ERROR_UNSUPPORTED,
+                       _ ("The connection “%s” uses unsupported %s access"), name, access->code);
+  if (ladle_element_get_boolean (connection, LADLE_CONNECTION_ATTRIBUTE ("IS_CLUSTERED"), FALSE))
+    return ladle_fail (error, LADLE_ERROR_UNSUPPORTED,
+                       _ ("The connection “%s” uses the unsupported option %s"), name,
+                       "IS_CLUSTERED");
+  return TRUE;
+}

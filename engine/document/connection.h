@@ -1,0 +1,21 @@
+/* A database connection as a file describes it. Nothing here connects. */
+
+#pragma once
+
+#include "document/graph.h"
+
+/* The key of the option that is kept as the attribute @code. */
+#define LADLE_CONNECTION_ATTRIBUTE(code) "attributes/attribute[code=" code "]/attribute"
+
+extern const LadleOption ladle_connection_options[];
+
+/* A <connection> with the tags that Kettle writes for a new one. */
+LadleElement *ladle_connection_element_new (const char *name);
+
+/* The connection that a step of @graph means by @name: a shared one, or else the file's own. */
+LadleElement *ladle_connection_resolve (const LadleGraph *graph, const char *name,
+                                        LadleVariables *variables, GError **error);
+
+/* Fails with LADLE_ERROR_UNSUPPORTED if Ladle lacks its type or its kind of access. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_connection_check (LadleElement *connection,
+                                                           GError **error);

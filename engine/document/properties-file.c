@@ -1,0 +1,80 @@
+#include "document/properties-file.h"
+
+#include <string.h>
+
+#define BLANKS " \t\f"
+
+static gunichar2
+read_escape (const char **cursor)
+{
+  char letter = *(*cursor)++;
+  gunichar2 unit = 0;
+
+  if (letter == 'u' && strspn (*cursor, "0123456789abcdefABCDEF") >= 4)
+    {
+      for (int i = 0; i < 4; i++)
+        unit = unit << 4 | g_ascii_xdigit_value (*(*cursor)++);
+      return unit;
+    }
+  return letter == 't'   ? '\t'
+         : letter == 'n' ? '\n'
+         : letter == 'r' ? '\r'
+         : letter == 'f' ? '\f'
+                         : (guchar) letter;
+}
+
+/* Reads up to one of @ends. Each byte is a character, as in ISO-8859-1. */
+static char *
+read_text (const char **cursor, const char *ends)
+{
+  g_autoptr (GArray) units = g_array_new (TRUE, FALSE, sizeof (gunichar2));
+  const char *c = *cursor;
+  char *text;
+
+  while (strchr (ends, *c) == NULL)
+    {
+      gunichar2 unit = (guchar) *c++;
+
+      if (unit == '\\' && strchr ("\r\n", *c) != NULL)
+        {
+          c += *c == '\r';
+          c += *c == '\n';
+          c += strspn (c, BLANKS);
+          continue;
+        }
+      if (unit == '\\')
+        unit = read_escape (&c);
+      g_array_append_val (units, unit);
+    }
+  *cursor = c;
+  text = g_utf16_to_utf8 ((gunichar2 *) units->data, units->len, NULL, NULL, NULL);
+  return text != NULL ? text : g_strdup ("");
+}
+
+gboolean
+ladle_properties_file_load (const char *path, GHashTable *table, GError **error)
+{
+  g_autofree char *contents = NULL;
+  const char *c;
+
+  if (!g_file_get_contents (path, &contents, NULL, error))
+    return FALSE;
+
+  c = contents + (g_str_has_prefix (contents, "\xef\xbb\xbf") ? 3 : 0);
+  while (*(c += strspn (c, BLANKS "\r\n")) != '\0')
+    {
+      char *key;
+
+      if (*c == '#' || *c == '!')
+        {
+          c += strcspn (c, "\r\n");
+          continue;
+        }
+      key = read_text (&c, BLANKS "=:\r\n");
+      c += strspn (c, BLANKS);
+      c += *c == '=' || *c == ':';
+      c += strspn (c, BLANKS);
+      g_hash_table_replace (table, key, read_text (&c, "\r\n"));
+    }
+  return TRUE;
+}

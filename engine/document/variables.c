@@ -1,0 +1,348 @@
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+#include <sys/utsname.h>
+
+#include "document/properties-file.h"
+#include "document/variables.h"
+#include "value/properties.h"
+
+/* Past these, a reference stays as written, so that variables that name each other end. */
+#define MAX_DEPTH 50
+#define MAX_SUBSTITUTIONS 100000
+#define MAX_LENGTH ((gsize) 64 * 1024 * 1024)
+
+struct _LadleVariables
+{
+  GMutex lock;
+  GHashTable *values;
+};
+
+LadleVariables *
+ladle_variables_new (void)
+{
+  LadleVariables *self = g_atomic_rc_box_new0 (LadleVariables);
+
+  g_mutex_init (&self->lock);
+  self->values = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  return self;
+}
+
+char *
+ladle_kettle_home_build_path (const char *name)
+{
+  const char *home = g_getenv ("KETTLE_HOME");
+
+  return g_build_filename (home != NULL && *home != '\0' ? home : g_get_home_dir (), ".kettle",
+                           name, NULL);
+}
+
+static void
+set_system_properties (LadleVariables *self)
+{
+  g_autofree char *folder = g_get_current_dir ();
+  struct utsname system;
+
+  ladle_variables_set (self, "java.io.tmpdir", g_get_tmp_dir ());
+  ladle_variables_set (self, "user.dir", folder);
+  ladle_variables_set (self, "user.home", g_get_home_dir ());
+  ladle_variables_set (self, "user.name", g_get_user_name ());
+  ladle_variables_set (self, "file.encoding", "UTF-8");
+  ladle_variables_set (self, "file.separator", "/");
+  ladle_variables_set (self, "path.separator", ":");
+  ladle_variables_set (self, "line.separator", "\n");
+  ladle_variables_set (self, "Internal.Kettle.Version", "9.0.0.0");
+  if (uname (&system) == 0)
+    {
+      ladle_variables_set (self, "os.name", system.sysname);
+      ladle_variables_set (self, "os.version", system.release);
+    }
+}
+
+LadleVariables *
+ladle_variables_load_environment (GError **error)
+{
+  g_autoptr (LadleVariables) self = ladle_variables_new ();
+  g_autofree char *at_home = ladle_kettle_home_build_path ("kettle.properties");
+  const char *path = g_file_test ("kettle.properties", G_FILE_TEST_EXISTS) ? "kettle.properties"
+                                                                           : at_home;
+
+  if (g_file_test (path, G_FILE_TEST_EXISTS)
+      && !ladle_properties_file_load (path, self->values, error))
+    return NULL;
+  set_system_properties (self);
+  ladle_value_properties_load (self->values);
+  return g_steal_pointer (&self);
+}
+
+LadleVariables *
+ladle_variables_copy (LadleVariables *parent)
+{
+  LadleVariables *self = ladle_variables_new ();
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&parent->lock);
+  GHashTableIter iter;
+  gpointer name;
+  gpointer value;
+
+  g_hash_table_iter_init (&iter, parent->values);
+  while (g_hash_table_iter_next (&iter, &name, &value))
+    ladle_variables_set (self, name, value);
+  return self;
+}
+
+static void
+set_internal (LadleVariables *self, const char *kind, const char *name, const char *value)
+{
+  g_autofree char *full_name = g_strdup_printf ("Internal.%s.%s", kind, name);
+
+  ladle_variables_set (self, full_name, value != NULL ? value : "");
+}
+
+static void
+set_location (LadleVariables *self, LadleDocument *document, const char *kind)
+{
+  GFile *file = ladle_document_get_file (document);
+  const char *path = file != NULL ? g_file_peek_path (file) : NULL;
+  g_autofree char *name = path != NULL ? g_path_get_basename (path) : NULL;
+  g_autofree char *folder = path != NULL ? g_path_get_dirname (path) : g_get_current_dir ();
+  g_autoptr (GString) url = g_string_new (folder);
+
+  /* Kettle's URLs escape nothing but the escape character. */
+  g_string_replace (url, "%", "%25", 0);
+  g_string_prepend (url, "file://");
+  set_internal (self, kind, "Name", ladle_document_get_name (document));
+  set_internal (self, kind, "Filename.Name", name);
+  set_internal (self, kind, "Filename.Directory", url->str);
+  set_internal (self, kind, "Repository.Directory", "/");
+  set_internal (self, "Entry", "Current.Directory", url->str);
+}
+
+LadleVariables *
+ladle_variables_new_for_document (LadleVariables *parent, LadleDocument *document,
+                                  GHashTable *arguments)
+{
+  LadleVariables *self = ladle_variables_copy (parent);
+  gboolean is_job = ladle_document_get_kind (document) == LADLE_DOCUMENT_JOB;
+  g_autoptr (GPtrArray) parameters = ladle_element_find_all (ladle_document_get_root (document),
+                                                             is_job ? "parameters/parameter"
+                                                                    : "info/parameters/parameter");
+
+  set_location (self, document, is_job ? "Job" : "Transformation");
+  for (guint i = 0; i < parameters->len; i++)
+    {
+      const char *name = ladle_element_get_text (parameters->pdata[i], "name");
+      const char *value = name != NULL && arguments != NULL ? g_hash_table_lookup (arguments, name)
+                                                            : NULL;
+
+      if (value == NULL || *value == '\0')
+        value = ladle_element_get_text (parameters->pdata[i], "default_value");
+      if (name != NULL)
+        ladle_variables_set (self, name, value != NULL ? value : "");
+    }
+  return self;
+}
+
+LadleVariables *
+ladle_variables_ref (LadleVariables *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_variables (gpointer data)
+{
+  LadleVariables *self = data;
+
+  g_hash_table_unref (self->values);
+  g_mutex_clear (&self->lock);
+}
+
+void
+ladle_variables_unref (LadleVariables *self)
+{
+  g_atomic_rc_box_release_full (self, clear_variables);
+}
+
+void
+ladle_variables_set (LadleVariables *self, const char *name, const char *value)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  if (value != NULL)
+    g_hash_table_replace (self->values, g_strdup (name), g_strdup (value));
+  else
+    g_hash_table_remove (self->values, name);
+}
+
+char *
+ladle_variables_dup (LadleVariables *self, const char *name)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return g_strdup (g_hash_table_lookup (self->values, name));
+}
+
+gboolean
+ladle_variables_get_boolean (LadleVariables *self, const char *name)
+{
+  g_autofree char *value = ladle_variables_dup (self, name);
+
+  return value != NULL && ladle_value_text_is_true (ladle_value_string (value));
+}
+
+static int
+compare_names (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(const char *const *) a, *(const char *const *) b);
+}
+
+GStrv
+ladle_variables_list (LadleVariables *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  guint n_names;
+  g_autofree gpointer *names = g_hash_table_get_keys_as_array (self->values, &n_names);
+
+  qsort (names, n_names, sizeof *names, compare_names);
+  return g_strdupv ((GStrv) names);
+}
+
+typedef struct
+{
+  GHashTable *values;
+  const char *open;
+  const char *close;
+  GStrvBuilder *undefined;
+  const char *expanding[MAX_DEPTH];
+  guint depth;
+  guint n_substitutions;
+} Pass;
+
+/* Moves @text past the next reference, appending what is before it. Returns its name, or NULL. */
+static char *
+next_reference (const char **text, const char *open, const char *close, GString *out)
+{
+  const char *start = strstr (*text, open);
+  const char *end = start != NULL ? strstr (start + strlen (open), close) : NULL;
+
+  if (end == NULL)
+    {
+      g_string_append (out, *text);
+      return NULL;
+    }
+  g_string_append_len (out, *text, start - *text);
+  *text = end + strlen (close);
+  start += strlen (open);
+  return g_strndup (start, end - start);
+}
+
+static gboolean
+may_expand (Pass *pass, const char *value, const GString *out)
+{
+  for (guint i = 0; i < pass->depth; i++)
+    if (pass->expanding[i] == value)
+      return FALSE;
+  return pass->depth < MAX_DEPTH && pass->n_substitutions++ < MAX_SUBSTITUTIONS
+         && out->len < MAX_LENGTH;
+}
+
+static void
+substitute (Pass *pass, const char *text, GString *out)
+{
+  char *name;
+
+  while ((name = next_reference (&text, pass->open, pass->close, out)) != NULL)
+    {
+      const char *value = g_hash_table_lookup (pass->values, name);
+
+      if (value != NULL && may_expand (pass, value, out))
+        {
+          pass->expanding[pass->depth++] = value;
+          substitute (pass, value, out);
+          pass->depth--;
+        }
+      else
+        {
+          g_string_append_printf (out, "%s%s%s", pass->open, name, pass->close);
+          if (pass->undefined != NULL)
+            g_strv_builder_add (pass->undefined, name);
+        }
+      g_free (name);
+    }
+}
+
+static char *
+substitute_bytes (const char *text)
+{
+  GString *out = g_string_new (NULL);
+  char *list;
+
+  while ((list = next_reference (&text, "$[", "]", out)) != NULL)
+    {
+      g_auto (GStrv) codes = g_strsplit (list, ",", -1);
+
+      for (guint i = 0; codes[i] != NULL; i++)
+        {
+          guint64 code = 0;
+
+          if (g_ascii_string_to_unsigned (codes[i], 16, 1, G_MAXINT, &code, NULL)
+              && (guint8) code != 0)
+            g_string_append_unichar (out, (guint8) code < 0x80 ? (guint8) code : 0xfffd);
+        }
+      g_free (list);
+    }
+  return g_string_free (out, FALSE);
+}
+
+static char *
+expand (LadleVariables *self, const char *text, GStrvBuilder *undefined)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  g_autoptr (GString) first = g_string_new (NULL);
+  g_autoptr (GString) second = g_string_new (NULL);
+
+  /* SQL is full of "%%", so only the other form can be called undefined. */
+  substitute (&(Pass){ self->values, "%%", "%%" }, text, first);
+  substitute (&(Pass){ self->values, "${", "}", undefined }, first->str, second);
+  return substitute_bytes (second->str);
+}
+
+char *
+ladle_variables_expand (LadleVariables *self, const char *text)
+{
+  return text != NULL && strpbrk (text, "$%") != NULL ? expand (self, text, NULL) : g_strdup (text);
+}
+
+GStrv
+ladle_variables_find_undefined (LadleVariables *self, const char *text)
+{
+  g_autoptr (GStrvBuilder) undefined = g_strv_builder_new ();
+
+  if (text != NULL)
+    g_free (expand (self, text, undefined));
+  return g_strv_builder_end (undefined);
+}
+
+char *
+ladle_location_to_path (const char *location, GError **error)
+{
+  const char *scheme = g_uri_peek_scheme (location);
+  const char *path;
+  char *unescaped;
+
+  if (scheme == NULL || (strcmp (scheme, "file") != 0 && strstr (location, "://") == NULL))
+    return g_strdup (location);
+  if (strcmp (scheme, "file") != 0)
+    {
+      /* The rest of the URL may hold a password. */
+      g_set_error (error, LADLE_ERROR, LADLE_ERROR_UNSUPPORTED,
+                   _ ("Files at “%s:” addresses are unsupported"), scheme);
+      return NULL;
+    }
+
+  path = location + strlen ("file:");
+  while (g_str_has_prefix (path, "//"))
+    path++;
+  unescaped = g_uri_unescape_string (path, NULL);
+  return unescaped != NULL ? unescaped : g_strdup (path);
+}

@@ -1,0 +1,188 @@
+#include "run/run-private.h"
+
+struct _LadleInput
+{
+  LadleStep *step;
+  const LadleNode *source; /* if it was asked for by name */
+  GPtrArray *channels;
+  guint turn;
+  const LadleChannel *model; /* the one that gave the fields */
+  LadleSchema *fields;
+  gint64 n_rows;
+  LadleRow *row;
+};
+
+LadleInput *
+ladle_input_new (LadleStep *step, GPtrArray *channels)
+{
+  LadleInput *self = g_new0 (LadleInput, 1);
+
+  self->step = step;
+  self->channels = channels;
+  self->turn = channels->len - 1;
+  g_ptr_array_add (step->inputs, self);
+  return self;
+}
+
+void
+ladle_input_free (LadleInput *self)
+{
+  g_clear_pointer (&self->row, ladle_row_free);
+  g_clear_pointer (&self->fields, ladle_schema_unref);
+  g_ptr_array_unref (self->channels);
+  g_free (self);
+}
+
+/* Those from @source, or for NULL those of the main input. */
+static GPtrArray *
+select_channels (LadleStep *step, const LadleNode *source)
+{
+  GPtrArray *channels = g_ptr_array_new ();
+
+  for (guint i = 0; i < step->channels_in->len; i++)
+    {
+      LadleChannel *channel = step->channels_in->pdata[i];
+
+      if (source != NULL ? channel->from->node == source : !(channel->hop->roles & LADLE_HOP_INFO))
+        g_ptr_array_add (channels, channel);
+    }
+  return channels;
+}
+
+LadleInput *
+ladle_step_get_input (LadleStep *self)
+{
+  if (self->input == NULL)
+    self->input = ladle_input_new (self, select_channels (self, NULL));
+  return self->input;
+}
+
+gboolean
+ladle_step_has_input (LadleStep *self)
+{
+  return ladle_step_get_input (self)->channels->len > 0;
+}
+
+const LadleSchema *
+ladle_step_get_input_fields (LadleStep *self)
+{
+  return ladle_input_get_fields (ladle_step_get_input (self));
+}
+
+LadleInput *
+ladle_step_get_input_from (LadleStep *self, const char *source, GError **error)
+{
+  const LadleNode *node = ladle_graph_find_node (self->run->graph, source);
+  const LadleHop *hop = node != NULL ? ladle_node_find_hop_to (node, self->node) : NULL;
+  LadleInput *input;
+
+  if (hop == NULL || !hop->enabled)
+    {
+      g_set_error (error, LADLE_ERROR, LADLE_ERROR_SETTINGS, _ ("No enabled hop comes from “%s”"),
+                   source != NULL ? source : "");
+      return NULL;
+    }
+  for (guint i = 0; i < self->inputs->len; i++)
+    if (((LadleInput *) self->inputs->pdata[i])->source == node)
+      return self->inputs->pdata[i];
+
+  input = ladle_input_new (self, select_channels (self, node));
+  input->source = node;
+  return input;
+}
+
+GPtrArray *
+ladle_step_split_input (LadleStep *self)
+{
+  GPtrArray *channels = ladle_step_get_input (self)->channels;
+  GPtrArray *inputs = g_ptr_array_new ();
+
+  for (guint i = 0; i < channels->len; i++)
+    {
+      GPtrArray *one = g_ptr_array_new ();
+
+      g_ptr_array_add (one, channels->pdata[i]);
+      g_ptr_array_add (inputs, ladle_input_new (self, one));
+    }
+  return inputs;
+}
+
+const LadleSchema *
+ladle_input_get_fields (LadleInput *self)
+{
+  if (self->fields != NULL)
+    return self->fields;
+
+  for (guint i = 0; i < self->channels->len; i++)
+    if (self->model == NULL || self->model->fields->open)
+      self->model = self->channels->pdata[i];
+  if (self->channels->len <= 1)
+    return self->fields = self->model != NULL ? ladle_schema_ref (self->model->fields)
+                                              : ladle_schema_new ();
+
+  self->fields = ladle_schema_copy (self->model->fields);
+  for (guint i = 0; i < self->channels->len; i++)
+    ladle_schema_reconcile (self->fields, ((LadleChannel *) self->channels->pdata[i])->fields);
+  return self->fields;
+}
+
+gboolean
+ladle_input_next_batch (LadleInput *self, LadleBatch **batch, GError **error)
+{
+  LadleStep *step = self->step;
+  const LadleSchema *fields = ladle_input_get_fields (self);
+  g_autoptr (LadleBatch) pulled = NULL;
+  const LadleChannel *channel;
+
+  *batch = NULL;
+  if (!ladle_step_check_error_share (step, step->counters[LADLE_COUNTER_READ], error)
+      || !ladle_step_pull (step, self->channels, &self->turn, &pulled, error))
+    return FALSE;
+  if (pulled == NULL)
+    return TRUE;
+
+  channel = self->channels->pdata[self->turn];
+  if (channel != self->model && !ladle_schema_match (fields, channel->fields, error))
+    {
+      g_prefix_error (error, _ ("The rows from “%s” and “%s” differ in layout: "),
+                      self->model->from->node->name, channel->from->node->name);
+      return FALSE;
+    }
+  if ((*batch = ladle_batch_conform (pulled, fields, error)) == NULL)
+    return FALSE;
+
+  step->batch = *batch;
+  step->rows_before_batch = self->n_rows;
+  self->n_rows += pulled->n_rows;
+  ladle_step_count (step, LADLE_COUNTER_READ, pulled->n_rows);
+  return TRUE;
+}
+
+gboolean
+ladle_input_next_row (LadleInput *self, LadleRow **row, GError **error)
+{
+  LadleBatch *batch;
+
+  if (G_UNLIKELY (self->row == NULL))
+    self->row = ladle_row_new (self->step, ladle_input_get_fields (self));
+  *row = self->row;
+  if (G_LIKELY (ladle_row_advance (self->row)))
+    return TRUE;
+
+  *row = NULL;
+  if ((self->step->collecting == self->row && !ladle_step_flush_rows (self->step, error))
+      || !ladle_input_next_batch (self, &batch, error))
+    return FALSE;
+  if (batch != NULL)
+    {
+      ladle_row_start_batch (self->row, batch);
+      *row = self->row;
+    }
+  return TRUE;
+}
+
+void
+ladle_step_blame_row (LadleStep *self, guint row)
+{
+  self->blamed_row = self->rows_before_batch + row + 1;
+}

@@ -1,0 +1,197 @@
+/* What the files of a run share.
+ *
+ * The run's lock guards every channel, every step's wait and the run's outcome. It is taken once
+ * for a batch, never for a row. Counters and states are atomic, so metrics need no lock. */
+
+#pragma once
+
+#include <stdatomic.h>
+
+#include "rows/builder.h"
+#include "rows/spool.h"
+#include "run/step.h"
+
+typedef enum
+{
+  LADLE_CHANNEL_OPEN,
+  LADLE_CHANNEL_ENDED,
+  LADLE_CHANNEL_BROKEN, /* its source failed or was stopped */
+} LadleChannelState;
+
+/* The queue from one step copy to another. */
+typedef struct
+{
+  const LadleHop *hop;
+  LadleStep *from;
+  LadleStep *to;
+  LadleSchema *fields; /* NULL until its source knows them */
+  LadleChannelState state;
+  GQueue batches;
+  gsize n_bytes;
+  LadleSpool *overflow; /* takes all further rows while a deadlock is being avoided */
+  _Atomic gint64 n_rows;
+} LadleChannel;
+
+/* The channels from one step copy along one hop. */
+struct _LadleOutput
+{
+  LadleStep *step;
+  const LadleHop *hop;
+  GPtrArray *channels;
+  gboolean partitions; /* each row goes to the copy that its key selects */
+};
+
+/* What a blocked step waits for. All are NULL while it runs. */
+typedef struct
+{
+  GPtrArray *rows_from; /* any of these channels */
+  LadleChannel *fields_from;
+  LadleChannel *room_in;
+  LadleStep *end_of;
+} LadleWait;
+
+typedef struct
+{
+  gint64 most_rows;
+  gint64 most_percent;
+  gint64 least_read;
+  gboolean reached_least;
+} LadleErrorLimits;
+
+struct _LadleStep
+{
+  LadleRun *run;
+  const LadleNode *node;
+  guint copy;
+  guint n_copies;
+  char *subject;
+  char *partition_id;
+  LadleVariables *variables;
+  LadleSettings *settings;
+  LadleArena *arena;
+  GCancellable *cancellable;
+  gpointer state;
+  GThread *thread;
+
+  GPtrArray *channels_in;
+  LadleInput *input;
+  GPtrArray *inputs; /* every LadleInput made for it */
+  const LadleBatch *batch;
+  gint64 rows_before_batch;
+  gint64 blamed_row; /* from 1, or 0 */
+
+  GPtrArray *outputs;      /* of LadleOutput, in hop order, without the error hop */
+  GPtrArray *channels_out; /* those of all its outputs, in the order that rows are dealt */
+  guint next_channel;
+  LadleSchema *fields;
+  gboolean published;
+  LadleBuilder *builder;
+  LadleRow *collecting; /* the cursor that holds rows not yet sent, or NULL */
+  gint64 flush_time;
+  gboolean ended_early;
+
+  LadleOutput *error_output;
+  LadleSchema *error_fields;
+  LadleBuilder *error_builder;
+  guint next_error_channel;
+  LadleErrorLimits limits;
+
+  GCond wake;
+  LadleWait wait;
+  gboolean ended;
+  guint64 search;       /* the last deadlock search that came here */
+  LadleStep *waited_by; /* in that search */
+
+  _Atomic LadleStepState shown_state;
+  _Atomic gint64 counters[LADLE_N_COUNTERS];
+  _Atomic gint64 start_time;
+  _Atomic gint64 end_time;
+  char *_Atomic error;
+};
+
+struct _LadleRun
+{
+  LadleGraph *graph;
+  LadleVariables *variables;
+  LadleLog *log;
+  GStrv arguments;
+  LadleTapFunc tap;
+  gpointer tap_data;
+
+  GPtrArray *steps;  /* upstream first */
+  guint *first_copy; /* for each node, the index of its copy 0 in steps, or G_MAXUINT */
+  GPtrArray *channels;
+  _Atomic gboolean wired; /* from then on, the arrays above do not change */
+
+  GMutex lock;
+  GCond changed;
+  LadleRunOutcome outcome;
+  guint n_initialising;
+  guint n_running;
+  gint64 drain_deadline;
+  guint64 n_searches;
+  _Atomic gboolean stopping_safely;
+
+  GRecMutex shared_lock;
+  GPtrArray *shared;
+};
+
+/* run.c */
+void ladle_run_fail (LadleRun *self, LadleStep *step, LadleRunOutcome outcome, const char *message);
+void ladle_step_get_metrics (LadleStep *self, LadleStepMetrics *metrics);
+
+/* wiring.c: makes the step copies and their channels, or fails the run. */
+void ladle_run_wire (LadleRun *self);
+LadleStep *ladle_run_find_step (LadleRun *self, const LadleNode *node, guint copy);
+
+/* shared.c */
+gboolean ladle_run_release_shared (LadleRun *self, gboolean commit, GError **error);
+
+/* step.c */
+LadleStep *ladle_step_new (LadleRun *run, const LadleNode *node, guint copy, guint n_copies);
+void ladle_step_free (LadleStep *self);
+gboolean ladle_step_check_wanted (LadleStep *self, GError **error);
+
+/* worker.c */
+gpointer ladle_step_work (gpointer step);
+
+/* channel.c. These two need the lock. */
+void ladle_step_wake (LadleStep *self);
+gboolean ladle_step_wait (LadleStep *self, LadleWait wait, GError **error);
+
+void ladle_channel_free (LadleChannel *self);
+void ladle_channels_publish (GPtrArray *channels, const LadleSchema *fields);
+gboolean ladle_channel_push (LadleChannel *self, LadleBatch *batch, GError **error);
+gboolean ladle_step_await_fields (LadleStep *self, GError **error);
+/* Takes a batch from any of @channels, trying them in turn from @turn. It is NULL at the end. */
+gboolean ladle_step_pull (LadleStep *self, GPtrArray *channels, guint *turn, LadleBatch **batch,
+                          GError **error);
+/* Closes its channels. What is sent to it from then on is dropped. */
+void ladle_step_close (LadleStep *self, LadleChannelState state);
+
+/* input.c. The step owns the result, which takes over @channels. */
+LadleInput *ladle_input_new (LadleStep *step, GPtrArray *channels);
+void ladle_input_free (LadleInput *self);
+
+/* row.c */
+LadleRow *ladle_row_new (LadleStep *step, const LadleSchema *fields);
+void ladle_row_free (LadleRow *self);
+/* Moves on in its batch. Returns FALSE at the end of that. */
+gboolean ladle_row_advance (LadleRow *self);
+/* Takes over @batch. Rows that were collected from the last one must have been sent. */
+void ladle_row_start_batch (LadleRow *self, LadleBatch *batch);
+LadleBatch *ladle_row_seal (LadleRow *self);
+const char *ladle_row_get_blamed_field (const LadleRow *self);
+
+/* output.c */
+void ladle_step_publish (LadleStep *self);
+/* Whether collected rows have waited long enough to be sent. */
+gboolean ladle_step_is_flush_due (LadleStep *self);
+gboolean ladle_step_flush_rows (LadleStep *self, GError **error);
+gboolean ladle_channels_deal (GPtrArray *channels, guint *next, LadleBatch *batch, GError **error);
+void ladle_step_tap (LadleStep *self, LadlePort port, LadleBatch *batch);
+
+/* reject.c */
+void ladle_step_publish_error_fields (LadleStep *self);
+gboolean ladle_step_flush_rejected (LadleStep *self, GError **error);
+gboolean ladle_step_check_error_share (LadleStep *self, gint64 n_read, GError **error);

@@ -1,0 +1,272 @@
+/* A run's life: starting its threads, stopping them, and its outcome. */
+
+#include "run/run-private.h"
+
+/* How long the steps after a failed one may work on the rows that it had already sent. */
+#define DRAIN_TIME G_TIME_SPAN_SECOND
+
+LadleRun *
+ladle_run_new (LadleGraph *graph, LadleVariables *variables, LadleLog *log)
+{
+  LadleRun *self = g_atomic_rc_box_new0 (LadleRun);
+
+  self->graph = ladle_graph_ref (graph);
+  self->variables = ladle_variables_ref (variables);
+  self->log = ladle_log_ref (log);
+  self->arguments = g_new0 (char *, 1);
+  self->steps = g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_step_free);
+  self->channels = g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_channel_free);
+  self->shared = g_ptr_array_new ();
+  g_mutex_init (&self->lock);
+  g_cond_init (&self->changed);
+  g_rec_mutex_init (&self->shared_lock);
+  return self;
+}
+
+LadleRun *
+ladle_run_ref (LadleRun *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_run (gpointer data)
+{
+  LadleRun *self = data;
+
+  g_ptr_array_unref (self->shared);
+  g_ptr_array_unref (self->channels);
+  g_ptr_array_unref (self->steps);
+  g_free (self->first_copy);
+  g_strfreev (self->arguments);
+  ladle_log_unref (self->log);
+  ladle_variables_unref (self->variables);
+  ladle_graph_unref (self->graph);
+  g_mutex_clear (&self->lock);
+  g_cond_clear (&self->changed);
+  g_rec_mutex_clear (&self->shared_lock);
+}
+
+void
+ladle_run_unref (LadleRun *self)
+{
+  g_atomic_rc_box_release_full (self, clear_run);
+}
+
+void
+ladle_run_set_arguments (LadleRun *self, const char *const *arguments)
+{
+  g_strfreev (self->arguments);
+  self->arguments = g_strdupv ((GStrv) arguments);
+}
+
+void
+ladle_run_set_tap (LadleRun *self, LadleTapFunc tap, gpointer user_data)
+{
+  self->tap = tap;
+  self->tap_data = user_data;
+}
+
+/* Cancels every step but @source, if it is given, and those after it. Needs the lock. */
+static void
+cancel_steps (LadleRun *self, LadleStep *source)
+{
+  g_autoptr (GHashTable) spared = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; self->wired && i < self->steps->len; i++)
+    {
+      LadleStep *step = self->steps->pdata[i];
+      gboolean follows = step == source;
+
+      for (guint j = 0; j < step->channels_in->len; j++)
+        follows |= g_hash_table_contains (spared,
+                                          ((LadleChannel *) step->channels_in->pdata[j])->from);
+      if (follows)
+        g_hash_table_add (spared, step);
+      else
+        {
+          g_cancellable_cancel (step->cancellable);
+          ladle_step_wake (step);
+        }
+    }
+  if (source != NULL && self->drain_deadline == 0)
+    self->drain_deadline = g_get_monotonic_time () + DRAIN_TIME;
+  g_cond_broadcast (&self->changed);
+}
+
+void
+ladle_run_fail (LadleRun *self, LadleStep *step, LadleRunOutcome outcome, const char *message)
+{
+  const char *name = ladle_document_get_name (self->graph->document);
+  g_autoptr (GMutexLocker) locker = NULL;
+
+  ladle_log_write (self->log, LADLE_LOG_ERROR,
+                   step != NULL   ? step->subject
+                   : name != NULL ? name
+                                  : "-",
+                   "%s", message);
+  if (step != NULL && step->error == NULL)
+    {
+      step->error = g_utf8_make_valid (message, -1);
+      step->counters[LADLE_COUNTER_ERRORS]++;
+      step->shown_state = LADLE_STEP_FAILED;
+    }
+
+  locker = g_mutex_locker_new (&self->lock);
+  self->outcome = MAX (self->outcome, outcome);
+  cancel_steps (self, outcome == LADLE_RUN_FAILED ? step : NULL);
+}
+
+static void
+stop_after (LadleRun *self, LadleStep *source)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  if (self->wired && self->steps->len > 0 && ((LadleStep *) self->steps->pdata[0])->ended
+      && self->n_running == 0)
+    return;
+  self->outcome = MAX (self->outcome, LADLE_RUN_STOPPED);
+  cancel_steps (self, source);
+}
+
+void
+ladle_run_stop (LadleRun *self)
+{
+  stop_after (self, NULL);
+}
+
+gboolean
+ladle_step_stop_run (LadleStep *self, GError **error)
+{
+  stop_after (self->run, self);
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "");
+  return FALSE;
+}
+
+void
+ladle_run_stop_safely (LadleRun *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  self->stopping_safely = TRUE;
+  for (guint i = 0; self->wired && i < self->steps->len; i++)
+    ladle_step_wake (self->steps->pdata[i]);
+}
+
+static void
+start_steps (LadleRun *self)
+{
+  g_mutex_lock (&self->lock);
+  if (self->outcome != LADLE_RUN_SUCCEEDED)
+    cancel_steps (self, NULL);
+  self->n_initialising = self->n_running = self->steps->len;
+  g_mutex_unlock (&self->lock);
+
+  for (guint i = 0; i < self->steps->len; i++)
+    {
+      LadleStep *step = self->steps->pdata[i];
+      g_autoptr (GError) error = NULL;
+
+      if (!g_cancellable_is_cancelled (step->cancellable))
+        step->thread = g_thread_try_new (step->node->type_id, ladle_step_work, step, &error);
+      if (error != NULL)
+        ladle_run_fail (self, step, LADLE_RUN_REFUSED, error->message);
+      /* A cancelled step only ends itself, which needs no thread. */
+      if (step->thread == NULL)
+        ladle_step_work (step);
+    }
+}
+
+static LadleRunOutcome
+await_steps (LadleRun *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  gboolean drained = FALSE;
+
+  while (self->n_running > 0)
+    if (self->drain_deadline == 0 || drained)
+      g_cond_wait (&self->changed, &self->lock);
+    else if ((drained = !g_cond_wait_until (&self->changed, &self->lock, self->drain_deadline)))
+      cancel_steps (self, NULL);
+  return self->outcome;
+}
+
+LadleRunOutcome
+ladle_run_execute (LadleRun *self)
+{
+  g_autoptr (GError) error = NULL;
+  LadleRunOutcome outcome;
+
+  ladle_run_wire (self);
+  start_steps (self);
+  outcome = await_steps (self);
+  for (guint i = 0; i < self->steps->len; i++)
+    g_clear_pointer (&((LadleStep *) self->steps->pdata[i])->thread, g_thread_join);
+
+  if (!ladle_run_release_shared (self, outcome == LADLE_RUN_SUCCEEDED, &error))
+    {
+      ladle_run_fail (self, NULL, LADLE_RUN_FAILED, error->message);
+      return LADLE_RUN_FAILED;
+    }
+  return self->stopping_safely ? MAX (outcome, LADLE_RUN_STOPPED) : outcome;
+}
+
+static void
+execute_in_thread (GTask *task, gpointer source, gpointer run, GCancellable *cancellable)
+{
+  g_task_return_int (task, ladle_run_execute (run));
+}
+
+void
+ladle_run_execute_async (LadleRun *self, GAsyncReadyCallback callback, gpointer user_data)
+{
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, callback, user_data);
+
+  g_task_set_task_data (task, ladle_run_ref (self), (GDestroyNotify) ladle_run_unref);
+  g_task_run_in_thread (task, execute_in_thread);
+}
+
+LadleRunOutcome
+ladle_run_execute_finish (GAsyncResult *result)
+{
+  return (LadleRunOutcome) g_task_propagate_int (G_TASK (result), NULL);
+}
+
+static gint64
+count_waiting (const GPtrArray *channels)
+{
+  gint64 n_rows = 0;
+
+  for (guint i = 0; i < channels->len; i++)
+    n_rows += ((LadleChannel *) channels->pdata[i])->n_rows;
+  return n_rows;
+}
+
+void
+ladle_step_get_metrics (LadleStep *self, LadleStepMetrics *metrics)
+{
+  gint64 start_time = self->start_time;
+  gint64 end_time = self->end_time;
+
+  *metrics = (LadleStepMetrics){ .step = self->node->name,
+                                 .copy = self->copy,
+                                 .state = self->shown_state };
+  for (guint i = 0; i < LADLE_N_COUNTERS; i++)
+    metrics->counters[i] = self->counters[i];
+  if (start_time != 0)
+    metrics->microseconds = (end_time != 0 ? end_time : g_get_monotonic_time ()) - start_time;
+  metrics->rows_waiting_in = count_waiting (self->channels_in);
+  metrics->rows_waiting_out = count_waiting (self->channels_out);
+  metrics->error = self->error;
+}
+
+GArray *
+ladle_run_get_metrics (LadleRun *self)
+{
+  GArray *metrics = g_array_new (FALSE, FALSE, sizeof (LadleStepMetrics));
+
+  g_array_set_size (metrics, self->wired ? self->steps->len : 0);
+  for (guint i = 0; i < metrics->len; i++)
+    ladle_step_get_metrics (self->steps->pdata[i], &g_array_index (metrics, LadleStepMetrics, i));
+  return metrics;
+}

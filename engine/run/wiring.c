@@ -1,0 +1,126 @@
+/* Turns a graph into step copies and the channels between them. */
+
+#include "run/run-private.h"
+
+#define MAX_THREADS 10000
+
+LadleStep *
+ladle_run_find_step (LadleRun *self, const LadleNode *node, guint copy)
+{
+  guint first = node != NULL ? self->first_copy[node->index] : G_MAXUINT;
+
+  if (first == G_MAXUINT || copy >= ((LadleStep *) self->steps->pdata[first])->n_copies)
+    return NULL;
+  return self->steps->pdata[first + copy];
+}
+
+static void
+add_copies (LadleRun *self, const LadleNode *node)
+{
+  guint n_copies = ladle_graph_count_copies (self->graph, node, self->variables);
+  g_auto (GStrv) partitions = ladle_graph_get_partitions (self->graph, node, self->variables);
+  g_autofree char *refusal = NULL;
+
+  if (n_copies == 0)
+    refusal = g_strdup_printf (_ ("The number of copies, “%s”, is not from 1 to %d"), node->copies,
+                               LADLE_MAX_COPIES);
+  else if (self->steps->len + n_copies > MAX_THREADS)
+    refusal = g_strdup_printf (_ ("A run may have at most %d step copies"), MAX_THREADS);
+  if (refusal != NULL)
+    n_copies = 1;
+
+  self->first_copy[node->index] = self->steps->len;
+  for (guint copy = 0; copy < n_copies; copy++)
+    {
+      LadleStep *step = ladle_step_new (self, node, copy, n_copies);
+
+      if (partitions != NULL)
+        step->partition_id = g_strdup (partitions[copy]);
+      ladle_variables_set (step->variables, "Internal.Step.Partition.ID", step->partition_id);
+      if (node->descriptor != NULL)
+        step->settings = ladle_settings_new (node->descriptor->options, node->element,
+                                             step->variables);
+      g_ptr_array_add (self->steps, step);
+      if (refusal != NULL)
+        ladle_run_fail (self, step, LADLE_RUN_REFUSED, refusal);
+    }
+}
+
+static void
+connect_copy (LadleRun *self, LadleStep *from, const LadleHop *hop)
+{
+  LadleOutput *output = g_new0 (LadleOutput, 1);
+  guint n_copies = ladle_run_find_step (self, hop->to, 0)->n_copies;
+  const char *partitioning = ladle_node_get_partitioning (hop->to);
+  gboolean in_lanes;
+
+  *output = (LadleOutput){ from, hop, g_ptr_array_new () };
+  output->partitions = partitioning != NULL
+                       && !ladle_names_equal (partitioning,
+                                              ladle_node_get_partitioning (hop->from));
+  in_lanes = n_copies == from->n_copies && !output->partitions;
+
+  for (guint copy = 0; copy < n_copies; copy++)
+    {
+      LadleChannel *channel;
+
+      if (in_lanes && copy != from->copy)
+        continue;
+      channel = g_new0 (LadleChannel, 1);
+      channel->hop = hop;
+      channel->from = from;
+      channel->to = ladle_run_find_step (self, hop->to, copy);
+      g_ptr_array_add (self->channels, channel);
+      g_ptr_array_add (output->channels, channel);
+      g_ptr_array_add (channel->to->channels_in, channel);
+    }
+
+  if (hop->roles & LADLE_HOP_ERROR)
+    from->error_output = output;
+  else
+    {
+      g_ptr_array_add (from->outputs, output);
+      g_ptr_array_extend (from->channels_out, output->channels, NULL, NULL);
+    }
+}
+
+static void
+refuse_unsupported (LadleRun *self)
+{
+  g_autoptr (GPtrArray) problems = ladle_graph_find_unsupported (self->graph, self->variables);
+
+  for (guint i = 0; i < problems->len; i++)
+    {
+      const LadleProblem *problem = problems->pdata[i];
+      const LadleNode *node = ladle_graph_find_node (self->graph, problem->step);
+
+      ladle_run_fail (self, ladle_run_find_step (self, node, 0), LADLE_RUN_REFUSED,
+                      problem->message);
+    }
+}
+
+void
+ladle_run_wire (LadleRun *self)
+{
+  g_autoptr (GPtrArray) sorted = ladle_graph_sort (self->graph);
+
+  self->first_copy = g_new (guint, self->graph->nodes->len + 1);
+  memset (self->first_copy, 0xff, self->graph->nodes->len * sizeof (guint));
+  for (guint i = 0; i < sorted->len; i++)
+    if (ladle_node_is_active (sorted->pdata[i]))
+      add_copies (self, sorted->pdata[i]);
+  refuse_unsupported (self);
+
+  for (guint i = 0; i < self->graph->hops->len && sorted->len == self->graph->nodes->len; i++)
+    {
+      const LadleHop *hop = self->graph->hops->pdata[i];
+      LadleStep *from;
+
+      /* A hop that the file lists twice counts once. */
+      if (!hop->enabled || ladle_node_find_hop_to (hop->from, hop->to) != hop)
+        continue;
+      for (guint copy = 0; (from = ladle_run_find_step (self, hop->from, copy)) != NULL; copy++)
+        connect_copy (self, from, hop);
+    }
+  self->wired = TRUE;
+}

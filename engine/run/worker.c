@@ -1,0 +1,230 @@
+/* The thread of a step copy: it makes the calls that step.h describes, in order. */
+
+#include "run/run-private.h"
+
+static gboolean
+is_cancellation (const GError *error)
+{
+  return g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
+static gboolean
+call (LadleStep *self, LadleStepFunc func, GError **error)
+{
+  return func == NULL || func (self, error);
+}
+
+static gboolean
+initialise (LadleStep *self, GError **error)
+{
+  LadleRun *run = self->run;
+  g_autoptr (GError) failure = NULL;
+
+  if (!g_cancellable_is_cancelled (self->cancellable))
+    {
+      self->state = g_malloc0 (MAX (self->node->descriptor->state_size, 1));
+      if (!call (self, self->node->descriptor->init, &failure) && !is_cancellation (failure))
+        ladle_run_fail (run, self, LADLE_RUN_REFUSED, failure->message);
+    }
+
+  g_mutex_lock (&run->lock);
+  if (--run->n_initialising == 0)
+    g_cond_broadcast (&run->changed);
+  while (run->n_initialising > 0 && !g_cancellable_is_cancelled (self->cancellable))
+    g_cond_wait (&run->changed, &run->lock);
+  g_mutex_unlock (&run->lock);
+  return !g_cancellable_set_error_if_cancelled (self->cancellable, error);
+}
+
+static void
+derive_fields (LadleStep *self)
+{
+  g_autoptr (GHashTable) inputs = g_hash_table_new (ladle_name_hash, ladle_names_equal);
+  LadleFieldsContext context = {
+    self->run->graph,
+    self->node,
+    self->settings,
+    self->variables,
+    ladle_step_get_input_fields (self),
+    inputs,
+  };
+
+  for (guint i = 0; i < self->channels_in->len; i++)
+    {
+      const char *name = ((LadleChannel *) self->channels_in->pdata[i])->from->node->name;
+
+      if (!g_hash_table_contains (inputs, name))
+        g_hash_table_insert (
+            inputs, (gpointer) name,
+            (gpointer) ladle_input_get_fields (ladle_step_get_input_from (self, name, NULL)));
+    }
+  self->fields = ladle_fields_context_derive (&context);
+  ladle_step_publish_error_fields (self);
+  if (!self->fields->open || self->node->descriptor->run == NULL)
+    ladle_step_publish (self);
+}
+
+/* Kettle looks at its fields on the first row, so a file whose input is empty gets away with it. */
+static gboolean
+fail_on_first_row (LadleStep *self, const GError *failure, GError **error)
+{
+  g_autoptr (LadleBatch) batch = NULL;
+  gboolean is_source = self->channels_in->len == 0
+                       && !(self->node->descriptor->flags & LADLE_STEP_NEEDS_INPUT);
+  guint turn = 0;
+
+  if (!is_cancellation (failure)
+      && !ladle_step_pull (self, self->channels_in, &turn, &batch, error))
+    return FALSE;
+  if (batch != NULL || is_source || is_cancellation (failure))
+    {
+      g_propagate_error (error, g_error_copy (failure));
+      return FALSE;
+    }
+  ladle_step_log (self, LADLE_LOG_BASIC,
+                  _ ("Warning: no rows came, and any row would have failed: %s"), failure->message);
+  return TRUE;
+}
+
+static gboolean
+process_row (LadleStep *self, LadleRow *row, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  const LadleBatch *batch;
+  guint index;
+
+  if (G_LIKELY (self->node->descriptor->process_row (self, row, &failure)))
+    return TRUE;
+
+  batch = ladle_row_get_batch (row, &index);
+  if (g_error_matches (failure, LADLE_ERROR, LADLE_ERROR_VALUE))
+    return ladle_step_reject (
+        self, batch, index, &(LadleRejection){ failure->message, ladle_row_get_blamed_field (row) },
+        error);
+  ladle_step_blame_row (self, index);
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return FALSE;
+}
+
+static gboolean
+process_rows (LadleStep *self, GError **error)
+{
+  LadleRow *row;
+
+  while (ladle_input_next_row (self->input, &row, error))
+    if (row == NULL)
+      return TRUE;
+    else if (!process_row (self, row, error))
+      break;
+  return FALSE;
+}
+
+static gboolean
+process_batches (LadleStep *self, GError **error)
+{
+  const LadleDescriptor *descriptor = self->node->descriptor;
+
+  for (;;)
+    {
+      g_autoptr (LadleBatch) batch = NULL;
+
+      if (!ladle_input_next_batch (self->input, &batch, error))
+        return FALSE;
+      if (batch == NULL)
+        return TRUE;
+      if (!(descriptor->process_batch != NULL ? descriptor->process_batch
+                                              : ladle_step_emit) (self, batch, error))
+        return FALSE;
+    }
+}
+
+static gboolean
+process (LadleStep *self, GError **error)
+{
+  const LadleDescriptor *descriptor = self->node->descriptor;
+  g_autoptr (GError) failure = NULL;
+  LadleStepFunc work;
+
+  self->start_time = g_get_monotonic_time ();
+  self->shown_state = LADLE_STEP_RUNNING;
+  if (!ladle_step_await_fields (self, error))
+    return FALSE;
+  derive_fields (self);
+  if (!call (self, descriptor->prepare, &failure))
+    return fail_on_first_row (self, failure, error);
+
+  work = descriptor->run != NULL           ? descriptor->run
+         : descriptor->process_row != NULL ? process_rows
+                                           : process_batches;
+  if (!work (self, &failure) && !(self->ended_early && is_cancellation (failure)))
+    {
+      g_propagate_error (error, g_steal_pointer (&failure));
+      return FALSE;
+    }
+  self->ended_early = TRUE;
+  return ladle_step_check_wanted (self, error) && call (self, descriptor->finish, error)
+         && ladle_step_flush (self, error);
+}
+
+static void
+report_failure (LadleStep *self, const GError *error)
+{
+  g_autofree char *number = g_strdup_printf ("%" G_GINT64_FORMAT, self->blamed_row);
+  g_autofree char *message = self->blamed_row > 0
+                                 ? g_strdup_printf (_ ("Row %s: %s"), number, error->message)
+                                 : g_strdup (error->message);
+
+  ladle_run_fail (self->run, self, LADLE_RUN_FAILED, message);
+}
+
+/* Scripts parse this line, so it is never translated. */
+static void
+log_counters (LadleStep *self)
+{
+  long long counts[LADLE_N_COUNTERS];
+  gboolean any = FALSE;
+
+  for (guint i = 0; i < LADLE_N_COUNTERS; i++)
+    any |= (counts[i] = self->counters[i]) > 0;
+  ladle_step_log (self, any ? LADLE_LOG_BASIC : LADLE_LOG_DETAILED,
+                  "Finished processing (I=%lld, O=%lld, R=%lld, W=%lld, U=%lld, E=%lld)",
+                  counts[LADLE_COUNTER_INPUT], counts[LADLE_COUNTER_OUTPUT],
+                  counts[LADLE_COUNTER_READ], counts[LADLE_COUNTER_WRITTEN],
+                  counts[LADLE_COUNTER_UPDATED],
+                  counts[LADLE_COUNTER_ERRORS] + counts[LADLE_COUNTER_REJECTED]);
+}
+
+gpointer
+ladle_step_work (gpointer step)
+{
+  LadleStep *self = step;
+  g_autoptr (GError) error = NULL;
+  gboolean finished = initialise (self, &error) && process (self, &error);
+
+  if (finished)
+    ladle_step_publish (self);
+  else
+    {
+      g_autoptr (GError) also_stopped = NULL;
+
+      if (!is_cancellation (error))
+        report_failure (self, error);
+      /* The rows before a fatal one still go on. */
+      if (!ladle_step_flush (self, &also_stopped))
+        g_clear_error (&also_stopped);
+    }
+
+  if (self->state != NULL && self->node->descriptor->clear != NULL)
+    self->node->descriptor->clear (self->state);
+  g_clear_pointer (&self->state, g_free);
+  self->collecting = NULL;
+  g_ptr_array_set_size (self->inputs, 0);
+
+  self->end_time = g_get_monotonic_time ();
+  if (self->error == NULL)
+    self->shown_state = finished ? LADLE_STEP_FINISHED : LADLE_STEP_STOPPED;
+  if (self->start_time != 0)
+    log_counters (self);
+  ladle_step_close (self, finished ? LADLE_CHANNEL_ENDED : LADLE_CHANNEL_BROKEN);
+  return NULL;
+}
