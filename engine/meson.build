@@ -6,6 +6,7 @@ engine_libraries = [cc.find_library('m', required: false)]
 subdir('value')
 subdir('rows')
 subdir('document')
+subdir('functions')
 subdir('db')
 subdir('run')
 subdir('steps')

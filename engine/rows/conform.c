@@ -39,7 +39,8 @@ ladle_schema_reconcile (LadleSchema *self, const LadleSchema *other)
 }
 
 LadleBatch *
-ladle_batch_conform (LadleBatch *batch, const LadleSchema *fields, GError **error)
+ladle_batch_conform (LadleBatch *batch, const LadleSchema *fields, guint *failed_row,
+                     GError **error)
 {
   g_autoptr (LadleBatch) result = NULL;
 
@@ -56,10 +57,36 @@ ladle_batch_conform (LadleBatch *batch, const LadleSchema *fields, GError **erro
       if (!field->lazy || fields->fields[i].lazy)
         continue;
       converter = ladle_converter_new (field, field->type);
-      column = ladle_column_convert (batch->columns[i], batch->n_rows, converter, NULL, error);
+      column = ladle_column_convert (batch->columns[i], batch->n_rows, converter, failed_row,
+                                     error);
       if (column == NULL)
         return NULL;
       ladle_batch_set_column (result, i, column);
     }
   return g_steal_pointer (&result);
+}
+
+gboolean
+ladle_batch_cast (LadleBatch **batch, const LadleSchema *fields, GError **error)
+{
+  g_autoptr (LadleBatch) source = g_steal_pointer (batch);
+
+  if (source->schema->n_fields != fields->n_fields)
+    return ladle_schema_match (fields, source->schema, error);
+  *batch = ladle_batch_extend (source, fields);
+  for (guint i = 0; i < fields->n_fields; i++)
+    {
+      g_autoptr (LadleConverter) converter = NULL;
+      LadleColumn *column;
+
+      if (source->schema->fields[i].type == fields->fields[i].type)
+        continue;
+      converter = ladle_converter_new (&source->schema->fields[i], fields->fields[i].type);
+      if ((column = ladle_column_convert (source->columns[i], source->n_rows, converter, NULL,
+                                          error))
+          == NULL)
+        return FALSE;
+      ladle_batch_set_column (*batch, i, column);
+    }
+  return TRUE;
 }

@@ -13,4 +13,9 @@ LadleColumn *ladle_column_convert (LadleColumn *source, guint n_values, LadleCon
 void ladle_schema_reconcile (LadleSchema *self, const LadleSchema *other);
 
 /* @batch under @fields, which match it by position. Lazy text is parsed where they need that. */
-LadleBatch *ladle_batch_conform (LadleBatch *batch, const LadleSchema *fields, GError **error);
+LadleBatch *ladle_batch_conform (LadleBatch *batch, const LadleSchema *fields, guint *failed_row,
+                                 GError **error);
+
+/* Replaces @batch with one that has the types of @fields, of which there must be as many. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_batch_cast (LadleBatch **batch, const LadleSchema *fields,
+                                                     GError **error);

@@ -148,7 +148,7 @@ ladle_input_next_batch (LadleInput *self, LadleBatch **batch, GError **error)
                       self->model->from->node->name, channel->from->node->name);
       return FALSE;
     }
-  if ((*batch = ladle_batch_conform (pulled, fields, error)) == NULL)
+  if ((*batch = ladle_batch_conform (pulled, fields, NULL, error)) == NULL)
     return FALSE;
 
   step->batch = *batch;
@@ -185,4 +185,15 @@ void
 ladle_step_blame_row (LadleStep *self, guint row)
 {
   self->blamed_row = self->rows_before_batch + row + 1;
+}
+
+LadleBatch *
+ladle_step_conform (LadleStep *self, LadleBatch *batch, const LadleSchema *fields, GError **error)
+{
+  guint failed_row;
+  LadleBatch *result = ladle_batch_conform (batch, fields, &failed_row, error);
+
+  if (result == NULL)
+    ladle_step_blame_row (self, failed_row);
+  return result;
 }

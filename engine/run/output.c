@@ -168,7 +168,7 @@ send_batch (LadleStep *self, LadleOutput *target, LadleBatch *batch, GError **er
   if (batch->n_rows == 0)
     return TRUE;
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error)
-      || (sent = ladle_batch_conform (batch, self->fields, error)) == NULL)
+      || (sent = ladle_batch_conform (batch, self->fields, NULL, error)) == NULL)
     return FALSE;
   ladle_step_publish (self);
   ladle_step_tap (self, LADLE_PORT_OUTPUT, sent);

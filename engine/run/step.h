@@ -117,6 +117,9 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_step_reject (LadleStep *self, const Lad
 
 /* Says which row of the batch being processed caused the error that is about to be returned. */
 void ladle_step_blame_row (LadleStep *self, guint row);
+/* ladle_batch_conform() for the batch being processed, which blames the row that fails. */
+LadleBatch *ladle_step_conform (LadleStep *self, LadleBatch *batch, const LadleSchema *fields,
+                                GError **error);
 
 /* Waiting and ending */
 

@@ -1,5 +1,6 @@
 engine_sources += files(
   'arena.c',
+  'arithmetic.c',
   'big-number.c',
   'calendar.c',
   'compare.c',

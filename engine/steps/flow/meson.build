@@ -1,3 +1,4 @@
 step_sources += files(
   'dummy.c',
+  'filter-rows.c',
 )

@@ -1,2 +1,4 @@
 step_sources += files(
+  'table-output.c',
+  'text-file-output.c',
 )

@@ -1,2 +1,4 @@
 step_sources += files(
+  'group-by.c',
+  'memory-group-by.c',
 )

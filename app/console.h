@@ -1,0 +1,13 @@
+/* A run's log and progress, on the terminal and in a file. */
+
+#pragma once
+
+#include "run/run.h"
+
+LadleLog *ladle_console_log_new (LadleLogLevel level);
+/* From now on, the log is appended to @path too. */
+gboolean ladle_console_open_file (const char *path, GError **error);
+
+/* Executes @run. SIGINT and SIGTERM stop it, and set @interrupted. On a terminal, a line shows
+ * its progress. */
+LadleRunOutcome ladle_console_execute (LadleRun *run, gboolean *interrupted);

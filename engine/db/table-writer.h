@@ -1,0 +1,29 @@
+/* Inserts rows into one table, in bulk where that gives the result of going row by row. It opens a
+ * transaction, and its caller commits. */
+
+#pragma once
+
+#include "db/database.h"
+
+typedef struct _LadleTableWriter LadleTableWriter;
+
+/* @table is quoted. @columns are named as in the table, and are not lazy. */
+LadleTableWriter *ladle_table_writer_new (LadleDatabase *database, const char *table,
+                                          const LadleSchema *columns, gboolean returns_keys);
+void ladle_table_writer_free (LadleTableWriter *self);
+
+/* The fastest way. A refused row may be reported by any later call on the connection, up to the
+ * commit, and spoils the transaction. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_table_writer_stream (LadleTableWriter *self,
+                                                              LadleBatch *batch,
+                                                              GCancellable *cancellable,
+                                                              GError **error);
+
+/* Hears of a row that the server refused. Returns whether to go on with the next. */
+typedef gboolean (*LadleRefusalFunc) (guint row, const char *message, gpointer user_data);
+
+/* Finds out the fate of each row before it returns. @keys, if they were asked for, has room for
+ * one for each row. It fails only where the connection does. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_table_writer_write (
+    LadleTableWriter *self, LadleBatch *batch, LadleValue *keys, LadleRefusalFunc refused,
+    gpointer user_data, GCancellable *cancellable, GError **error);

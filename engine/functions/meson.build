@@ -1,0 +1,10 @@
+engine_sources += files(
+  'dates.c',
+  'files.c',
+  'function.c',
+  'numbers.c',
+  'phonetic.c',
+  'similarity.c',
+  'strings.c',
+  'text-edit.c',
+)

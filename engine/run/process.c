@@ -1,0 +1,27 @@
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+#include <locale.h>
+#include <malloc.h>
+
+#include "run/process.h"
+
+#define MIB (1024 * 1024)
+
+void
+ladle_process_init (void)
+{
+  setlocale (LC_ALL, "");
+  /* Under cron there is no locale, and file names and messages are still UTF-8. */
+  if (strcmp (setlocale (LC_CTYPE, NULL), "C") == 0)
+    setlocale (LC_CTYPE, "C.UTF-8");
+  bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+
+#ifdef M_TRIM_THRESHOLD
+  /* Batches come and go by the thousand. Handing their memory back each time costs page faults. */
+  mallopt (M_MMAP_THRESHOLD, 4 * MIB);
+  mallopt (M_TRIM_THRESHOLD, 32 * MIB);
+#endif
+}

@@ -1,0 +1,121 @@
+#include "steps/common/key-table.h"
+#include "value/compare.h"
+
+#define FIRST_CAPACITY 16
+
+typedef struct
+{
+  guint32 hash;
+  guint32 number; /* from 1, and 0 where the slot is free */
+} Slot;
+
+struct _LadleKeyTable
+{
+  guint width;
+  guint size;
+  gsize capacity; /* a power of two, at least twice the size */
+  Slot *slots;
+  LadleValue *keys;
+  LadleArena *arena;
+};
+
+static void
+grow (LadleKeyTable *self, gsize capacity)
+{
+  g_autofree Slot *old = self->slots;
+
+  self->slots = g_new0 (Slot, capacity);
+  for (gsize i = 0; i < self->capacity; i++)
+    {
+      gsize place = old[i].hash & (capacity - 1);
+
+      while (old[i].number != 0 && self->slots[place].number != 0)
+        place = (place + 1) & (capacity - 1);
+      if (old[i].number != 0)
+        self->slots[place] = old[i];
+    }
+  self->capacity = capacity;
+  self->keys = g_renew (LadleValue, self->keys, capacity / 2 * self->width + 1);
+}
+
+LadleKeyTable *
+ladle_key_table_new (guint width)
+{
+  LadleKeyTable *self = g_new0 (LadleKeyTable, 1);
+
+  self->width = width;
+  self->arena = ladle_arena_new ();
+  grow (self, FIRST_CAPACITY);
+  return self;
+}
+
+void
+ladle_key_table_free (LadleKeyTable *self)
+{
+  ladle_arena_unref (self->arena);
+  g_free (self->keys);
+  g_free (self->slots);
+  g_free (self);
+}
+
+guint
+ladle_key_table_get_size (const LadleKeyTable *self)
+{
+  return self->size;
+}
+
+const LadleValue *
+ladle_key_table_get_key (const LadleKeyTable *self, guint number)
+{
+  return self->keys + (gsize) number * self->width;
+}
+
+/* The slot of @key, or the free one where it belongs. */
+static Slot *
+probe (const LadleKeyTable *self, const LadleValue *key, guint32 *hash)
+{
+  guint64 mixed = 0;
+
+  for (guint i = 0; i < self->width; i++)
+    mixed = (mixed + ladle_value_hash (key[i])) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+  *hash = (guint32) (mixed >> 32);
+
+  for (gsize place = *hash;; place++)
+    {
+      Slot *slot = &self->slots[place & (self->capacity - 1)];
+      gboolean same = slot->hash == *hash;
+
+      if (slot->number == 0)
+        return slot;
+      for (guint i = 0; same && i < self->width; i++)
+        same = ladle_value_identical (key[i], ladle_key_table_get_key (self, slot->number - 1)[i]);
+      if (same)
+        return slot;
+    }
+}
+
+guint
+ladle_key_table_add (LadleKeyTable *self, const LadleValue *key)
+{
+  guint32 hash;
+  Slot *slot;
+
+  if (self->size == self->capacity / 2)
+    grow (self, self->capacity * 2);
+  slot = probe (self, key, &hash);
+  if (slot->number == 0)
+    {
+      for (guint i = 0; i < self->width; i++)
+        self->keys[(gsize) self->size * self->width + i] = ladle_value_copy (key[i], self->arena);
+      *slot = (Slot){ hash, ++self->size };
+    }
+  return slot->number - 1;
+}
+
+int
+ladle_key_table_find (const LadleKeyTable *self, const LadleValue *key)
+{
+  guint32 hash;
+
+  return (int) probe (self, key, &hash)->number - 1;
+}

@@ -1,0 +1,40 @@
+/* Reads a text file as blocks of valid UTF-8, for values to point into. */
+
+#pragma once
+
+#include "value/value.h"
+
+typedef struct
+{
+  char *path;
+  LadleArena *arena; /* holds the block */
+  char *next;        /* the first byte that the reader has not used */
+  char *end;         /* there is a line feed here, so that a scan needs no other bound */
+  gboolean at_end;   /* nothing follows the block */
+  gint64 line;       /* of `next`. The reader counts it */
+
+  /*< private >*/
+  GInputStream *stream;
+  const char *encoding;
+  gsize n_unchecked; /* bytes after the line feed that do not make a whole character yet */
+  goffset n_left;
+  GError *failure;
+} LadleTextSource;
+
+/* A byte order mark is skipped, and overrides @encoding, which may be NULL. */
+LadleTextSource *ladle_text_source_open (const char *location, const char *encoding,
+                                         GCancellable *cancellable, GError **error);
+void ladle_text_source_free (LadleTextSource *self);
+
+/* Keeps to the lines that start from byte @start up to @end. Only UTF-8 can be divided so: of any
+ * other file, the range that starts at 0 has all. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_text_source_set_range (LadleTextSource *self,
+                                                                goffset start, goffset end,
+                                                                GError **error);
+
+/* Starts a new block, with the unused rest of this one and more. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_text_source_refill (LadleTextSource *self,
+                                                             GCancellable *cancellable,
+                                                             GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleTextSource, ladle_text_source_free)

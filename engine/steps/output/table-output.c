@@ -1,0 +1,418 @@
+#include "db/table-writer.h"
+#include "rows/spool.h"
+#include "steps/common/connect.h"
+#include "steps/common/faults.h"
+#include "steps/common/options.h"
+#include "value/text.h"
+
+#define TABLE "fields/field"
+#define MOST_WARNINGS 20
+#define HELD_SHARE_OF_BUDGET 16
+
+typedef struct
+{
+  LadleDatabase *database;
+  gint64 commit_size; /* 0 is once, at the end */
+  gboolean started;
+  gboolean returns_keys;
+  gboolean tolerant; /* a refused row does not end the run */
+
+  LadleSchema *columns;
+  GArray *sources; /* the input field of each column */
+  GPtrArray *parsers;
+
+  /* Where each row chooses its table: the field, and what turns it into a name or a suffix. */
+  guint chooser;
+  LadleConverter *namer;
+  GHashTable *writers;
+
+  gint64 n_uncommitted;
+  gboolean batches;
+  LadleSpool *held; /* rows that go on once they are committed */
+  guint n_warnings;
+} State;
+
+static const LadleOption columns[] = {
+  { "column_name", LADLE_OPTION_DB_COLUMN, N_ ("Table column") },
+  { "stream_name", LADLE_OPTION_FIELD, N_ ("Stream field") },
+  { 0 },
+};
+
+static const LadleOption options[] = {
+  LADLE_PAGE (N_ ("Table")),
+  { "connection", LADLE_OPTION_CONNECTION, N_ ("Connection"), .flags = LADLE_OPTION_REQUIRED },
+  { "schema", LADLE_OPTION_DB_SCHEMA, N_ ("Schema"), .flags = LADLE_OPTION_VARIABLES },
+  { "table", LADLE_OPTION_DB_TABLE, N_ ("Table"),
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED, .when = "!tablename_in_field" },
+  { "commit", LADLE_OPTION_INTEGER, N_ ("Rows in each commit"), N_ ("0 commits once, at the end."),
+    LADLE_OPTION_VARIABLES, "1000" },
+  { "truncate", LADLE_OPTION_BOOLEAN, N_ ("Empty the table first"),
+    .when = "!tablename_in_field&!partitioning_enabled" },
+  { "specify_fields", LADLE_OPTION_BOOLEAN, N_ ("Choose the columns"),
+    N_ ("Otherwise each field goes into the column of its name.") },
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Columns"), .when = "specify_fields", .columns = columns,
+    .suggest = ladle_suggest_input_fields },
+  LADLE_PAGE (N_ ("Options")),
+  { "ignore_errors", LADLE_OPTION_BOOLEAN, N_ ("Skip rows that the database refuses") },
+  { "use_batch", LADLE_OPTION_BOOLEAN, N_ ("Insert in batches"),
+    N_ ("Rows go on to the next step once they are committed."), .initial = "Y" },
+  { "partitioning_enabled", LADLE_OPTION_BOOLEAN, N_ ("Add a date to the table’s name") },
+  { "partitioning_field", LADLE_OPTION_FIELD, N_ ("Date field"), .flags = LADLE_OPTION_VARIABLES,
+    .when = "partitioning_enabled" },
+  { "partitioning_daily", LADLE_OPTION_BOOLEAN, N_ ("A table for each day"),
+    .when = "partitioning_enabled" },
+  { "partitioning_monthly", LADLE_OPTION_BOOLEAN, N_ ("A table for each month"), .initial = "Y",
+    .when = "partitioning_enabled" },
+  { "tablename_in_field", LADLE_OPTION_BOOLEAN, N_ ("Take the table’s name from a field") },
+  { "tablename_field", LADLE_OPTION_FIELD, N_ ("Field with the table’s name"),
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED, .when = "tablename_in_field" },
+  { "tablename_in_table", LADLE_OPTION_BOOLEAN, N_ ("Store that field too"), .initial = "Y",
+    .when = "tablename_in_field" },
+  { "return_keys", LADLE_OPTION_BOOLEAN, N_ ("Return the generated key") },
+  { "return_field", LADLE_OPTION_NEW_FIELD, N_ ("Field for the key"),
+    .flags = LADLE_OPTION_VARIABLES, .when = "return_keys" },
+  { 0 },
+};
+
+static void
+derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
+{
+  if (ladle_settings_get_boolean (context->settings, "return_keys"))
+    ladle_schema_add_named (fields, context->settings, "return_field", LADLE_VALUE_INTEGER, -1);
+}
+
+static gboolean
+init (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  const LadleSettings *settings = ladle_step_get_settings (step);
+
+  if (!ladle_settings_require_integer (settings, "commit", &self->commit_size, error))
+    return FALSE;
+  if (self->commit_size < 0 || ladle_step_is_in_one_transaction (step))
+    self->commit_size = 0;
+  self->returns_keys = ladle_settings_get_boolean (settings, "return_keys")
+                       && ladle_settings_get_string (settings, "return_field") != NULL;
+  self->tolerant = ladle_step_has_error_hop (step)
+                   || ladle_settings_get_boolean (settings, "ignore_errors");
+  self->batches = ladle_settings_get_boolean (settings, "use_batch") && self->commit_size > 0
+                  && !self->returns_keys && !self->tolerant;
+  self->writers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
+                                         (GDestroyNotify) ladle_table_writer_free);
+  self->database = ladle_step_connect (step, error);
+  return self->database != NULL;
+}
+
+static gboolean
+prepare_chooser (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  const LadleSettings *settings = ladle_step_get_settings (step);
+  gboolean is_named = ladle_settings_get_boolean (settings, "tablename_in_field");
+  gboolean daily = ladle_settings_get_boolean (settings, "partitioning_daily");
+  LadleField field;
+
+  if (!is_named
+      && !(ladle_settings_get_boolean (settings, "partitioning_enabled")
+           && (daily || ladle_settings_get_boolean (settings, "partitioning_monthly"))))
+    return TRUE;
+  if (!ladle_step_find_field (step, is_named ? "tablename_field" : "partitioning_field",
+                              &self->chooser, error))
+    return FALSE;
+  field = ladle_step_get_input_fields (step)->fields[self->chooser];
+  if (!is_named && !ladle_value_type_is_date (field.type))
+    return ladle_fail (error, LADLE_ERROR_SETTINGS, _ ("The field “%s” is not a date"), field.name);
+  if (!is_named)
+    field.format = (LadleFormat){ .mask = daily ? "_yyyyMMdd" : "_yyyyMM" };
+  self->namer = ladle_converter_new (&field, LADLE_VALUE_STRING);
+  return TRUE;
+}
+
+static gboolean
+prepare (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  const LadleSettings *settings = ladle_step_get_settings (step);
+  const LadleSchema *input = ladle_step_get_input_fields (step);
+  gboolean listed = ladle_settings_get_boolean (settings, "specify_fields");
+  gboolean drops_name = ladle_settings_get_boolean (settings, "tablename_in_field")
+                        && !ladle_settings_get_boolean (settings, "tablename_in_table");
+
+  /* With no rows to come, the table must still be emptied. */
+  if (input->open)
+    return TRUE;
+  if (!prepare_chooser (step, error))
+    return FALSE;
+  self->sources = listed ? ladle_settings_find_fields (settings, TABLE, "stream_name", input, error)
+                         : g_array_new (FALSE, FALSE, sizeof (guint));
+  if (self->sources == NULL)
+    return FALSE;
+  for (guint i = 0; !listed && i < input->n_fields; i++)
+    if (!drops_name || i != self->chooser)
+      g_array_append_val (self->sources, i);
+
+  self->columns = ladle_schema_new ();
+  self->parsers = g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_converter_free);
+  for (guint i = 0; i < self->sources->len; i++)
+    {
+      LadleField field = input->fields[g_array_index (self->sources, guint, i)];
+
+      g_ptr_array_add (self->parsers, ladle_converter_new (&field, field.type));
+      ladle_field_end_laziness (&field);
+      if (listed)
+        field.name = g_intern_string (
+            ladle_settings_get_string (ladle_settings_get_row (settings, TABLE, i), "column_name"));
+      ladle_schema_add (self->columns, field);
+    }
+  return TRUE;
+}
+
+static gboolean
+start (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  const LadleSettings *settings = ladle_step_get_settings (step);
+  g_autofree char *table = NULL;
+
+  self->started = TRUE;
+  if (!ladle_settings_get_boolean (settings, "truncate")
+      || ladle_settings_get_boolean (settings, "tablename_in_field")
+      || ladle_settings_get_boolean (settings, "partitioning_enabled")
+      || ladle_settings_get_string (settings, "table") == NULL
+      || (ladle_step_get_copy (step) > 0 && ladle_step_get_partition_id (step) == NULL))
+    return TRUE;
+  table = ladle_database_quote_table (self->database,
+                                      ladle_settings_get_string (settings, "schema"),
+                                      ladle_settings_get_string (settings, "table"));
+  return ladle_database_begin (self->database, ladle_step_get_cancellable (step), error)
+         && ladle_database_truncate (self->database, table, ladle_step_is_in_one_transaction (step),
+                                     ladle_step_get_cancellable (step), error);
+}
+
+/* @choice is what the row's own field adds to the table's name. */
+static LadleTableWriter *
+get_writer (LadleStep *step, LadleValue choice, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  const LadleSettings *settings = ladle_step_get_settings (step);
+  g_autoptr (GString)
+      name = g_string_new (ladle_settings_get_boolean (settings, "tablename_in_field")
+                               ? NULL
+                               : ladle_settings_get_string (settings, "table"));
+  LadleTableWriter *writer;
+
+  ladle_text_append (name, choice);
+  if (name->len == 0 || (self->namer != NULL && ladle_text_is_empty (choice)))
+    {
+      g_set_error_literal (error, LADLE_ERROR, LADLE_ERROR_SETTINGS, _ ("No table is named"));
+      return NULL;
+    }
+  if ((writer = g_hash_table_lookup (self->writers, name->str)) == NULL)
+    {
+      g_autofree char *table = ladle_database_quote_table (
+          self->database, ladle_settings_get_string (settings, "schema"), name->str);
+
+      writer = ladle_table_writer_new (self->database, table, self->columns, self->returns_keys);
+      g_hash_table_insert (self->writers, g_strdup (name->str), writer);
+    }
+  return writer;
+}
+
+static gboolean
+pass_on (LadleStep *step, LadleBatch *batch, GError **error)
+{
+  ladle_step_count (step, LADLE_COUNTER_OUTPUT, batch->n_rows);
+  return ladle_step_emit (step, batch, error);
+}
+
+static gboolean
+commit (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+
+  self->n_uncommitted = 0;
+  if (!ladle_step_is_in_one_transaction (step)
+      && !ladle_database_commit (self->database, ladle_step_get_cancellable (step), error))
+    return FALSE;
+  while (self->held != NULL)
+    {
+      g_autoptr (LadleBatch) batch = NULL;
+
+      if (!ladle_spool_pop (self->held, &batch, error)
+          || (batch != NULL && !pass_on (step, batch, error)))
+        return FALSE;
+      if (batch == NULL)
+        g_clear_pointer (&self->held, ladle_spool_free);
+    }
+  return TRUE;
+}
+
+/* Some rows of the batch being processed, which go into one table and one commit. */
+typedef struct
+{
+  LadleStep *step;
+  LadleBatch *input;
+  LadleBatch *values; /* as the table gets them */
+  LadleFaults *faults;
+  LadleColumn *keys;
+  guint start;
+  guint n_rows;
+} Piece;
+
+static gboolean
+on_refused (guint row, const char *message, gpointer user_data)
+{
+  Piece *piece = user_data;
+
+  ladle_faults_add (piece->faults, piece->start + row, NULL, message);
+  return ((State *) ladle_step_get_state (piece->step))->tolerant;
+}
+
+static gboolean
+settle_rows (const Piece *piece, GError **error)
+{
+  LadleStep *step = piece->step;
+  State *self = ladle_step_get_state (step);
+  gboolean ignores = self->tolerant && !ladle_step_has_error_hop (step);
+  g_autoptr (LadleBatch)
+      output = ladle_batch_extend (piece->input, ladle_step_get_output_fields (step));
+  g_autoptr (LadleBatch) written = NULL;
+  g_autofree guint *rows = g_new (guint, piece->n_rows);
+  guint n_written = 0;
+
+  for (guint row = piece->start; row < piece->start + piece->n_rows; row++)
+    {
+      if (!ladle_faults_has (piece->faults, row) || ignores)
+        rows[n_written++] = row;
+      if (!ladle_faults_has (piece->faults, row))
+        continue;
+      if (!ignores
+          && !ladle_step_reject (step, piece->input, row,
+                                 &(LadleRejection){ piece->faults->rows[row].description }, error))
+        return FALSE;
+      if (ignores && self->n_warnings++ < MOST_WARNINGS)
+        ladle_step_log (step, LADLE_LOG_BASIC, _ ("Warning: a row was not inserted: %s"),
+                        piece->faults->rows[row].description);
+    }
+  if (self->returns_keys)
+    output->columns[output->schema->n_fields - 1] = ladle_column_ref (piece->keys);
+  written = ladle_batch_take (output, rows, n_written);
+  return pass_on (step, written, error);
+}
+
+static gboolean
+write_piece (Piece *piece, LadleTableWriter *writer, GError **error)
+{
+  LadleStep *step = piece->step;
+  State *self = ladle_step_get_state (step);
+  g_autoptr (LadleBatch) values = ladle_batch_slice (piece->values, piece->start, piece->n_rows);
+  g_autoptr (LadleBatch) rows = NULL;
+
+  if (ladle_faults_has (piece->faults, piece->start))
+    return settle_rows (piece, error);
+  if (!self->batches)
+    return ladle_table_writer_write (writer, values,
+                                     self->returns_keys ? piece->keys->values + piece->start : NULL,
+                                     on_refused, piece, ladle_step_get_cancellable (step), error)
+           && settle_rows (piece, error);
+
+  if (self->held == NULL)
+    self->held = ladle_spool_new (piece->input->schema,
+                                  ladle_get_memory_budget () / HELD_SHARE_OF_BUDGET, NULL);
+  rows = ladle_batch_slice (piece->input, piece->start, piece->n_rows);
+  return ladle_table_writer_stream (writer, values, ladle_step_get_cancellable (step), error)
+         && ladle_spool_push (self->held, rows, error);
+}
+
+/* A row whose values do not convert is a piece by itself. */
+static guint
+measure_piece (const State *self, const Piece *piece, const LadleColumn *choices)
+{
+  gint64 most = MIN (piece->input->n_rows - piece->start,
+                     self->commit_size > 0 ? self->commit_size - self->n_uncommitted : G_MAXINT);
+  guint n_rows = 1;
+
+  while (
+      n_rows < most && !ladle_faults_has (piece->faults, piece->start)
+      && !ladle_faults_has (piece->faults, piece->start + n_rows)
+      && ladle_text_equal (choices->values[piece->start], choices->values[piece->start + n_rows]))
+    n_rows++;
+  return n_rows;
+}
+
+static gboolean
+process_batch (LadleStep *step, LadleBatch *batch, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  g_auto (LadleFaults) faults = { batch->n_rows };
+  g_autoptr (LadleBatch) values = ladle_batch_new (self->columns, batch->n_rows);
+  g_autoptr (LadleColumn)
+      keys = self->returns_keys ? ladle_column_new_constant (LADLE_NULL, batch->n_rows) : NULL;
+  g_autoptr (LadleColumn)
+      choices = self->namer != NULL ? ladle_faults_convert (&faults, batch->columns[self->chooser],
+                                                            self->namer, NULL)
+                                    : ladle_column_new_constant (LADLE_NULL, batch->n_rows);
+  Piece piece = { step, batch, values, &faults, keys };
+
+  for (guint i = 0; i < self->sources->len; i++)
+    values->columns[i] = ladle_faults_convert (
+        &faults, batch->columns[g_array_index (self->sources, guint, i)], self->parsers->pdata[i],
+        NULL);
+  if (!self->started && !start (step, error))
+    return FALSE;
+
+  for (; piece.start < batch->n_rows; piece.start += piece.n_rows)
+    {
+      LadleTableWriter *writer = get_writer (step, choices->values[piece.start], error);
+
+      piece.n_rows = measure_piece (self, &piece, choices);
+      if (writer == NULL)
+        ladle_step_blame_row (step, piece.start);
+      if (writer == NULL || !write_piece (&piece, writer, error))
+        return FALSE;
+      self->n_uncommitted += piece.n_rows;
+      if (self->n_uncommitted == self->commit_size && !commit (step, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+finish (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+
+  return (self->started || start (step, error)) && commit (step, error);
+}
+
+static void
+clear (gpointer state)
+{
+  State *self = state;
+
+  g_clear_pointer (&self->held, ladle_spool_free);
+  g_clear_pointer (&self->writers, g_hash_table_unref);
+  g_clear_pointer (&self->namer, ladle_converter_free);
+  g_clear_pointer (&self->parsers, g_ptr_array_unref);
+  g_clear_pointer (&self->sources, g_array_unref);
+  g_clear_pointer (&self->columns, ladle_schema_unref);
+  g_clear_pointer (&self->database, ladle_database_unref);
+}
+
+const LadleDescriptor ladle_step_table_output = {
+  .id = "TableOutput",
+  .name = N_ ("Table output"),
+  .chinese_name = "表输出",
+  .summary = N_ ("Inserts rows into a database table."),
+  .category = LADLE_CATEGORY_OUTPUT,
+  .flags = LADLE_STEP_REJECTS | LADLE_STEP_HAS_EFFECTS | LADLE_STEP_NEEDS_INPUT,
+  .options = options,
+  .derive_fields = derive_fields,
+  .state_size = sizeof (State),
+  .init = init,
+  .prepare = prepare,
+  .process_batch = process_batch,
+  .finish = finish,
+  .clear = clear,
+  .error_code = "TOP001",
+};

@@ -1,0 +1,419 @@
+#include "steps/common/line-format.h"
+#include "steps/common/options.h"
+#include "steps/common/text-sink.h"
+#include "value/text.h"
+
+/* With names from a field, the others are closed, and opened again if rows come for them. */
+#define MOST_OPEN_FILES 200
+
+typedef struct
+{
+  LadleLineFormat *format;
+  const char *line_end;
+  gint64 split_every;
+  guint n_splits;
+  gint64 n_lines;
+  gint64 start_time;
+  gboolean has_rows;
+
+  guint name_field;
+  LadleConverter *namer; /* NULL unless names come from a field */
+  GString *last_name;
+  GHashTable *sinks; /* by path. A closed file stays, with NULL */
+  guint n_open;
+  LadleTextSink *sink; /* the one written to last */
+} State;
+
+static const LadleChoice formats[] = {
+  { "DOS", N_ ("CR LF (Windows)") },
+  { "UNIX", N_ ("LF (Unix)") },
+  { "CR", N_ ("CR") },
+  { "None", N_ ("None") },
+  { 0 },
+};
+
+/* In the order of LadleCompression. */
+static const LadleChoice compressions[] = {
+  { "None", N_ ("None") },
+  { "Zip", "Zip" },
+  { "GZip", "GZip" },
+  { "Snappy", "Snappy", .unsupported = TRUE },
+  { "Hadoop-snappy", "Hadoop Snappy", .unsupported = TRUE },
+  { 0 },
+};
+
+static const LadleOption options[] = {
+  LADLE_PAGE (N_ ("File")),
+  { "file/name", LADLE_OPTION_OUTPUT_FILE, N_ ("File name"),
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED, .initial = "file",
+    .when = "!fileNameInField" },
+  { "file/extention", LADLE_OPTION_TEXT, N_ ("Extension"), .flags = LADLE_OPTION_VARIABLES,
+    .initial = "txt" },
+  { "fileNameInField", LADLE_OPTION_BOOLEAN, N_ ("Take the file name from a field") },
+  { "fileNameField", LADLE_OPTION_FIELD, N_ ("Field with the file name"),
+    .flags = LADLE_OPTION_REQUIRED, .when = "fileNameInField" },
+  { "create_parent_folder", LADLE_OPTION_BOOLEAN, N_ ("Create the folder"), .initial = "Y",
+    .missing = "Y" },
+  { "file/do_not_open_new_file_init", LADLE_OPTION_BOOLEAN,
+    N_ ("Create no file until a row comes") },
+  { "file/append", LADLE_OPTION_BOOLEAN, N_ ("Append to the file") },
+  { "file/split", LADLE_OPTION_BOOLEAN, N_ ("Add the step copy’s number to the name") },
+  { "file/haspartno", LADLE_OPTION_BOOLEAN, N_ ("Add the partition to the name") },
+  { "file/add_date", LADLE_OPTION_BOOLEAN, N_ ("Add the date to the name"),
+    .when = "!file/SpecifyFormat" },
+  { "file/add_time", LADLE_OPTION_BOOLEAN, N_ ("Add the time to the name"),
+    .when = "!file/SpecifyFormat" },
+  { "file/SpecifyFormat", LADLE_OPTION_BOOLEAN, N_ ("Add a date in a format of your own") },
+  { "file/date_time_format", LADLE_OPTION_MASK, N_ ("Date format"), .when = "file/SpecifyFormat" },
+  { "file/servlet_output", LADLE_OPTION_BOOLEAN,
+    .flags = LADLE_OPTION_HIDDEN | LADLE_OPTION_UNSUPPORTED },
+  { "file/is_command", LADLE_OPTION_BOOLEAN,
+    .flags = LADLE_OPTION_HIDDEN | LADLE_OPTION_UNSUPPORTED | LADLE_OPTION_OMITTED },
+  { "file/zipped", LADLE_OPTION_BOOLEAN, .flags = LADLE_OPTION_HIDDEN | LADLE_OPTION_OMITTED },
+  LADLE_KEPT ("file/add_to_result_filenames", "Y"),
+  LADLE_PAGE (N_ ("Content")),
+  { "separator", LADLE_OPTION_TEXT, N_ ("Separator"), N_ ("Write a tab as $[09]."),
+    LADLE_OPTION_VARIABLES, ";" },
+  { "enclosure", LADLE_OPTION_TEXT, N_ ("Enclosure"), .flags = LADLE_OPTION_VARIABLES,
+    .initial = "\"" },
+  { "enclosure_forced", LADLE_OPTION_BOOLEAN, N_ ("Enclose all text") },
+  { "enclosure_fix_disabled", LADLE_OPTION_BOOLEAN,
+    N_ ("Do not enclose text that holds the separator"), .missing = "Y" },
+  { "header", LADLE_OPTION_BOOLEAN, N_ ("Header row"), .initial = "Y" },
+  { "footer", LADLE_OPTION_BOOLEAN, N_ ("Footer row") },
+  { "format", LADLE_OPTION_CHOICE, N_ ("Line ends"), .initial = "DOS", .missing = "UNIX",
+    .choices = formats },
+  { "compression", LADLE_OPTION_CHOICE, N_ ("Compression"), .initial = "None",
+    .choices = compressions },
+  { "encoding", LADLE_OPTION_ENCODING, N_ ("Encoding") },
+  { "file/pad", LADLE_OPTION_BOOLEAN, N_ ("Pad fields"),
+    N_ ("Padded text is not enclosed unless it must be.") },
+  { "file/fast_dump", LADLE_OPTION_BOOLEAN, N_ ("Ignore formats and lengths") },
+  { "file/splitevery", LADLE_OPTION_INTEGER, N_ ("Lines in each file"),
+    .flags = LADLE_OPTION_VARIABLES },
+  { "endedLine", LADLE_OPTION_TEXT, N_ ("Last line of the file"), .flags = LADLE_OPTION_VARIABLES },
+  LADLE_PAGE (N_ ("Fields")),
+  { "fields/field", LADLE_OPTION_TABLE, N_ ("Fields"), N_ ("With none listed, all are written."),
+    .columns = ladle_line_format_columns, .suggest = ladle_suggest_input_fields },
+  { 0 },
+};
+
+static void
+derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
+{
+  ladle_line_format_derive (context->settings, fields);
+}
+
+static LadleCompression
+get_compression (const LadleSettings *settings)
+{
+  return ladle_settings_get_raw (settings, "compression") == NULL
+                 && ladle_settings_get_boolean (settings, "file/zipped")
+             ? LADLE_COMPRESSION_ZIP
+             : ladle_settings_get_choice (settings, "compression");
+}
+
+static gboolean
+append_time (LadleStep *step, const char *mask, GString *name, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  LadleField field = ladle_field_make ("date_time_format", LADLE_VALUE_DATE);
+  LadleValue text;
+
+  field.format.mask = g_intern_string (mask);
+  if (!ladle_value_convert (&field, ladle_value_date (self->start_time), LADLE_VALUE_STRING,
+                            ladle_step_get_arena (step), &text, error))
+    return FALSE;
+  ladle_text_append (name, text);
+  return TRUE;
+}
+
+/* The path up to its extension. */
+static gboolean
+build_stem (LadleStep *step, const char *base, GString *stem, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  const LadleSettings *settings = ladle_step_get_settings (step);
+  g_autofree char *expanded = ladle_variables_expand (ladle_step_get_variables (step), base);
+  g_autofree char *path = NULL;
+  const char *mask = ladle_settings_get_boolean (settings, "file/SpecifyFormat")
+                         ? ladle_settings_get_string (settings, "file/date_time_format")
+                         : NULL;
+
+  if (expanded == NULL || *expanded == '\0')
+    return ladle_fail (error, LADLE_ERROR_SETTINGS, "%s", _ ("No file is named"));
+  if ((path = ladle_location_to_path (expanded, error)) == NULL)
+    return FALSE;
+  g_string_assign (stem, path);
+  if (mask != NULL ? !append_time (step, mask, stem, error)
+                   : (ladle_settings_get_boolean (settings, "file/add_date")
+                      && !append_time (step, "_yyyyMMdd", stem, error))
+                         || (ladle_settings_get_boolean (settings, "file/add_time")
+                             && !append_time (step, "_HHmmss", stem, error)))
+    return FALSE;
+  if (ladle_settings_get_boolean (settings, "file/split"))
+    g_string_append_printf (stem, "_%u", ladle_step_get_copy (step));
+  if (ladle_settings_get_boolean (settings, "file/haspartno"))
+    g_string_append_printf (
+        stem, "_%s",
+        ladle_step_get_partition_id (step) != NULL ? ladle_step_get_partition_id (step) : "null");
+  if (self->split_every > 0)
+    g_string_append_printf (stem, "_%u", self->n_splits);
+  return TRUE;
+}
+
+static gboolean
+close_files (State *self, GError **error)
+{
+  GHashTableIter iter;
+  gpointer sink;
+  gboolean ok = TRUE;
+
+  g_hash_table_iter_init (&iter, self->sinks);
+  while (g_hash_table_iter_next (&iter, NULL, &sink))
+    {
+      if (sink != NULL)
+        ok &= ladle_text_sink_close (sink, ok ? error : NULL);
+      g_hash_table_iter_replace (&iter, NULL);
+    }
+  self->sink = NULL;
+  self->n_open = 0;
+  return ok;
+}
+
+static void
+count_line (LadleStep *step)
+{
+  ((State *) ladle_step_get_state (step))->n_lines++;
+  ladle_step_count (step, LADLE_COUNTER_OUTPUT, 1);
+}
+
+static void
+write_header (LadleStep *step)
+{
+  State *self = ladle_step_get_state (step);
+
+  ladle_line_format_write_header (self->format, ladle_text_sink_get_buffer (self->sink));
+  g_string_append (ladle_text_sink_get_buffer (self->sink), self->line_end);
+  count_line (step);
+}
+
+/* Makes the file for @base the current one, and with @for_rows gives a new one its header. */
+static gboolean
+open_file (LadleStep *step, const char *base, gboolean for_rows, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  const LadleSettings *settings = ladle_step_get_settings (step);
+  const char *extension = ladle_settings_get_string (settings, "file/extention");
+  LadleTextSinkOptions how = {
+    ladle_settings_get_string (settings, "encoding"), get_compression (settings),
+    .create_folder = ladle_settings_get_boolean (settings, "create_parent_folder")
+  };
+  g_autoptr (GString) stem = g_string_new (NULL);
+  g_autofree char *plain = NULL;
+  g_autofree char *entry = NULL;
+  g_autofree char *path = NULL;
+  gboolean is_known;
+  gboolean has_header;
+
+  if (!build_stem (step, base, stem, error))
+    return FALSE;
+  plain = g_strjoin (".", stem->str, extension, NULL);
+  how.zip_entry = entry = g_path_get_basename (plain);
+  path = how.compression == LADLE_COMPRESSION_ZIP
+             ? g_strconcat (stem->str, ".zip", NULL)
+             : g_strconcat (plain, how.compression == LADLE_COMPRESSION_GZIP ? ".gz" : "", NULL);
+  is_known = g_hash_table_lookup_extended (self->sinks, path, NULL, (gpointer *) &self->sink);
+  if (self->sink != NULL && is_known)
+    return TRUE;
+
+  how.append = is_known || ladle_settings_get_boolean (settings, "file/append");
+  has_header = for_rows && ladle_settings_get_boolean (settings, "header")
+               && !(how.append && g_file_test (path, G_FILE_TEST_EXISTS));
+  if (self->n_open == MOST_OPEN_FILES && how.compression != LADLE_COMPRESSION_ZIP
+      && !close_files (self, error))
+    return FALSE;
+  if ((self->sink = ladle_text_sink_open (path, &how, error)) == NULL)
+    return FALSE;
+  self->n_open++;
+  g_hash_table_insert (self->sinks, g_steal_pointer (&path), self->sink);
+  if (has_header)
+    write_header (step);
+  return TRUE;
+}
+
+static gboolean
+init (LadleStep *step, GError **error)
+{
+  static const char *const line_ends[] = { "\r\n", "\n", "\r", "" };
+  State *self = ladle_step_get_state (step);
+  const LadleSettings *settings = ladle_step_get_settings (step);
+
+  self->line_end = line_ends[ladle_settings_get_choice (settings, "format")];
+  self->split_every = ladle_settings_get_integer (settings, "file/splitevery", 0);
+  self->start_time = g_get_real_time () / 1000;
+  self->last_name = g_string_new (NULL);
+  self->sinks = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  return ladle_settings_get_boolean (settings, "file/do_not_open_new_file_init")
+         || ladle_settings_get_boolean (settings, "fileNameInField")
+         || open_file (step, ladle_settings_get_string (settings, "file/name"), FALSE, error);
+}
+
+static gboolean
+prepare (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+
+  if (ladle_settings_get_boolean (ladle_step_get_settings (step), "fileNameInField"))
+    {
+      if (!ladle_step_find_field (step, "fileNameField", &self->name_field, error))
+        return FALSE;
+      self->namer = ladle_converter_new (
+          &ladle_step_get_input_fields (step)->fields[self->name_field], LADLE_VALUE_STRING);
+    }
+  self->format = ladle_line_format_new (ladle_step_get_settings (step),
+                                        ladle_step_get_input_fields (step), error);
+  return self->format != NULL;
+}
+
+static gboolean
+choose_named_file (LadleStep *step, LadleValue name, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+
+  if (self->sink != NULL
+      && ladle_text_equal (name, ladle_value_text (self->last_name->str, self->last_name->len)))
+    return TRUE;
+  ladle_text_append (g_string_truncate (self->last_name, 0), name);
+  return open_file (step, self->last_name->str, TRUE, error);
+}
+
+static gboolean
+start_first_file (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  const LadleSettings *settings = ladle_step_get_settings (step);
+
+  if (self->sink == NULL)
+    return open_file (step, ladle_settings_get_string (settings, "file/name"), TRUE, error);
+  if (ladle_settings_get_boolean (settings, "header")
+      && !ladle_settings_get_boolean (settings, "file/append"))
+    write_header (step);
+  return TRUE;
+}
+
+static gboolean
+split_if_full (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  gboolean has_footer = ladle_settings_get_boolean (ladle_step_get_settings (step), "footer");
+
+  if (self->n_lines == 0 || (self->n_lines + has_footer) % self->split_every != 0)
+    return TRUE;
+  if (has_footer)
+    write_header (step);
+  self->n_splits++;
+  if (!close_files (self, error))
+    return FALSE;
+  g_hash_table_remove_all (self->sinks);
+  return open_file (step, ladle_settings_get_string (ladle_step_get_settings (step), "file/name"),
+                    TRUE, error);
+}
+
+static gboolean
+flush_files (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  GHashTableIter iter;
+  gpointer sink;
+
+  g_hash_table_iter_init (&iter, self->sinks);
+  while (g_hash_table_iter_next (&iter, NULL, &sink))
+    if (sink != NULL && !ladle_text_sink_flush (sink, ladle_step_get_cancellable (step), error))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+process_batch (LadleStep *step, LadleBatch *batch, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  g_auto (LadleFaults) faults = { batch->n_rows };
+  g_autoptr (LadleColumn) names = self->namer != NULL ? ladle_faults_convert (
+                                      &faults, batch->columns[self->name_field], self->namer, NULL)
+                                                      : NULL;
+
+  ladle_line_format_load (self->format, batch, &faults);
+  if (names == NULL && !self->has_rows && !start_first_file (step, error))
+    return FALSE;
+  self->has_rows = TRUE;
+
+  for (guint row = 0; row < batch->n_rows && !ladle_faults_has (&faults, row); row++)
+    {
+      GString *out;
+
+      if (names != NULL ? !choose_named_file (step, names->values[row], error)
+                        : self->split_every > 0 && !split_if_full (step, error))
+        {
+          ladle_step_blame_row (step, row);
+          return FALSE;
+        }
+      out = ladle_text_sink_get_buffer (self->sink);
+      ladle_line_format_write_row (self->format, row, out);
+      for (const char *c = self->line_end; *c != '\0'; c++)
+        g_string_append_c (out, *c);
+      count_line (step);
+    }
+  return flush_files (step, error) && ladle_step_emit_sound (step, batch, batch, &faults, error);
+}
+
+static gboolean
+finish (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  const LadleSettings *settings = ladle_step_get_settings (step);
+  LadleValue last_line = ladle_value_string (ladle_settings_get_string (settings, "endedLine"));
+
+  if (self->has_rows && ladle_settings_get_boolean (settings, "footer"))
+    write_header (step);
+  if (self->sink == NULL && last_line.length > 0 && self->namer == NULL
+      && !open_file (step, ladle_settings_get_string (settings, "file/name"), FALSE, error))
+    return FALSE;
+  if (self->sink != NULL && !ladle_text_is_empty (ladle_text_trim (last_line, LADLE_TRIM_BOTH)))
+    {
+      ladle_text_append (ladle_text_sink_get_buffer (self->sink), last_line);
+      count_line (step);
+    }
+  return close_files (self, error);
+}
+
+static void
+clear (gpointer state)
+{
+  State *self = state;
+
+  if (self->sinks == NULL)
+    return;
+  close_files (self, NULL);
+  g_hash_table_unref (self->sinks);
+  g_string_free (self->last_name, TRUE);
+  g_clear_pointer (&self->namer, ladle_converter_free);
+  g_clear_pointer (&self->format, ladle_line_format_free);
+}
+
+const LadleDescriptor ladle_step_text_file_output = {
+  .id = "TextFileOutput",
+  .name = N_ ("Text file output"),
+  .chinese_name = "文本文件输出",
+  .summary = N_ ("Writes rows to a delimited text file."),
+  .category = LADLE_CATEGORY_OUTPUT,
+  .flags = LADLE_STEP_HAS_EFFECTS | LADLE_STEP_NEEDS_INPUT,
+  .options = options,
+  .derive_fields = derive_fields,
+  .state_size = sizeof (State),
+  .init = init,
+  .prepare = prepare,
+  .process_batch = process_batch,
+  .finish = finish,
+  .clear = clear,
+};

@@ -1,0 +1,149 @@
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "value/arithmetic.h"
+
+#define DECIMAL128_DIGITS 34
+
+static const char symbols[] = "+-*/%";
+
+static gboolean
+calculate_integer (LadleOperation operation, gint64 left, gint64 right, gint64 *result,
+                   GError **error)
+{
+  gboolean overflows;
+  g_autofree char *sum = NULL;
+
+  if (operation == LADLE_ADD)
+    overflows = __builtin_add_overflow (left, right, result);
+  else if (operation == LADLE_SUBTRACT)
+    overflows = __builtin_sub_overflow (left, right, result);
+  else if (operation == LADLE_MULTIPLY)
+    overflows = __builtin_mul_overflow (left, right, result);
+  else if (right == -1)
+    overflows = __builtin_sub_overflow (0, operation == LADLE_DIVIDE ? left : 0, result);
+  else if (!(overflows = right == 0))
+    *result = operation == LADLE_DIVIDE ? left / right : left % right;
+  if (G_LIKELY (!overflows))
+    return TRUE;
+
+  sum = g_strdup_printf ("%" G_GINT64_FORMAT " %c %" G_GINT64_FORMAT, left, symbols[operation],
+                         right);
+  return ladle_fail (error, LADLE_ERROR_VALUE,
+                     right == 0 ? _ ("%s divides by zero") : _ ("%s does not fit in an Integer"),
+                     sum);
+}
+
+static double
+calculate_number (LadleOperation operation, double left, double right)
+{
+  switch (operation)
+    {
+    case LADLE_ADD:
+      return left + right;
+    case LADLE_SUBTRACT:
+      return left - right;
+    case LADLE_MULTIPLY:
+      return left * right;
+    case LADLE_DIVIDE:
+      return left / right;
+    default:
+      return fmod (left, right);
+    }
+}
+
+static gboolean
+calculate_big (LadleOperation operation, LadleValue left, LadleValue right,
+               const LadleDivision *division, LadleArena *arena, LadleValue *result, GError **error)
+{
+  LadleValue whole;
+
+  if (operation == LADLE_ADD || operation == LADLE_SUBTRACT)
+    {
+      *result = (operation == LADLE_ADD ? ladle_big_number_add
+                                        : ladle_big_number_subtract) (left, right, arena);
+      return TRUE;
+    }
+  if (operation == LADLE_MULTIPLY)
+    *result = ladle_big_number_multiply (left, right, arena);
+  else if (operation == LADLE_REMAINDER
+               ? !ladle_big_number_remainder (left, right, arena, result, error)
+               : !ladle_big_number_divide (left, right, division->precision, division->rounding,
+                                           arena, result, NULL)
+                     && !ladle_big_number_divide (left, right, DECIMAL128_DIGITS,
+                                                  LADLE_ROUND_HALF_EVEN, arena, result, error))
+    return FALSE;
+
+  /* Kettle drops a fraction of only zeros from these. */
+  whole = ladle_big_number_set_scale (*result, 0, LADLE_ROUND_DOWN, arena);
+  if (ladle_big_number_compare (whole, *result) == 0)
+    *result = whole;
+  return TRUE;
+}
+
+gboolean
+ladle_value_calculate (LadleOperation operation, LadleValue left, LadleValue right,
+                       const LadleDivision *division, LadleArena *arena, LadleValue *result,
+                       GError **error)
+{
+  switch (left.type)
+    {
+    case LADLE_VALUE_INTEGER:
+      *result = ladle_value_integer (0);
+      return calculate_integer (operation, left.integer, right.integer, &result->integer, error);
+    case LADLE_VALUE_NUMBER:
+      *result = ladle_value_number (calculate_number (operation, left.number, right.number));
+      return TRUE;
+    case LADLE_VALUE_BIGNUMBER:
+      return calculate_big (operation, left, right,
+                            division != NULL ? division : &(LadleDivision){ 0 }, arena, result,
+                            error);
+    default:
+      return ladle_fail (error, LADLE_ERROR_VALUE, _ ("“%c” needs numbers, and not the type %s"),
+                         symbols[operation], ladle_value_type_to_name (left.type));
+    }
+}
+
+LadleValue
+ladle_value_from_integer (gint64 integer, LadleValueType type, LadleArena *arena)
+{
+  if (type == LADLE_VALUE_BIGNUMBER)
+    return ladle_big_number_from_integer (integer, arena);
+  return type == LADLE_VALUE_NUMBER ? ladle_value_number ((double) integer)
+                                    : ladle_value_integer (integer);
+}
+
+double
+ladle_value_to_double (LadleValue number)
+{
+  if (number.type == LADLE_VALUE_BIGNUMBER)
+    return ladle_big_number_to_double (number);
+  return number.type == LADLE_VALUE_NUMBER ? number.number : (double) number.integer;
+}
+
+double
+ladle_number_round (double number, int n_decimals, LadleRounding rounding)
+{
+  g_autoptr (LadleArena) arena = NULL;
+
+  if (!isfinite (number))
+    return number;
+  if (n_decimals >= 0 && n_decimals < (int) G_N_ELEMENTS (ladle_powers_of_ten))
+    {
+      /* Away from a tie, and with few enough digits, doubles give the same answer. */
+      double scaled = number * ladle_powers_of_ten[n_decimals];
+      double nearest = nearbyint (scaled);
+      double rounded = nearest / ladle_powers_of_ten[n_decimals];
+      gboolean to_nearest = rounding >= LADLE_ROUND_HALF_UP && rounding != LADLE_ROUND_UNNECESSARY;
+
+      if (fabs (scaled) < 1e12
+          && (rounded == number || (to_nearest && fabs (scaled - nearest) < 0.499)))
+        return rounded + 0.0;
+    }
+  arena = ladle_arena_new ();
+  return ladle_big_number_to_double (
+      ladle_big_number_set_scale (ladle_big_number_from_double (number, arena),
+                                  CLAMP (n_decimals, -400, 400), rounding, arena));
+}
