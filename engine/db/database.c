@@ -213,8 +213,17 @@ ladle_database_commit (LadleDatabase *self, GCancellable *cancellable, GError **
   return set_transaction (self, FALSE, cancellable, error);
 }
 
-gboolean
-ladle_database_truncate (LadleDatabase *self, const char *table, gboolean by_deleting,
+gboolean ladle_database_roll_back (LadleDatabase *self, GCancellable *cancellable, GError **error) {
+  g_autoptr (LadleDatabaseCall) call = ladle_database_enter (self, cancellable);
+  g_autoptr (GError) refusal = NULL;
+
+  if (!ladle_database_settle (call, &refusal))
+    g_debug ("Rolling back after: %s", refusal->message);
+  self->in_transaction = FALSE;
+  return ladle_database_execute (call, "ROLLBACK", cancellable, error);
+}
+
+gboolean ladle_database_truncate (LadleDatabase *self, const char *table, gboolean by_deleting,
                          GCancellable *cancellable, GError **error)
 {
   g_autofree char *sql = g_strconcat (

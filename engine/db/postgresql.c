@@ -96,7 +96,7 @@ format_parameters (LadleDatabase *database, const LadleSchema *parameters, const
 
       g_string_truncate (self->buffer, 0);
       if (!ladle_value_is_null (value))
-        ladle_postgresql_format (self, value, 0, self->buffer);
+        ladle_postgresql_format (self, &parameters->fields[i], value, 0, self->buffer);
       if (strlen (self->buffer->str) < self->buffer->len)
         {
           g_set_error (error, LADLE_ERROR, LADLE_ERROR_VALUE,
@@ -327,7 +327,7 @@ load_rows (LadleDatabase *database, gpointer data, const LadleBatch *batch, GErr
           if (ladle_value_is_null (value))
             g_string_append (out, "\\N");
           else
-            ladle_postgresql_format (self, value, load->types[i], out);
+            ladle_postgresql_format (self, &batch->schema->fields[i], value, load->types[i], out);
           g_string_append_c (out, i + 1 < n_fields ? '\t' : '\n');
         }
       /* Small pieces let the server start while the rest is being written. */

@@ -123,6 +123,10 @@ ladle_table_writer_stream (LadleTableWriter *self, LadleBatch *batch, GCancellab
   return TRUE;
 }
 
+gboolean ladle_table_writer_is_bulk (const LadleTableWriter *self) {
+  return self->load != NULL;
+}
+
 /* Makes what follows undoable, on a server where an error would otherwise lose earlier rows. */
 static gboolean
 guard (LadleDatabase *database, const char *sql, GError **error)

@@ -19,6 +19,9 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_table_writer_stream (LadleTableWriter *
                                                               GCancellable *cancellable,
                                                               GError **error);
 
+/* Whether it has found that it can load in bulk. */
+gboolean ladle_table_writer_is_bulk (const LadleTableWriter *self);
+
 /* Hears of a row that the server refused. Returns whether to go on with the next. */
 typedef gboolean (*LadleRefusalFunc) (guint row, const char *message, gpointer user_data);
 

@@ -128,9 +128,10 @@ ladle_text_measure (LadleMeasure measure, LadleValue a, LadleValue b, LadleValue
                     GError **error)
 {
   g_autoptr (LadleArena) arena = ladle_arena_new ();
-  Word first = make_word (a, measure == LADLE_LETTER_PAIRS, arena);
-  Word second = make_word (b, measure == LADLE_LETTER_PAIRS, arena);
-  Word shorter = first.length > second.length ? second : first;
+  gboolean ignores_case = measure == LADLE_LETTER_PAIRS || measure == LADLE_NEEDLEMAN_WUNSCH;
+Word first = make_word (a, ignores_case, arena);
+Word second = make_word (b, ignores_case, arena);
+Word shorter = first.length > second.length ? second : first;
   Word longer = first.length > second.length ? first : second;
 
   if ((guint64) first.length * second.length > MOST_COMPARISONS)

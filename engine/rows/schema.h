@@ -24,6 +24,8 @@ void ladle_schema_unref (LadleSchema *self);
  * is valid until the next change. */
 LadleField *ladle_schema_add (LadleSchema *self, LadleField field);
 void ladle_schema_add_all (LadleSchema *self, const LadleSchema *other);
+/* Renames the field at @index in the same way, if another has its name. */
+void ladle_schema_make_name_unique (LadleSchema *self, guint index);
 void ladle_schema_remove (LadleSchema *self, guint index);
 /* Leaves it empty and not open. */
 void ladle_schema_clear (LadleSchema *self);

@@ -188,13 +188,12 @@ pop (LadleChannel *self, LadleBatch **batch, GError **error)
   return TRUE;
 }
 
-static gboolean
-has_rows (GPtrArray *channels)
-{
+gint64 ladle_channels_count_rows (const GPtrArray *channels) {
+  gint64 n_rows = 0;
+
   for (guint i = 0; i < channels->len; i++)
-    if (((LadleChannel *) channels->pdata[i])->n_rows > 0)
-      return TRUE;
-  return FALSE;
+    n_rows += ((LadleChannel *) channels->pdata[i])->n_rows;
+  return n_rows;
 }
 
 gboolean
@@ -205,7 +204,7 @@ ladle_step_pull (LadleStep *self, GPtrArray *channels, guint *turn, LadleBatch *
 
   *batch = NULL;
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error)
-      || (!has_rows (channels) && !ladle_step_flush (self, error)))
+      || (ladle_channels_count_rows (channels) == 0 && !ladle_step_flush (self, error)))
     return FALSE;
 
   locker = g_mutex_locker_new (&self->run->lock);

@@ -126,8 +126,11 @@ ladle_input_get_fields (LadleInput *self)
   return self->fields;
 }
 
-gboolean
-ladle_input_next_batch (LadleInput *self, LadleBatch **batch, GError **error)
+gint64 ladle_input_count_waiting (LadleInput *self) {
+  return ladle_channels_count_rows (self->channels);
+}
+
+gboolean ladle_input_next_batch (LadleInput *self, LadleBatch **batch, GError **error)
 {
   LadleStep *step = self->step;
   const LadleSchema *fields = ladle_input_get_fields (self);

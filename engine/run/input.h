@@ -9,6 +9,9 @@ typedef struct _LadleInput LadleInput;
 /* From prepare on. */
 const LadleSchema *ladle_input_get_fields (LadleInput *self);
 
+/* How many rows can be had without waiting, besides those already taken. */
+gint64 ladle_input_count_waiting (LadleInput *self);
+
 /* Waits for rows. @batch is a new reference, never empty, or NULL at the end. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_input_next_batch (LadleInput *self, LadleBatch **batch,
                                                            GError **error);

@@ -160,6 +160,7 @@ void ladle_step_wake (LadleStep *self);
 gboolean ladle_step_wait (LadleStep *self, LadleWait wait, GError **error);
 
 void ladle_channel_free (LadleChannel *self);
+gint64 ladle_channels_count_rows (const GPtrArray *channels);
 void ladle_channels_publish (GPtrArray *channels, const LadleSchema *fields);
 gboolean ladle_channel_push (LadleChannel *self, LadleBatch *batch, GError **error);
 gboolean ladle_step_await_fields (LadleStep *self, GError **error);

@@ -232,15 +232,7 @@ ladle_run_execute_finish (GAsyncResult *result)
   return (LadleRunOutcome) g_task_propagate_int (G_TASK (result), NULL);
 }
 
-static gint64
-count_waiting (const GPtrArray *channels)
-{
-  gint64 n_rows = 0;
 
-  for (guint i = 0; i < channels->len; i++)
-    n_rows += ((LadleChannel *) channels->pdata[i])->n_rows;
-  return n_rows;
-}
 
 void
 ladle_step_get_metrics (LadleStep *self, LadleStepMetrics *metrics)
@@ -255,8 +247,8 @@ ladle_step_get_metrics (LadleStep *self, LadleStepMetrics *metrics)
     metrics->counters[i] = self->counters[i];
   if (start_time != 0)
     metrics->microseconds = (end_time != 0 ? end_time : g_get_monotonic_time ()) - start_time;
-  metrics->rows_waiting_in = count_waiting (self->channels_in);
-  metrics->rows_waiting_out = count_waiting (self->channels_out);
+  metrics->rows_waiting_in = ladle_channels_count_rows (self->channels_in);
+  metrics->rows_waiting_out = ladle_channels_count_rows (self->channels_out);
   metrics->error = self->error;
 }
 

@@ -13,7 +13,7 @@
  *   finish         Only after a true end of input, never after a stop or a failure. Commit here.
  *   clear          Always, even if init failed or never ran. Roll back and free here.
  *
- * A call that fails hands on its error at once. The run adds the step's name and the row's number.
+ * A call that fails hands on its error at once; @error is never NULL. The run adds the step's name and the row's number.
  * A LADLE_ERROR_VALUE from process_row rejects that row, if the step has an error hop. */
 
 #pragma once

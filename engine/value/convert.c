@@ -22,6 +22,7 @@ struct _LadleConverter
   LadleValueType to;
   LadleConverter *parser; /* of lazy text */
   gboolean keeps_values;
+gboolean refuses_null;
   gboolean lenient_numbers;
   const char *pattern;
   LadleNumberMask *number_mask;
@@ -62,8 +63,16 @@ new_parser (const LadleField *field, const LadleFormat *format)
   return ladle_converter_new (&text, field->type);
 }
 
-LadleConverter *
-ladle_converter_new (const LadleField *from, LadleValueType to)
+/* Kettle refuses these pairs of types before it looks at the value. */
+static gboolean is_impossible (LadleValueType from, LadleValueType to) {
+  if (from == LADLE_VALUE_BOOLEAN || from == LADLE_VALUE_BINARY)
+    return to == LADLE_VALUE_TIMESTAMP || to == LADLE_VALUE_INET;
+  if (from == LADLE_VALUE_INET)
+    return to == LADLE_VALUE_BOOLEAN || ladle_value_type_is_date (to);
+  return ladle_value_type_is_date (from) && (to == LADLE_VALUE_INET || (from == LADLE_VALUE_TIMESTAMP && to == LADLE_VALUE_BOOLEAN));
+}
+
+LadleConverter * ladle_converter_new (const LadleField *from, LadleValueType to)
 {
   LadleConverter *self = g_new0 (LadleConverter, 1);
 
@@ -73,7 +82,8 @@ ladle_converter_new (const LadleField *from, LadleValueType to)
                           || ladle_value_properties_get ()->lenient_numbers;
   if (from->lazy && (from->type != LADLE_VALUE_STRING || from->source.trim != LADLE_TRIM_NONE))
     self->parser = new_parser (from, &from->source);
-  self->keeps_values = from->type == to && self->parser == NULL
+  self->refuses_null = is_impossible (from->type, to);
+self->keeps_values = from->type == to && self->parser == NULL
                        && (to != LADLE_VALUE_STRING || from->format.trim == LADLE_TRIM_NONE);
   return self;
 }
@@ -406,13 +416,14 @@ convert (LadleConverter *self, LadleValue value, LadleArena *arena, LadleValue *
     return FALSE;
   if (value.type == LADLE_VALUE_STRING)
     return from_text (self, value, arena, result, error);
-  if (value.type == self->to || ladle_value_is_null (value))
+  if (value.type == self->to || (ladle_value_is_null (value) && !self->refuses_null))
     {
       *result = value;
       return TRUE;
     }
-  if (self->to == LADLE_VALUE_STRING)
-    return to_text (self, value, arena, result, error);
+  if (ladle_value_is_null (value))
+  return ladle_fail (error, LADLE_ERROR_VALUE, _ ("The field “%s” cannot be converted from %s to %s"), self->from.name, ladle_value_type_to_name (self->from.type), ladle_value_type_to_name (self->to));
+if (self->to == LADLE_VALUE_STRING) return to_text (self, value, arena, result, error);
   return between_types (self, value, arena, result, error);
 }
 
@@ -426,8 +437,11 @@ ladle_converter_convert (LadleConverter *self, LadleValue value, LadleArena *are
   return TRUE;
 }
 
-gboolean
-ladle_converter_keeps_values (const LadleConverter *self)
+gboolean ladle_converter_borrows (const LadleConverter *self) {
+  return self->to >= LADLE_VALUE_STRING && (self->from.type >= LADLE_VALUE_STRING || self->from.lazy);
+}
+
+gboolean ladle_converter_keeps_values (const LadleConverter *self)
 {
   return self->keeps_values;
 }

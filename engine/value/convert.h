@@ -31,6 +31,9 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_converter_convert (LadleConverter *self
 /* Whether every result is the value itself, so that converting can be skipped. */
 gboolean ladle_converter_keeps_values (const LadleConverter *self);
 
+/* Whether a result may point into the bytes of its value. */
+gboolean ladle_converter_borrows (const LadleConverter *self);
+
 /* Converts a column. @results may be @values. Returns how many were converted; if that is
  * less than @n_values, the next one failed and @error is set. */
 G_GNUC_WARN_UNUSED_RESULT guint ladle_converter_convert_many (LadleConverter *self,

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "steps/common/csv.h"
+#include "value/properties.h"
 
 /* Wide rows come in shorter batches, so that memory does not grow with the square of the width. */
 #define MOST_VALUES (128 * 1024)
@@ -12,7 +13,8 @@ typedef struct
   LadleValue separator;
   LadleValue enclosure;
   gboolean breaks_in_fields;
-  gboolean stops[256];
+  gboolean keeps_empty;
+gboolean stops[256];
   const char *end;
   gboolean at_end;
   guint n_breaks;    /* in the row so far */
@@ -106,7 +108,7 @@ read_row (Scanner *self, const char *c, LadleBatch *batch, guint row)
       if (c == NULL || (c == self->end && !self->at_end))
         return NULL;
       if (field < n_fields)
-        batch->columns[field]->values[row] = value.length > 0 ? value : LADLE_NULL;
+        batch->columns[field]->values[row] = value.length > 0 || self->keeps_empty ? value : LADLE_NULL;
       if (c == self->end || !is_at (self, c, self->separator))
         {
           while (++field < n_fields)
@@ -165,7 +167,8 @@ ladle_csv_read (LadleTextSource *source, const LadleCsvDialect *dialect, const L
                    dialect->breaks_in_fields };
   g_autofree char *line = NULL;
 
-  self.stops['\n'] = self.stops['\r'] = self.stops[(guchar) *dialect->separator] = TRUE;
+  self.keeps_empty = ladle_value_properties_get ()->empty_string_differs_from_null;
+self.stops['\n'] = self.stops['\r'] = self.stops[(guchar) *dialect->separator] = TRUE;
   *batch = NULL;
   while (source->next == source->end
          || (*batch = read_block (&self, source, fields, n_rows, lines)) == NULL)

@@ -11,7 +11,8 @@ typedef struct
   guint index;
   LadleField field;
   LadleConverter *converter;
-  LadleValue null_text;
+  gboolean is_listed;
+LadleValue null_text;
   LadleColumn *texts;
 } Column;
 
@@ -96,7 +97,8 @@ ladle_line_format_new (const LadleSettings *settings, const LadleSchema *input, 
         {
           const LadleSettings *row = ladle_settings_get_row (settings, TABLE, i);
 
-          column->field.name = ladle_settings_get_string (row, "name");
+          column->is_listed = TRUE;
+column->field.name = ladle_settings_get_string (row, "name");
           column->null_text = ladle_value_string (ladle_settings_get_string (row, "nullif"));
         }
     }
@@ -188,8 +190,10 @@ shape (const LadleLineFormat *self, const Column *column, LadleValue value, Ladl
 {
   const LadleField *field = &column->field;
 
-  if (ladle_value_is_null (value))
+  if (ladle_value_is_null (value) && (!column->is_listed || self->fast || field->length <= 0 || column->null_text.length > 0))
     return value;
+  if (ladle_value_is_null (value))
+    value = ladle_value_string ("");
   if (column->null_text.length > 0 && ladle_field_is_null (field, value))
     return LADLE_NULL;
   if (self->fast)
@@ -213,13 +217,11 @@ ladle_line_format_load (LadleLineFormat *self, const LadleBatch *batch, LadleFau
       if (!self->fast && field->type != LADLE_VALUE_STRING)
         column->texts = ladle_faults_convert (faults, source, column->converter, field->name);
       else if (!self->fast && field->length < 0 && field->format.trim == LADLE_TRIM_NONE
-               && column->null_text.length == 0 && !field->lazy)
+               && column->null_text.length == 0 && (!field->lazy || field->source.trim == LADLE_TRIM_NONE))
         column->texts = ladle_column_ref (source);
       else
         {
-          LadleTrim trim = field->lazy && !self->fast
-                                   && (field->length >= 0 || field->format.trim != LADLE_TRIM_NONE)
-                               ? field->source.trim
+          LadleTrim trim = field->lazy && !self->fast ? field->source.trim
                                : LADLE_TRIM_NONE;
 
           column->texts = ladle_column_new (batch->n_rows, NULL);

@@ -6,7 +6,7 @@
 #include "steps/common/text-source.h"
 #include "value/encoding.h"
 
-#define BLOCK_SIZE ((gsize) 256 * 1024)
+#define BLOCK_SIZE ((gsize) 96 * 1024)
 #define MAX_LINE_MIB 256
 #define LONGEST_CHARACTER 4
 
