@@ -4,3 +4,7 @@ pan = executable(
   dependencies: engine_dep,
   install: true,
 )
+
+if get_option('designer')
+  designer = executable('ladle', 'ladle.c', dependencies: ui_dep, install: true)
+endif

@@ -6,4 +6,5 @@ test_environment = environment({
   'TZ': 'UTC',
 })
 
+subdir('support')
 subdir('engine')

@@ -1,5 +1,3 @@
-gnome = import('gnome')
-
 ui_libraries = [
   dependency('gtk4', version: '>= 4.8'),
   dependency('libadwaita-1', version: '>= 1.2'),
@@ -7,13 +5,11 @@ ui_libraries = [
   cc.find_library('m', required: false),
 ]
 
-# Each folder adds its own sources and resources, and includes only the folders before it.
+# Each folder adds its own sources, and includes only the folders before it.
 ui_sources = []
-ui_resources = []
 subdir('model')
 subdir('grid')
 subdir('canvas')
-subdir('database')
 subdir('dialogs')
 subdir('results')
 subdir('window')
@@ -29,7 +25,7 @@ libladle_ui = static_library(
 
 ui_dep = declare_dependency(
   link_with: libladle_ui,
-  sources: ui_resources,
+  sources: resources,
   include_directories: ui_includes,
   dependencies: [engine_dep, ui_libraries],
 )

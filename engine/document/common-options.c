@@ -3,7 +3,8 @@
 #include "document/edit.h"
 
 const LadleOption ladle_step_common_options[] = {
-  { "name", LADLE_OPTION_TEXT, N_ ("Step name"), .flags = LADLE_OPTION_REQUIRED },
+  { "name", LADLE_OPTION_TEXT, N_ ("Step name"),
+    .flags = LADLE_OPTION_REQUIRED | LADLE_OPTION_HIDDEN },
   { "copies", LADLE_OPTION_INTEGER, N_ ("Number of copies"),
     N_ ("Each copy runs on its own thread."), LADLE_OPTION_VARIABLES, "1", "1" },
   { "distribute", LADLE_OPTION_BOOLEAN, N_ ("Distribute rows"),

@@ -112,3 +112,36 @@ ladle_edit_rename_field (LadleGraph *graph, LadleVariables *variables, const Lad
     }
   return ladle_edit_end (graph, root);
 }
+
+LadleDocument *
+ladle_edit_replace_step_and_fields (LadleGraph *graph, LadleVariables *variables,
+                                    const LadleNode *node, LadleElement *step)
+{
+  g_autoptr (LadleDocument) replaced = ladle_edit_replace_step (graph, node, step);
+  g_autoptr (LadleGraph) after = ladle_graph_new (replaced);
+  g_autoptr (LadleGraph) updated = ladle_graph_ref (graph);
+  g_autoptr (LadleFieldResolver)
+      old_resolver = ladle_field_resolver_new (graph, variables, FALSE, NULL);
+  g_autoptr (LadleFieldResolver)
+      new_resolver = ladle_field_resolver_new (after, variables, FALSE, NULL);
+  const LadleSchema *old_fields = ladle_field_resolver_get_output (old_resolver, node);
+  const LadleSchema *new_fields = ladle_field_resolver_get_output (
+      new_resolver, after->nodes->pdata[node->index]);
+
+  /* A field is renamed if a name that is gone gave its place to one that is new. */
+  for (guint i = 0; i < MIN (old_fields->n_fields, new_fields->n_fields); i++)
+    {
+      const char *old_name = old_fields->fields[i].name;
+      const char *new_name = new_fields->fields[i].name;
+      g_autoptr (LadleDocument) renamed = NULL;
+
+      if (old_name == NULL || new_name == NULL || ladle_schema_find (new_fields, old_name) >= 0
+          || ladle_schema_find (old_fields, new_name) >= 0)
+        continue;
+      renamed = ladle_edit_rename_field (updated, variables, updated->nodes->pdata[node->index],
+                                         old_name, new_name);
+      ladle_graph_unref (updated);
+      updated = ladle_graph_new (renamed);
+    }
+  return ladle_edit_replace_step (updated, updated->nodes->pdata[node->index], step);
+}

@@ -58,6 +58,10 @@ LadleDocument *ladle_edit_rename_field (LadleGraph *graph, LadleVariables *varia
                                         const LadleNode *node, const char *old_name,
                                         const char *new_name);
 
+/* As ladle_edit_replace_step(), and where that renames fields, the steps downstream follow. */
+LadleDocument *ladle_edit_replace_step_and_fields (LadleGraph *graph, LadleVariables *variables,
+                                                   const LadleNode *node, LadleElement *step);
+
 /* The options of an <error> element, and a step's own: name, description, copies and so on. */
 extern const LadleOption ladle_error_handling_options[];
 extern const LadleOption ladle_step_common_options[];

@@ -346,3 +346,10 @@ ladle_location_to_path (const char *location, GError **error)
   unescaped = g_uri_unescape_string (path, NULL);
   return unescaped != NULL ? unescaped : g_strdup (path);
 }
+
+gboolean
+ladle_variable_is_secret (const char *name)
+{
+  return name != NULL
+         && g_regex_match_simple ("pass|pwd|secret|token|密码", name, G_REGEX_CASELESS, 0);
+}

@@ -35,6 +35,10 @@ char *ladle_variables_expand (LadleVariables *self, const char *text);
 /* The names that @text uses and that are not set. */
 GStrv ladle_variables_find_undefined (LadleVariables *self, const char *text);
 
+/* Whether its name suggests a password, so that its value is neither shown nor kept. @name may be
+ * NULL. */
+gboolean ladle_variable_is_secret (const char *name);
+
 /* The local path for a file option, which may be a path or a file: URL. Any other scheme is a
  * LADLE_ERROR_UNSUPPORTED. */
 char *ladle_location_to_path (const char *location, GError **error);

@@ -3,6 +3,7 @@ engine_sources += files(
   'input.c',
   'log.c',
   'output.c',
+  'preview.c',
   'process.c',
   'reject.c',
   'row.c',

@@ -1,2 +1,17 @@
 ui_sources += files(
+  'canvas-access.c',
+  'canvas-actions.c',
+  'canvas-add.c',
+  'canvas-arrange.c',
+  'canvas-connect.c',
+  'canvas-draw-hops.c',
+  'canvas-draw.c',
+  'canvas-export.c',
+  'canvas-geometry.c',
+  'canvas-gestures.c',
+  'canvas-keys.c',
+  'canvas-minimap.c',
+  'canvas-notes.c',
+  'canvas.c',
+  'step-list.c',
 )

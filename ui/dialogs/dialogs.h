@@ -15,7 +15,7 @@
 #define LADLE_TYPE_STEP_PANEL (ladle_step_panel_get_type ())
 G_DECLARE_FINAL_TYPE (LadleStepPanel, ladle_step_panel, LADLE, STEP_PANEL, AdwBin)
 
-GtkWidget *ladle_step_panel_new (LadleEditor *editor, const char *step);
+GtkWidget *ladle_step_panel_new (LadleEditor *editor, const LadleNode *node);
 /* The step's name in the document. */
 const char *ladle_step_panel_get_step (LadleStepPanel *self);
 /* @key and @row are as in a LadleProblem. A NULL @key is the step's name. */
@@ -24,9 +24,21 @@ gboolean ladle_step_panel_is_modified (LadleStepPanel *self);
 /* What OK does. Returns FALSE if the panel stays open, with a refusal or a question in it. */
 gboolean ladle_step_panel_confirm (LadleStepPanel *self);
 
-/* @parent is any widget in the window. A NULL @name makes a new connection. */
-void ladle_present_connection_dialog (LadleEditor *editor, GtkWidget *parent, const char *name);
+/* @parent is any widget in the window. */
+
+/* An unknown or NULL @name makes a new connection. @name_entry, which may be NULL, gets its name.
+ */
+void ladle_present_connection_dialog (LadleEditor *editor, GtkWidget *parent, const char *name,
+                                      GtkEditable *name_entry);
 void ladle_present_transformation_settings (LadleEditor *editor, GtkWidget *parent);
-void ladle_present_error_handling (LadleEditor *editor, GtkWidget *parent, const char *step);
-void ladle_present_fields (LadleEditor *editor, GtkWidget *parent, const char *step,
+void ladle_present_error_handling (LadleEditor *editor, GtkWidget *parent, const LadleNode *node);
+void ladle_present_copies (LadleEditor *editor, GtkWidget *parent, const LadleNode *node);
+void ladle_present_fields (LadleEditor *editor, GtkWidget *parent, const LadleNode *node,
                            gboolean output);
+/* A NULL @note makes a new one at @x, @y. */
+void ladle_present_note_dialog (LadleEditor *editor, GtkWidget *parent, LadleElement *note, int x,
+                                int y);
+
+void ladle_present_run_dialog (LadleEditor *editor, GtkWidget *parent);
+/* With the values that the run dialog last had for this file. */
+void ladle_run_as_remembered (LadleEditor *editor);

@@ -1,2 +1,18 @@
 ui_sources += files(
+  'connection-dialog.c',
+  'dialog.c',
+  'fields-dialog.c',
+  'form-condition.c',
+  'form-data.c',
+  'form-entry.c',
+  'form-suggestions.c',
+  'form-table.c',
+  'form-text.c',
+  'form.c',
+  'mapping-dialog.c',
+  'note-dialog.c',
+  'run-dialog.c',
+  'settings-dialogs.c',
+  'source-preview.c',
+  'step-panel.c',
 )

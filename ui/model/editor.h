@@ -4,7 +4,8 @@
  *
  * Signals: "changed" (the graph was replaced, so nodes got from the old one are stale),
  * "step-renamed" (old name, new name; before "changed"), "problems-changed", "metrics-changed",
- * and "message" (text for a toast). */
+ * "run-started", "logged" (lines, whether they are errors), "message" (text for a toast), and
+ * "state-changed" (its file, or whether it is modified or running). */
 
 #pragma once
 
@@ -26,6 +27,37 @@ LadleVariables *ladle_editor_get_variables (LadleEditor *self);
 void ladle_editor_apply (LadleEditor *self, LadleDocument *document);
 void ladle_editor_undo (LadleEditor *self);
 void ladle_editor_redo (LadleEditor *self);
+
+gboolean ladle_editor_can_undo (LadleEditor *self);
+gboolean ladle_editor_can_redo (LadleEditor *self);
+/* As ladle_editor_apply(), or for a NULL @document tells why there is none. */
+void ladle_editor_try (LadleEditor *self, LadleDocument *document, const GError *error);
+
+LadleDocument *ladle_editor_get_document (LadleEditor *self);
+/* NULL until it has been saved. */
+GFile *ladle_editor_get_file (LadleEditor *self);
+char *ladle_editor_dup_title (LadleEditor *self);
+gboolean ladle_editor_is_modified (LadleEditor *self);
+/* The entity tag of the file that the edits started from, or NULL. */
+const char *ladle_editor_get_etag (LadleEditor *self);
+/* Says that @file, which has @etag, holds @document, or for NULL some other version. */
+void ladle_editor_set_saved (LadleEditor *self, LadleDocument *document, GFile *file,
+                             const char *etag);
+
+/* Unless it must @overwrite, it fails with G_IO_ERROR_WRONG_ETAG where its file has changed. */
+void ladle_editor_save_async (LadleEditor *self, GFile *file, gboolean overwrite,
+                              GAsyncReadyCallback callback, gpointer user_data);
+gboolean ladle_editor_save_finish (LadleEditor *self, GAsyncResult *result, GError **error);
+
+void ladle_document_load_async (GFile *file, GCancellable *cancellable,
+                                GAsyncReadyCallback callback, gpointer user_data);
+LadleDocument *ladle_document_load_finish (GAsyncResult *result, GError **error);
+
+/* @parameters and @variables are tables of names and values. */
+void ladle_editor_run (LadleEditor *self, GHashTable *parameters, GHashTable *variables,
+                       LadleLogLevel level);
+void ladle_editor_stop (LadleEditor *self);
+gboolean ladle_editor_is_running (LadleEditor *self);
 
 /* Of LadleProblem. It is worked out on another thread, so it may lag behind the graph. */
 GPtrArray *ladle_editor_get_problems (LadleEditor *self);

@@ -1,0 +1,103 @@
+/* GTK 4.8 tells assistive technology only about widgets. So each step and hop in view has an empty
+ * one, which carries its name, its place and whether it is selected. */
+
+#include "ui/canvas/canvas-private.h"
+
+#define MOST_PROXIES 300
+#define SETTLING_TIME_MS 80
+#define BOUNDS_KEY "ladle-bounds"
+
+char *
+ladle_canvas_describe_hop (const LadleHop *hop)
+{
+  g_autofree char *ends = g_strdup_printf (_ ("Hop from %s to %s"), hop->from->name, hop->to->name);
+  const LadleOption *role = hop->target_option != NULL ? hop->target_option : hop->info_option;
+
+  return g_strjoin (", ", ends,
+                    !hop->enabled                    ? _ ("disabled")
+                    : (hop->roles & LADLE_HOP_ERROR) ? _ ("rejected rows")
+                    : role != NULL                   ? _ (role->label)
+                                                     : NULL,
+                    NULL);
+}
+
+static void
+set_proxy (LadleCanvas *self, guint index, const char *label, graphene_point_t centre, float size,
+           gboolean selected)
+{
+  graphene_point_t at = ladle_canvas_to_widget (self, centre);
+  int side = (int) MAX (size * self->zoom, 2);
+  GtkAllocation bounds = { (int) at.x - side / 2, (int) at.y - side / 2, side, side };
+  GtkWidget *proxy;
+
+  if (index == self->proxies->len)
+    {
+      g_ptr_array_add (self->proxies,
+                       g_object_new (ADW_TYPE_BIN, "accessible-role", GTK_ACCESSIBLE_ROLE_OPTION,
+                                     "can-target", FALSE, NULL));
+      gtk_widget_set_parent (self->proxies->pdata[index], GTK_WIDGET (self));
+    }
+  proxy = self->proxies->pdata[index];
+  g_object_set_data_full (G_OBJECT (proxy), BOUNDS_KEY, g_memdup2 (&bounds, sizeof bounds), g_free);
+  ladle_widget_set_label (proxy, label);
+  gtk_accessible_update_state (GTK_ACCESSIBLE (proxy), GTK_ACCESSIBLE_STATE_SELECTED, selected, -1);
+  if (selected)
+    gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                    label, -1);
+}
+
+static gboolean
+update_proxies (gpointer user_data)
+{
+  LadleCanvas *self = user_data;
+  graphene_rect_t view = ladle_canvas_get_view (self);
+  guint count = 0;
+
+  gtk_accessible_reset_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION);
+  for (guint i = 0; i < self->graph->nodes->len; i++)
+    {
+      const LadleNode *node = self->graph->nodes->pdata[i];
+      graphene_point_t centre = ladle_canvas_get_centre (self, node);
+
+      if (node == self->current
+          || (count < MOST_PROXIES && graphene_rect_contains_point (&view, &centre)))
+        set_proxy (self, count++, node->name, centre, CARD_SIZE, self->steps[i].selected);
+    }
+  for (guint i = 0; i < self->graph->hops->len; i++)
+    {
+      const LadleHop *hop = self->graph->hops->pdata[i];
+      LadleCurve curve = ladle_canvas_get_curve (self, hop);
+      graphene_point_t middle = ladle_curve_at (&curve, 0.5F);
+      g_autofree char *label = NULL;
+
+      if (hop != self->selected_hop
+          && (count >= MOST_PROXIES || !graphene_rect_contains_point (&view, &middle)))
+        continue;
+      label = ladle_canvas_describe_hop (hop);
+      set_proxy (self, count++, label, middle, 2 * PORT_RADIUS, hop == self->selected_hop);
+    }
+  while (self->proxies->len > count)
+    gtk_widget_unparent (g_ptr_array_steal_index (self->proxies, self->proxies->len - 1));
+  self->proxy_source = 0;
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  return G_SOURCE_REMOVE;
+}
+
+void
+ladle_canvas_queue_proxies (LadleCanvas *self)
+{
+  g_clear_handle_id (&self->proxy_source, g_source_remove);
+  self->proxy_source = g_timeout_add (SETTLING_TIME_MS, update_proxies, self);
+}
+
+void
+ladle_canvas_allocate_proxies (LadleCanvas *self)
+{
+  for (guint i = 0; i < self->proxies->len; i++)
+    {
+      gtk_widget_measure (self->proxies->pdata[i], GTK_ORIENTATION_HORIZONTAL, -1, NULL, NULL, NULL,
+                          NULL);
+      gtk_widget_size_allocate (self->proxies->pdata[i],
+                                g_object_get_data (self->proxies->pdata[i], BOUNDS_KEY), -1);
+    }
+}

@@ -1,0 +1,110 @@
+/* Adding a step: where it goes, and the search that chooses it. */
+
+#include <math.h>
+
+#include "ui/canvas/canvas-private.h"
+#include "ui/canvas/step-list.h"
+
+#define COLUMN_WIDTH (9 * GRID_SIZE)
+#define ROW_HEIGHT (7 * GRID_SIZE)
+
+typedef struct
+{
+  LadleCanvas *canvas;
+  graphene_point_t centre;
+  const char *after; /* interned */
+} Search;
+
+static gboolean
+is_taken (const LadleCanvas *self, graphene_point_t place)
+{
+  for (guint i = 0; i < self->graph->nodes->len; i++)
+    {
+      graphene_point_t centre = ladle_canvas_get_centre (self, self->graph->nodes->pdata[i]);
+
+      if (fabsf (centre.x - place.x) < LABEL_WIDTH && fabsf (centre.y - place.y) < 2 * CARD_SIZE)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+graphene_point_t
+ladle_canvas_find_free_place (const LadleCanvas *self)
+{
+  graphene_point_t place = self->has_pointer
+                               ? ladle_canvas_to_file (self, self->pointer.x, self->pointer.y)
+                               : ladle_canvas_to_file (self, ROW_HEIGHT, ROW_HEIGHT);
+
+  if (self->current != NULL)
+    place = GRAPHENE_POINT_INIT (self->current->x + ICON_CENTRE + COLUMN_WIDTH,
+                                 self->current->y + ICON_CENTRE);
+  while (is_taken (self, place))
+    place.y += ROW_HEIGHT;
+  return place;
+}
+
+void
+ladle_canvas_add_step_at (LadleCanvas *self, const LadleDescriptor *descriptor,
+                          graphene_point_t centre, const LadleNode *after)
+{
+  g_autofree char *name = ladle_graph_make_unique_name (self->graph, _ (descriptor->name));
+  graphene_point_t place = ladle_canvas_snap (centre);
+  g_autoptr (LadleElement) step = ladle_step_element_new (
+      descriptor, name, (int) place.x - ICON_CENTRE, (int) place.y - ICON_CENTRE);
+  g_autoptr (LadleDocument) document = ladle_edit_add_step (self->graph, step);
+  g_autoptr (LadleGraph) graph = ladle_graph_new (document);
+  guint hop;
+
+  if (after != NULL && ladle_graph_find_node (graph, name) != NULL
+      && (descriptor->category != LADLE_CATEGORY_INPUT
+          || ladle_options_find_kind (descriptor->options, LADLE_OPTION_INFO_STEP) != NULL))
+    {
+      ladle_canvas_connect (self, g_steal_pointer (&document), after->name, name);
+      return;
+    }
+  if (ladle_graph_find_node (graph, name) != NULL
+      && g_ptr_array_find (self->graph->hops,
+                           ladle_canvas_find_hop (self, centre, CARD_SIZE / 2.0F), &hop))
+    ladle_editor_apply (self->editor,
+                        ladle_edit_insert_on_hop (graph, graph->hops->pdata[hop],
+                                                  ladle_graph_find_node (graph, name)));
+  else
+    ladle_editor_apply (self->editor, g_steal_pointer (&document));
+  ladle_canvas_reveal_step (self, name);
+  gtk_widget_grab_focus (GTK_WIDGET (self));
+}
+
+void
+ladle_canvas_add_step (LadleCanvas *self, const LadleDescriptor *descriptor)
+{
+  ladle_canvas_add_step_at (self, descriptor, ladle_canvas_find_free_place (self), self->current);
+}
+
+static void
+on_chosen (GtkWidget *list, const char *id, const Search *search)
+{
+  gtk_popover_popdown (GTK_POPOVER (gtk_widget_get_ancestor (list, GTK_TYPE_POPOVER)));
+  ladle_canvas_add_step_at (search->canvas, ladle_descriptor_find_step (id), search->centre,
+                            ladle_graph_find_node (search->canvas->graph, search->after));
+}
+
+void
+ladle_canvas_search_steps (LadleCanvas *self, const char *text, graphene_point_t centre,
+                           const LadleNode *after)
+{
+  Search *search = g_memdup2 (
+      &(Search){ self, centre, after != NULL ? g_intern_string (after->name) : NULL },
+      sizeof (Search));
+  GtkWidget *list = ladle_step_list_new (TRUE);
+  GtkWidget *popover = g_object_new (GTK_TYPE_POPOVER, "child", list, NULL);
+  graphene_point_t at = ladle_canvas_to_widget (self, centre);
+
+  gtk_widget_set_size_request (list, 270, 300);
+  gtk_widget_add_css_class (popover, "step-search");
+  g_object_set_data_full (G_OBJECT (list), "ladle-search", search, g_free);
+  g_signal_connect (list, "chosen", G_CALLBACK (on_chosen), search);
+  ladle_popover_present (popover, GTK_WIDGET (self),
+                         CLAMP (at.x, 0, gtk_widget_get_width (GTK_WIDGET (self)) - 1.0),
+                         CLAMP (at.y, 0, gtk_widget_get_height (GTK_WIDGET (self)) - 1.0));
+  ladle_step_list_search (LADLE_STEP_LIST (list), text);
+}

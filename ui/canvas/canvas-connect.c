@@ -1,0 +1,264 @@
+/* Makes a hop. Up to three questions follow one another, and the answers are one edit. */
+
+#include "ui/canvas/canvas-private.h"
+
+#define ANSWER_KEY "ladle-answer"
+
+typedef enum
+{
+  ASK_OUTPUT,
+  ASK_INPUT,
+  ASK_SPREAD,
+  DONE
+} Stage;
+
+typedef struct
+{
+  const char *label;
+  enum
+  {
+    PLAIN,
+    OPTION,
+    REJECTS,
+    DISTRIBUTE,
+    COPY
+  } kind;
+  const LadleOption *option;
+} Answer;
+
+typedef struct
+{
+  LadleCanvas *canvas;
+  LadleGraph *base; /* the canvas's, when this began */
+  LadleGraph *graph;
+  guint from;
+  guint to;
+  Stage stage;
+  GArray *answers;
+} Connecting;
+
+static void
+clear_connecting (gpointer data)
+{
+  Connecting *self = data;
+
+  ladle_graph_unref (self->base);
+  ladle_graph_unref (self->graph);
+  g_array_unref (self->answers);
+}
+
+static void
+release (gpointer self)
+{
+  g_rc_box_release_full (self, clear_connecting);
+}
+
+static void
+offer (Connecting *self, Answer answer)
+{
+  g_array_append_val (self->answers, answer);
+}
+
+/* Offers each option of @kind that is free, or that is a column and so always has room. */
+static void
+offer_options (Connecting *self, const LadleNode *node, LadleOptionKind kind)
+{
+  g_autoptr (LadleSettings)
+      settings = node->descriptor != NULL
+                     ? ladle_settings_new (node->descriptor->options, node->element, NULL)
+                     : NULL;
+
+  for (const LadleOption *option = settings != NULL ? node->descriptor->options : NULL;
+       option != NULL && option->kind != LADLE_OPTION_END; option++)
+    {
+      const LadleOption *column = option->columns != NULL
+                                      ? ladle_options_find_kind (option->columns, kind)
+                                      : NULL;
+
+      if (column != NULL)
+        offer (self, (Answer){ column->label, OPTION, column });
+      else if (option->kind == kind && ladle_settings_applies (settings, option)
+               && ladle_graph_find_node (self->graph,
+                                         ladle_settings_get_string (settings, option->path))
+                      == NULL)
+        offer (self, (Answer){ option->label, OPTION, option });
+    }
+}
+
+static guint
+count_plain_hops (const LadleNode *node)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < node->hops_out->len; i++)
+    count += !(((LadleHop *) node->hops_out->pdata[i])->roles
+               & (LADLE_HOP_TARGET | LADLE_HOP_ERROR));
+  return count;
+}
+
+static void
+collect_answers (Connecting *self)
+{
+  const LadleNode *from = self->graph->nodes->pdata[self->from];
+  const LadleNode *to = self->graph->nodes->pdata[self->to];
+
+  g_array_set_size (self->answers, 0);
+  if (self->stage == ASK_OUTPUT)
+    {
+      offer (self, (Answer){ N_ ("Main output") });
+      offer_options (self, from, LADLE_OPTION_TARGET_STEP);
+      if (from->descriptor != NULL && (from->descriptor->flags & LADLE_STEP_REJECTS)
+          && ladle_node_get_error_target (from) == NULL)
+        offer (self, (Answer){ N_ ("Rejected rows"), REJECTS });
+    }
+  else if (self->stage == ASK_INPUT)
+    {
+      if (to->descriptor != NULL && (to->descriptor->flags & LADLE_STEP_NEEDS_INPUT)
+          && !(to->descriptor->flags & LADLE_STEP_MIXES_LAYOUTS))
+        offer (self, (Answer){ N_ ("Main input") });
+      offer_options (self, to, LADLE_OPTION_INFO_STEP);
+    }
+  else if (count_plain_hops (from) == 2
+           && !(ladle_node_find_hop_to (from, to)->roles & (LADLE_HOP_TARGET | LADLE_HOP_ERROR)))
+    {
+      offer (self, (Answer){ N_ ("Distribute the rows in turn"), DISTRIBUTE });
+      offer (self, (Answer){ N_ ("Copy each row to both"), COPY });
+    }
+}
+
+static LadleDocument *
+send_rejects (const LadleGraph *graph, const LadleNode *from, const LadleNode *to)
+{
+  g_autoptr (LadleSettings)
+      settings = ladle_settings_new (ladle_error_handling_options, from->error_handling, NULL);
+  g_autoptr (LadleElement) blank = ladle_element_new ("error", NULL);
+  g_autoptr (LadleElement) element = NULL;
+
+  ladle_settings_set_string (settings, "source_step", from->name);
+  ladle_settings_set_string (settings, "target_step", to->name);
+  ladle_settings_set_boolean (settings, "is_enabled", TRUE);
+  element = ladle_settings_store (settings,
+                                  from->error_handling != NULL ? from->error_handling : blank);
+  return ladle_edit_set_error_handling (graph, from, element);
+}
+
+static void
+take_answer (Connecting *self, const Answer *answer)
+{
+  const LadleNode *from = self->graph->nodes->pdata[self->from];
+  const LadleNode *to = self->graph->nodes->pdata[self->to];
+  g_autoptr (LadleDocument) document = NULL;
+
+  if (answer->kind == PLAIN)
+    return;
+  if (answer->kind == REJECTS)
+    document = send_rejects (self->graph, from, to);
+  else if (answer->kind != OPTION)
+    document = ladle_edit_set_step_text (self->graph, from, "distribute",
+                                         answer->kind == COPY ? "N" : "Y");
+  else
+    document = ladle_edit_assign_step (self->graph, self->stage == ASK_OUTPUT ? from : to,
+                                       answer->option,
+                                       (self->stage == ASK_OUTPUT ? to : from)->name);
+  ladle_graph_unref (self->graph);
+  self->graph = ladle_graph_new (document);
+}
+
+static void proceed (Connecting *self);
+
+static void
+on_answered (GtkListBox *list, GtkListBoxRow *row)
+{
+  Connecting *self = g_rc_box_acquire (g_object_get_data (G_OBJECT (list), ANSWER_KEY));
+
+  gtk_popover_popdown (GTK_POPOVER (gtk_widget_get_ancestor (GTK_WIDGET (list), GTK_TYPE_POPOVER)));
+  take_answer (self, &g_array_index (self->answers, Answer, gtk_list_box_row_get_index (row)));
+  self->stage++;
+  proceed (self);
+  release (self);
+}
+
+static void
+ask (Connecting *self)
+{
+  const LadleNode *to = self->graph->nodes->pdata[self->to];
+  graphene_point_t at = ladle_canvas_to_widget (
+      self->canvas,
+      GRAPHENE_POINT_INIT (to->x + ICON_CENTRE, to->y + ICON_CENTRE + CARD_SIZE / 2.0));
+  GtkWidget *list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_BROWSE, NULL);
+  GtkWidget *popover = g_object_new (GTK_TYPE_POPOVER, "child", list, NULL);
+
+  for (guint i = 0; i < self->answers->len; i++)
+    {
+      const char *label = _ (g_array_index (self->answers, Answer, i).label);
+      GtkWidget *row = g_object_new (
+          GTK_TYPE_LIST_BOX_ROW, "child",
+          g_object_new (GTK_TYPE_LABEL, "label", label, "xalign", 0.0, NULL), NULL);
+
+      ladle_widget_set_label (row, label);
+      gtk_list_box_append (GTK_LIST_BOX (list), row);
+    }
+  g_object_set_data_full (G_OBJECT (list), ANSWER_KEY, g_rc_box_acquire (self), release);
+  g_signal_connect (list, "row-activated", G_CALLBACK (on_answered), NULL);
+  gtk_widget_add_css_class (popover, "completion");
+  ladle_popover_present (popover, GTK_WIDGET (self->canvas), at.x, at.y);
+  gtk_list_box_select_row (GTK_LIST_BOX (list),
+                           gtk_list_box_get_row_at_index (GTK_LIST_BOX (list), 0));
+  gtk_widget_grab_focus (gtk_widget_get_first_child (list));
+}
+
+static void
+proceed (Connecting *self)
+{
+  for (; self->stage < DONE; self->stage++)
+    {
+      collect_answers (self);
+      if (self->answers->len > 1)
+        {
+          ask (self);
+          return;
+        }
+      if (self->answers->len == 1)
+        take_answer (self, &g_array_index (self->answers, Answer, 0));
+    }
+  if (self->canvas->graph != self->base)
+    return;
+  ladle_editor_apply (self->canvas->editor, ladle_document_ref (self->graph->document));
+  ladle_canvas_reveal_step (self->canvas,
+                            ((LadleNode *) self->graph->nodes->pdata[self->to])->name);
+  gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
+}
+
+void
+ladle_canvas_connect (LadleCanvas *canvas, LadleDocument *document, const char *from,
+                      const char *to)
+{
+  g_autoptr (LadleDocument) owned = document;
+  g_autoptr (LadleGraph) graph = ladle_graph_new (owned);
+  g_autoptr (GError) error = NULL;
+  const LadleNode *source = ladle_graph_find_node (graph, from);
+  const LadleNode *target = ladle_graph_find_node (graph, to);
+  g_autoptr (LadleDocument) joined = ladle_document_get_kind (owned) == LADLE_DOCUMENT_JOB
+                                         ? NULL
+                                         : ladle_edit_add_hop (graph, source, target, &error);
+  Connecting *self;
+
+  if (joined == NULL)
+    {
+      ladle_editor_tell (canvas->editor,
+                         error != NULL
+                             ? error->message
+                             : _ ("A job can be viewed, but editing jobs is unsupported"));
+      return;
+    }
+  self = g_rc_box_new (Connecting);
+  *self = (Connecting){ canvas,
+                        ladle_graph_ref (canvas->graph),
+                        ladle_graph_new (joined),
+                        source->index,
+                        target->index,
+                        ASK_OUTPUT,
+                        g_array_new (FALSE, FALSE, sizeof (Answer)) };
+  proceed (self);
+  release (self);
+}

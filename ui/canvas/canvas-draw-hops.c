@@ -1,0 +1,137 @@
+/* Draws the hops. GTK 4.8 has no paths, so they share one Cairo node. */
+
+#include <math.h>
+
+#include "ui/canvas/canvas-private.h"
+
+#define ARROW_LENGTH 8
+#define MARK_RADIUS 7
+
+static void
+draw_arrow (cairo_t *cr, const LadleCurve *curve, gboolean dashed)
+{
+  const graphene_point_t *p = curve->points;
+  double angle = atan2f (p[3].y - p[2].y, p[3].x - p[2].x);
+
+  cairo_set_dash (cr, (double[]){ 5, 4 }, dashed ? 2 : 0, 0);
+  cairo_move_to (cr, p[0].x, p[0].y);
+  cairo_curve_to (cr, p[1].x, p[1].y, p[2].x, p[2].y, p[3].x, p[3].y);
+  cairo_stroke (cr);
+  cairo_set_dash (cr, NULL, 0, 0);
+
+  cairo_save (cr);
+  cairo_translate (cr, p[3].x, p[3].y);
+  cairo_rotate (cr, angle);
+  cairo_move_to (cr, ARROW_LENGTH - 1, 0);
+  cairo_line_to (cr, -1, 4);
+  cairo_line_to (cr, -1, -4);
+  cairo_fill (cr);
+  cairo_restore (cr);
+}
+
+/* A disc with strokes on it, each four digits: x and y of its two ends, where 5 is the centre. */
+static void
+draw_mark (cairo_t *cr, graphene_point_t at, const char *strokes, const GdkRGBA *ground)
+{
+  cairo_save (cr);
+  cairo_arc (cr, at.x, at.y, MARK_RADIUS, 0, 2 * G_PI);
+  cairo_fill (cr);
+  gdk_cairo_set_source_rgba (cr, ground);
+  cairo_set_line_width (cr, 1.5);
+  cairo_set_line_cap (cr, CAIRO_LINE_CAP_ROUND);
+  for (const char *c = strokes; *c != '\0'; c += 4)
+    {
+      cairo_move_to (cr, at.x + (float) (c[0] - '5'), at.y + (float) (c[1] - '5'));
+      cairo_line_to (cr, at.x + (float) (c[2] - '5'), at.y + (float) (c[3] - '5'));
+    }
+  cairo_stroke (cr);
+  cairo_restore (cr);
+}
+
+static gboolean
+has_target (const LadleHop *hop, const char *path)
+{
+  return hop->target_option != NULL && strcmp (hop->target_option->path, path) == 0;
+}
+
+static gboolean
+copies_rows (const LadleHop *hop)
+{
+  guint n_enabled = 0;
+
+  for (guint i = 0; !hop->from->distributes && i < hop->from->hops_out->len; i++)
+    n_enabled += ((LadleHop *) hop->from->hops_out->pdata[i])->enabled;
+  return n_enabled > 1;
+}
+
+static const char *
+choose_mark (const LadleHop *hop)
+{
+  if (hop->roles & LADLE_HOP_ERROR)
+    return "52555858";
+  if (has_target (hop, "send_true_to"))
+    return "25474783";
+  if (has_target (hop, "send_false_to"))
+    return "33773773";
+  if (hop->roles & LADLE_HOP_TARGET)
+    return "258585628568";
+  return copies_rows (hop) ? "23832787" : NULL;
+}
+
+static const char *
+choose_color (const LadleCanvas *self, const LadleHop *hop)
+{
+  if (hop == self->selected_hop || hop == self->drop_hop)
+    return "accent_color";
+  if (!hop->enabled)
+    return "disabled_hop_color";
+  if (hop->roles & LADLE_HOP_ERROR)
+    return "error_color";
+  if (has_target (hop, "send_false_to"))
+    return "warning_color";
+  return has_target (hop, "send_true_to") ? "success_color" : "hop_color";
+}
+
+static void
+draw_hop (LadleCanvas *self, cairo_t *cr, const LadleHop *hop, const LadleCurve *curve,
+          const GdkRGBA *ground)
+{
+  GdkRGBA color = ladle_widget_get_color (GTK_WIDGET (self), choose_color (self, hop), 1);
+  const char *mark = choose_mark (hop);
+  gboolean is_info = (hop->roles & LADLE_HOP_INFO) != 0;
+
+  gdk_cairo_set_source_rgba (cr, &color);
+  cairo_set_line_width (cr, hop == self->selected_hop || hop == self->drop_hop ? 3 : 1.5);
+  draw_arrow (cr, curve, !hop->enabled || (hop->roles & LADLE_HOP_ERROR));
+  if (mark != NULL)
+    draw_mark (cr, ladle_curve_at (curve, is_info ? 0.3F : 0.5F), mark, ground);
+  if (is_info)
+    draw_mark (cr, ladle_curve_at (curve, mark != NULL ? 0.7F : 0.5F), "52525558", ground);
+}
+
+void
+ladle_canvas_draw_hops (LadleCanvas *self, GtkSnapshot *snapshot, const graphene_rect_t *area)
+{
+  GdkRGBA ground = ladle_widget_get_color (GTK_WIDGET (self), "view_bg_color", 1);
+  cairo_t *cr = gtk_snapshot_append_cairo (snapshot, area);
+
+  for (guint i = 0; i < self->graph->hops->len; i++)
+    {
+      LadleCurve curve = ladle_canvas_get_curve (self, self->graph->hops->pdata[i]);
+      graphene_rect_t bounds = ladle_curve_get_bounds (&curve);
+
+      if (graphene_rect_intersection (&bounds, area, NULL))
+        draw_hop (self, cr, self->graph->hops->pdata[i], &curve, &ground);
+    }
+  if (self->drag == LADLE_DRAG_HOP && self->has_dragged)
+    {
+      LadleCurve curve = ladle_curve_between (ladle_canvas_get_centre (self, self->dragged),
+                                              self->drag_end, ARROW_LENGTH);
+      GdkRGBA accent = ladle_widget_get_color (GTK_WIDGET (self), "accent_color", 1);
+
+      gdk_cairo_set_source_rgba (cr, &accent);
+      cairo_set_line_width (cr, 2);
+      draw_arrow (cr, &curve, FALSE);
+    }
+  cairo_destroy (cr);
+}

@@ -1,0 +1,328 @@
+/* Draws the steps and notes, and what a drag shows. Only what is in view is drawn. */
+
+#include <math.h>
+
+#include "ui/canvas/canvas-private.h"
+#include "ui/model/preferences.h"
+
+#define ICON_SIZE 24
+#define BADGE_SIZE 16
+#define LEAST_ZOOM_FOR_TEXT 0.35
+
+#define theme(name, alpha) ladle_widget_get_color (GTK_WIDGET (self), name, alpha)
+
+void
+ladle_draw_box (GtkSnapshot *snapshot, graphene_rect_t bounds, float radius, GdkRGBA fill,
+                GdkRGBA border, float border_width)
+{
+  GskRoundedRect outline;
+
+  gsk_rounded_rect_init_from_rect (&outline, &bounds, radius);
+  if (fill.alpha > 0)
+    {
+      gtk_snapshot_push_rounded_clip (snapshot, &outline);
+      gtk_snapshot_append_color (snapshot, &fill, &bounds);
+      gtk_snapshot_pop (snapshot);
+    }
+  if (border_width > 0)
+    gtk_snapshot_append_border (snapshot, &outline,
+                                (float[]){ border_width, border_width, border_width, border_width },
+                                (GdkRGBA[]){ border, border, border, border });
+}
+
+GdkRGBA
+ladle_canvas_get_tint (LadleCanvas *self, const LadleNode *node, float alpha)
+{
+  char name[32];
+
+  g_snprintf (name, sizeof name, "%s_color",
+              node->descriptor != NULL ? ladle_category_get_id (node->descriptor->category)
+                                       : "unknown");
+  return theme (name, alpha);
+}
+
+static GdkRGBA
+blend (GdkRGBA base, GdkRGBA top, float share)
+{
+  return (GdkRGBA){ base.red + (top.red - base.red) * share,
+                    base.green + (top.green - base.green) * share,
+                    base.blue + (top.blue - base.blue) * share, 1 };
+}
+
+static void
+draw_icon (LadleCanvas *self, GtkSnapshot *snapshot, const char *name, float offset, int size,
+           GdkRGBA color)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  g_autoptr (GtkIconPaintable) icon = gtk_icon_theme_lookup_icon (
+      gtk_icon_theme_get_for_display (gtk_widget_get_display (widget)), name, NULL, size,
+      2 * gtk_widget_get_scale_factor (widget), GTK_TEXT_DIR_LTR, 0);
+
+  gtk_snapshot_save (snapshot);
+  gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT (offset, offset));
+  gtk_symbolic_paintable_snapshot_symbolic (GTK_SYMBOLIC_PAINTABLE (icon), snapshot, size, size,
+                                            (GdkRGBA[]){ color, color, color, color }, 4);
+  gtk_snapshot_restore (snapshot);
+}
+
+static void
+draw_card (LadleCanvas *self, GtkSnapshot *snapshot, const LadleNode *node, GdkRGBA tint)
+{
+  g_autofree char *name = ladle_descriptor_dup_icon_name (node->descriptor);
+  GdkRGBA background = theme ("view_bg_color", 1);
+
+  ladle_draw_box (snapshot, GRAPHENE_RECT_INIT (0, 0, CARD_SIZE, CARD_SIZE), 11,
+                  blend (background, tint, 0.13F), blend (background, tint, 0.55F), 1);
+  draw_icon (self, snapshot, name, (CARD_SIZE - ICON_SIZE) / 2.0F, ICON_SIZE, tint);
+}
+
+/* Each kind of step is drawn once, into a texture, and that is what moves. */
+static GskRenderNode *
+get_card (LadleCanvas *self, const LadleNode *node)
+{
+  GskRenderNode *card = g_hash_table_lookup (self->icons, node->descriptor);
+  int scale = gtk_widget_get_scale_factor (GTK_WIDGET (self));
+  g_autoptr (GskRenderNode) drawing = NULL;
+  g_autoptr (GdkTexture) texture = NULL;
+  GtkSnapshot *snapshot;
+
+  if (card != NULL)
+    return card;
+  snapshot = gtk_snapshot_new ();
+  gtk_snapshot_scale (snapshot, (float) scale, (float) scale);
+  draw_card (self, snapshot, node, ladle_canvas_get_tint (self, node, 1));
+  drawing = gtk_snapshot_free_to_node (snapshot);
+  texture = gsk_renderer_render_texture (
+      gtk_native_get_renderer (gtk_widget_get_native (GTK_WIDGET (self))), drawing, NULL);
+  card = gsk_texture_node_new (texture, &GRAPHENE_RECT_INIT (0, 0, CARD_SIZE, CARD_SIZE));
+  g_hash_table_insert (self->icons, (gpointer) node->descriptor, card);
+  return card;
+}
+
+static PangoLayout *
+make_label (LadleCanvas *self, const char *text, int size, int width, int n_lines)
+{
+  PangoLayout *layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), text);
+  PangoFontDescription *font = pango_font_description_new ();
+
+  pango_font_description_set_absolute_size (font, size * PANGO_SCALE);
+  pango_layout_set_font_description (layout, font);
+  pango_font_description_free (font);
+  pango_layout_set_width (layout, width * PANGO_SCALE);
+  pango_layout_set_height (layout, -n_lines);
+  pango_layout_set_wrap (layout, PANGO_WRAP_WORD_CHAR);
+  pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
+  pango_layout_set_alignment (layout, PANGO_ALIGN_CENTER);
+  return layout;
+}
+
+/* Draws @layout centred under the card, on a ground that hides hops. Returns where it ends. */
+static float
+draw_caption (GtkSnapshot *snapshot, PangoLayout *layout, float y, GdkRGBA color, GdkRGBA ground)
+{
+  float x = (float) (CARD_SIZE - PANGO_PIXELS (pango_layout_get_width (layout))) / 2;
+  PangoRectangle text;
+
+  pango_layout_get_pixel_extents (layout, NULL, &text);
+  gtk_snapshot_append_color (
+      snapshot, &ground,
+      &GRAPHENE_RECT_INIT (x + (float) text.x - 2, y, text.width + 4, text.height));
+  ladle_snapshot_append_text (snapshot, layout, x, y, &color);
+  return y + (float) text.height;
+}
+
+static void
+draw_badge (LadleCanvas *self, GtkSnapshot *snapshot, float x, float y, const char *icon,
+            const char *color)
+{
+  gtk_snapshot_save (snapshot);
+  gtk_snapshot_translate (snapshot,
+                          &GRAPHENE_POINT_INIT (x - BADGE_SIZE / 2.0, y - BADGE_SIZE / 2.0));
+  ladle_draw_box (snapshot, GRAPHENE_RECT_INIT (-1, -1, BADGE_SIZE + 2, BADGE_SIZE + 2), BADGE_SIZE,
+                  theme (color, 1), theme ("view_bg_color", 1), 1);
+  draw_icon (self, snapshot, icon, 3, BADGE_SIZE - 6, (GdkRGBA){ 1, 1, 1, 1 });
+  gtk_snapshot_restore (snapshot);
+}
+
+static void
+draw_captions (LadleCanvas *self, GtkSnapshot *snapshot, const LadleNode *node, GdkRGBA ink,
+               GdkRGBA ground)
+{
+  LadleStepView *view = &self->steps[node->index];
+  float y;
+
+  if (view->label == NULL)
+    view->label = make_label (self, node->name, 12, LABEL_WIDTH - 8, 2);
+  y = draw_caption (snapshot, view->label, CARD_SIZE + 4, ink, ground);
+  if (view->has_run)
+    {
+      g_autofree char *count = g_strdup_printf ("%'" G_GINT64_FORMAT, view->n_rows);
+      g_autoptr (PangoLayout) layout = make_label (self, view->error != NULL ? view->error : count,
+                                                   11, 2 * LABEL_WIDTH, 3);
+
+      draw_caption (snapshot, layout, y,
+                    view->error != NULL ? theme ("error_color", 1) : theme ("view_fg_color", 0.6F),
+                    ground);
+    }
+  if (strcmp (node->copies, "1") != 0)
+    {
+      g_autofree char *text = g_strconcat ("×", node->copies, NULL);
+      g_autoptr (PangoLayout) layout = make_label (self, text, 11, LABEL_WIDTH, 1);
+
+      draw_caption (snapshot, layout, -18, ink, ground);
+    }
+}
+
+static void
+draw_step (LadleCanvas *self, GtkSnapshot *snapshot, const LadleNode *node, gboolean sharp,
+           GdkRGBA ink, GdkRGBA ground)
+{
+  static const char *const state_icons[] = { "ladle-running-symbolic", "ladle-running-symbolic",
+                                             "ladle-done-symbolic", "ladle-stopped-symbolic",
+                                             "ladle-cross-symbolic" };
+  static const char *const state_colors[] = { "accent_bg_color", "accent_bg_color",
+                                              "success_bg_color", "unknown_color",
+                                              "error_bg_color" };
+  const LadleStepView *view = &self->steps[node->index];
+  graphene_rect_t card = ladle_canvas_get_card (self, node);
+
+  gtk_snapshot_save (snapshot);
+  gtk_snapshot_translate (snapshot, &card.origin);
+  if (view->error != NULL || sharp)
+    draw_card (self, snapshot, node,
+               view->error != NULL ? theme ("error_color", 1)
+                                   : ladle_canvas_get_tint (self, node, 1));
+  else
+    gtk_snapshot_append_node (snapshot, get_card (self, node));
+  if (view->selected || (self->drag == LADLE_DRAG_HOP && node == self->hovered))
+    ladle_draw_box (snapshot, GRAPHENE_RECT_INIT (-3, -3, CARD_SIZE + 6, CARD_SIZE + 6), 14,
+                    (GdkRGBA){ 0 }, theme ("accent_color", 1), 2);
+
+  if (self->zoom >= LEAST_ZOOM_FOR_TEXT || sharp)
+    {
+      draw_captions (self, snapshot, node, ink, ground);
+      if (view->has_run)
+        draw_badge (self, snapshot, CARD_SIZE - 2, 2, state_icons[view->state],
+                    state_colors[view->state]);
+      if (view->problem != NULL)
+        draw_badge (self, snapshot, 2, 2, "ladle-alert-symbolic",
+                    view->problem->severity == LADLE_PROBLEM_WARNING ? "warning_badge_color"
+                                                                     : "error_bg_color");
+    }
+  if (node == self->hovered && self->drag == LADLE_DRAG_NONE)
+    ladle_draw_box (snapshot,
+                    GRAPHENE_RECT_INIT (CARD_SIZE - PORT_RADIUS, CARD_SIZE / 2.0 - PORT_RADIUS,
+                                        2 * PORT_RADIUS, 2 * PORT_RADIUS),
+                    PORT_RADIUS, theme ("view_bg_color", 1), theme ("accent_color", 1), 2);
+  gtk_snapshot_restore (snapshot);
+}
+
+static void
+draw_note (LadleCanvas *self, GtkSnapshot *snapshot, const LadleNoteView *view,
+           graphene_rect_t bounds)
+{
+  GdkRGBA border = view->selected ? theme ("accent_color", 1)
+                                  : blend (view->background, view->border, 0.5F);
+
+  ladle_draw_box (snapshot, bounds, 6, view->background, border, view->selected ? 2 : 1);
+  ladle_snapshot_append_text (snapshot, view->text, bounds.origin.x + 8, bounds.origin.y + 4,
+                              &view->color);
+}
+
+void
+ladle_canvas_draw_scene (LadleCanvas *self, GtkSnapshot *snapshot, const graphene_rect_t *area)
+{
+  gboolean sharp = self->zoom > 1 || area == &self->extent;
+  GdkRGBA ink = theme ("view_fg_color", 1);
+  GdkRGBA ground = theme ("view_bg_color", 0.85F);
+  graphene_rect_t wider;
+
+  for (guint i = 0; i < self->graph->notes->len; i++)
+    {
+      graphene_rect_t bounds = ladle_canvas_get_note_bounds (self, i);
+
+      if (graphene_rect_intersection (&bounds, area, NULL))
+        draw_note (self, snapshot, &self->notes[i], bounds);
+    }
+  ladle_canvas_draw_hops (self, snapshot, area);
+  graphene_rect_inset_r (area, -LABEL_WIDTH, -LABEL_WIDTH, &wider);
+  for (guint i = 0; i < self->graph->nodes->len; i++)
+    {
+      graphene_point_t centre = ladle_canvas_get_centre (self, self->graph->nodes->pdata[i]);
+
+      if (graphene_rect_contains_point (&wider, &centre))
+        draw_step (self, snapshot, self->graph->nodes->pdata[i], sharp, ink, ground);
+    }
+}
+
+static void
+draw_grid (LadleCanvas *self, GtkSnapshot *snapshot, const graphene_rect_t *view)
+{
+  GdkRGBA color = theme ("view_fg_color", 0.04F);
+  int size = 4 * GRID_SIZE;
+
+  for (int x = (int) floorf (view->origin.x / (float) size) * size;
+       (float) x < view->origin.x + view->size.width; x += size)
+    gtk_snapshot_append_color (
+        snapshot, &color,
+        &GRAPHENE_RECT_INIT (x, view->origin.y, 1 / self->zoom, view->size.height));
+  for (int y = (int) floorf (view->origin.y / (float) size) * size;
+       (float) y < view->origin.y + view->size.height; y += size)
+    gtk_snapshot_append_color (
+        snapshot, &color,
+        &GRAPHENE_RECT_INIT (view->origin.x, y, view->size.width, 1 / self->zoom));
+}
+
+static void
+draw_drag (LadleCanvas *self, GtkSnapshot *snapshot, const graphene_rect_t *view)
+{
+  GdkRGBA accent = theme ("accent_color", 0.6F);
+  graphene_rect_t band;
+
+  graphene_rect_init (&band, self->drag_start.x, self->drag_start.y,
+                      self->drag_end.x - self->drag_start.x, self->drag_end.y - self->drag_start.y);
+  if (self->drag == LADLE_DRAG_BAND)
+    ladle_draw_box (snapshot, band, 0, theme ("accent_color", 0.12F), accent, 1 / self->zoom);
+  if (self->drag == LADLE_DRAG_MOVE && !isnan (self->guide.x))
+    gtk_snapshot_append_color (
+        snapshot, &accent,
+        &GRAPHENE_RECT_INIT (self->guide.x, view->origin.y, 1 / self->zoom, view->size.height));
+  if (self->drag == LADLE_DRAG_MOVE && !isnan (self->guide.y))
+    gtk_snapshot_append_color (
+        snapshot, &accent,
+        &GRAPHENE_RECT_INIT (view->origin.x, self->guide.y, view->size.width, 1 / self->zoom));
+}
+
+static void
+draw_hint (LadleCanvas *self, GtkSnapshot *snapshot)
+{
+  int width = gtk_widget_get_width (GTK_WIDGET (self));
+  g_autoptr (PangoLayout) layout = make_label (
+      self, _ ("Drag a step here from the sidebar, or type its name"), 15, width, 2);
+  GdkRGBA color = theme ("view_fg_color", 0.45F);
+
+  ladle_snapshot_append_text (snapshot, layout, 0, gtk_widget_get_height (GTK_WIDGET (self)) * 0.45,
+                              &color);
+}
+
+void
+ladle_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  LadleCanvas *self = LADLE_CANVAS (widget);
+  graphene_rect_t view = ladle_canvas_get_view (self);
+
+  gtk_snapshot_save (snapshot);
+  gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT (roundf (-view.origin.x * self->zoom),
+                                                          roundf (-view.origin.y * self->zoom)));
+  gtk_snapshot_scale (snapshot, self->zoom, self->zoom);
+  if (self->zoom >= LEAST_ZOOM_FOR_TEXT
+      && g_settings_get_boolean (ladle_get_preferences (), "show-grid"))
+    draw_grid (self, snapshot, &view);
+  if (self->has_dragged)
+    draw_drag (self, snapshot, &view);
+  ladle_canvas_draw_scene (self, snapshot, &view);
+  gtk_snapshot_restore (snapshot);
+  if (self->extent.size.width == 0)
+    draw_hint (self, snapshot);
+  ladle_canvas_draw_minimap (self, snapshot);
+}

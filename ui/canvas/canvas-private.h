@@ -1,0 +1,165 @@
+/* Coordinates are the file's unless they are said to be the widget's. */
+
+#pragma once
+
+#include "document/edit.h"
+#include "ui/canvas/canvas.h"
+
+/* Kettle places the corner of a 32-pixel icon, and the card is centred on that icon. */
+#define ICON_CENTRE 16
+#define CARD_SIZE 44
+#define LABEL_WIDTH 104
+#define PORT_RADIUS 6
+#define GRID_SIZE 16
+
+typedef enum
+{
+  LADLE_DRAG_NONE,
+  LADLE_DRAG_MOVE,
+  LADLE_DRAG_BAND,
+  LADLE_DRAG_HOP,
+  LADLE_DRAG_PAN,
+  LADLE_DRAG_MINIMAP,
+} LadleDrag;
+
+/* How a step looks at the moment. */
+typedef struct
+{
+  gboolean selected;
+  PangoLayout *label;          /* made when it is first drawn */
+  const LadleProblem *problem; /* its worst */
+  gboolean has_run;
+  LadleStepState state;
+  gint64 n_rows;
+  const char *error;
+} LadleStepView;
+
+typedef struct
+{
+  gboolean selected;
+  PangoLayout *text;
+  graphene_rect_t bounds;
+  GdkRGBA color;
+  GdkRGBA background;
+  GdkRGBA border;
+} LadleNoteView;
+
+typedef struct
+{
+  const LadleNode *node;
+  gboolean on_port;
+  const LadleHop *hop;
+  int note; /* or -1 */
+} LadleHit;
+
+/* A cubic curve. */
+typedef struct
+{
+  graphene_point_t points[4];
+} LadleCurve;
+
+struct _LadleCanvas
+{
+  GtkWidget parent_instance;
+
+  LadleEditor *editor;
+  LadleGraph *graph; /* the one that the views and pointers here belong to */
+  LadleStepView *steps;
+  LadleNoteView *notes;
+  const LadleHop *selected_hop;
+  const LadleNode *current; /* selected last; the keys start from it */
+  const LadleNode *hovered;
+  graphene_rect_t extent;
+
+  graphene_point_t origin; /* at the widget's top left corner */
+  float zoom;
+  gboolean has_been_shown;
+  graphene_point_t pointer; /* the widget's */
+  gboolean has_pointer;
+
+  LadleDrag drag;
+  gboolean has_dragged;
+  graphene_point_t drag_start;
+  graphene_point_t drag_end;
+  graphene_point_t shift; /* of the selection, while it is dragged */
+  graphene_point_t guide; /* each is NAN unless the dragged step lines up there */
+  const LadleNode *dragged;
+  const LadleHop *drop_hop;
+
+  GHashTable *icons;
+  GskRenderNode *minimap; /* its steps, until the graph or the theme changes */
+  GPtrArray *proxies;
+  guint proxy_source;
+};
+
+/* canvas.c */
+graphene_point_t ladle_canvas_to_file (const LadleCanvas *self, double x, double y);
+graphene_point_t ladle_canvas_to_widget (const LadleCanvas *self, graphene_point_t point);
+graphene_rect_t ladle_canvas_get_view (const LadleCanvas *self);
+void ladle_canvas_set_view (LadleCanvas *self, graphene_point_t origin, float zoom);
+/* @around is the widget's. */
+void ladle_canvas_zoom (LadleCanvas *self, float zoom, graphene_point_t around);
+void ladle_canvas_fit (LadleCanvas *self);
+void ladle_canvas_select_none (LadleCanvas *self);
+/* Of LadleNode and of LadleElement. The arrays are new. */
+GPtrArray *ladle_canvas_get_selected_steps (const LadleCanvas *self);
+GPtrArray *ladle_canvas_get_selected_notes (const LadleCanvas *self);
+
+/* canvas-geometry.c. Places include the shift of a drag. */
+graphene_point_t ladle_canvas_get_centre (const LadleCanvas *self, const LadleNode *node);
+graphene_rect_t ladle_canvas_get_card (const LadleCanvas *self, const LadleNode *node);
+graphene_rect_t ladle_canvas_get_note_bounds (const LadleCanvas *self, guint index);
+LadleCurve ladle_curve_between (graphene_point_t from, graphene_point_t to, float margin);
+LadleCurve ladle_canvas_get_curve (const LadleCanvas *self, const LadleHop *hop);
+graphene_point_t ladle_curve_at (const LadleCurve *self, float t);
+graphene_rect_t ladle_curve_get_bounds (const LadleCurve *self);
+const LadleHop *ladle_canvas_find_hop (const LadleCanvas *self, graphene_point_t point,
+                                       float reach);
+LadleHit ladle_canvas_hit (const LadleCanvas *self, graphene_point_t point);
+graphene_point_t ladle_canvas_snap (graphene_point_t point);
+
+/* canvas-draw.c */
+void ladle_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot);
+/* The notes, hops and steps that touch @area. */
+void ladle_canvas_draw_scene (LadleCanvas *self, GtkSnapshot *snapshot,
+                              const graphene_rect_t *area);
+void ladle_draw_box (GtkSnapshot *snapshot, graphene_rect_t bounds, float radius, GdkRGBA fill,
+                     GdkRGBA border, float border_width);
+GdkRGBA ladle_canvas_get_tint (LadleCanvas *self, const LadleNode *node, float alpha);
+/* canvas-draw-hops.c */
+void ladle_canvas_draw_hops (LadleCanvas *self, GtkSnapshot *snapshot, const graphene_rect_t *area);
+/* canvas-notes.c */
+void ladle_note_view_init (LadleNoteView *view, GtkWidget *widget, LadleElement *note);
+/* canvas-minimap.c. Its bounds are the widget's, and empty where it is hidden. */
+graphene_rect_t ladle_canvas_get_minimap (const LadleCanvas *self);
+void ladle_canvas_draw_minimap (LadleCanvas *self, GtkSnapshot *snapshot);
+void ladle_canvas_follow_minimap (LadleCanvas *self, double x, double y);
+
+/* canvas-access.c */
+void ladle_canvas_queue_proxies (LadleCanvas *self);
+void ladle_canvas_allocate_proxies (LadleCanvas *self);
+char *ladle_canvas_describe_hop (const LadleHop *hop);
+
+/* canvas-gestures.c */
+void ladle_canvas_init_gestures (LadleCanvas *self);
+/* canvas-keys.c */
+void ladle_canvas_init_keys (LadleCanvas *self);
+/* canvas-actions.c */
+void ladle_canvas_class_install_actions (GtkWidgetClass *klass);
+/* For what is selected. @at is the widget's. */
+void ladle_canvas_show_menu (LadleCanvas *self, graphene_point_t at);
+/* canvas-arrange.c */
+void ladle_canvas_class_install_arranging (GtkWidgetClass *klass);
+/* With @onto, the selected step also goes into that hop. */
+void ladle_canvas_move_selection (LadleCanvas *self, graphene_point_t shift, const LadleHop *onto);
+
+/* canvas-connect.c. Adds a hop to @document, which it takes over, asking what it must, and applies
+ * the result as one edit. */
+void ladle_canvas_connect (LadleCanvas *self, LadleDocument *document, const char *from,
+                           const char *to);
+/* canvas-add.c. @after may be NULL. */
+void ladle_canvas_add_step_at (LadleCanvas *self, const LadleDescriptor *descriptor,
+                               graphene_point_t centre, const LadleNode *after);
+graphene_point_t ladle_canvas_find_free_place (const LadleCanvas *self);
+void ladle_canvas_search_steps (LadleCanvas *self, const char *text, graphene_point_t centre,
+                                const LadleNode *after);

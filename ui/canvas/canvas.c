@@ -1,0 +1,385 @@
+/* The canvas as a widget: what it knows of the editor, its view and its selection. */
+
+#include "ui/canvas/canvas-private.h"
+#include "ui/model/preferences.h"
+
+#define LEAST_ZOOM 0.05F
+#define MOST_ZOOM 4.0F
+#define MARGIN 24
+
+G_DEFINE_FINAL_TYPE (LadleCanvas, ladle_canvas, GTK_TYPE_WIDGET)
+
+graphene_point_t
+ladle_canvas_to_file (const LadleCanvas *self, double x, double y)
+{
+  return GRAPHENE_POINT_INIT (self->origin.x + x / self->zoom, self->origin.y + y / self->zoom);
+}
+
+graphene_point_t
+ladle_canvas_to_widget (const LadleCanvas *self, graphene_point_t point)
+{
+  return GRAPHENE_POINT_INIT ((point.x - self->origin.x) * self->zoom,
+                              (point.y - self->origin.y) * self->zoom);
+}
+
+graphene_rect_t
+ladle_canvas_get_view (const LadleCanvas *self)
+{
+  return GRAPHENE_RECT_INIT (self->origin.x, self->origin.y,
+                             gtk_widget_get_width (GTK_WIDGET (self)) / (double) self->zoom,
+                             gtk_widget_get_height (GTK_WIDGET (self)) / (double) self->zoom);
+}
+
+void
+ladle_canvas_set_view (LadleCanvas *self, graphene_point_t origin, float zoom)
+{
+  self->origin = origin;
+  self->zoom = zoom;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+  ladle_canvas_queue_proxies (self);
+}
+
+void
+ladle_canvas_zoom (LadleCanvas *self, float zoom, graphene_point_t around)
+{
+  graphene_point_t fixed = ladle_canvas_to_file (self, around.x, around.y);
+
+  zoom = CLAMP (zoom, LEAST_ZOOM, MOST_ZOOM);
+  ladle_canvas_set_view (
+      self, GRAPHENE_POINT_INIT (fixed.x - around.x / zoom, fixed.y - around.y / zoom), zoom);
+}
+
+void
+ladle_canvas_fit (LadleCanvas *self)
+{
+  float width = (float) gtk_widget_get_width (GTK_WIDGET (self));
+  float height = (float) gtk_widget_get_height (GTK_WIDGET (self));
+  float zoom = MIN (width / (self->extent.size.width + 2 * MARGIN),
+                    height / (self->extent.size.height + 2 * MARGIN));
+  graphene_point_t centre;
+
+  zoom = CLAMP (zoom, LEAST_ZOOM, 1);
+  graphene_rect_get_center (&self->extent, &centre);
+  ladle_canvas_set_view (self,
+                         GRAPHENE_POINT_INIT ((int) (centre.x - width / zoom / 2),
+                                              (int) (centre.y - height / zoom / 2)),
+                         zoom);
+}
+
+static void
+bring_into_view (LadleCanvas *self, graphene_rect_t bounds)
+{
+  graphene_rect_t view = ladle_canvas_get_view (self);
+
+  graphene_rect_inset (&bounds, -2 * MARGIN, -2 * MARGIN);
+  view.origin.x = MIN (MAX (view.origin.x, bounds.origin.x + bounds.size.width - view.size.width),
+                       bounds.origin.x);
+  view.origin.y = MIN (MAX (view.origin.y, bounds.origin.y + bounds.size.height - view.size.height),
+                       bounds.origin.y);
+  ladle_canvas_set_view (self, view.origin, self->zoom);
+}
+
+void
+ladle_canvas_select_none (LadleCanvas *self)
+{
+  for (guint i = 0; i < self->graph->nodes->len; i++)
+    self->steps[i].selected = FALSE;
+  for (guint i = 0; i < self->graph->notes->len; i++)
+    self->notes[i].selected = FALSE;
+  self->selected_hop = NULL;
+  self->current = NULL;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+  ladle_canvas_queue_proxies (self);
+}
+
+void
+ladle_canvas_reveal_step (LadleCanvas *self, const char *name)
+{
+  ladle_canvas_select_none (self);
+  if ((self->current = ladle_graph_find_node (self->graph, name)) == NULL)
+    return;
+  self->steps[self->current->index].selected = TRUE;
+  bring_into_view (self, ladle_canvas_get_card (self, self->current));
+}
+
+void
+ladle_canvas_reveal_note (LadleCanvas *self, guint index)
+{
+  ladle_canvas_select_none (self);
+  if (index >= self->graph->notes->len)
+    return;
+  self->notes[index].selected = TRUE;
+  bring_into_view (self, self->notes[index].bounds);
+}
+
+GPtrArray *
+ladle_canvas_get_selected_steps (const LadleCanvas *self)
+{
+  GPtrArray *nodes = g_ptr_array_new ();
+
+  for (guint i = 0; i < self->graph->nodes->len; i++)
+    if (self->steps[i].selected)
+      g_ptr_array_add (nodes, self->graph->nodes->pdata[i]);
+  return nodes;
+}
+
+GPtrArray *
+ladle_canvas_get_selected_notes (const LadleCanvas *self)
+{
+  GPtrArray *notes = g_ptr_array_new ();
+
+  for (guint i = 0; i < self->graph->notes->len; i++)
+    if (self->notes[i].selected)
+      g_ptr_array_add (notes, self->graph->notes->pdata[i]);
+  return notes;
+}
+
+static LadleStepView *
+find_view (LadleCanvas *self, const char *name)
+{
+  const LadleNode *node = ladle_graph_find_node (self->graph, name);
+
+  return node != NULL ? &self->steps[node->index] : NULL;
+}
+
+static void
+update_badges (LadleCanvas *self)
+{
+  GPtrArray *problems = ladle_editor_get_problems (self->editor);
+  GArray *metrics = ladle_editor_get_metrics (self->editor);
+
+  for (guint i = 0; i < self->graph->nodes->len; i++)
+    self->steps[i] = (LadleStepView){ self->steps[i].selected, self->steps[i].label };
+  for (guint i = 0; i < problems->len; i++)
+    {
+      const LadleProblem *problem = problems->pdata[i];
+      LadleStepView *view = find_view (self, problem->step);
+
+      if (view != NULL && (view->problem == NULL || problem->severity > view->problem->severity))
+        view->problem = problem;
+    }
+  for (guint i = 0; i < metrics->len; i++)
+    {
+      const LadleStepMetrics *copy = &g_array_index (metrics, LadleStepMetrics, i);
+      LadleStepView *view = find_view (self, copy->step);
+
+      if (view == NULL)
+        continue;
+      if (!view->has_run || copy->state == LADLE_STEP_FAILED || view->state == LADLE_STEP_FINISHED)
+        view->state = copy->state;
+      view->has_run = TRUE;
+      view->n_rows +=
+          copy->counters[copy->counters[LADLE_COUNTER_READ] > 0 ? LADLE_COUNTER_READ
+                                                                : LADLE_COUNTER_WRITTEN];
+      view->error = view->error != NULL ? view->error : copy->error;
+    }
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+free_views (LadleGraph *graph, LadleStepView *steps, LadleNoteView *notes)
+{
+  for (guint i = 0; i < graph->nodes->len; i++)
+    g_clear_object (&steps[i].label);
+  for (guint i = 0; i < graph->notes->len; i++)
+    g_clear_object (&notes[i].text);
+  g_free (steps);
+  g_free (notes);
+  ladle_graph_unref (graph);
+}
+
+static void
+add_to_extent (LadleCanvas *self, graphene_rect_t bounds)
+{
+  graphene_rect_union (self->extent.size.width > 0 ? &self->extent : &bounds, &bounds,
+                       &self->extent);
+}
+
+/* Carries the selection and the labels over from the graph before. */
+static void
+inherit (LadleCanvas *self, const LadleGraph *old, LadleStepView *steps, const LadleNoteView *notes)
+{
+  const LadleHop *hop = self->selected_hop;
+  const LadleNode *from = hop != NULL ? ladle_graph_find_node (self->graph, hop->from->name) : NULL;
+
+  for (guint i = 0; i < old->nodes->len; i++)
+    {
+      const char *name = ((LadleNode *) old->nodes->pdata[i])->name;
+      LadleStepView *view = find_view (self, name);
+
+      if (view == NULL)
+        continue;
+      view->selected |= steps[i].selected;
+      if (view->label == NULL
+          && strcmp (ladle_graph_find_node (self->graph, name)->name, name) == 0)
+        view->label = g_steal_pointer (&steps[i].label);
+    }
+  for (guint i = 0; old->notes->len == self->graph->notes->len && i < old->notes->len; i++)
+    self->notes[i].selected = notes[i].selected;
+  self->selected_hop = from != NULL ? ladle_node_find_hop_to (
+                           from, ladle_graph_find_node (self->graph, hop->to->name))
+                                    : NULL;
+  self->current = self->current != NULL ? ladle_graph_find_node (self->graph, self->current->name)
+                                        : NULL;
+}
+
+static void
+on_changed (LadleCanvas *self)
+{
+  LadleGraph *old = self->graph;
+  LadleStepView *steps = self->steps;
+  LadleNoteView *notes = self->notes;
+
+  self->graph = ladle_graph_ref (ladle_editor_get_graph (self->editor));
+  self->steps = g_new0 (LadleStepView, self->graph->nodes->len + 1);
+  self->notes = g_new0 (LadleNoteView, self->graph->notes->len + 1);
+  self->hovered = self->dragged = NULL;
+  self->drop_hop = NULL;
+  self->drag = LADLE_DRAG_NONE;
+  self->shift = GRAPHENE_POINT_INIT (0, 0);
+  self->extent = GRAPHENE_RECT_INIT (0, 0, 0, 0);
+  g_clear_pointer (&self->minimap, gsk_render_node_unref);
+
+  for (guint i = 0; i < self->graph->nodes->len; i++)
+    {
+      graphene_point_t centre = ladle_canvas_get_centre (self, self->graph->nodes->pdata[i]);
+
+      add_to_extent (self, GRAPHENE_RECT_INIT (centre.x - LABEL_WIDTH / 2.0, centre.y - CARD_SIZE,
+                                               LABEL_WIDTH, 2.5 * CARD_SIZE));
+    }
+  for (guint i = 0; i < self->graph->notes->len; i++)
+    {
+      ladle_note_view_init (&self->notes[i], GTK_WIDGET (self), self->graph->notes->pdata[i]);
+      add_to_extent (self, self->notes[i].bounds);
+    }
+  if (old != NULL)
+    {
+      inherit (self, old, steps, notes);
+      free_views (old, steps, notes);
+    }
+  update_badges (self);
+  ladle_canvas_queue_proxies (self);
+}
+
+static void
+on_theme_changed (LadleCanvas *self)
+{
+  g_clear_pointer (&self->minimap, gsk_render_node_unref);
+  g_hash_table_remove_all (self->icons);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+ladle_canvas_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  LadleCanvas *self = LADLE_CANVAS (widget);
+  graphene_rect_t view = ladle_canvas_get_view (self);
+
+  if (!self->has_been_shown && self->extent.size.width > 0
+      && !graphene_rect_contains_rect (&view, &self->extent))
+    ladle_canvas_fit (self);
+  self->has_been_shown = TRUE;
+  ladle_canvas_allocate_proxies (self);
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (GTK_IS_POPOVER (child))
+      gtk_popover_present (GTK_POPOVER (child));
+}
+
+static gboolean
+ladle_canvas_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard,
+                            GtkTooltip *tooltip)
+{
+  LadleCanvas *self = LADLE_CANVAS (widget);
+  LadleHit hit = by_keyboard ? (LadleHit){ self->current }
+                             : ladle_canvas_hit (self, ladle_canvas_to_file (self, x, y));
+  g_autofree char *text = NULL;
+
+  if (hit.node != NULL)
+    {
+      const LadleStepView *view = &self->steps[hit.node->index];
+
+      text = g_strjoin (
+          "\n", hit.node->name,
+          hit.node->descriptor != NULL ? _ (hit.node->descriptor->name) : hit.node->type_id,
+          view->error != NULL     ? view->error
+          : view->problem != NULL ? view->problem->message
+                                  : ladle_element_get_text (hit.node->element, "description"),
+          NULL);
+    }
+  else if (hit.hop != NULL)
+    text = ladle_canvas_describe_hop (hit.hop);
+  gtk_tooltip_set_text (tooltip, text);
+  return text != NULL && self->drag == LADLE_DRAG_NONE;
+}
+
+static void
+ladle_canvas_dispose (GObject *object)
+{
+  LadleCanvas *self = LADLE_CANVAS (object);
+
+  g_clear_handle_id (&self->proxy_source, g_source_remove);
+  g_ptr_array_set_size (self->proxies, 0);
+  ladle_widget_remove_children (GTK_WIDGET (self));
+  G_OBJECT_CLASS (ladle_canvas_parent_class)->dispose (object);
+}
+
+static void
+ladle_canvas_finalize (GObject *object)
+{
+  LadleCanvas *self = LADLE_CANVAS (object);
+
+  free_views (self->graph, self->steps, self->notes);
+  g_clear_pointer (&self->minimap, gsk_render_node_unref);
+  g_hash_table_unref (self->icons);
+  g_ptr_array_unref (self->proxies);
+  g_object_unref (self->editor);
+  G_OBJECT_CLASS (ladle_canvas_parent_class)->finalize (object);
+}
+
+static void
+ladle_canvas_class_init (LadleCanvasClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ladle_canvas_dispose;
+  G_OBJECT_CLASS (klass)->finalize = ladle_canvas_finalize;
+  widget_class->snapshot = ladle_canvas_snapshot;
+  widget_class->size_allocate = ladle_canvas_size_allocate;
+  widget_class->query_tooltip = ladle_canvas_query_tooltip;
+  gtk_widget_class_set_css_name (widget_class, "canvas");
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_LIST_BOX);
+  ladle_canvas_class_install_actions (widget_class);
+  ladle_canvas_class_install_arranging (widget_class);
+}
+
+static void
+ladle_canvas_init (LadleCanvas *self)
+{
+  self->zoom = 1;
+  self->icons = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) gsk_render_node_unref);
+  self->proxies = g_ptr_array_new ();
+  g_object_set (self, "focusable", TRUE, "has-tooltip", TRUE, "overflow", GTK_OVERFLOW_HIDDEN,
+                "hexpand", TRUE, "vexpand", TRUE, "width-request", 200, "height-request", 120,
+                NULL);
+  gtk_widget_add_css_class (GTK_WIDGET (self), "view");
+  ladle_widget_set_label (self, _ ("Canvas"));
+  ladle_canvas_init_gestures (self);
+  ladle_canvas_init_keys (self);
+  ladle_connect (ladle_get_preferences (), "changed", gtk_widget_queue_draw, self);
+  ladle_connect (adw_style_manager_get_default (), "notify::dark", on_theme_changed, self);
+  ladle_connect (self, "notify::scale-factor", on_theme_changed, self);
+}
+
+GtkWidget *
+ladle_canvas_new (LadleEditor *editor)
+{
+  LadleCanvas *self = g_object_new (LADLE_TYPE_CANVAS, NULL);
+
+  self->editor = g_object_ref (editor);
+  ladle_connect (editor, "changed", on_changed, self);
+  ladle_connect (editor, "problems-changed", update_badges, self);
+  ladle_connect (editor, "metrics-changed", update_badges, self);
+  on_changed (self);
+  return GTK_WIDGET (self);
+}

@@ -1,0 +1,208 @@
+#include "ui/canvas/step-list.h"
+#include "document/descriptor.h"
+
+#define DESCRIPTOR_KEY "ladle-descriptor"
+
+struct _LadleStepList
+{
+  GtkBox parent_instance;
+
+  GtkEditable *entry;
+  GtkListBox *list;
+  GtkScrolledWindow *scroller;
+};
+
+G_DEFINE_FINAL_TYPE (LadleStepList, ladle_step_list, GTK_TYPE_BOX)
+
+static const LadleDescriptor *
+get_descriptor (gpointer row)
+{
+  return g_object_get_data (row, DESCRIPTOR_KEY);
+}
+
+static gboolean
+filter_row (GtkListBoxRow *row, gpointer user_data)
+{
+  return ladle_descriptor_matches (get_descriptor (row),
+                                   gtk_editable_get_text (LADLE_STEP_LIST (user_data)->entry));
+}
+
+/* Names that start with the search come first. */
+static int
+rank (LadleStepList *self, const LadleDescriptor *descriptor)
+{
+  const char *text = gtk_editable_get_text (self->entry);
+
+  if (*text == '\0')
+    return (int) descriptor->category;
+  return g_ascii_strncasecmp (_ (descriptor->name), text, strlen (text)) != 0
+         && g_ascii_strcasecmp (descriptor->id, text) != 0;
+}
+
+static int
+sort_rows (GtkListBoxRow *a, GtkListBoxRow *b, gpointer user_data)
+{
+  int order = rank (user_data, get_descriptor (a)) - rank (user_data, get_descriptor (b));
+
+  return order != 0 ? order
+                    : g_utf8_collate (_ (get_descriptor (a)->name), _ (get_descriptor (b)->name));
+}
+
+static void
+set_header (GtkListBoxRow *row, GtkListBoxRow *before, gpointer user_data)
+{
+  LadleCategory category = get_descriptor (row)->category;
+  gboolean starts = *gtk_editable_get_text (LADLE_STEP_LIST (user_data)->entry) == '\0'
+                    && (before == NULL || get_descriptor (before)->category != category);
+
+  gtk_list_box_row_set_header (
+      row, starts ? ladle_label_new (ladle_category_get_label (category), "section-title") : NULL);
+}
+
+/* Selects the next row that is shown, from @index in the direction @step. */
+static void
+select_from (LadleStepList *self, int index, int step)
+{
+  GtkListBoxRow *row;
+  GtkAllocation place;
+
+  while ((row = gtk_list_box_get_row_at_index (self->list, index)) != NULL
+         && !filter_row (row, self))
+    index += step;
+  if (row == NULL)
+    return;
+  gtk_list_box_select_row (self->list, row);
+  gtk_widget_get_allocation (GTK_WIDGET (row), &place);
+  gtk_adjustment_clamp_page (gtk_scrolled_window_get_vadjustment (self->scroller), place.y,
+                             place.y + place.height);
+}
+
+static void
+on_search_changed (LadleStepList *self)
+{
+  gtk_list_box_unselect_all (self->list);
+  gtk_list_box_invalidate_filter (self->list);
+  gtk_list_box_invalidate_sort (self->list);
+  if (*gtk_editable_get_text (self->entry) != '\0')
+    select_from (self, 0, 1);
+  gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
+}
+
+static void
+on_row_activated (LadleStepList *self, GtkListBoxRow *row)
+{
+  g_signal_emit_by_name (self, "chosen", get_descriptor (row)->id);
+}
+
+static void
+on_search_activated (LadleStepList *self)
+{
+  if (gtk_list_box_get_selected_row (self->list) != NULL)
+    on_row_activated (self, gtk_list_box_get_selected_row (self->list));
+}
+
+static void
+on_search_stopped (LadleStepList *self)
+{
+  GtkWidget *popover = gtk_widget_get_ancestor (GTK_WIDGET (self), GTK_TYPE_POPOVER);
+
+  gtk_editable_set_text (self->entry, "");
+  if (popover != NULL)
+    gtk_popover_popdown (GTK_POPOVER (popover));
+}
+
+static gboolean
+on_key_pressed (LadleStepList *self, guint key)
+{
+  GtkListBoxRow *row = gtk_list_box_get_selected_row (self->list);
+  int step = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
+
+  if (step != 0)
+    select_from (self, row != NULL ? gtk_list_box_row_get_index (row) + step : 0, step);
+  return step != 0;
+}
+
+static void
+on_drag_begin (GtkWidget *icon, GdkDrag *drag, GtkDragSource *source)
+{
+  g_autoptr (GdkPaintable) picture = gtk_widget_paintable_new (icon);
+
+  gtk_drag_source_set_icon (source, picture, 8, 8);
+}
+
+static GtkWidget *
+make_row (const LadleDescriptor *descriptor)
+{
+  g_autofree char *icon_name = ladle_descriptor_dup_icon_name (descriptor);
+  g_autoptr (GdkContentProvider)
+      content = gdk_content_provider_new_typed (G_TYPE_STRING, descriptor->id);
+  GtkWidget *icon = gtk_image_new_from_icon_name (icon_name);
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 10);
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "tooltip-text",
+                                 _ (descriptor->summary), NULL);
+  GtkEventController *source = g_object_new (GTK_TYPE_DRAG_SOURCE, "content", content, NULL);
+
+  gtk_widget_add_css_class (icon, ladle_category_get_id (descriptor->category));
+  gtk_box_append (GTK_BOX (box), icon);
+  gtk_box_append (GTK_BOX (box), ladle_label_new (_ (descriptor->name), NULL));
+  g_object_set_data (G_OBJECT (row), DESCRIPTOR_KEY, (gpointer) descriptor);
+  ladle_widget_set_label (row, _ (descriptor->name));
+  ladle_connect (source, "drag-begin", on_drag_begin, icon);
+  gtk_widget_add_controller (row, source);
+  return row;
+}
+
+static void
+ladle_step_list_class_init (LadleStepListClass *klass)
+{
+  g_signal_new ("chosen", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 1, G_TYPE_STRING);
+}
+
+static void
+ladle_step_list_init (LadleStepList *self)
+{
+  GtkEventController *keys = gtk_event_controller_key_new ();
+
+  self->entry = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("Search steps"), NULL);
+  self->list = g_object_new (GTK_TYPE_LIST_BOX, "activate-on-single-click", FALSE, NULL);
+  self->scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->list, "vexpand", TRUE,
+                                 "hscrollbar-policy", GTK_POLICY_NEVER, NULL);
+  gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
+  gtk_widget_add_css_class (GTK_WIDGET (self->list), "navigation-sidebar");
+  ladle_widget_set_margin (GTK_WIDGET (self->entry), 6);
+  ladle_widget_set_label (self->entry, _ ("Search steps"));
+  ladle_widget_set_label (self->list, _ ("Steps"));
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->entry));
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->scroller));
+
+  gtk_list_box_set_filter_func (self->list, filter_row, self, NULL);
+  gtk_list_box_set_sort_func (self->list, sort_rows, self, NULL);
+  gtk_list_box_set_header_func (self->list, set_header, self, NULL);
+  for (const LadleDescriptor *const *step = ladle_steps; *step != NULL; step++)
+    gtk_list_box_append (self->list, make_row (*step));
+
+  ladle_connect (self->entry, "changed", on_search_changed, self);
+  ladle_connect (self->entry, "activate", on_search_activated, self);
+  ladle_connect (self->entry, "stop-search", on_search_stopped, self);
+  ladle_connect (self->list, "row-activated", on_row_activated, self);
+  ladle_connect (keys, "key-pressed", on_key_pressed, self);
+  gtk_widget_add_controller (GTK_WIDGET (self->entry), keys);
+}
+
+GtkWidget *
+ladle_step_list_new (gboolean single_click)
+{
+  LadleStepList *self = g_object_new (LADLE_TYPE_STEP_LIST, NULL);
+
+  gtk_list_box_set_activate_on_single_click (self->list, single_click);
+  return GTK_WIDGET (self);
+}
+
+void
+ladle_step_list_search (LadleStepList *self, const char *text)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (self->entry));
+  gtk_editable_set_text (self->entry, text);
+  gtk_editable_set_position (self->entry, -1);
+}

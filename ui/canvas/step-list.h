@@ -1,0 +1,15 @@
+/* The kinds of step under their categories, with a search above them. Its rows can be dragged.
+ *
+ * Signals: "chosen" (the step's id). */
+
+#pragma once
+
+#include "ui/grid/widgets.h"
+
+#define LADLE_TYPE_STEP_LIST (ladle_step_list_get_type ())
+G_DECLARE_FINAL_TYPE (LadleStepList, ladle_step_list, LADLE, STEP_LIST, GtkBox)
+
+/* With @single_click, one click chooses, and otherwise two do. */
+GtkWidget *ladle_step_list_new (gboolean single_click);
+/* Gives the search the focus, with @text in it. */
+void ladle_step_list_search (LadleStepList *self, const char *text);

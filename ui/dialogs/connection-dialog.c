@@ -1,0 +1,153 @@
+/* Edits a database connection, and tests it. */
+
+#include "db/database.h"
+#include "document/edit.h"
+#include "ui/dialogs/dialog.h"
+#include "ui/dialogs/dialogs.h"
+#include "ui/dialogs/form.h"
+
+#define STATE_KEY "ladle-connection"
+#define PORT_ATTRIBUTE LADLE_CONNECTION_ATTRIBUTE ("PORT_NUMBER")
+
+typedef struct
+{
+  LadleElement *element; /* as it was when the dialog opened */
+  gboolean is_new;
+  char *port;
+  GtkEditable *name_entry;
+  GCancellable *testing;
+} State;
+
+typedef struct
+{
+  LadleElement *element;
+  LadleVariables *variables;
+} Trial;
+
+static void
+free_state (gpointer data)
+{
+  State *self = data;
+
+  g_cancellable_cancel (self->testing);
+  g_clear_object (&self->testing);
+  g_clear_weak_pointer (&self->name_entry);
+  g_free (self->port);
+  ladle_element_unref (self->element);
+  g_free (self);
+}
+
+static void
+free_trial (gpointer data)
+{
+  Trial *trial = data;
+
+  ladle_element_unref (trial->element);
+  ladle_variables_unref (trial->variables);
+  g_free (trial);
+}
+
+/* Kettle keeps the port in two places, of which the attribute counts. */
+static LadleElement *
+store (LadleForm *form, const State *self)
+{
+  LadleSettings *settings = ladle_form_get_settings (form);
+
+  if (g_strcmp0 (ladle_settings_get_raw (settings, "port"), self->port) != 0)
+    ladle_settings_set_string (settings, PORT_ATTRIBUTE, ladle_settings_get_raw (settings, "port"));
+  return ladle_settings_store (settings, self->element);
+}
+
+static void
+connect_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Trial *trial = data;
+  GError *error = NULL;
+  g_autoptr (LadleDatabase)
+      database = ladle_database_open (trial->element, trial->variables, cancellable, &error);
+
+  if (database != NULL)
+    g_task_return_pointer (task, ladle_database_describe_server (database), g_free);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+on_tested (GObject *source, GAsyncResult *result, gpointer form)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree char *server = g_task_propagate_pointer (G_TASK (result), &error);
+  g_autofree char *text = server != NULL ? g_strdup_printf (_ ("Connected to %s"), server)
+                                         : g_utf8_make_valid (error->message, -1);
+
+  if (!g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
+    ladle_form_set_status (form, text, server != NULL ? "success" : "error");
+}
+
+static void
+test (LadleForm *form)
+{
+  State *self = g_object_get_data (G_OBJECT (form), STATE_KEY);
+  Trial trial = { store (form, self),
+                  ladle_variables_ref (ladle_editor_get_variables (ladle_form_get_editor (form))) };
+  g_autoptr (GTask) task = NULL;
+
+  g_cancellable_cancel (self->testing);
+  g_clear_object (&self->testing);
+  self->testing = g_cancellable_new ();
+  task = g_task_new (NULL, self->testing, on_tested, form);
+  g_task_set_task_data (task, g_memdup2 (&trial, sizeof trial), free_trial);
+  g_task_run_in_thread (task, connect_in_thread);
+  ladle_form_set_status (form, _ ("Connecting…"), NULL);
+}
+
+static gboolean
+confirm (GtkWidget *content, gpointer user_data)
+{
+  LadleForm *form = LADLE_FORM (content);
+  State *self = user_data;
+  LadleGraph *graph = ladle_editor_get_graph (ladle_form_get_editor (form));
+  g_autoptr (LadleElement) element = store (form, self);
+  const char *name = ladle_element_get_text (element, "name");
+  LadleElement *old = self->is_new ? NULL
+                                   : ladle_graph_find_connection (
+                                       graph, ladle_element_get_text (self->element, "name"));
+  LadleElement *namesake = ladle_graph_find_connection (graph, name);
+
+  if (name == NULL || (namesake != NULL && namesake != old))
+    {
+      ladle_form_set_status (form,
+                             name == NULL ? _ ("The connection needs a name")
+                                          : _ ("Another connection has this name"),
+                             "error");
+      ladle_form_focus_option (form, "name", -1);
+      return FALSE;
+    }
+  ladle_editor_apply (ladle_form_get_editor (form),
+                      ladle_edit_set_connection (graph, old, element));
+  if (self->name_entry != NULL)
+    gtk_editable_set_text (self->name_entry, name);
+  return TRUE;
+}
+
+void
+ladle_present_connection_dialog (LadleEditor *editor, GtkWidget *parent, const char *name,
+                                 GtkEditable *name_entry)
+{
+  LadleElement *old = ladle_graph_find_connection (ladle_editor_get_graph (editor), name);
+  State *self = g_memdup2 (
+      &(State){ old != NULL ? ladle_element_ref (old) : ladle_connection_element_new (name),
+                old == NULL },
+      sizeof *self);
+  LadleSettings *settings = ladle_settings_new (ladle_connection_options, self->element, NULL);
+  LadleForm *form = ladle_form_new (editor, NULL, settings);
+  GtkWidget *dialog = ladle_dialog_new (parent, _ ("Database Connection"), form, _ ("_OK"), confirm,
+                                        self);
+
+  self->port = g_strdup (ladle_settings_get_raw (settings, "port"));
+  g_set_weak_pointer (&self->name_entry, name_entry);
+  g_object_set_data_full (G_OBJECT (form), STATE_KEY, self, free_state);
+  ladle_connect (ladle_dialog_add_button (dialog, _ ("_Test")), "clicked", test, form);
+  gtk_window_set_default_size (GTK_WINDOW (dialog), 560, 540);
+  gtk_window_present (GTK_WINDOW (dialog));
+}

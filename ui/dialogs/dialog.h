@@ -1,0 +1,13 @@
+/* The window around a form or a grid, with Cancel and a button that confirms. */
+
+#pragma once
+
+#include "ui/grid/widgets.h"
+
+/* Returns whether the dialog may close. */
+typedef gboolean (*LadleConfirmFunc) (GtkWidget *content, gpointer user_data);
+
+/* @parent is any widget in a window. With a NULL @verb, the dialog can only be closed. */
+GtkWidget *ladle_dialog_new (GtkWidget *parent, const char *title, gpointer content,
+                             const char *verb, LadleConfirmFunc confirm, gpointer user_data);
+GtkWidget *ladle_dialog_add_button (GtkWidget *dialog, const char *label);

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "ui/dialogs/form.h"
+#include "ui/grid/grid.h"
+#include "ui/model/inspection.h"
+
+typedef struct _LadleControl LadleControl;
+
+/* The widgets of one option. */
+struct _LadleControl
+{
+  LadleForm *form;
+  const LadleOption *option;
+  GtkWidget *widget; /* all of it, which is hidden while the option does not apply */
+  GtkWidget *input;  /* what takes the focus */
+  GtkWidget *page;
+  void (*load) (LadleControl *self);
+};
+
+struct _LadleForm
+{
+  GtkBox parent_instance;
+
+  LadleEditor *editor;
+  char *step;
+  LadleSettings *settings;
+  GPtrArray *controls;
+  gboolean loading; /* so changes to widgets are not the user's */
+
+  GtkStack *pages;
+  GtkLabel *status;
+  GtkSizeGroup *labels;
+
+  LadleInspection *upstream; /* NULL until the incoming fields are known */
+  gboolean has_connected;    /* the user has asked for fields, so servers may be asked again */
+  GCancellable *cancellable;
+  GCancellable *inspecting;
+};
+
+/* form.c */
+void ladle_form_changed (LadleForm *self);
+void ladle_form_reload (LadleForm *self);
+/* Starts to find the incoming fields. */
+void ladle_form_inspect (LadleForm *self);
+
+/* Each makes the widgets of @self. form-entry.c, form-text.c, form-table.c, form-data.c and
+ * form-condition.c */
+void ladle_control_make_entry (LadleControl *self);
+void ladle_control_make_check (LadleControl *self);
+void ladle_control_make_choice (LadleControl *self);
+void ladle_control_make_text (LadleControl *self);
+void ladle_control_make_table (LadleControl *self);
+void ladle_control_make_data (LadleControl *self);
+void ladle_control_make_condition (LadleControl *self);
+
+/* form-entry.c */
+void ladle_control_set_string (LadleControl *self, const char *text);
+GtkWidget *ladle_drop_down_new (const char *label, const LadleChoice *choices);
+/* form-table.c. The heading, the row commands and the frame around the grid in `input`. Returns the
+ * bar. */
+GtkWidget *ladle_control_frame_grid (LadleControl *self);
+
+/* form-suggestions.c. @owner holds @option: the form's settings, or a row of a table. */
+gboolean ladle_option_has_suggestions (const LadleOption *option);
+void ladle_form_suggest (LadleForm *self, const LadleSettings *owner, const LadleOption *option,
+                         LadleCompletion *completion, gboolean variables);
+void ladle_completion_add_fields (LadleCompletion *completion, const LadleSchema *fields);
+/* The resolved value or an example, and the help. NULL if there is nothing to say. */
+char *ladle_form_explain (LadleForm *self, const LadleSettings *owner, const LadleOption *option);
+
+/* mapping-dialog.c */
+void ladle_control_present_mapping (LadleControl *self, const LadleSchema *sources,
+                                    const LadleSchema *targets);

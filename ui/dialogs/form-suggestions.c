@@ -1,0 +1,208 @@
+/* What a form offers and explains for each kind of option, in an entry or in a cell. */
+
+#include "ui/dialogs/form-private.h"
+#include "value/convert.h"
+
+#define EXAMPLE_NUMBER 1234567.891
+#define EXAMPLE_MILLISECONDS G_GINT64_CONSTANT (1735659045678)
+
+static const char *const masks[] = { "#",          "0.00",
+                                     "#.##",       "#,##0.00",
+                                     "00000",      "0.00%",
+                                     "yyyy-MM-dd", "yyyy-MM-dd HH:mm:ss",
+                                     "yyyy/MM/dd", "yyyy/MM/dd HH:mm:ss.SSS",
+                                     "yyyyMMdd",   "yyyyMMddHHmmss",
+                                     "dd/MM/yyyy", "MM/dd/yyyy",
+                                     NULL };
+static const char *const encodings[] = { "UTF-8",        "GBK",       "GB18030",  "GB2312",
+                                         "Big5",         "UTF-16",    "UTF-16LE", "ISO-8859-1",
+                                         "windows-1252", "Shift_JIS", "US-ASCII", NULL };
+static const char *const locales[] = { "zh_CN", "zh_TW", "en_US", "en_GB", "de_DE",
+                                       "es_ES", "fr_FR", "ja_JP", "pt_BR", NULL };
+static const char *const zones[] = {
+  "UTC",          "Asia/Shanghai",    "Asia/Taipei",         "Asia/Tokyo",        "Europe/London",
+  "Europe/Paris", "America/New_York", "America/Los_Angeles", "America/Sao_Paulo", NULL
+};
+
+static const char *const *
+get_usual_values (LadleOptionKind kind)
+{
+  return kind == LADLE_OPTION_ENCODING    ? encodings
+         : kind == LADLE_OPTION_LOCALE    ? locales
+         : kind == LADLE_OPTION_TIME_ZONE ? zones
+                                          : NULL;
+}
+
+gboolean
+ladle_option_has_suggestions (const LadleOption *option)
+{
+  return option->kind == LADLE_OPTION_FIELD || option->kind == LADLE_OPTION_MASK
+         || option->kind == LADLE_OPTION_CONNECTION || ladle_option_names_step (option)
+         || get_usual_values (option->kind) != NULL;
+}
+
+static gboolean
+is_number_mask (const char *mask)
+{
+  return strpbrk (mask, "#0") != NULL;
+}
+
+static char *
+make_example (const LadleSettings *owner, const char *mask)
+{
+  LadleField field = owner != NULL ? ladle_settings_get_field (owner)
+                                   : ladle_field_make ("", LADLE_VALUE_NONE);
+  g_autoptr (LadleArena) arena = ladle_arena_new ();
+  LadleValue value = is_number_mask (mask) ? ladle_value_number (EXAMPLE_NUMBER)
+                                           : ladle_value_date (EXAMPLE_MILLISECONDS);
+
+  field.type = value.type;
+  field.format.mask = g_intern_string (mask);
+  return ladle_value_convert (&field, value, LADLE_VALUE_STRING, arena, &value, NULL)
+             ? ladle_value_dup_string (value)
+             : g_strdup (_ ("Not a valid format"));
+}
+
+static void
+add_mask (LadleCompletion *completion, const LadleSettings *owner, const char *mask)
+{
+  g_autofree char *example = make_example (owner, mask);
+
+  ladle_completion_add (completion, mask, example);
+}
+
+static void
+suggest_masks (const LadleSettings *owner, LadleCompletion *completion)
+{
+  LadleValueType type = owner != NULL ? ladle_settings_get_field (owner).type : LADLE_VALUE_NONE;
+  const char *typed = ladle_completion_get_text (completion);
+
+  if (*typed != '\0' && !g_strv_contains (masks, typed))
+    add_mask (completion, owner, typed);
+  for (const char *const *mask = masks; *mask != NULL; mask++)
+    if (is_number_mask (*mask) ? !ladle_value_type_is_date (type)
+                               : !ladle_value_type_is_numeric (type))
+      add_mask (completion, owner, *mask);
+}
+
+static void
+suggest_variables (LadleForm *self, LadleCompletion *completion)
+{
+  LadleVariables *variables = ladle_editor_get_variables (self->editor);
+  g_auto (GStrv) names = ladle_variables_list (variables);
+
+  for (guint i = 0; names[i] != NULL; i++)
+    {
+      g_autofree char *value = ladle_variables_dup (variables, names[i]);
+
+      ladle_completion_add (completion, names[i],
+                            ladle_variable_is_secret (names[i]) ? NULL : value);
+    }
+}
+
+void
+ladle_completion_add_fields (LadleCompletion *completion, const LadleSchema *fields)
+{
+  for (guint i = 0; fields != NULL && i < fields->n_fields; i++)
+    if (fields->fields[i].name != NULL)
+      ladle_completion_add (completion, fields->fields[i].name,
+                            _ (ladle_value_type_to_name (fields->fields[i].type)));
+}
+
+static void
+suggest_fields (LadleForm *self, const LadleOption *option, LadleCompletion *completion)
+{
+  const char *source = option->related != NULL
+                           ? ladle_settings_get_string (self->settings, option->related)
+                           : NULL;
+  const LadleSchema *fields = NULL;
+
+  if (self->upstream != NULL && option->related == NULL)
+    fields = self->upstream->input;
+  else if (self->upstream != NULL && source != NULL)
+    fields = g_hash_table_lookup (self->upstream->inputs, source);
+  ladle_completion_add_fields (completion, fields);
+
+  /* Only a server knows the rest, and wanting the list is the user's leave to ask it. */
+  if (fields != NULL && fields->open && !self->has_connected)
+    {
+      self->has_connected = TRUE;
+      ladle_form_inspect (self);
+    }
+}
+
+static void
+suggest_steps (LadleForm *self, LadleOptionKind kind, LadleCompletion *completion)
+{
+  const LadleGraph *graph = ladle_editor_get_graph (self->editor);
+  const LadleNode *own = ladle_graph_find_node (graph, self->step);
+
+  for (guint i = 0; own != NULL && i < graph->nodes->len; i++)
+    {
+      const LadleNode *node = graph->nodes->pdata[i];
+
+      if (kind == LADLE_OPTION_STEP
+              ? node != own
+              : (kind == LADLE_OPTION_INFO_STEP ? ladle_node_find_hop_to (node, own)
+                                                : ladle_node_find_hop_to (own, node))
+                    != NULL)
+        ladle_completion_add (completion, node->name,
+                              node->descriptor != NULL ? _ (node->descriptor->name)
+                                                       : node->type_id);
+    }
+}
+
+static void
+suggest_connections (LadleForm *self, LadleCompletion *completion)
+{
+  const GPtrArray *connections = ladle_editor_get_graph (self->editor)->connections;
+
+  for (guint i = 0; i < connections->len; i++)
+    if (ladle_element_get_text (connections->pdata[i], "name") != NULL)
+      ladle_completion_add (completion, ladle_element_get_text (connections->pdata[i], "name"),
+                            ladle_element_get_text (connections->pdata[i], "type"));
+}
+
+void
+ladle_form_suggest (LadleForm *self, const LadleSettings *owner, const LadleOption *option,
+                    LadleCompletion *completion, gboolean variables)
+{
+  if (variables)
+    {
+      if (option->flags & LADLE_OPTION_VARIABLES)
+        suggest_variables (self, completion);
+      return;
+    }
+  if (option->kind == LADLE_OPTION_FIELD)
+    suggest_fields (self, option, completion);
+  else if (option->kind == LADLE_OPTION_MASK)
+    suggest_masks (owner, completion);
+  else if (option->kind == LADLE_OPTION_CONNECTION)
+    suggest_connections (self, completion);
+  else if (ladle_option_names_step (option))
+    suggest_steps (self, option->kind, completion);
+  for (const char *const *value = get_usual_values (option->kind); value != NULL && *value != NULL;
+       value++)
+    ladle_completion_add (completion, *value, NULL);
+  for (const LadleChoice *choice = ladle_option_get_choices (option);
+       choice != NULL && choice->code != NULL; choice++)
+    ladle_completion_add (completion, _ (choice->label),
+                          choice->unsupported ? _ ("unsupported") : NULL);
+}
+
+char *
+ladle_form_explain (LadleForm *self, const LadleSettings *owner, const LadleOption *option)
+{
+  const char *raw = option->kind != LADLE_OPTION_PASSWORD
+                        ? ladle_settings_get_raw (owner, option->path)
+                        : NULL;
+  const char *help = option->help != NULL ? _ (option->help) : NULL;
+  g_autofree char *value = NULL;
+
+  if (raw != NULL && option->kind == LADLE_OPTION_MASK)
+    value = make_example (owner, raw);
+  else if (option->flags & LADLE_OPTION_VARIABLES)
+    value = ladle_variables_expand (ladle_editor_get_variables (self->editor), raw);
+  return value == NULL || strcmp (value, raw) == 0 ? g_strdup (help)
+                                                   : g_strjoin ("\n", value, help, NULL);
+}

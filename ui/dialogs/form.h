@@ -1,0 +1,27 @@
+/* The widgets for a table of options, each chosen by its option's kind and named by its key.
+ *
+ * Signals: "changed" (the user changed the settings), "activated" (Enter in an entry). */
+
+#pragma once
+
+#include "ui/grid/widgets.h"
+#include "ui/model/editor.h"
+
+#define LADLE_TYPE_FORM (ladle_form_get_type ())
+G_DECLARE_FINAL_TYPE (LadleForm, ladle_form, LADLE, FORM, GtkBox)
+
+/* Takes over @settings. @step, which may be NULL, is the step whose fields and hops are offered. */
+LadleForm *ladle_form_new (LadleEditor *editor, const char *step, LadleSettings *settings);
+
+LadleEditor *ladle_form_get_editor (LadleForm *self);
+/* The step's name in the document, which follows renames. */
+const char *ladle_form_get_step (LadleForm *self);
+/* With the cell that is being typed in. */
+LadleSettings *ladle_form_get_settings (LadleForm *self);
+/* Takes over @settings, which have the same options, and shows them. */
+void ladle_form_set_settings (LadleForm *self, LadleSettings *settings);
+
+/* @row counts in a table, and is otherwise -1. A NULL @key is the first option. */
+void ladle_form_focus_option (LadleForm *self, const char *key, int row);
+/* A line under the options, which a NULL @text hides. @style is "error", "success" or NULL. */
+void ladle_form_set_status (LadleForm *self, const char *text, const char *style);

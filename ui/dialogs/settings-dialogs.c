@@ -1,0 +1,87 @@
+/* The small dialogs that are a form and nothing more. */
+
+#include "document/edit.h"
+#include "ui/dialogs/dialog.h"
+#include "ui/dialogs/dialogs.h"
+#include "ui/dialogs/form.h"
+
+static void
+present (LadleEditor *editor, GtkWidget *parent, const char *title, const char *step,
+         LadleSettings *settings, LadleConfirmFunc confirm)
+{
+  gtk_window_present (GTK_WINDOW (ladle_dialog_new (
+      parent, title, ladle_form_new (editor, step, settings), _ ("_OK"), confirm, editor)));
+}
+
+static gboolean
+confirm_transformation (GtkWidget *form, gpointer editor)
+{
+  LadleDocument *document = ladle_editor_get_document (editor);
+  g_autoptr (LadleElement) root = ladle_settings_store (ladle_form_get_settings (LADLE_FORM (form)),
+                                                        ladle_document_get_root (document));
+
+  ladle_editor_apply (editor, ladle_document_with_root (document, root));
+  return TRUE;
+}
+
+void
+ladle_present_transformation_settings (LadleEditor *editor, GtkWidget *parent)
+{
+  present (editor, parent, _ ("Transformation Settings"), NULL,
+           ladle_settings_new (ladle_transformation_options,
+                               ladle_document_get_root (ladle_editor_get_document (editor)), NULL),
+           confirm_transformation);
+}
+
+static gboolean
+confirm_error_handling (GtkWidget *form, gpointer editor)
+{
+  LadleGraph *graph = ladle_editor_get_graph (editor);
+  const LadleNode *node = ladle_graph_find_node (graph, ladle_form_get_step (LADLE_FORM (form)));
+  LadleSettings *settings = ladle_form_get_settings (LADLE_FORM (form));
+  g_autoptr (LadleElement) blank = ladle_element_new ("error", NULL);
+  g_autoptr (LadleElement) element = NULL;
+
+  if (node == NULL
+      || (node->error_handling == NULL
+          && ladle_settings_get_string (settings, "target_step") == NULL))
+    return TRUE;
+  ladle_settings_set_string (settings, "source_step", node->name);
+  element = ladle_settings_store (settings,
+                                  node->error_handling != NULL ? node->error_handling : blank);
+  ladle_editor_apply (editor, ladle_edit_set_error_handling (graph, node, element));
+  return TRUE;
+}
+
+void
+ladle_present_error_handling (LadleEditor *editor, GtkWidget *parent, const LadleNode *node)
+{
+  if (node->error_handling == NULL
+      && (node->descriptor == NULL || !(node->descriptor->flags & LADLE_STEP_REJECTS)))
+    ladle_editor_tell (editor, _ ("This kind of step rejects no rows"));
+  else
+    present (editor, parent, _ ("Error Handling"), node->name,
+             ladle_settings_new (ladle_error_handling_options, node->error_handling, NULL),
+             confirm_error_handling);
+}
+
+static gboolean
+confirm_copies (GtkWidget *form, gpointer editor)
+{
+  LadleGraph *graph = ladle_editor_get_graph (editor);
+  const LadleNode *node = ladle_graph_find_node (graph, ladle_form_get_step (LADLE_FORM (form)));
+  g_autoptr (LadleElement) element = node != NULL ? ladle_settings_store (
+                                         ladle_form_get_settings (LADLE_FORM (form)), node->element)
+                                                  : NULL;
+
+  if (element != NULL)
+    ladle_editor_apply (editor, ladle_edit_replace_step (graph, node, element));
+  return TRUE;
+}
+
+void
+ladle_present_copies (LadleEditor *editor, GtkWidget *parent, const LadleNode *node)
+{
+  present (editor, parent, _ ("Copies and Description"), node->name,
+           ladle_settings_new (ladle_step_common_options, node->element, NULL), confirm_copies);
+}

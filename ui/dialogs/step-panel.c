@@ -1,0 +1,269 @@
+#include "document/edit.h"
+#include "ui/dialogs/dialogs.h"
+#include "ui/dialogs/form.h"
+#include "ui/dialogs/source-preview.h"
+#include "ui/grid/prompts.h"
+
+struct _LadleStepPanel
+{
+  AdwBin parent_instance;
+
+  LadleEditor *editor;
+  LadleElement *element; /* the step that the form's settings were read from */
+  LadleForm *form;
+  GtkEditable *name;
+  gboolean applying;
+};
+
+G_DEFINE_FINAL_TYPE (LadleStepPanel, ladle_step_panel, ADW_TYPE_BIN)
+
+static const LadleOption *
+get_options (const LadleNode *node)
+{
+  static const LadleOption none[] = { { 0 } };
+
+  return node->descriptor != NULL ? node->descriptor->options : none;
+}
+
+const char *
+ladle_step_panel_get_step (LadleStepPanel *self)
+{
+  return ladle_form_get_step (self->form);
+}
+
+static const LadleNode *
+get_node (LadleStepPanel *self)
+{
+  return ladle_graph_find_node (ladle_editor_get_graph (self->editor),
+                                ladle_step_panel_get_step (self));
+}
+
+/* @element with what the user has changed. */
+static LadleElement *
+store (LadleStepPanel *self, LadleElement *element)
+{
+  LadleElement *stored = ladle_settings_store (ladle_form_get_settings (self->form), element);
+
+  if (g_strcmp0 (gtk_editable_get_text (self->name), ladle_element_get_text (self->element, "name"))
+      != 0)
+    ladle_element_set_text (&stored, "name", gtk_editable_get_text (self->name));
+  return stored;
+}
+
+gboolean
+ladle_step_panel_is_modified (LadleStepPanel *self)
+{
+  g_autoptr (LadleElement) stored = store (self, self->element);
+
+  return stored != self->element;
+}
+
+static void
+close_panel (LadleStepPanel *self)
+{
+  g_signal_emit_by_name (self, "closed");
+}
+
+/* The step was edited elsewhere. What the user has not touched here follows. */
+static void
+on_document_changed (LadleStepPanel *self)
+{
+  const LadleNode *node = get_node (self);
+  g_autoptr (LadleSettings) old = NULL;
+  LadleSettings *fresh;
+  LadleSettings *edited;
+
+  if (self->applying || (node != NULL && node->element == self->element))
+    return;
+  if (node == NULL
+      || get_options (node) != ladle_settings_get_options (ladle_form_get_settings (self->form)))
+    {
+      close_panel (self);
+      return;
+    }
+  edited = ladle_form_get_settings (self->form);
+  old = ladle_settings_new (get_options (node), self->element, NULL);
+  fresh = ladle_settings_new (get_options (node), node->element, NULL);
+  for (const LadleOption *option = get_options (node); option->kind != LADLE_OPTION_END; option++)
+    {
+      g_autoptr (LadleSettings) only = option->kind != LADLE_OPTION_PAGE ? ladle_settings_copy (old)
+                                                                         : NULL;
+      g_autoptr (LadleElement) stored = NULL;
+
+      if (only == NULL)
+        continue;
+      ladle_settings_assign (only, edited, option->path);
+      if ((stored = ladle_settings_store (only, self->element)) != self->element)
+        ladle_settings_assign (fresh, edited, option->path);
+    }
+  if (g_strcmp0 (gtk_editable_get_text (self->name), ladle_element_get_text (self->element, "name"))
+      == 0)
+    gtk_editable_set_text (self->name, node->name);
+  ladle_element_update (&self->element, ladle_element_ref (node->element));
+  ladle_form_set_settings (self->form, fresh);
+}
+
+static void
+apply (LadleStepPanel *self, LadleDocument *document)
+{
+  self->applying = TRUE;
+  ladle_editor_apply (self->editor, document);
+  close_panel (self);
+}
+
+static LadleDocument *
+make_document (LadleStepPanel *self, gboolean with_downstream)
+{
+  LadleGraph *graph = ladle_editor_get_graph (self->editor);
+  const LadleNode *node = get_node (self);
+  g_autoptr (LadleElement) element = store (self, node->element);
+
+  return with_downstream ? ladle_edit_replace_step_and_fields (
+             graph, ladle_editor_get_variables (self->editor), node, element)
+                         : ladle_edit_replace_step (graph, node, element);
+}
+
+static void
+on_rename_answered (LadleStepPanel *self, const char *response)
+{
+  if (strcmp (response, "cancel") != 0 && get_node (self) != NULL)
+    apply (self, make_document (self, strcmp (response, "update") == 0));
+}
+
+static gboolean
+documents_differ (const LadleDocument *a, const LadleDocument *b)
+{
+  g_autoptr (GBytes) first = ladle_document_serialize (a);
+  g_autoptr (GBytes) second = ladle_document_serialize (b);
+
+  return !g_bytes_equal (first, second);
+}
+
+gboolean
+ladle_step_panel_confirm (LadleStepPanel *self)
+{
+  const char *name = gtk_editable_get_text (self->name);
+  const LadleNode *namesake = ladle_graph_find_node (ladle_editor_get_graph (self->editor), name);
+  g_autoptr (LadleDocument) alone = NULL;
+  g_autoptr (LadleDocument) with_downstream = NULL;
+
+  if (*name == '\0' || (namesake != NULL && namesake != get_node (self)))
+    {
+      ladle_form_set_status (
+          self->form,
+          *name == '\0' ? _ ("The step needs a name") : _ ("Another step has this name"), "error");
+      gtk_widget_grab_focus (GTK_WIDGET (self->name));
+      return FALSE;
+    }
+  alone = make_document (self, FALSE);
+  with_downstream = make_document (self, TRUE);
+  if (documents_differ (alone, with_downstream))
+    {
+      GtkWidget *question = ladle_ask (
+          GTK_WIDGET (self), _ ("Update the Steps Downstream?"),
+          _ ("Later steps use a field that now has another name."),
+          (LadleAnswer[]){ { "keep", _ ("_Leave Them") },
+                           { "update", _ ("_Update"), ADW_RESPONSE_SUGGESTED },
+                           { 0 } });
+
+      ladle_connect (question, "response", on_rename_answered, self);
+      return FALSE;
+    }
+  apply (self, g_steal_pointer (&alone));
+  return TRUE;
+}
+
+void
+ladle_step_panel_focus_option (LadleStepPanel *self, const char *key, int row)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (self->name));
+  if (key != NULL)
+    ladle_form_focus_option (self->form, key, row);
+}
+
+static void
+run_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  LadleStepPanel *self = LADLE_STEP_PANEL (widget);
+
+  if (g_str_equal (name, "panel.confirm"))
+    ladle_step_panel_confirm (self);
+  else if (g_str_equal (name, "panel.cancel"))
+    close_panel (self);
+  else
+    gtk_widget_activate_action (widget, "page.step-dialog", "(ss)",
+                                ladle_step_panel_get_step (self),
+                                g_variant_get_string (parameter, NULL));
+}
+
+static void
+ladle_step_panel_finalize (GObject *object)
+{
+  LadleStepPanel *self = LADLE_STEP_PANEL (object);
+
+  ladle_element_unref (self->element);
+  g_object_unref (self->editor);
+  G_OBJECT_CLASS (ladle_step_panel_parent_class)->finalize (object);
+}
+
+static void
+ladle_step_panel_class_init (LadleStepPanelClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = ladle_step_panel_finalize;
+  g_signal_new ("closed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
+  gtk_widget_class_install_action (widget_class, "panel.confirm", NULL, run_action);
+  gtk_widget_class_install_action (widget_class, "panel.cancel", NULL, run_action);
+  gtk_widget_class_install_action (widget_class, "panel.dialog", "s", run_action);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "panel.cancel", NULL);
+}
+
+static void
+ladle_step_panel_init (LadleStepPanel *self)
+{
+  ladle_widget_add_shortcut (GTK_WIDGET (self), "<Control>Return",
+                             gtk_named_action_new ("panel.confirm"));
+}
+
+GtkWidget *
+ladle_step_panel_new (LadleEditor *editor, const LadleNode *node)
+{
+  LadleStepPanel *self = g_object_new (LADLE_TYPE_STEP_PANEL, NULL);
+  g_autoptr (GtkBuilder)
+      builder = gtk_builder_new_from_resource (LADLE_RESOURCES "/dialogs/step-panel.ui");
+  g_autofree char *icon = ladle_descriptor_dup_icon_name (node->descriptor);
+  GtkBox *body = GTK_BOX (gtk_builder_get_object (builder, "body"));
+  GtkWidget *preview;
+
+  self->editor = g_object_ref (editor);
+  self->element = ladle_element_ref (node->element);
+  self->form = ladle_form_new (editor, node->name,
+                               ladle_settings_new (get_options (node), node->element, NULL));
+  self->name = GTK_EDITABLE (gtk_builder_get_object (builder, "name"));
+  gtk_editable_set_text (self->name, node->name);
+  g_object_set (gtk_builder_get_object (builder, "icon"), "icon-name", icon, "css-classes",
+                (const char *[]){ node->descriptor != NULL
+                                      ? ladle_category_get_id (node->descriptor->category)
+                                      : NULL,
+                                  NULL },
+                NULL);
+  g_object_set (gtk_builder_get_object (builder, "kind"), "label",
+                node->descriptor != NULL ? _ (node->descriptor->name) : node->type_id,
+                "tooltip-text", node->descriptor != NULL ? _ (node->descriptor->summary) : NULL,
+                NULL);
+  gtk_box_append (body, GTK_WIDGET (self->form));
+  if (node->descriptor == NULL)
+    ladle_form_set_status (
+        self->form,
+        _ ("This kind of step is unsupported. Its settings are kept when the file is saved, but it cannot run."),
+        "error");
+  else if ((preview = ladle_source_preview_new (self->form, node->descriptor)) != NULL)
+    gtk_box_append (body, preview);
+  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (gtk_builder_get_object (builder, "panel")));
+  ladle_connect (self->name, "activate", ladle_step_panel_confirm, self);
+  ladle_connect (self->form, "activated", ladle_step_panel_confirm, self);
+  ladle_connect (editor, "changed", on_document_changed, self);
+  return GTK_WIDGET (self);
+}

@@ -1,0 +1,29 @@
+/* A list of suggestions under a text that is being typed. The text keeps the focus.
+ *
+ * Signals: "chosen" (the text now holds a suggestion). */
+
+#pragma once
+
+#include "ui/grid/widgets.h"
+
+#define LADLE_TYPE_COMPLETION (ladle_completion_get_type ())
+G_DECLARE_FINAL_TYPE (LadleCompletion, ladle_completion, LADLE, COMPLETION, GtkPopover)
+
+/* Calls ladle_completion_add() for each suggestion. With @variables, they are to be inserted at the
+ * cursor, and otherwise they replace the text. */
+typedef void (*LadleCompleteFunc) (LadleCompletion *completion, gboolean variables,
+                                   gpointer user_data);
+
+/* It becomes a child of @text, a GtkText, and goes with it. Ctrl+Space completes variables, and
+ * Alt+Down values. */
+LadleCompletion *ladle_completion_new (GtkWidget *text, LadleCompleteFunc func, gpointer user_data);
+
+/* @detail may be NULL. */
+void ladle_completion_add (LadleCompletion *self, const char *value, const char *detail);
+/* Shows the values, and with @matching only those that hold the text. */
+void ladle_completion_show (LadleCompletion *self, gboolean matching);
+/* Gives the text the focus and shows all values, or hides them. */
+void ladle_completion_toggle (LadleCompletion *self);
+const char *ladle_completion_get_text (LadleCompletion *self);
+/* For an owner that sees keys first. Returns whether it used the key. */
+gboolean ladle_completion_handle_key (LadleCompletion *self, guint key, GdkModifierType state);

@@ -1,0 +1,364 @@
+/* The grid as a widget: its columns, scrolling and cursor. */
+
+#include "ui/grid/grid-private.h"
+
+#define MEASURED_ROWS 50
+#define NARROWEST 56
+#define NARROWEST_NAME 110
+#define WIDEST 420
+
+enum
+{
+  PROP_HADJUSTMENT = 1,
+  PROP_VADJUSTMENT,
+  PROP_HSCROLL_POLICY,
+  PROP_VSCROLL_POLICY
+};
+
+G_DEFINE_FINAL_TYPE_WITH_CODE (LadleGrid, ladle_grid, GTK_TYPE_WIDGET,
+                               G_IMPLEMENT_INTERFACE (GTK_TYPE_SCROLLABLE, NULL))
+
+guint
+ladle_grid_count_rows (const LadleGrid *self)
+{
+  return self->model->count_rows (self->data) + (self->model->insert_row != NULL);
+}
+
+LadleCellKind
+ladle_grid_get_kind (const LadleGrid *self, guint column)
+{
+  return self->model->get_kind != NULL ? self->model->get_kind (self->data, column)
+                                       : LADLE_CELL_TEXT;
+}
+
+char *
+ladle_grid_dup_text (const LadleGrid *self, guint row, guint column)
+{
+  char *text = row < self->model->count_rows (self->data)
+                       && column < self->model->count_columns (self->data)
+                   ? self->model->dup_text (self->data, row, column)
+                   : NULL;
+
+  return text != NULL ? text : g_strdup ("");
+}
+
+void
+ladle_grid_get_selection (const LadleGrid *self, LadleCell *first, LadleCell *last)
+{
+  *first = (LadleCell){ MIN (self->cursor.row, self->anchor.row),
+                        MIN (self->cursor.column, self->anchor.column) };
+  *last = (LadleCell){ MAX (self->cursor.row, self->anchor.row),
+                       MAX (self->cursor.column, self->anchor.column) };
+}
+
+static double
+get_scroll (const LadleGrid *self, GtkOrientation orientation)
+{
+  return (int) gtk_adjustment_get_value (self->adjustments[orientation]);
+}
+
+graphene_rect_t
+ladle_grid_get_cell_bounds (const LadleGrid *self, guint row, guint column)
+{
+  int start = ladle_grid_get_edge (self, column);
+
+  return GRAPHENE_RECT_INIT (
+      start - get_scroll (self, GTK_ORIENTATION_HORIZONTAL),
+      (row + 1.0) * self->row_height - get_scroll (self, GTK_ORIENTATION_VERTICAL),
+      ladle_grid_get_edge (self, MIN (column + 1, self->edges->len - 1)) - start, self->row_height);
+}
+
+gboolean
+ladle_grid_find_cell (const LadleGrid *self, double x, double y, LadleCell *cell)
+{
+  double row = (y + get_scroll (self, GTK_ORIENTATION_VERTICAL)) / self->row_height - 1;
+
+  *cell = (LadleCell){ (guint) CLAMP (row, 0, MAX (ladle_grid_count_rows (self), 1) - 1.0), 0 };
+  while (cell->column + 1 < ladle_grid_count_columns (self)
+         && ladle_grid_get_edge (self, cell->column + 1)
+                <= x + get_scroll (self, GTK_ORIENTATION_HORIZONTAL))
+    cell->column++;
+  return y >= self->row_height;
+}
+
+/* A screen reader follows the text, so that is named after the cell under it. */
+static void
+describe_cursor (LadleGrid *self)
+{
+  g_autofree char *value = ladle_grid_dup_text (self, self->cursor.row, self->cursor.column);
+  g_autofree char *label = NULL;
+
+  if (ladle_grid_count_columns (self) == 0)
+    return;
+  label = g_strdup_printf (_ ("Row %u, %s: %s"), self->cursor.row + 1,
+                           self->model->get_title (self->data, self->cursor.column), value);
+  ladle_widget_set_label (self->text, label);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, label,
+                                  -1);
+}
+
+static LadleCell
+clamp_cell (const LadleGrid *self, gint64 row, gint64 column)
+{
+  gint64 last_row = MAX (ladle_grid_count_rows (self), 1) - 1;
+  gint64 last_column = MAX (ladle_grid_count_columns (self), 1) - 1;
+
+  return (LadleCell){ CLAMP (row, 0, last_row), CLAMP (column, 0, last_column) };
+}
+
+static void
+configure_adjustments (LadleGrid *self)
+{
+  double sizes[] = { gtk_widget_get_width (GTK_WIDGET (self)),
+                     gtk_widget_get_height (GTK_WIDGET (self)) };
+  double extents[] = { ladle_grid_get_edge (self, ladle_grid_count_columns (self)),
+                       (ladle_grid_count_rows (self) + 1.0) * self->row_height };
+
+  for (guint i = 0; i < 2; i++)
+    gtk_adjustment_configure (self->adjustments[i], gtk_adjustment_get_value (self->adjustments[i]),
+                              0, MAX (extents[i], sizes[i]), self->row_height, sizes[i] * 0.9,
+                              sizes[i]);
+}
+
+void
+ladle_grid_move_cursor (LadleGrid *self, gint64 row, gint64 column, gboolean extend)
+{
+  ladle_grid_commit (self);
+  self->cursor = clamp_cell (self, row, column);
+  if (!extend)
+    self->anchor = self->cursor;
+  if (gtk_widget_get_width (GTK_WIDGET (self)) > 0 && ladle_grid_count_columns (self) > 0)
+    {
+      configure_adjustments (self);
+      gtk_adjustment_clamp_page (
+          self->adjustments[0],
+          self->cursor.column > 0 ? ladle_grid_get_edge (self, self->cursor.column) : 0,
+          ladle_grid_get_edge (self, self->cursor.column + 1));
+      gtk_adjustment_clamp_page (self->adjustments[1], (double) self->cursor.row * self->row_height,
+                                 (self->cursor.row + 2.0) * self->row_height);
+    }
+  describe_cursor (self);
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+}
+
+void
+ladle_grid_set_cursor (LadleGrid *self, guint row, guint column)
+{
+  ladle_grid_move_cursor (self, row, column, FALSE);
+}
+
+void
+ladle_grid_set_column_width (LadleGrid *self, guint column, int width)
+{
+  int growth = MAX (width, NARROWEST / 2)
+               - (ladle_grid_get_edge (self, column + 1) - ladle_grid_get_edge (self, column));
+
+  for (guint i = column + 1; growth != 0 && i < self->edges->len; i++)
+    g_array_index (self->edges, int, i) += growth;
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+}
+
+static int
+measure_text (LadleGrid *self, const char *text)
+{
+  int width;
+
+  pango_layout_set_width (self->layout, WIDEST * PANGO_SCALE);
+  pango_layout_set_text (self->layout, text,
+                         (int) (g_utf8_offset_to_pointer (text, g_utf8_strlen (text, 400)) - text));
+  pango_layout_get_pixel_size (self->layout, &width, NULL);
+  return width + 2 * CELL_PADDING + 2;
+}
+
+void
+ladle_grid_refresh (LadleGrid *self)
+{
+  guint n_columns = self->model->count_columns (self->data);
+  guint n_rows = MIN (self->model->count_rows (self->data),
+                      MEASURED_ROWS * 20 / (n_columns + 20) + 1);
+  g_autoptr (GArray) old = self->edges;
+  g_autofree char *widest_number = g_strdup_printf ("%u", MAX (ladle_grid_count_rows (self), 10));
+  int edge = measure_text (self, widest_number);
+
+  pango_layout_set_text (self->layout, "Ag", -1);
+  pango_layout_get_pixel_size (self->layout, NULL, &self->row_height);
+  self->row_height += 10;
+  self->edges = g_array_new (FALSE, FALSE, sizeof (int));
+  g_array_append_val (self->edges, edge);
+  for (guint column = 0; column < n_columns; column++)
+    {
+      int width = MAX (measure_text (self, self->model->get_title (self->data, column)),
+                       column < 2 && self->model->set_text != NULL
+                               && ladle_grid_get_kind (self, column) == LADLE_CELL_TEXT
+                           ? NARROWEST_NAME
+                           : NARROWEST);
+
+      if (old != NULL && old->len == n_columns + 1)
+        width = MAX (width,
+                     g_array_index (old, int, column + 1) - g_array_index (old, int, column));
+      for (guint row = 0; row < n_rows; row++)
+        {
+          g_autofree char *text = ladle_grid_dup_text (self, row, column);
+          int needed = measure_text (self, text);
+
+          width = MAX (width, needed);
+        }
+      edge += width;
+      g_array_append_val (self->edges, edge);
+    }
+  self->cursor = clamp_cell (self, self->cursor.row, self->cursor.column);
+  self->anchor = clamp_cell (self, self->anchor.row, self->anchor.column);
+  describe_cursor (self);
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+}
+
+static void
+ladle_grid_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  LadleGrid *self = LADLE_GRID (widget);
+  graphene_rect_t cell;
+  int least_width;
+  int least_height;
+
+  configure_adjustments (self);
+  cell = ladle_grid_get_cell_bounds (self, self->cursor.row, self->cursor.column);
+  gtk_widget_measure (self->text, GTK_ORIENTATION_HORIZONTAL, -1, &least_width, NULL, NULL, NULL);
+  gtk_widget_measure (self->text, GTK_ORIENTATION_VERTICAL, -1, &least_height, NULL, NULL, NULL);
+  gtk_widget_size_allocate (self->text,
+                            &(GtkAllocation){ (int) cell.origin.x, (int) cell.origin.y,
+                                              MAX ((int) cell.size.width, least_width),
+                                              MAX ((int) cell.size.height, least_height) },
+                            -1);
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (GTK_IS_POPOVER (child))
+      gtk_popover_present (GTK_POPOVER (child));
+  gtk_widget_queue_draw (widget);
+}
+
+static gboolean
+ladle_grid_grab_focus (GtkWidget *widget)
+{
+  return gtk_text_grab_focus_without_selecting (GTK_TEXT (LADLE_GRID (widget)->text));
+}
+
+static gboolean
+ladle_grid_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard,
+                          GtkTooltip *tooltip)
+{
+  LadleGrid *self = LADLE_GRID (widget);
+  g_autofree char *text = NULL;
+  LadleCell cell = self->cursor;
+
+  if (self->model->dup_tooltip == NULL
+      || (!by_keyboard && !ladle_grid_find_cell (self, x, y, &cell))
+      || cell.row >= self->model->count_rows (self->data) || ladle_grid_count_columns (self) == 0)
+    return FALSE;
+  text = self->model->dup_tooltip (self->data, cell.row, cell.column);
+  gtk_tooltip_set_text (tooltip, text);
+  return text != NULL;
+}
+
+static void
+ladle_grid_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  if (id <= PROP_VADJUSTMENT)
+    g_value_set_object (value, LADLE_GRID (object)->adjustments[id - PROP_HADJUSTMENT]);
+  else
+    g_value_set_enum (value, GTK_SCROLL_MINIMUM);
+}
+
+static void
+ladle_grid_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  LadleGrid *self = LADLE_GRID (object);
+  GtkAdjustment *adjustment;
+
+  if (id > PROP_VADJUSTMENT)
+    return;
+  adjustment = g_object_ref_sink (g_value_get_object (value) != NULL
+                                      ? g_value_get_object (value)
+                                      : gtk_adjustment_new (0, 0, 0, 0, 0, 0));
+  g_clear_object (&self->adjustments[id - PROP_HADJUSTMENT]);
+  self->adjustments[id - PROP_HADJUSTMENT] = adjustment;
+  ladle_connect (adjustment, "value-changed", gtk_widget_queue_allocate, self);
+}
+
+static void
+ladle_grid_dispose (GObject *object)
+{
+  LADLE_GRID (object)->editing = FALSE;
+  ladle_widget_remove_children (GTK_WIDGET (object));
+  G_OBJECT_CLASS (ladle_grid_parent_class)->dispose (object);
+}
+
+static void
+ladle_grid_finalize (GObject *object)
+{
+  LadleGrid *self = LADLE_GRID (object);
+
+  if (self->destroy != NULL)
+    self->destroy (self->data);
+  g_clear_object (&self->adjustments[0]);
+  g_clear_object (&self->adjustments[1]);
+  g_clear_object (&self->layout);
+  g_array_unref (self->edges);
+  G_OBJECT_CLASS (ladle_grid_parent_class)->finalize (object);
+}
+
+static void
+ladle_grid_class_init (LadleGridClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  object_class->get_property = ladle_grid_get_property;
+  object_class->set_property = ladle_grid_set_property;
+  object_class->dispose = ladle_grid_dispose;
+  object_class->finalize = ladle_grid_finalize;
+  widget_class->size_allocate = ladle_grid_size_allocate;
+  widget_class->snapshot = ladle_grid_snapshot;
+  widget_class->grab_focus = ladle_grid_grab_focus;
+  widget_class->query_tooltip = ladle_grid_query_tooltip;
+
+  g_object_class_override_property (object_class, PROP_HADJUSTMENT, "hadjustment");
+  g_object_class_override_property (object_class, PROP_VADJUSTMENT, "vadjustment");
+  g_object_class_override_property (object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
+  g_object_class_override_property (object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
+  g_signal_new ("edited", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
+  g_signal_new ("row-activated", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 1, G_TYPE_UINT);
+  gtk_widget_class_set_css_name (widget_class, "datagrid");
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GRID);
+  ladle_grid_class_install_actions (widget_class);
+}
+
+static void
+ladle_grid_init (LadleGrid *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+
+  self->layout = gtk_widget_create_pango_layout (widget, NULL);
+  pango_layout_set_ellipsize (self->layout, PANGO_ELLIPSIZE_END);
+  pango_layout_set_single_paragraph_mode (self->layout, TRUE);
+  gtk_widget_set_overflow (widget, GTK_OVERFLOW_HIDDEN);
+  gtk_widget_set_has_tooltip (widget, TRUE);
+  gtk_widget_add_css_class (widget, "view");
+  ladle_grid_init_input (self);
+}
+
+GtkWidget *
+ladle_grid_new (const char *label, const LadleGridModel *model, gpointer data,
+                GDestroyNotify destroy)
+{
+  LadleGrid *self = g_object_new (LADLE_TYPE_GRID, NULL);
+
+  self->model = model;
+  self->data = data;
+  self->destroy = destroy;
+  gtk_editable_set_editable (GTK_EDITABLE (self->text), model->set_text != NULL);
+  ladle_widget_set_label (self, label);
+  ladle_grid_refresh (self);
+  return GTK_WIDGET (self);
+}

@@ -1,0 +1,71 @@
+#include "ui/grid/prompts.h"
+
+#define CHOOSER_KEY "ladle-chooser"
+
+typedef struct
+{
+  GtkWidget *parent;
+  LadleFileFunc chosen;
+  void (*cancelled) (gpointer user_data);
+  gpointer user_data;
+} Choosing;
+
+GtkWidget *
+ladle_ask (GtkWidget *parent, const char *heading, const char *body, const LadleAnswer *answers)
+{
+  g_autofree char *valid = g_utf8_make_valid (body, -1);
+  GtkWidget *widget = adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (parent)), heading,
+                                              valid);
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (widget);
+
+  adw_message_dialog_add_response (dialog, "cancel",
+                                   answers != NULL ? _ ("_Cancel") : _ ("_Close"));
+  adw_message_dialog_set_close_response (dialog, "cancel");
+  adw_message_dialog_set_default_response (dialog, "cancel");
+  for (const LadleAnswer *answer = answers; answer != NULL && answer->id != NULL; answer++)
+    {
+      adw_message_dialog_add_response (dialog, answer->id, answer->label);
+      adw_message_dialog_set_response_appearance (dialog, answer->id, answer->appearance);
+      if (answer->appearance == ADW_RESPONSE_SUGGESTED)
+        adw_message_dialog_set_default_response (dialog, answer->id);
+    }
+  gtk_window_present (GTK_WINDOW (dialog));
+  return widget;
+}
+
+static void
+on_response (GtkFileChooser *chooser, int response, const Choosing *choosing)
+{
+  G_GNUC_UNUSED g_autoptr (GObject)
+      owned = g_object_steal_data (G_OBJECT (choosing->parent), CHOOSER_KEY);
+  g_autoptr (GFile) file = response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file (chooser)
+                                                           : NULL;
+
+  if (file != NULL)
+    choosing->chosen (file, choosing->user_data);
+  else if (choosing->cancelled != NULL)
+    choosing->cancelled (choosing->user_data);
+}
+
+void
+ladle_choose_file (GtkWidget *parent, const char *title, GtkFileChooserAction action,
+                   const LadleFileHints *hints, LadleFileFunc chosen, gpointer user_data)
+{
+  gpointer chooser = gtk_file_chooser_native_new (title, GTK_WINDOW (gtk_widget_get_root (parent)),
+                                                  action, NULL, NULL);
+  Choosing *choosing = g_memdup2 (&(Choosing){ parent, chosen, hints->cancelled, user_data },
+                                  sizeof *choosing);
+  g_autoptr (GFile) folder = hints->neighbour != NULL ? g_file_get_parent (hints->neighbour) : NULL;
+
+  if (folder != NULL)
+    gtk_file_chooser_set_current_folder (chooser, folder, NULL);
+  if (hints->name != NULL)
+    gtk_file_chooser_set_current_name (chooser, hints->name);
+  if (hints->filter != NULL)
+    gtk_file_chooser_add_filter (chooser, hints->filter);
+  g_object_set_data_full (chooser, CHOOSER_KEY, choosing, g_free);
+  g_object_set_data_full (G_OBJECT (parent), CHOOSER_KEY, chooser, g_object_unref);
+  g_signal_connect (chooser, "response", G_CALLBACK (on_response), choosing);
+  gtk_native_dialog_set_modal (chooser, TRUE);
+  gtk_native_dialog_show (chooser);
+}

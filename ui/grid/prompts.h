@@ -1,0 +1,32 @@
+/* Questions and file choosers. Each belongs to the window of the widget that asks. */
+
+#pragma once
+
+#include "ui/grid/widgets.h"
+
+typedef struct
+{
+  const char *id;
+  const char *label;
+  AdwResponseAppearance appearance;
+} LadleAnswer;
+
+/* Shows an AdwMessageDialog with "cancel" and @answers, which end with an empty one. With NULL for
+ * those, it only tells. */
+GtkWidget *ladle_ask (GtkWidget *parent, const char *heading, const char *body,
+                      const LadleAnswer *answers);
+
+/* Any of these may be NULL. */
+typedef struct
+{
+  GFile *neighbour; /* its folder is shown first */
+  const char *name; /* proposed for saving */
+  GtkFileFilter *filter;
+  void (*cancelled) (gpointer user_data);
+} LadleFileHints;
+
+typedef void (*LadleFileFunc) (GFile *file, gpointer user_data);
+
+/* Nothing is called once @parent is gone. */
+void ladle_choose_file (GtkWidget *parent, const char *title, GtkFileChooserAction action,
+                        const LadleFileHints *hints, LadleFileFunc chosen, gpointer user_data);

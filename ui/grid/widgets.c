@@ -1,0 +1,127 @@
+#include "ui/grid/widgets.h"
+
+void
+ladle_widget_set_label (gpointer widget, const char *label)
+{
+  gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
+                                  -1);
+}
+
+GtkWidget *
+ladle_icon_button_new (const char *icon, const char *label)
+{
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", icon, "tooltip-text", label,
+                                    "has-frame", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
+
+  ladle_widget_set_label (button, label);
+  return button;
+}
+
+GtkWidget *
+ladle_label_new (const char *text, const char *style)
+{
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "ellipsize",
+                                   PANGO_ELLIPSIZE_END, NULL);
+
+  if (style != NULL)
+    gtk_widget_add_css_class (label, style);
+  return label;
+}
+
+GtkWidget *
+ladle_scrolled_new (GtkWidget *child)
+{
+  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", child, "vexpand", TRUE, "hexpand", TRUE,
+                       NULL);
+}
+
+void
+ladle_widget_set_margin (GtkWidget *widget, int margin)
+{
+  g_object_set (widget, "margin-start", margin, "margin-end", margin, "margin-top", margin,
+                "margin-bottom", margin, NULL);
+}
+
+void
+ladle_widget_remove_children (GtkWidget *widget)
+{
+  if (GTK_IS_LIST_BOX (widget))
+    for (GtkListBoxRow *row;
+         (row = gtk_list_box_get_row_at_index (GTK_LIST_BOX (widget), 0)) != NULL;)
+      gtk_list_box_remove (GTK_LIST_BOX (widget), GTK_WIDGET (row));
+  else
+    while (gtk_widget_get_first_child (widget) != NULL)
+      gtk_widget_unparent (gtk_widget_get_first_child (widget));
+}
+
+void
+ladle_widget_add_shortcut (GtkWidget *widget, const char *trigger, GtkShortcutAction *action)
+{
+  GtkEventController *shortcuts = gtk_shortcut_controller_new ();
+
+  if (g_str_has_prefix (trigger, "<Control>"))
+    gtk_event_controller_set_propagation_phase (shortcuts, GTK_PHASE_CAPTURE);
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (shortcuts),
+      gtk_shortcut_new (gtk_shortcut_trigger_parse_string (trigger), action));
+  gtk_widget_add_controller (widget, shortcuts);
+}
+
+void
+ladle_widget_class_add_command (GtkWidgetClass *klass, const char *name, const char *trigger,
+                                GtkWidgetActionActivateFunc func)
+{
+  g_autoptr (GtkShortcut)
+      shortcut = trigger != NULL ? gtk_shortcut_new (gtk_shortcut_trigger_parse_string (trigger),
+                                                     gtk_named_action_new (name))
+                                 : NULL;
+
+  gtk_widget_class_install_action (klass, name, NULL, func);
+  if (shortcut != NULL)
+    gtk_widget_class_add_shortcut (klass, shortcut);
+}
+
+GdkRGBA
+ladle_widget_get_color (GtkWidget *widget, const char *name, float alpha)
+{
+  GdkRGBA color = { 0.5F, 0.5F, 0.5F, 1 };
+
+  gtk_style_context_lookup_color (gtk_widget_get_style_context (widget), name, &color);
+  color.alpha *= alpha;
+  return color;
+}
+
+void
+ladle_snapshot_append_text (GtkSnapshot *snapshot, PangoLayout *layout, double x, double y,
+                            const GdkRGBA *color)
+{
+  gtk_snapshot_save (snapshot);
+  gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT (x, y));
+  gtk_snapshot_append_layout (snapshot, layout, color);
+  gtk_snapshot_restore (snapshot);
+}
+
+static gboolean
+remove_popover (gpointer popover)
+{
+  if (gtk_widget_get_parent (popover) != NULL)
+    gtk_widget_unparent (popover);
+  return G_SOURCE_REMOVE;
+}
+
+/* A menu closes before its action is activated, so it must outlast that. */
+static void
+on_popover_closed (GtkWidget *popover)
+{
+  g_idle_add_full (G_PRIORITY_DEFAULT_IDLE, remove_popover, g_object_ref (popover), g_object_unref);
+}
+
+void
+ladle_popover_present (GtkWidget *popover, GtkWidget *parent, double x, double y)
+{
+  gtk_widget_set_parent (popover, parent);
+  gtk_popover_set_pointing_to (GTK_POPOVER (popover), &(GdkRectangle){ (int) x, (int) y, 1, 1 });
+  gtk_popover_set_has_arrow (GTK_POPOVER (popover), FALSE);
+  g_signal_connect (popover, "closed", G_CALLBACK (on_popover_closed), NULL);
+  gtk_popover_popup (GTK_POPOVER (popover));
+}

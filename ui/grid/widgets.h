@@ -1,0 +1,38 @@
+/* Small things that all of the interface does alike. */
+
+#pragma once
+
+#include "config.h"
+
+#include <adwaita.h>
+#include <glib/gi18n-lib.h>
+
+#define LADLE_RESOURCES "/io/github/ladle_etl/Ladle"
+
+void ladle_widget_set_label (gpointer widget, const char *label);
+/* Connects a handler that gets @data first, for as long as that lives. */
+#define ladle_connect(instance, signal, handler, data) \
+  g_signal_connect_object (instance, signal, G_CALLBACK (handler), data, G_CONNECT_SWAPPED)
+
+/* A flat button with an icon, whose @label is its tooltip. */
+GtkWidget *ladle_icon_button_new (const char *icon, const char *label);
+/* A label at the start of its space, which shortens itself. @style may be NULL. */
+GtkWidget *ladle_label_new (const char *text, const char *style);
+GtkWidget *ladle_scrolled_new (GtkWidget *child);
+void ladle_widget_set_margin (GtkWidget *widget, int margin);
+void ladle_widget_remove_children (GtkWidget *widget);
+
+/* Takes over @action. With Control, the shortcut comes before those of the widget's children. */
+void ladle_widget_add_shortcut (GtkWidget *widget, const char *trigger, GtkShortcutAction *action);
+
+/* Installs an action without a parameter. @trigger may be NULL. */
+void ladle_widget_class_add_command (GtkWidgetClass *klass, const char *name, const char *trigger,
+                                     GtkWidgetActionActivateFunc func);
+
+/* A named colour of the theme, with its alpha multiplied by @alpha. */
+GdkRGBA ladle_widget_get_color (GtkWidget *widget, const char *name, float alpha);
+void ladle_snapshot_append_text (GtkSnapshot *snapshot, PangoLayout *layout, double x, double y,
+                                 const GdkRGBA *color);
+
+/* Shows @popover at a point of @parent, and removes it once it has closed. */
+void ladle_popover_present (GtkWidget *popover, GtkWidget *parent, double x, double y);

@@ -1,0 +1,280 @@
+/* An editor's document: its history, its file and its problems. */
+
+#include "ui/model/editor-private.h"
+
+#define MOST_UNDO_STEPS 1000
+
+G_DEFINE_FINAL_TYPE (LadleEditor, ladle_editor, G_TYPE_OBJECT)
+
+typedef struct
+{
+  LadleGraph *graph;
+  LadleVariables *variables;
+} CheckRequest;
+
+static void
+free_check_request (gpointer data)
+{
+  CheckRequest *request = data;
+
+  ladle_graph_unref (request->graph);
+  ladle_variables_unref (request->variables);
+  g_free (request);
+}
+
+static void
+check_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  CheckRequest *request = data;
+
+  g_task_return_pointer (task, ladle_graph_check (request->graph, request->variables, cancellable),
+                         (GDestroyNotify) g_ptr_array_unref);
+}
+
+static void
+on_checked (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  LadleEditor *self = LADLE_EDITOR (source);
+  GPtrArray *problems = g_task_propagate_pointer (G_TASK (result), NULL);
+
+  if (problems == NULL)
+    return;
+  g_ptr_array_unref (self->problems);
+  self->problems = problems;
+  g_signal_emit_by_name (self, "problems-changed");
+}
+
+static void
+start_check (LadleEditor *self)
+{
+  CheckRequest request = { ladle_graph_ref (self->graph), ladle_variables_ref (self->variables) };
+  g_autoptr (GTask) task = NULL;
+
+  g_cancellable_cancel (self->checking);
+  g_clear_object (&self->checking);
+  self->checking = g_cancellable_new ();
+  task = g_task_new (self, self->checking, on_checked, NULL);
+  g_task_set_task_data (task, g_memdup2 (&request, sizeof request), free_check_request);
+  g_task_run_in_thread (task, check_in_thread);
+}
+
+/* An edit that renames a step leaves it, and the number of steps, where they were. */
+static void
+announce_renames (LadleEditor *self, const LadleGraph *old)
+{
+  for (guint i = 0; old->nodes->len == self->graph->nodes->len && i < old->nodes->len; i++)
+    {
+      const LadleNode *before = old->nodes->pdata[i];
+      const LadleNode *after = self->graph->nodes->pdata[i];
+
+      if (strcmp (before->name, after->name) != 0 && strcmp (before->type_id, after->type_id) == 0)
+        g_signal_emit_by_name (self, "step-renamed", before->name, after->name);
+    }
+}
+
+static void
+show_version (LadleEditor *self, guint position)
+{
+  g_autoptr (LadleDocument)
+      document = ladle_document_with_file (self->history->pdata[position], self->file);
+  g_autoptr (LadleGraph) old = self->graph;
+
+  self->position = position;
+  self->graph = ladle_graph_new (document);
+  g_clear_pointer (&self->variables, ladle_variables_unref);
+  self->variables = ladle_variables_new_for_document (self->environment, document, NULL);
+  start_check (self);
+  if (old != NULL)
+    announce_renames (self, old);
+  g_signal_emit_by_name (self, "changed");
+  g_signal_emit_by_name (self, "state-changed");
+}
+
+static void
+ladle_editor_finalize (GObject *object)
+{
+  LadleEditor *self = LADLE_EDITOR (object);
+
+  g_async_queue_unref (self->log_lines);
+  g_array_unref (self->metrics);
+  g_clear_pointer (&self->run, ladle_run_unref);
+  g_clear_object (&self->checking);
+  g_ptr_array_unref (self->problems);
+  g_clear_pointer (&self->saved_root, ladle_element_unref);
+  g_free (self->etag);
+  g_clear_object (&self->file);
+  g_ptr_array_unref (self->history);
+  ladle_graph_unref (self->graph);
+  ladle_variables_unref (self->variables);
+  ladle_variables_unref (self->environment);
+  G_OBJECT_CLASS (ladle_editor_parent_class)->finalize (object);
+}
+
+static void
+ladle_editor_class_init (LadleEditorClass *klass)
+{
+  static const char *const plain[] = { "changed", "state-changed", "problems-changed",
+                                       "metrics-changed", "run-started" };
+  GType type = G_TYPE_FROM_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = ladle_editor_finalize;
+  for (guint i = 0; i < G_N_ELEMENTS (plain); i++)
+    g_signal_new (plain[i], type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("step-renamed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
+                G_TYPE_STRING, G_TYPE_STRING);
+  g_signal_new ("logged", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
+                G_TYPE_STRING, G_TYPE_BOOLEAN);
+  g_signal_new ("message", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_STRING);
+}
+
+static void
+ladle_editor_init (LadleEditor *self)
+{
+  self->history = g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_document_unref);
+  self->problems = g_ptr_array_new ();
+  self->metrics = g_array_new (FALSE, FALSE, sizeof (LadleStepMetrics));
+  self->log_lines = g_async_queue_new_full (g_free);
+}
+
+LadleEditor *
+ladle_editor_new (LadleDocument *document, LadleVariables *environment)
+{
+  LadleEditor *self = g_object_new (LADLE_TYPE_EDITOR, NULL);
+
+  self->environment = ladle_variables_ref (environment);
+  g_ptr_array_add (self->history, ladle_document_ref (document));
+  ladle_editor_set_saved (self, document, ladle_document_get_file (document),
+                          ladle_document_get_etag (document));
+  return self;
+}
+
+LadleGraph *
+ladle_editor_get_graph (LadleEditor *self)
+{
+  return self->graph;
+}
+
+LadleDocument *
+ladle_editor_get_document (LadleEditor *self)
+{
+  return self->graph->document;
+}
+
+LadleVariables *
+ladle_editor_get_variables (LadleEditor *self)
+{
+  return self->variables;
+}
+
+GPtrArray *
+ladle_editor_get_problems (LadleEditor *self)
+{
+  return self->problems;
+}
+
+GFile *
+ladle_editor_get_file (LadleEditor *self)
+{
+  return self->file;
+}
+
+const char *
+ladle_editor_get_etag (LadleEditor *self)
+{
+  return self->etag;
+}
+
+char *
+ladle_editor_dup_title (LadleEditor *self)
+{
+  const char *name = ladle_document_get_name (self->graph->document);
+
+  if (self->file != NULL)
+    return g_filename_display_basename (
+        g_file_peek_path (self->file) != NULL ? g_file_peek_path (self->file) : "");
+  return g_strdup (name != NULL ? name : _ ("Untitled"));
+}
+
+gboolean
+ladle_editor_is_modified (LadleEditor *self)
+{
+  return ladle_document_get_root (self->graph->document) != self->saved_root;
+}
+
+void
+ladle_editor_tell (LadleEditor *self, const char *message)
+{
+  g_signal_emit_by_name (self, "message", message);
+}
+
+void
+ladle_editor_apply (LadleEditor *self, LadleDocument *document)
+{
+  g_autoptr (LadleDocument) owned = document;
+
+  if (ladle_document_get_root (document) == ladle_document_get_root (self->graph->document))
+    return;
+  if (ladle_document_get_kind (document) == LADLE_DOCUMENT_JOB
+      && g_strcmp0 (ladle_document_get_etag (document),
+                    ladle_document_get_etag (self->graph->document))
+             == 0)
+    {
+      ladle_editor_tell (self, _ ("A job can be viewed, but editing jobs is unsupported"));
+      return;
+    }
+  g_ptr_array_set_size (self->history, (int) self->position + 1);
+  g_ptr_array_add (self->history, g_steal_pointer (&owned));
+  if (self->history->len > MOST_UNDO_STEPS)
+    g_ptr_array_remove_index (self->history, 0);
+  show_version (self, self->history->len - 1);
+}
+
+void
+ladle_editor_try (LadleEditor *self, LadleDocument *document, const GError *error)
+{
+  if (document != NULL)
+    ladle_editor_apply (self, document);
+  else
+    ladle_editor_tell (self, error->message);
+}
+
+gboolean
+ladle_editor_can_undo (LadleEditor *self)
+{
+  return self->position > 0;
+}
+
+gboolean
+ladle_editor_can_redo (LadleEditor *self)
+{
+  return self->position + 1 < self->history->len;
+}
+
+void
+ladle_editor_undo (LadleEditor *self)
+{
+  if (ladle_editor_can_undo (self))
+    show_version (self, self->position - 1);
+}
+
+void
+ladle_editor_redo (LadleEditor *self)
+{
+  if (ladle_editor_can_redo (self))
+    show_version (self, self->position + 1);
+}
+
+void
+ladle_editor_set_saved (LadleEditor *self, LadleDocument *document, GFile *file, const char *etag)
+{
+  char *copy = g_strdup (etag);
+
+  ladle_element_update (&self->saved_root,
+                        document != NULL ? ladle_element_ref (ladle_document_get_root (document))
+                                         : NULL);
+  g_set_object (&self->file, file);
+  g_free (self->etag);
+  self->etag = copy;
+  show_version (self, self->position);
+}

@@ -1,0 +1,110 @@
+#include "ui/model/inspection.h"
+#include "document/edit.h"
+#include "run/preview.h"
+#include "steps/common/connect.h"
+
+#define PREVIEW_ROWS 100
+
+void
+ladle_inspection_free (LadleInspection *self)
+{
+  g_clear_pointer (&self->input, ladle_schema_unref);
+  g_clear_pointer (&self->inputs, g_hash_table_unref);
+  g_clear_pointer (&self->output, ladle_schema_unref);
+  g_clear_pointer (&self->columns, ladle_schema_unref);
+  g_clear_pointer (&self->preview, g_ptr_array_unref);
+  g_clear_pointer (&self->settings, ladle_settings_free);
+  g_free (self->problem);
+  ladle_graph_unref (self->graph);
+  ladle_variables_unref (self->variables);
+  g_free (self);
+}
+
+static LadleSchema *
+describe_table (const LadleFieldsContext *context, GError **error)
+{
+  const LadleOption *options = ladle_settings_get_options (context->settings);
+  const char *name = ladle_settings_get_string (
+      context->settings, ladle_options_find_kind (options, LADLE_OPTION_DB_TABLE)->path);
+  g_autoptr (LadleDatabase) database = name != NULL ? ladle_fields_context_connect (context, error)
+                                                    : NULL;
+  g_autofree char *table = NULL;
+  g_autofree char *sql = NULL;
+
+  if (name == NULL)
+    g_set_error_literal (error, LADLE_ERROR, LADLE_ERROR_SETTINGS, _ ("No table is named"));
+  if (database == NULL)
+    return NULL;
+  table = ladle_database_quote_table (
+      database,
+      ladle_settings_get_string (context->settings,
+                                 ladle_options_find_kind (options, LADLE_OPTION_DB_SCHEMA)->path),
+      name);
+  sql = g_strdup_printf ("SELECT * FROM %s WHERE 1 = 0", table);
+  return ladle_database_describe_query (database, sql, context->cancellable, error);
+}
+
+static void
+inspect_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  LadleInspection *self = data;
+  const LadleNode *node = self->graph->nodes->pdata[self->node];
+  g_autoptr (LadleFieldResolver) resolver = ladle_field_resolver_new (
+      self->graph, self->variables, (self->flags & LADLE_INSPECT_CONNECT) != 0, cancellable);
+  const LadleFieldsContext *context = ladle_field_resolver_get_context (resolver, node);
+  g_autoptr (GError) error = NULL;
+  GHashTableIter iter;
+  gpointer name;
+  gpointer fields;
+
+  self->input = ladle_schema_ref (context->input);
+  self->inputs = g_hash_table_new_full (ladle_name_hash, ladle_names_equal, NULL,
+                                        (GDestroyNotify) ladle_schema_unref);
+  for (g_hash_table_iter_init (&iter, context->inputs);
+       g_hash_table_iter_next (&iter, &name, &fields);)
+    g_hash_table_insert (self->inputs, name, ladle_schema_ref (fields));
+  if (self->flags & LADLE_INSPECT_OUTPUT)
+    self->output = ladle_schema_ref (ladle_field_resolver_get_output (resolver, node));
+  if (self->flags & LADLE_INSPECT_PREVIEW)
+    self->preview = ladle_preview_source (self->graph->document, node->element, self->variables,
+                                          PREVIEW_ROWS, cancellable, &self->problem);
+  else if (self->flags & LADLE_INSPECT_COLUMNS)
+    self->columns = describe_table (context, &error);
+  else if (self->table != NULL)
+    self->table->suggest (context, self->settings, self->table, &error);
+
+  if (self->problem == NULL && (error != NULL || ladle_field_resolver_get_error (resolver) != NULL))
+    self->problem = g_utf8_make_valid (
+        (error != NULL ? error : ladle_field_resolver_get_error (resolver))->message, -1);
+  g_task_return_pointer (task, self, (GDestroyNotify) ladle_inspection_free);
+}
+
+void
+ladle_inspect_async (LadleEditor *editor, const char *step, const LadleSettings *settings,
+                     LadleInspectFlags flags, const LadleOption *table, GCancellable *cancellable,
+                     GAsyncReadyCallback callback, gpointer user_data)
+{
+  LadleGraph *graph = ladle_editor_get_graph (editor);
+  const LadleNode *node = ladle_graph_find_node (graph, step);
+  g_autoptr (LadleElement) element = settings != NULL
+                                         ? ladle_settings_store (settings, node->element)
+                                         : ladle_element_ref (node->element);
+  g_autoptr (LadleDocument) document = ladle_edit_replace_step (graph, node, element);
+  g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, user_data);
+  LadleInspection *self = g_new0 (LadleInspection, 1);
+
+  self->graph = document != graph->document ? ladle_graph_new (document) : ladle_graph_ref (graph);
+  self->variables = ladle_variables_ref (ladle_editor_get_variables (editor));
+  self->settings = table != NULL ? ladle_settings_copy (settings) : NULL;
+  self->node = node->index;
+  self->flags = flags;
+  self->table = table;
+  g_task_set_task_data (task, self, NULL);
+  g_task_run_in_thread (task, inspect_in_thread);
+}
+
+LadleInspection *
+ladle_inspect_finish (GAsyncResult *result)
+{
+  return g_task_propagate_pointer (G_TASK (result), NULL);
+}

@@ -1,0 +1,55 @@
+#include "ui/window/about.h"
+#include "ui/model/preferences.h"
+
+void
+ladle_present_about (GtkWindow *parent)
+{
+  adw_show_about_window (parent, "application-name", _ ("Ladle"), "application-icon",
+                         APPLICATION_ID, "version", PACKAGE_VERSION, "developer-name",
+                         _ ("The Ladle project"), "comments",
+                         _ ("Draw and run Pentaho Kettle transformations"), "license-type",
+                         GTK_LICENSE_APACHE_2_0, NULL);
+}
+
+static void
+present (GtkBuilder *builder, GtkWindow *parent)
+{
+  GtkWindow *window = GTK_WINDOW (gtk_builder_get_object (builder, "window"));
+
+  gtk_window_set_transient_for (window, parent);
+  gtk_window_present (window);
+}
+
+static void
+on_style_selected (AdwComboRow *row)
+{
+  g_settings_set_enum (ladle_get_preferences (), "color-scheme",
+                       (int) adw_combo_row_get_selected (row));
+}
+
+void
+ladle_present_preferences (GtkWindow *parent)
+{
+  static const char *const switches[] = { "show-grid", "snap-to-grid", "show-minimap" };
+  g_autoptr (GtkBuilder)
+      builder = gtk_builder_new_from_resource (LADLE_RESOURCES "/window/preferences.ui");
+  AdwComboRow *style = ADW_COMBO_ROW (gtk_builder_get_object (builder, "color-scheme"));
+
+  for (guint i = 0; i < G_N_ELEMENTS (switches); i++)
+    g_settings_bind (ladle_get_preferences (), switches[i],
+                     gtk_builder_get_object (builder, switches[i]), "active",
+                     G_SETTINGS_BIND_DEFAULT);
+  adw_combo_row_set_selected (style,
+                              g_settings_get_enum (ladle_get_preferences (), "color-scheme"));
+  g_signal_connect (style, "notify::selected", G_CALLBACK (on_style_selected), NULL);
+  present (builder, parent);
+}
+
+void
+ladle_present_shortcuts (GtkWindow *parent)
+{
+  g_autoptr (GtkBuilder)
+      builder = gtk_builder_new_from_resource (LADLE_RESOURCES "/window/shortcuts.ui");
+
+  present (builder, parent);
+}

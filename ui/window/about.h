@@ -1,0 +1,9 @@
+/* The windows that are about Ladle itself. */
+
+#pragma once
+
+#include "ui/grid/widgets.h"
+
+void ladle_present_about (GtkWindow *parent);
+void ladle_present_preferences (GtkWindow *parent);
+void ladle_present_shortcuts (GtkWindow *parent);

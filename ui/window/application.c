@@ -1,0 +1,141 @@
+#include <gtksourceview/gtksource.h>
+
+#include "ui/grid/prompts.h"
+#include "ui/model/drafts.h"
+#include "ui/model/preferences.h"
+#include "ui/window/application.h"
+#include "ui/window/samples.h"
+#include "ui/window/window.h"
+
+struct _LadleApplication
+{
+  AdwApplication parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE (LadleApplication, ladle_application, ADW_TYPE_APPLICATION)
+
+static LadleWindow *
+make_window (GtkApplication *application)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (LadleVariables) loaded = ladle_variables_load_environment (&error);
+  g_autoptr (LadleVariables) environment = loaded != NULL ? ladle_variables_ref (loaded)
+                                                          : ladle_variables_new ();
+  g_autoptr (GPtrArray) recovered = ladle_drafts_recover (environment);
+  LadleWindow *window = ladle_window_new (application, environment);
+
+  for (guint i = 0; i < recovered->len; i++)
+    ladle_window_add (window, recovered->pdata[i]);
+  gtk_window_present (GTK_WINDOW (window));
+  if (recovered->len > 0)
+    ladle_window_tell (window, _ ("Work that was not saved has been restored"));
+  if (error != NULL)
+    ladle_ask (GTK_WIDGET (window), _ ("Kettle’s Variables Were Not Loaded"), error->message, NULL);
+  return window;
+}
+
+static LadleWindow *
+present_window (GApplication *application)
+{
+  GtkWindow *window = gtk_application_get_active_window (GTK_APPLICATION (application));
+
+  if (window == NULL)
+    return make_window (GTK_APPLICATION (application));
+  gtk_window_present (window);
+  return LADLE_WINDOW (window);
+}
+
+static void
+ladle_application_activate (GApplication *application)
+{
+  present_window (application);
+}
+
+static void
+ladle_application_open (GApplication *application, GFile **files, int n_files, const char *hint)
+{
+  LadleWindow *window = present_window (application);
+
+  for (int i = 0; i < n_files; i++)
+    ladle_window_open (window, files[i]);
+}
+
+static int
+ladle_application_handle_local_options (GApplication *application, GVariantDict *options)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GFile) sample = NULL;
+
+  if (g_variant_dict_contains (options, "version"))
+    {
+      g_print ("Ladle %s\n", PACKAGE_VERSION);
+      return EXIT_SUCCESS;
+    }
+  if (!g_variant_dict_contains (options, "sample"))
+    return -1;
+  if ((sample = ladle_samples_unpack (ladle_samples[0].file, &error)) == NULL
+      || !g_application_register (application, NULL, &error))
+    {
+      g_printerr ("%s\n", error->message);
+      return EXIT_FAILURE;
+    }
+  g_application_open (application, &sample, 1, "");
+  return -1;
+}
+
+static void
+apply_color_scheme (GSettings *preferences)
+{
+  static const AdwColorScheme schemes[] = { ADW_COLOR_SCHEME_DEFAULT, ADW_COLOR_SCHEME_FORCE_LIGHT,
+                                            ADW_COLOR_SCHEME_FORCE_DARK };
+
+  adw_style_manager_set_color_scheme (adw_style_manager_get_default (),
+                                      schemes[g_settings_get_enum (preferences, "color-scheme")]);
+}
+
+static void
+ladle_application_startup (GApplication *application)
+{
+  G_APPLICATION_CLASS (ladle_application_parent_class)->startup (application);
+  gtk_source_init ();
+  gtk_window_set_default_icon_name (APPLICATION_ID);
+  g_signal_connect (ladle_get_preferences (), "changed::color-scheme",
+                    G_CALLBACK (apply_color_scheme), NULL);
+  apply_color_scheme (ladle_get_preferences ());
+}
+
+static void
+ladle_application_shutdown (GApplication *application)
+{
+  ladle_drafts_flush ();
+  G_APPLICATION_CLASS (ladle_application_parent_class)->shutdown (application);
+}
+
+static void
+ladle_application_class_init (LadleApplicationClass *klass)
+{
+  GApplicationClass *application_class = G_APPLICATION_CLASS (klass);
+
+  application_class->startup = ladle_application_startup;
+  application_class->shutdown = ladle_application_shutdown;
+  application_class->activate = ladle_application_activate;
+  application_class->open = ladle_application_open;
+  application_class->handle_local_options = ladle_application_handle_local_options;
+}
+
+static void
+ladle_application_init (LadleApplication *self)
+{
+  g_application_set_option_context_parameter_string (G_APPLICATION (self), _ ("[FILE…]"));
+  g_application_add_main_option (G_APPLICATION (self), "sample", 0, 0, G_OPTION_ARG_NONE,
+                                 _ ("Open a sample that needs no server"), NULL);
+  g_application_add_main_option (G_APPLICATION (self), "version", 0, 0, G_OPTION_ARG_NONE,
+                                 _ ("Print the version"), NULL);
+}
+
+GApplication *
+ladle_application_new (void)
+{
+  return g_object_new (LADLE_TYPE_APPLICATION, "application-id", APPLICATION_ID, "flags",
+                       G_APPLICATION_HANDLES_OPEN, "resource-base-path", LADLE_RESOURCES, NULL);
+}

@@ -1,0 +1,12 @@
+/* The Kettle files under a folder, as a tree. Choosing one activates "win.open-uri". */
+
+#pragma once
+
+#include "ui/grid/widgets.h"
+
+#define LADLE_TYPE_FOLDER_VIEW (ladle_folder_view_get_type ())
+G_DECLARE_FINAL_TYPE (LadleFolderView, ladle_folder_view, LADLE, FOLDER_VIEW, GtkBox)
+
+void ladle_folder_view_set_folder (LadleFolderView *self, GFile *folder);
+/* Shows the folder of @file, unless it shows one already. */
+void ladle_folder_view_suggest (LadleFolderView *self, GFile *file);

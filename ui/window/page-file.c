@@ -1,0 +1,200 @@
+/* Saving a page, exporting its drawing, and asking before its work is lost. */
+
+#include "ui/grid/prompts.h"
+#include "ui/model/drafts.h"
+#include "ui/model/preferences.h"
+#include "ui/window/page-private.h"
+
+static void
+decide (LadlePage *self, gboolean may_close)
+{
+  if (!self->closing)
+    return;
+  self->closing = FALSE;
+  if (may_close)
+    ladle_drafts_discard (self->editor);
+  g_signal_emit_by_name (self, "close-decided", may_close);
+}
+
+static void
+give_up (gpointer self)
+{
+  decide (self, FALSE);
+}
+
+static void save_to (LadlePage *self, GFile *file, gboolean overwrite);
+
+static void
+on_overwrite_answered (LadlePage *self, const char *response)
+{
+  if (g_str_equal (response, "overwrite"))
+    save_to (self, ladle_editor_get_file (self->editor), TRUE);
+  else if (g_str_equal (response, "elsewhere"))
+    ladle_page_save_as (self);
+  else
+    give_up (self);
+}
+
+static void
+on_saved (GObject *editor, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (LadlePage) self = user_data;
+  g_autoptr (GError) error = NULL;
+  gboolean saved = ladle_editor_save_finish (LADLE_EDITOR (editor), result, &error);
+  g_autoptr (GFile) file = g_steal_pointer (&self->destination);
+
+  if (gtk_widget_get_root (GTK_WIDGET (self)) == NULL)
+    return;
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_WRONG_ETAG))
+    {
+      GtkWidget *question = ladle_ask (
+          GTK_WIDGET (self), _ ("Overwrite the Changed File?"),
+          _ ("Another program has changed the file since it was opened."),
+          (LadleAnswer[]){ { "elsewhere", _ ("Save _As…") },
+                           { "overwrite", _ ("_Overwrite"), ADW_RESPONSE_DESTRUCTIVE },
+                           { 0 } });
+
+      ladle_connect (question, "response", on_overwrite_answered, self);
+      return;
+    }
+  if (saved)
+    {
+      gtk_info_bar_set_revealed (self->outside_change, FALSE);
+      ladle_add_recent_file (file);
+    }
+  else
+    ladle_ask (GTK_WIDGET (self), _ ("The File Was Not Saved"), error->message, NULL);
+  decide (self, saved);
+}
+
+static void
+save_to (LadlePage *self, GFile *file, gboolean overwrite)
+{
+  if (self->destination != NULL)
+    return;
+  self->destination = g_object_ref (file);
+  ladle_editor_save_async (self->editor, file, overwrite, on_saved, g_object_ref (self));
+}
+
+void
+ladle_page_save (LadlePage *self)
+{
+  if (ladle_editor_get_file (self->editor) == NULL)
+    ladle_page_save_as (self);
+  else if (ladle_page_settle (self))
+    save_to (self, ladle_editor_get_file (self->editor), FALSE);
+  else
+    give_up (self);
+}
+
+static char *
+propose_name (LadlePage *self, const char *suffix)
+{
+  g_autofree char *title = ladle_editor_dup_title (self->editor);
+
+  if (g_str_has_suffix (title, ".ktr") || g_str_has_suffix (title, ".kjb"))
+    *strrchr (title, '.') = '\0';
+  return g_strconcat (g_strdelimit (title, "/", '-'), suffix, NULL);
+}
+
+/* The chooser has asked about replacing a file. */
+static void
+on_destination_chosen (GFile *file, gpointer self)
+{
+  save_to (self, file, TRUE);
+}
+
+void
+ladle_page_save_as (LadlePage *self)
+{
+  g_autofree char *name = propose_name (
+      self, ladle_document_get_kind (ladle_editor_get_document (self->editor)) == LADLE_DOCUMENT_JOB
+                ? ".kjb"
+                : ".ktr");
+
+  if (ladle_page_settle (self))
+    ladle_choose_file (
+        GTK_WIDGET (self), _ ("Save As"), GTK_FILE_CHOOSER_ACTION_SAVE,
+        &(LadleFileHints){ ladle_editor_get_file (self->editor), name, NULL, give_up },
+        on_destination_chosen, self);
+  else
+    give_up (self);
+}
+
+static void
+on_exported (GObject *file, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (LadleEditor) editor = user_data;
+  g_autoptr (GError) error = NULL;
+  gboolean written = g_file_replace_contents_finish (G_FILE (file), result, NULL, &error);
+
+  ladle_editor_tell (editor, written ? _ ("The image was exported") : error->message);
+}
+
+static void
+on_image_chosen (GFile *file, gpointer user_data)
+{
+  LadlePage *self = user_data;
+  g_autofree char *name = g_file_get_basename (file);
+  g_autofree char *lower = g_ascii_strdown (name, -1);
+  g_autoptr (GBytes) image = ladle_canvas_export (self->canvas, g_str_has_suffix (lower, ".svg"));
+
+  if (image == NULL)
+    ladle_editor_tell (self->editor, _ ("The canvas is empty"));
+  else
+    g_file_replace_contents_bytes_async (file, image, NULL, FALSE, G_FILE_CREATE_NONE, NULL,
+                                         on_exported, g_object_ref (self->editor));
+}
+
+void
+ladle_page_export (LadlePage *self)
+{
+  g_autofree char *name = propose_name (self, ".svg");
+
+  ladle_choose_file (GTK_WIDGET (self), _ ("Export as SVG or PNG"), GTK_FILE_CHOOSER_ACTION_SAVE,
+                     &(LadleFileHints){ ladle_editor_get_file (self->editor), name },
+                     on_image_chosen, self);
+}
+
+static void
+on_close_answered (LadlePage *self, const char *response)
+{
+  if (g_str_equal (response, "save"))
+    ladle_page_save (self);
+  else
+    decide (self, g_str_equal (response, "discard"));
+}
+
+void
+ladle_page_request_close (LadlePage *self)
+{
+  g_autofree char *title = ladle_editor_dup_title (self->editor);
+  g_autofree char *body = NULL;
+  GtkWidget *question;
+
+  self->closing = TRUE;
+  if (ladle_editor_is_modified (self->editor)
+      || (self->panel != NULL && ladle_step_panel_is_modified (self->panel)))
+    {
+      body = g_strdup_printf (_ ("“%s” has changes that are not saved."), title);
+      question = ladle_ask (
+          GTK_WIDGET (self), _ ("Save the Changes?"), body,
+          (LadleAnswer[]){ { "discard", _ ("_Discard"), ADW_RESPONSE_DESTRUCTIVE },
+                           { "save", _ ("_Save"), ADW_RESPONSE_SUGGESTED },
+                           { 0 } });
+    }
+  else if (ladle_editor_is_running (self->editor))
+    {
+      body = g_strdup_printf (_ ("“%s” is running. What it has not committed will be rolled back."),
+                              title);
+      question = ladle_ask (
+          GTK_WIDGET (self), _ ("Stop the Run?"), body,
+          (LadleAnswer[]){ { "discard", _ ("_Stop"), ADW_RESPONSE_DESTRUCTIVE }, { 0 } });
+    }
+  else
+    {
+      decide (self, TRUE);
+      return;
+    }
+  ladle_connect (question, "response", on_close_answered, self);
+}

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ui/dialogs/dialogs.h"
+#include "ui/window/page.h"
+
+struct _LadlePage
+{
+  GtkBox parent_instance;
+
+  LadleEditor *editor;
+  LadleCanvas *canvas;
+  GtkPaned *paned;
+  LadleStepPanel *panel; /* or NULL */
+
+  GtkInfoBar *outside_change;
+  GFile *watched;
+  GFileMonitor *monitor;
+  GCancellable *cancellable;
+  GFile *destination; /* while it saves */
+  gboolean closing;   /* so that the end of saving decides that */
+};
+
+/* page.c. Confirms the open dialog. Returns FALSE if that needs the user first. */
+gboolean ladle_page_settle (LadlePage *self);
+
+/* page-file.c */
+void ladle_page_save (LadlePage *self);
+void ladle_page_save_as (LadlePage *self);
+void ladle_page_export (LadlePage *self);
+/* page-monitor.c */
+void ladle_page_init_monitor (LadlePage *self);
+void ladle_page_watch_file (LadlePage *self);

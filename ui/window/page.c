@@ -1,0 +1,255 @@
+/* A page's layout, its docked dialog and its commands. */
+
+#include "ui/results/results.h"
+#include "ui/window/page-private.h"
+
+#define PANEL_WIDTH 500
+#define RESULTS_HEIGHT 200
+
+G_DEFINE_FINAL_TYPE (LadlePage, ladle_page, GTK_TYPE_BOX)
+
+static void
+remove_panel (LadlePage *self)
+{
+  self->panel = NULL;
+  gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
+  gtk_paned_set_end_child (self->paned, NULL);
+}
+
+gboolean
+ladle_page_settle (LadlePage *self)
+{
+  return self->panel == NULL || !ladle_step_panel_is_modified (self->panel)
+         || ladle_step_panel_confirm (self->panel);
+}
+
+static const LadleNode *
+find_node (LadlePage *self, const char *name)
+{
+  return ladle_graph_find_node (ladle_editor_get_graph (self->editor), name);
+}
+
+static void
+edit_step (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  LadlePage *self = LADLE_PAGE (widget);
+  const char *name;
+  const char *key;
+  int row;
+
+  g_variant_get (parameter, "(&s&si)", &name, &key, &row);
+  if (self->panel == NULL || !ladle_names_equal (ladle_step_panel_get_step (self->panel), name))
+    {
+      if (!ladle_page_settle (self) || find_node (self, name) == NULL)
+        return;
+      remove_panel (self);
+      self->panel = LADLE_STEP_PANEL (ladle_step_panel_new (self->editor, find_node (self, name)));
+      gtk_widget_set_size_request (GTK_WIDGET (self->panel), PANEL_WIDTH, -1);
+      gtk_paned_set_end_child (self->paned, GTK_WIDGET (self->panel));
+      ladle_connect (self->panel, "closed", remove_panel, self);
+    }
+  ladle_canvas_reveal_step (self->canvas, name);
+  ladle_step_panel_focus_option (self->panel, *key != '\0' ? key : NULL, row);
+}
+
+static void
+reveal_step (GtkWidget *widget, const char *action, GVariant *name)
+{
+  ladle_canvas_reveal_step (LADLE_PAGE (widget)->canvas, g_variant_get_string (name, NULL));
+}
+
+static void
+edit_note (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  LadleEditor *editor = LADLE_PAGE (widget)->editor;
+  int index;
+  int x;
+  int y;
+
+  g_variant_get (parameter, "(iii)", &index, &x, &y);
+  ladle_present_note_dialog (
+      editor, widget, index >= 0 ? ladle_editor_get_graph (editor)->notes->pdata[index] : NULL, x,
+      y);
+}
+
+static void
+edit_connection (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  const char *name = g_variant_get_string (parameter, NULL);
+
+  ladle_present_connection_dialog (LADLE_PAGE (widget)->editor, widget, *name != '\0' ? name : NULL,
+                                   NULL);
+}
+
+static void
+show_step_dialog (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  LadlePage *self = LADLE_PAGE (widget);
+  const LadleNode *node;
+  const char *name;
+  const char *kind;
+
+  g_variant_get (parameter, "(&s&s)", &name, &kind);
+  if ((node = find_node (self, name)) == NULL)
+    return;
+  if (g_str_equal (kind, "copies"))
+    ladle_present_copies (self->editor, widget, node);
+  else if (g_str_equal (kind, "errors"))
+    ladle_present_error_handling (self->editor, widget, node);
+  else
+    ladle_present_fields (self->editor, widget, node, g_str_equal (kind, "output"));
+}
+
+static void
+run (LadlePage *self)
+{
+  if (ladle_page_settle (self))
+    ladle_run_as_remembered (self->editor);
+}
+
+static void
+run_with_options (LadlePage *self)
+{
+  if (ladle_page_settle (self))
+    ladle_present_run_dialog (self->editor, GTK_WIDGET (self));
+}
+
+static void
+stop (LadlePage *self)
+{
+  ladle_editor_stop (self->editor);
+}
+
+static void
+undo (LadlePage *self)
+{
+  ladle_editor_undo (self->editor);
+}
+
+static void
+redo (LadlePage *self)
+{
+  ladle_editor_redo (self->editor);
+}
+
+static void
+edit_settings (LadlePage *self)
+{
+  ladle_present_transformation_settings (self->editor, GTK_WIDGET (self));
+}
+
+static const struct
+{
+  const char *name;
+  void (*func) (LadlePage *self);
+} commands[] = {
+  { "page.save", ladle_page_save },
+  { "page.save-as", ladle_page_save_as },
+  { "page.export", ladle_page_export },
+  { "page.run", run },
+  { "page.run-options", run_with_options },
+  { "page.stop", stop },
+  { "page.undo", undo },
+  { "page.redo", redo },
+  { "page.settings", edit_settings },
+};
+
+static void
+run_command (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    if (strcmp (commands[i].name, name) == 0)
+      commands[i].func (LADLE_PAGE (widget));
+}
+
+static gboolean
+ladle_page_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (LADLE_PAGE (widget)->canvas));
+}
+
+static void
+ladle_page_dispose (GObject *object)
+{
+  LadlePage *self = LADLE_PAGE (object);
+
+  g_cancellable_cancel (self->cancellable);
+  g_clear_object (&self->monitor);
+  g_signal_handlers_disconnect_by_data (self->editor, self);
+  ladle_editor_stop (self->editor);
+  G_OBJECT_CLASS (ladle_page_parent_class)->dispose (object);
+}
+
+static void
+ladle_page_finalize (GObject *object)
+{
+  LadlePage *self = LADLE_PAGE (object);
+
+  g_clear_object (&self->watched);
+  g_clear_object (&self->destination);
+  g_object_unref (self->cancellable);
+  g_object_unref (self->editor);
+  G_OBJECT_CLASS (ladle_page_parent_class)->finalize (object);
+}
+
+static void
+ladle_page_class_init (LadlePageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ladle_page_dispose;
+  G_OBJECT_CLASS (klass)->finalize = ladle_page_finalize;
+  widget_class->grab_focus = ladle_page_grab_focus;
+  g_signal_new ("close-decided", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 1, G_TYPE_BOOLEAN);
+  gtk_widget_class_install_action (widget_class, "page.edit-step", "(ssi)", edit_step);
+  gtk_widget_class_install_action (widget_class, "page.reveal-step", "s", reveal_step);
+  gtk_widget_class_install_action (widget_class, "page.edit-note", "(iii)", edit_note);
+  gtk_widget_class_install_action (widget_class, "page.edit-connection", "s", edit_connection);
+  gtk_widget_class_install_action (widget_class, "page.step-dialog", "(ss)", show_step_dialog);
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    gtk_widget_class_install_action (widget_class, commands[i].name, NULL, run_command);
+}
+
+static void
+ladle_page_init (LadlePage *self)
+{
+  self->cancellable = g_cancellable_new ();
+  gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
+}
+
+static GtkPaned *
+make_paned (GtkOrientation orientation, gpointer start, GtkWidget *end)
+{
+  return g_object_new (GTK_TYPE_PANED, "orientation", orientation, "start-child", start,
+                       "end-child", end, "shrink-start-child", FALSE, "shrink-end-child", FALSE,
+                       "resize-end-child", FALSE, "vexpand", TRUE, NULL);
+}
+
+GtkWidget *
+ladle_page_new (LadleEditor *editor)
+{
+  LadlePage *self = g_object_new (LADLE_TYPE_PAGE, NULL);
+  GtkWidget *results = ladle_results_new (editor);
+
+  self->editor = g_object_ref (editor);
+  self->canvas = LADLE_CANVAS (ladle_canvas_new (editor));
+  self->paned = make_paned (GTK_ORIENTATION_HORIZONTAL,
+                            make_paned (GTK_ORIENTATION_VERTICAL, self->canvas, results), NULL);
+  gtk_widget_set_size_request (results, -1, RESULTS_HEIGHT);
+  ladle_page_init_monitor (self);
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->paned));
+  return GTK_WIDGET (self);
+}
+
+LadleEditor *
+ladle_page_get_editor (LadlePage *self)
+{
+  return self->editor;
+}
+
+LadleCanvas *
+ladle_page_get_canvas (LadlePage *self)
+{
+  return self->canvas;
+}

@@ -1,0 +1,30 @@
+#include "ui/window/samples.h"
+#include "ui/grid/widgets.h"
+
+const LadleSample ladle_samples[] = {
+  { "load-orders.ktr", N_ ("Load orders"), N_ ("Filters a CSV file into an SQLite table") },
+  { "sales-report.ktr", N_ ("Sales report"),
+    N_ ("Calculates, groups and sorts orders into a text file") },
+  { 0 },
+};
+
+GFile *
+ladle_samples_unpack (const char *name, GError **error)
+{
+  g_auto (GStrv) names = g_resources_enumerate_children (LADLE_RESOURCES "/samples", 0, NULL);
+  g_autofree char *folder = g_build_filename (g_get_user_data_dir (), "ladle", "samples", NULL);
+
+  g_mkdir_with_parents (folder, 0700);
+  for (guint i = 0; names[i] != NULL; i++)
+    {
+      g_autofree char *resource = g_strconcat (LADLE_RESOURCES "/samples/", names[i], NULL);
+      g_autofree char *path = g_build_filename (folder, names[i], NULL);
+      g_autoptr (GBytes) bytes = g_resources_lookup_data (resource, 0, NULL);
+
+      if (!g_file_test (path, G_FILE_TEST_EXISTS)
+          && !g_file_set_contents (path, g_bytes_get_data (bytes, NULL),
+                                   (gssize) g_bytes_get_size (bytes), error))
+        return NULL;
+    }
+  return g_file_new_build_filename (folder, name, NULL);
+}

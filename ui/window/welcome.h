@@ -1,0 +1,7 @@
+/* What a window with no tabs shows: ways to start, recent files and samples. */
+
+#pragma once
+
+#include "ui/grid/widgets.h"
+
+GtkWidget *ladle_welcome_new (void);

@@ -1,0 +1,194 @@
+/* The window's commands and their shortcuts. */
+
+#include "ui/canvas/step-list.h"
+#include "ui/grid/prompts.h"
+#include "ui/window/about.h"
+#include "ui/window/samples.h"
+#include "ui/window/window-private.h"
+
+static void
+new_transformation (LadleWindow *self)
+{
+  g_autoptr (LadleDocument)
+      document = ladle_document_new (LADLE_DOCUMENT_TRANSFORMATION, _ ("Transformation"));
+  g_autoptr (LadleEditor) editor = ladle_editor_new (document, self->environment);
+
+  ladle_window_add (self, editor);
+}
+
+static void
+on_file_chosen (GFile *file, gpointer self)
+{
+  ladle_window_open (self, file);
+}
+
+static void
+choose_file (LadleWindow *self)
+{
+  g_autoptr (GtkFileFilter) filter = gtk_file_filter_new ();
+  LadlePage *page = ladle_window_get_page (self);
+
+  gtk_file_filter_set_name (filter, _ ("Kettle files"));
+  gtk_file_filter_add_suffix (filter, "ktr");
+  gtk_file_filter_add_suffix (filter, "kjb");
+  ladle_choose_file (
+      GTK_WIDGET (self), _ ("Open"), GTK_FILE_CHOOSER_ACTION_OPEN,
+      &(LadleFileHints){ page != NULL ? ladle_editor_get_file (ladle_page_get_editor (page)) : NULL,
+                         NULL, filter },
+      on_file_chosen, self);
+}
+
+static void
+close_tab (LadleWindow *self)
+{
+  if (adw_tab_view_get_selected_page (self->tabs) != NULL)
+    adw_tab_view_close_page (self->tabs, adw_tab_view_get_selected_page (self->tabs));
+}
+
+static void
+show_in_sidebar (LadleWindow *self, const char *name)
+{
+  gtk_toggle_button_set_active (self->sidebar_button, TRUE);
+  gtk_stack_set_visible_child_name (self->sidebar, name);
+}
+
+static void
+find (LadleWindow *self)
+{
+  show_in_sidebar (self, "outline");
+  gtk_widget_grab_focus (GTK_WIDGET (self->outline));
+}
+
+static void
+find_step (LadleWindow *self)
+{
+  show_in_sidebar (self, "steps");
+  ladle_step_list_search (LADLE_STEP_LIST (self->palette), "");
+}
+
+static void
+toggle_sidebar (LadleWindow *self)
+{
+  gtk_toggle_button_set_active (self->sidebar_button,
+                                !gtk_toggle_button_get_active (self->sidebar_button));
+}
+
+static void
+quit (LadleWindow *self)
+{
+  gtk_window_close (GTK_WINDOW (self));
+}
+
+static void
+show_preferences (LadleWindow *self)
+{
+  ladle_present_preferences (GTK_WINDOW (self));
+}
+
+static void
+show_shortcuts (LadleWindow *self)
+{
+  ladle_present_shortcuts (GTK_WINDOW (self));
+}
+
+static void
+show_about (LadleWindow *self)
+{
+  ladle_present_about (GTK_WINDOW (self));
+}
+
+/* One without a function is the action of the same name on the page in front. */
+static const struct
+{
+  const char *name;
+  const char *trigger;
+  void (*func) (LadleWindow *self);
+} commands[] = {
+  { "win.new", "<Control>n", new_transformation },
+  { "win.open", "<Control>o", choose_file },
+  { "win.close-tab", "<Control>w", close_tab },
+  { "win.find", "<Control>f", find },
+  { "win.find-step", "<Control>k", find_step },
+  { "win.sidebar", "<Control>b", toggle_sidebar },
+  { "win.preferences", "<Control>comma", show_preferences },
+  { "win.shortcuts", "<Control>question", show_shortcuts },
+  { "win.about", NULL, show_about },
+  { "win.quit", "<Control>q", quit },
+  { "win.save", "<Control>s" },
+  { "win.save-as", "<Control><Shift>s" },
+  { "win.export", "<Control>e" },
+  { "win.run", "F9" },
+  { "win.run-options", "F8" },
+  { "win.stop", "<Shift>F9" },
+  { "win.undo", "<Control>z" },
+  { "win.redo", "<Control><Shift>z|<Control>y" },
+  { "win.settings", "<Control>t" },
+};
+
+static void
+run_command (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  LadleWindow *self = LADLE_WINDOW (widget);
+  g_autofree char *page_action = g_strconcat ("page", strchr (name, '.'), NULL);
+  guint i = 0;
+
+  while (strcmp (commands[i].name, name) != 0)
+    i++;
+  if (commands[i].func != NULL)
+    commands[i].func (self);
+  else
+    gtk_widget_activate_action (GTK_WIDGET (ladle_window_get_page (self)), page_action, NULL);
+}
+
+static void
+open_uri (GtkWidget *widget, const char *name, GVariant *uri)
+{
+  g_autoptr (GFile) file = g_file_new_for_uri (g_variant_get_string (uri, NULL));
+
+  ladle_window_open (LADLE_WINDOW (widget), file);
+}
+
+static void
+open_sample (GtkWidget *widget, const char *name, GVariant *sample)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GFile) file = ladle_samples_unpack (g_variant_get_string (sample, NULL), &error);
+
+  if (file != NULL)
+    ladle_window_open (LADLE_WINDOW (widget), file);
+  else
+    ladle_ask (widget, _ ("The File Was Not Opened"), error->message, NULL);
+}
+
+void
+ladle_window_update_actions (LadleWindow *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  LadlePage *page = ladle_window_get_page (self);
+  LadleEditor *editor = page != NULL ? ladle_page_get_editor (page) : NULL;
+  gboolean is_transformation = editor != NULL
+                               && ladle_document_get_kind (ladle_editor_get_document (editor))
+                                      == LADLE_DOCUMENT_TRANSFORMATION;
+  gboolean is_running = editor != NULL && ladle_editor_is_running (editor);
+
+  gtk_widget_action_set_enabled (widget, "win.save", editor != NULL);
+  gtk_widget_action_set_enabled (widget, "win.save-as", editor != NULL);
+  gtk_widget_action_set_enabled (widget, "win.export", editor != NULL);
+  gtk_widget_action_set_enabled (widget, "win.settings", is_transformation);
+  gtk_widget_action_set_enabled (widget, "win.run", is_transformation && !is_running);
+  gtk_widget_action_set_enabled (widget, "win.run-options", is_transformation && !is_running);
+  gtk_widget_action_set_enabled (widget, "win.stop", is_running);
+  gtk_widget_action_set_enabled (widget, "win.undo",
+                                 editor != NULL && ladle_editor_can_undo (editor));
+  gtk_widget_action_set_enabled (widget, "win.redo",
+                                 editor != NULL && ladle_editor_can_redo (editor));
+}
+
+void
+ladle_window_class_install_actions (GtkWidgetClass *klass)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    ladle_widget_class_add_command (klass, commands[i].name, commands[i].trigger, run_command);
+  gtk_widget_class_install_action (klass, "win.open-uri", "s", open_uri);
+  gtk_widget_class_install_action (klass, "win.open-sample", "s", open_sample);
+}

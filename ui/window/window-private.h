@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ui/window/folder-view.h"
+#include "ui/window/outline.h"
+#include "ui/window/window.h"
+
+struct _LadleWindow
+{
+  AdwApplicationWindow parent_instance;
+
+  LadleVariables *environment;
+  GCancellable *cancellable;
+  AdwToast *toast;
+  gboolean closing; /* its tabs are closing one by one */
+
+  AdwWindowTitle *title;
+  AdwToastOverlay *toasts;
+  GtkToggleButton *sidebar_button;
+  GtkStack *sidebar;
+  GtkWidget *palette;
+  LadleOutline *outline;
+  LadleFolderView *folder;
+  GtkStack *content;
+  AdwTabView *tabs;
+};
+
+/* window-actions.c */
+void ladle_window_class_install_actions (GtkWidgetClass *klass);
+void ladle_window_update_actions (LadleWindow *self);

@@ -1,0 +1,276 @@
+/* The window's tabs and title, and opening files into it. */
+
+#include "ui/canvas/step-list.h"
+#include "ui/grid/prompts.h"
+#include "ui/model/drafts.h"
+#include "ui/model/preferences.h"
+#include "ui/window/welcome.h"
+#include "ui/window/window-private.h"
+
+#define TOAST_SECONDS 3
+
+G_DEFINE_FINAL_TYPE (LadleWindow, ladle_window, ADW_TYPE_APPLICATION_WINDOW)
+
+static LadleEditor *
+get_editor (AdwTabPage *tab)
+{
+  return ladle_page_get_editor (LADLE_PAGE (adw_tab_page_get_child (tab)));
+}
+
+LadlePage *
+ladle_window_get_page (LadleWindow *self)
+{
+  AdwTabPage *tab = adw_tab_view_get_selected_page (self->tabs);
+
+  return tab != NULL ? LADLE_PAGE (adw_tab_page_get_child (tab)) : NULL;
+}
+
+void
+ladle_window_tell (LadleWindow *self, const char *message)
+{
+  g_autofree char *valid = g_utf8_make_valid (message, -1);
+  g_autofree char *markup = g_markup_escape_text (valid, -1);
+
+  if (self->toast != NULL)
+    adw_toast_dismiss (self->toast);
+  g_set_weak_pointer (&self->toast, adw_toast_new (markup));
+  adw_toast_set_timeout (self->toast, TOAST_SECONDS + (guint) strlen (message) / 30);
+  adw_toast_overlay_add_toast (self->toasts, self->toast);
+}
+
+static void
+update_tab (AdwTabPage *tab)
+{
+  LadleEditor *editor = get_editor (tab);
+  g_autofree char *title = ladle_editor_dup_title (editor);
+  g_autofree char *marked = g_strconcat (ladle_editor_is_modified (editor) ? "• " : "", title,
+                                         NULL);
+
+  adw_tab_page_set_title (tab, marked);
+  adw_tab_page_set_loading (tab, ladle_editor_is_running (editor));
+}
+
+static void
+update_title (LadleWindow *self)
+{
+  AdwTabPage *tab = adw_tab_view_get_selected_page (self->tabs);
+  GFile *file = tab != NULL ? ladle_editor_get_file (get_editor (tab)) : NULL;
+  g_autofree char *path = file != NULL ? g_file_get_parse_name (file) : NULL;
+  g_autofree char *folder = path != NULL ? g_path_get_dirname (path) : g_strdup ("");
+
+  gtk_window_set_title (GTK_WINDOW (self),
+                        tab != NULL ? adw_tab_page_get_title (tab) : _ ("Ladle"));
+  adw_window_title_set_title (self->title, gtk_window_get_title (GTK_WINDOW (self)));
+  adw_window_title_set_subtitle (self->title, folder);
+  ladle_window_update_actions (self);
+}
+
+static void
+on_page_selected (LadleWindow *self)
+{
+  LadlePage *page = ladle_window_get_page (self);
+
+  gtk_stack_set_visible_child_name (self->content, page != NULL ? "tabs" : "welcome");
+  ladle_outline_set_page (self->outline, page);
+  update_title (self);
+  if (page != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (page));
+}
+
+static gboolean
+close_next (gpointer self)
+{
+  gtk_window_close (self);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+on_close_decided (LadleWindow *self, gboolean may_close, GtkWidget *page)
+{
+  adw_tab_view_close_page_finish (self->tabs, adw_tab_view_get_page (self->tabs, page), may_close);
+  if (self->closing && may_close)
+    g_idle_add_full (G_PRIORITY_DEFAULT_IDLE, close_next, g_object_ref (self), g_object_unref);
+  self->closing = FALSE;
+}
+
+static gboolean
+on_close_page (LadleWindow *self, AdwTabPage *tab)
+{
+  g_autoptr (AdwTabPage) held = g_object_ref (tab);
+
+  ladle_page_request_close (LADLE_PAGE (adw_tab_page_get_child (held)));
+  return GDK_EVENT_STOP;
+}
+
+static gboolean
+ladle_window_close_request (GtkWindow *window)
+{
+  LadleWindow *self = LADLE_WINDOW (window);
+
+  if (adw_tab_view_get_selected_page (self->tabs) == NULL)
+    return GTK_WINDOW_CLASS (ladle_window_parent_class)->close_request (window);
+  self->closing = TRUE;
+  adw_tab_view_close_page (self->tabs, adw_tab_view_get_selected_page (self->tabs));
+  return GDK_EVENT_STOP;
+}
+
+LadlePage *
+ladle_window_add (LadleWindow *self, LadleEditor *editor)
+{
+  GtkWidget *page = ladle_page_new (editor);
+  AdwTabPage *tab = adw_tab_view_append (self->tabs, page);
+
+  ladle_drafts_follow (editor);
+  update_tab (tab);
+  ladle_connect (editor, "state-changed", update_tab, tab);
+  ladle_connect (editor, "state-changed", update_title, self);
+  ladle_connect (editor, "message", ladle_window_tell, self);
+  ladle_connect (page, "close-decided", on_close_decided, self);
+  adw_tab_view_set_selected_page (self->tabs, tab);
+  on_page_selected (self);
+  return LADLE_PAGE (page);
+}
+
+static gboolean
+select_file (LadleWindow *self, GFile *file)
+{
+  for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
+    {
+      AdwTabPage *tab = adw_tab_view_get_nth_page (self->tabs, i);
+
+      if (ladle_editor_get_file (get_editor (tab)) != NULL
+          && g_file_equal (ladle_editor_get_file (get_editor (tab)), file))
+        {
+          adw_tab_view_set_selected_page (self->tabs, tab);
+          return TRUE;
+        }
+    }
+  return FALSE;
+}
+
+static void
+on_loaded (GObject *file, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (LadleDocument) document = ladle_document_load_finish (result, &error);
+  g_autoptr (LadleEditor) editor = NULL;
+  LadleWindow *self = user_data;
+
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_IS_DIRECTORY))
+    {
+      ladle_folder_view_set_folder (self->folder, G_FILE (file));
+      gtk_stack_set_visible_child_name (self->sidebar, "files");
+    }
+  else if (document == NULL)
+    ladle_ask (GTK_WIDGET (self), _ ("The File Was Not Opened"), error->message, NULL);
+  else if (!select_file (self, G_FILE (file)))
+    {
+      editor = ladle_editor_new (document, self->environment);
+      ladle_window_add (self, editor);
+      ladle_folder_view_suggest (self->folder, G_FILE (file));
+      ladle_add_recent_file (G_FILE (file));
+    }
+}
+
+void
+ladle_window_open (LadleWindow *self, GFile *file)
+{
+  if (!select_file (self, file))
+    ladle_document_load_async (file, self->cancellable, on_loaded, self);
+}
+
+static gboolean
+on_files_dropped (LadleWindow *self, const GValue *value)
+{
+  for (const GSList *file = g_value_get_boxed (value); file != NULL; file = file->next)
+    ladle_window_open (self, file->data);
+  return TRUE;
+}
+
+static void
+on_step_chosen (LadleWindow *self, const char *id)
+{
+  if (ladle_window_get_page (self) == NULL)
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.new", NULL);
+  ladle_canvas_add_step (ladle_page_get_canvas (ladle_window_get_page (self)),
+                         ladle_descriptor_find_step (id));
+}
+
+static void
+ladle_window_dispose (GObject *object)
+{
+  LadleWindow *self = LADLE_WINDOW (object);
+
+  g_cancellable_cancel (self->cancellable);
+  g_clear_weak_pointer (&self->toast);
+  if (self->tabs != NULL)
+    g_signal_handlers_disconnect_by_data (g_steal_pointer (&self->tabs), self);
+  G_OBJECT_CLASS (ladle_window_parent_class)->dispose (object);
+}
+
+static void
+ladle_window_finalize (GObject *object)
+{
+  g_object_unref (LADLE_WINDOW (object)->cancellable);
+  ladle_variables_unref (LADLE_WINDOW (object)->environment);
+  G_OBJECT_CLASS (ladle_window_parent_class)->finalize (object);
+}
+
+static void
+ladle_window_class_init (LadleWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ladle_window_dispose;
+  G_OBJECT_CLASS (klass)->finalize = ladle_window_finalize;
+  GTK_WINDOW_CLASS (klass)->close_request = ladle_window_close_request;
+  g_type_ensure (LADLE_TYPE_OUTLINE);
+  g_type_ensure (LADLE_TYPE_FOLDER_VIEW);
+  g_type_ensure (LADLE_TYPE_STEP_LIST);
+  gtk_widget_class_set_template_from_resource (widget_class, LADLE_RESOURCES "/window/window.ui");
+  gtk_widget_class_bind_template_child (widget_class, LadleWindow, title);
+  gtk_widget_class_bind_template_child (widget_class, LadleWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, LadleWindow, sidebar_button);
+  gtk_widget_class_bind_template_child (widget_class, LadleWindow, sidebar);
+  gtk_widget_class_bind_template_child (widget_class, LadleWindow, palette);
+  gtk_widget_class_bind_template_child (widget_class, LadleWindow, outline);
+  gtk_widget_class_bind_template_child (widget_class, LadleWindow, folder);
+  gtk_widget_class_bind_template_child (widget_class, LadleWindow, content);
+  gtk_widget_class_bind_template_child (widget_class, LadleWindow, tabs);
+  ladle_window_class_install_actions (widget_class);
+}
+
+static void
+ladle_window_init (LadleWindow *self)
+{
+  static const char *const remembered[] = { "default-width", "default-height", "maximized" };
+  GtkDropTarget *drop = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+
+  self->cancellable = g_cancellable_new ();
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_stack_add_named (self->content, ladle_welcome_new (), "welcome");
+  /* The others would take keys from the grids and the canvas. */
+  adw_tab_view_set_shortcuts (self->tabs, ADW_TAB_VIEW_SHORTCUT_CONTROL_PAGE_UP
+                                              | ADW_TAB_VIEW_SHORTCUT_CONTROL_PAGE_DOWN
+                                              | ADW_TAB_VIEW_SHORTCUT_ALT_DIGITS);
+  for (guint i = 0; i < G_N_ELEMENTS (remembered); i++)
+    g_settings_bind (ladle_get_preferences (), remembered[i], self, remembered[i],
+                     G_SETTINGS_BIND_GET_NO_CHANGES | G_SETTINGS_BIND_GET | G_SETTINGS_BIND_SET);
+  ladle_connect (self->tabs, "notify::selected-page", on_page_selected, self);
+  ladle_connect (self->tabs, "close-page", on_close_page, self);
+  ladle_connect (self->palette, "chosen", on_step_chosen, self);
+  ladle_connect (drop, "drop", on_files_dropped, self);
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));
+  on_page_selected (self);
+}
+
+LadleWindow *
+ladle_window_new (GtkApplication *application, LadleVariables *environment)
+{
+  LadleWindow *self = g_object_new (LADLE_TYPE_WINDOW, "application", application, NULL);
+
+  self->environment = ladle_variables_ref (environment);
+  return self;
+}
