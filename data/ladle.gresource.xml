@@ -10,7 +10,9 @@
     <file>window/window.ui</file>
     <file>style.css</file>
     <file>style-dark.css</file>
+    <file>samples/load-orders.ktr</file>
     <file>samples/orders.csv</file>
+    <file>samples/sales-report.ktr</file>
     <file>icons/scalable/actions/ladle-alert-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-cross-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-database-symbolic.svg</file>

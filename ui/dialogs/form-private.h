@@ -29,7 +29,7 @@ struct _LadleForm
 
   GtkStack *pages;
   GtkLabel *status;
-  GtkSizeGroup *labels;
+  GtkSizeGroup *labels; /* of the page being filled */
 
   LadleInspection *upstream; /* NULL until the incoming fields are known */
   gboolean has_connected;    /* the user has asked for fields, so servers may be asked again */

@@ -85,6 +85,8 @@ add_page (LadleForm *self, const char *title)
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 8);
   GtkWidget *scroller = ladle_scrolled_new (box);
 
+  g_clear_object (&self->labels);
+  self->labels = gtk_size_group_new (GTK_SIZE_GROUP_HORIZONTAL);
   ladle_widget_set_margin (box, 12);
   g_object_set (scroller, "hscrollbar-policy", GTK_POLICY_NEVER, "propagate-natural-height", TRUE,
                 NULL);
@@ -212,7 +214,6 @@ ladle_form_init (LadleForm *self)
 {
   self->controls = g_ptr_array_new_with_free_func (g_free);
   self->cancellable = g_cancellable_new ();
-  self->labels = gtk_size_group_new (GTK_SIZE_GROUP_HORIZONTAL);
   self->pages = g_object_new (GTK_TYPE_STACK, "vexpand", TRUE, NULL);
   self->status = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
                                PANGO_WRAP_WORD_CHAR, "max-width-chars", 30, "lines", 5, "ellipsize",

@@ -9,6 +9,7 @@ struct _LadleSourcePreview
   GtkBox parent_instance;
 
   LadleForm *form;
+  GtkWidget *button;
   GtkLabel *problem;
   GtkScrolledWindow *scroller;
   GCancellable *reading;
@@ -42,6 +43,7 @@ on_read (GObject *source, GAsyncResult *result, gpointer user_data)
                                      : has_rows                  ? ""
                                                                  : _ ("No rows"));
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->problem), inspection->problem);
+  gtk_widget_set_visible (GTK_WIDGET (self->problem), inspection->problem != NULL || !has_rows);
 }
 
 static void
@@ -90,19 +92,19 @@ static void
 ladle_source_preview_init (LadleSourcePreview *self)
 {
   GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
-  GtkWidget *button = gtk_button_new_with_mnemonic (_ ("_Preview"));
 
+  self->button = gtk_button_new_with_mnemonic (_ ("_Preview"));
   self->problem = GTK_LABEL (ladle_label_new ("", "dim-label"));
   self->scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "has-frame", TRUE, "height-request", 124,
                                  "visible", FALSE, NULL);
   g_object_set (self->problem, "wrap", TRUE, "lines", 2, "hexpand", TRUE, NULL);
   g_object_set (self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, "margin-start", 12,
                 "margin-end", 12, NULL);
-  gtk_box_append (GTK_BOX (bar), button);
+  gtk_box_append (GTK_BOX (bar), self->button);
   gtk_box_append (GTK_BOX (bar), GTK_WIDGET (self->problem));
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->scroller));
   gtk_box_append (GTK_BOX (self), bar);
-  ladle_connect (button, "clicked", read_rows, self);
+  ladle_connect (self->button, "clicked", read_rows, self);
 }
 
 GtkWidget *
@@ -118,6 +120,7 @@ ladle_source_preview_new (LadleForm *form, const LadleDescriptor *descriptor)
   self->form = form;
   if (reads_file)
     {
+      gtk_widget_hide (self->button);
       ladle_connect (form, "changed", queue_read, self);
       queue_read (self);
     }

@@ -155,7 +155,7 @@ ladle_grid_set_column_width (LadleGrid *self, guint column, int width)
 
   for (guint i = column + 1; growth != 0 && i < self->edges->len; i++)
     g_array_index (self->edges, int, i) += growth;
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  gtk_widget_queue_resize (GTK_WIDGET (self));
 }
 
 static int
@@ -209,7 +209,8 @@ ladle_grid_refresh (LadleGrid *self)
   self->cursor = clamp_cell (self, self->cursor.row, self->cursor.column);
   self->anchor = clamp_cell (self, self->anchor.row, self->anchor.column);
   describe_cursor (self);
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  /* Scroll bars may come or go, which takes more than a new allocation. */
+  gtk_widget_queue_resize (GTK_WIDGET (self));
 }
 
 static void

@@ -13,8 +13,8 @@ count_problems (GtkLabel *label, LadleEditor *editor)
 static void
 show_run (GtkNotebook *notebook)
 {
-  if (gtk_notebook_get_current_page (notebook) > 1)
-    gtk_notebook_set_current_page (notebook, 0);
+  if (gtk_notebook_get_current_page (notebook) == 0)
+    gtk_notebook_next_page (notebook);
 }
 
 GtkWidget *
@@ -24,11 +24,11 @@ ladle_results_new (LadleEditor *editor)
                                         120, NULL);
   GtkWidget *problems = gtk_label_new (_ ("Problems"));
 
+  gtk_notebook_append_page (notebook, ladle_problems_view_new (editor), problems);
   gtk_notebook_append_page (notebook, ladle_metrics_view_new (editor),
                             gtk_label_new (_ ("Metrics")));
   gtk_notebook_append_page (notebook, ladle_log_view_new (editor), gtk_label_new (_ ("Log")));
-  gtk_notebook_append_page (notebook, ladle_problems_view_new (editor), problems);
-  gtk_notebook_set_current_page (notebook, 2);
+
   count_problems (GTK_LABEL (problems), editor);
   ladle_connect (editor, "problems-changed", count_problems, problems);
   ladle_connect (editor, "run-started", show_run, notebook);

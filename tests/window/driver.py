@@ -1,0 +1,250 @@
+"""Drives the real window as a user does: xdotool for pointer and keys, AT-SPI to see."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+import xml.etree.ElementTree as ElementTree
+from pathlib import Path
+
+import pyatspi
+from gi.repository import GLib
+
+PROGRAM = os.environ.get("LADLE_PROGRAM", "ladle")
+SAMPLES = Path(__file__).resolve().parents[2] / "data" / "samples"
+PATIENCE = 20
+PAUSE = 0.15
+STEP = "option pane"
+
+
+def xdotool(*arguments):
+    command = ["xdotool", *map(str, arguments)]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def wait_for(condition, what):
+    deadline = time.monotonic() + PATIENCE
+    while time.monotonic() < deadline:
+        while GLib.MainContext.default().iteration(False):
+            pass
+        try:
+            if result := condition():
+                return result
+        except (GLib.Error, OSError, subprocess.CalledProcessError):
+            pass  # A widget, a window or a file went away while it was read.
+        time.sleep(0.1)
+    raise AssertionError(f"Gave up waiting for {what}")
+
+
+def walk(node):
+    for child in node:
+        if child is not None and child.getState().contains(pyatspi.STATE_VISIBLE):
+            yield child
+            yield from walk(child)
+
+
+class WindowTest(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.folder)
+        shutil.copytree(SAMPLES, self.folder, dirs_exist_ok=True)
+        self.file = self.folder / "load-orders.ktr"
+        self.process = None
+
+    def tearDown(self):
+        if "LADLE_SCREENSHOTS" in os.environ:
+            self.screenshot(self.id().rpartition(".")[2])
+        was_alive = self.process.poll() in (None, 0)
+        self.kill()
+        self.assertEqual((self.folder / "stderr").read_text(), "")
+        self.assertTrue(was_alive)
+
+    def start(self, *arguments, **variables):
+        settings = self.folder / ".config" / "gtk-4.0" / "settings.ini"
+        settings.parent.mkdir(parents=True, exist_ok=True)
+        settings.write_text("[Settings]\ngtk-enable-animations=0\ngtk-font-name=Cantarell 11\n")
+        environment = {key: value for key, value in os.environ.items() if "_HOME" not in key}
+        environment.update(HOME=str(self.folder), TMPDIR=str(self.folder), **variables)
+        environment.update(LC_ALL="C.UTF-8", XDG_CACHE_HOME=os.environ["XDG_RUNTIME_DIR"])
+        xdotool("mousemove", 0, 0)
+        with open(self.folder / "stderr", "a") as errors:
+            self.process = subprocess.Popen(
+                [PROGRAM, *arguments], cwd=self.folder, env=environment, stderr=errors
+            )
+        self.find("Main Menu")
+        wait_for(lambda: int(xdotool("getactivewindow", "getwindowpid")) == self.process.pid, "focus")
+
+    def open_sample(self):
+        self.start(self.file)
+        self.find("Paid?", STEP)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def widgets(self):
+        """Those of the window on top come first."""
+        for application in pyatspi.Registry.getDesktop(0):
+            if application is not None and application.get_process_id() == self.process.pid:
+                for window in reversed([child for child in application if child is not None]):
+                    yield window
+                    yield from walk(window)
+
+    def look_for(self, name, role=None):
+        """A name that ends with * matches by its start."""
+        for widget in self.widgets():
+            # GTK 4.8 names a button with a mnemonic twice over, as "_Open Open".
+            found = re.sub(r"^(.*)_(.*) \1\2$", r"\1\2", widget.name or "")
+            if found.startswith(name[:-1]) if name.endswith("*") else found == name:
+                if role in (None, widget.getRoleName()):
+                    return [widget]
+        return None
+
+    def find(self, name, role=None):
+        return wait_for(lambda: self.look_for(name, role), f"“{name}”")[0]
+
+    def wait_until_gone(self, name, role=None):
+        wait_for(lambda: not self.look_for(name, role), f"“{name}” to go")
+
+    def text_of(self, name):
+        text = self.find(name, "text").queryText()
+        return text.getText(0, text.characterCount)
+
+    def place(self, target, role=None):
+        """The middle of a widget in the active window. A place stays as it is."""
+        if isinstance(target, tuple):
+            return target
+
+        widget = self.find(target, role)
+
+        def measure():
+            return tuple(widget.queryComponent().getExtents(pyatspi.WINDOW_COORDS))
+
+        def settled():
+            first = measure()
+            time.sleep(PAUSE)
+            return first[2] > 0 and first == measure() and first
+
+        x, y, width, height = wait_for(settled, f"“{target}” to settle")
+        return x + width // 2, y + height // 2
+
+    def near(self, name, dx, dy):
+        x, y = self.step(name)
+        return x + dx, y + dy
+
+    def step(self, name):
+        return self.place(name, STEP)
+
+    def move(self, place):
+        xdotool("mousemove", "--window", xdotool("getactivewindow").strip(), *place)
+        time.sleep(0.04)
+
+    def click(self, target, role=None, button=1, times=1):
+        self.move(self.place(target, role))
+        xdotool("click", "--repeat", times, "--delay", 60, button)
+        time.sleep(PAUSE)
+
+    def drag(self, start, end, hold=None):
+        self.move(start)
+        xdotool(*(["keydown", hold] if hold else []), "mousedown", 1)
+        for share in (0.1, 0.3, 0.6, 0.9, 1, 1):
+            self.move([round(a + (b - a) * share) for a, b in zip(start, end)])
+            time.sleep(0.04)
+        xdotool("mouseup", 1, *(["keyup", hold] if hold else []))
+        time.sleep(PAUSE)
+
+    def press(self, *keys):
+        for key in keys:
+            xdotool("key", key)
+            time.sleep(PAUSE)
+
+    def type(self, text):
+        xdotool("type", "--delay", 15, "--", text)
+        time.sleep(PAUSE)
+
+    def fill(self, label, text):
+        self.click(label, "text")
+        self.press("ctrl+a")
+        self.type(text)
+
+    def edit_step(self, name):
+        self.click(self.step(name), times=2)
+        self.find("Step name", "text")
+
+    def wait_for_window(self, title):
+        wait_for(lambda: title in xdotool("getactivewindow", "getwindowname"), f"“{title}”")
+        time.sleep(PAUSE)
+
+    def choose_file(self, title, path):
+        self.wait_for_window(title)
+        self.press("ctrl+a")
+        self.type(str(path))
+        time.sleep(0.5)
+        self.press("Return")
+
+    def clipboard(self):
+        return subprocess.check_output(["xclip", "-o", "-selection", "clipboard"], text=True)
+
+    def set_clipboard(self, text):
+        command = ["xclip", "-selection", "clipboard"]
+        subprocess.run(command, input=text.encode(), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+        time.sleep(PAUSE)
+
+    def read_grid(self, label):
+        self.click(label)
+        self.press("ctrl+a", "ctrl+c")
+        return [line.split("\t") for line in self.clipboard().splitlines()]
+
+    def save(self):
+        """Saves the file and returns its root element."""
+        before = self.file.stat().st_mtime_ns
+        self.press("ctrl+s")
+        wait_for(lambda: self.file.stat().st_mtime_ns != before, "the file to be saved")
+        wait_for(lambda: "•" not in xdotool("getactivewindow", "getwindowname"), "the title")
+        return ElementTree.parse(self.file).getroot()
+
+    def screenshot(self, name):
+        time.sleep(0.3)
+        path = Path(os.environ["LADLE_SCREENSHOTS"]) / f"{name}.png"
+        subprocess.run(["import", "-window", "root", "-trim", "+repage", path], check=True)
+
+
+def hops_of(root):
+    return [(hop.findtext("from"), hop.findtext("to")) for hop in root.findall("order/hop")]
+
+
+def step_of(root, name):
+    return next(step for step in root.findall("step") if step.findtext("name") == name)
+
+
+def place_of(root, name):
+    step = step_of(root, name)
+    return int(step.findtext("GUI/xloc")), int(step.findtext("GUI/yloc"))
+
+
+class TapResult(unittest.TestResult):
+    def startTest(self, test):
+        super().startTest(test)
+        self.n_faults = len(self.errors) + len(self.failures)
+
+    def stopTest(self, test):
+        passed = self.n_faults == len(self.errors) + len(self.failures)
+        print("ok" if passed else "not ok", self.testsRun, test.id().rpartition(".")[2], flush=True)
+
+
+def main():
+    """Runs the tests of the main module, or those named, and reports them as TAP."""
+    if "LADLE_TEST_DISPLAY" not in os.environ:
+        print("1..0 # SKIP run this through build-aux/with-servers")
+        return
+    loader = unittest.TestLoader()
+    loader.testNamePatterns = [f"*{name}*" for name in sys.argv[1:]] or None
+    result = TapResult()
+    loader.loadTestsFromModule(sys.modules["__main__"]).run(result)
+    print(f"1..{result.testsRun}")
+    for test, trace in result.errors + result.failures:
+        print(test.id(), trace, file=sys.stderr)
