@@ -34,6 +34,15 @@ check_field_name (char **name, gpointer user_data)
                                   ? ladle_fields_context_get_info (context, place->option->related)
                                   : context->input;
 
+  GHashTableIter iter;
+  gpointer other;
+
+  if (place->option->related == NULL
+      && (context->node->descriptor->flags & LADLE_STEP_MIXES_LAYOUTS))
+    for (g_hash_table_iter_init (&iter, context->inputs);
+         g_hash_table_iter_next (&iter, NULL, &other);)
+      if (((LadleSchema *) other)->open || ladle_schema_find (other, *name) >= 0)
+        return;
   if (fields != NULL && !fields->open && g_hash_table_size (context->inputs) > 0
       && ladle_schema_find (fields, *name) < 0)
     report (place, ERROR, _ ("The field “%s” is not in the input"), *name);

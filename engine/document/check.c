@@ -240,3 +240,13 @@ ladle_graph_find_unsupported (LadleGraph *graph, LadleVariables *variables)
 {
   return check_graph (graph, variables, TRUE, NULL);
 }
+
+void
+ladle_check_report_error (LadleCheck *self, const char *option, int row, const GError *error)
+{
+  ladle_check_report (self,
+                      g_error_matches (error, LADLE_ERROR, LADLE_ERROR_UNSUPPORTED)
+                          ? LADLE_PROBLEM_UNSUPPORTED
+                          : LADLE_PROBLEM_ERROR,
+                      option, row, "%s", error->message);
+}

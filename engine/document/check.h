@@ -34,3 +34,5 @@ char *ladle_problem_to_string (const LadleProblem *self, const LadleDocument *do
 /* For a descriptor's check(). @option may be NULL, and @row -1. */
 void ladle_check_report (LadleCheck *self, LadleSeverity severity, const char *option, int row,
                          const char *format, ...) G_GNUC_PRINTF (5, 6);
+/* The same for a failure, which is an error unless it says that something is unsupported. */
+void ladle_check_report_error (LadleCheck *self, const char *option, int row, const GError *error);

@@ -100,9 +100,13 @@ ladle_step_split_input (LadleStep *self)
   for (guint i = 0; i < channels->len; i++)
     {
       GPtrArray *one = g_ptr_array_new ();
+      LadleInput *input;
 
       g_ptr_array_add (one, channels->pdata[i]);
-      g_ptr_array_add (inputs, ladle_input_new (self, one));
+      input = ladle_input_new (self, one);
+      input->fields = ladle_schema_ref (ladle_step_get_input_fields (self));
+      input->model = self->input->model;
+      g_ptr_array_add (inputs, input);
     }
   return inputs;
 }
@@ -126,11 +130,14 @@ ladle_input_get_fields (LadleInput *self)
   return self->fields;
 }
 
-gint64 ladle_input_count_waiting (LadleInput *self) {
+gint64
+ladle_input_count_waiting (LadleInput *self)
+{
   return ladle_channels_count_rows (self->channels);
 }
 
-gboolean ladle_input_next_batch (LadleInput *self, LadleBatch **batch, GError **error)
+gboolean
+ladle_input_next_batch (LadleInput *self, LadleBatch **batch, GError **error)
 {
   LadleStep *step = self->step;
   const LadleSchema *fields = ladle_input_get_fields (self);

@@ -133,7 +133,8 @@ ladle_step_reject (LadleStep *self, const LadleBatch *batch, guint row,
   if (self->limits.most_rows > 0 && self->counters[LADLE_COUNTER_REJECTED] > self->limits.most_rows)
     return ladle_fail (error, LADLE_ERROR_LIMIT,
                        _ ("More rows were rejected than the limit of %d. The last: %s"),
-                       (int) MIN (self->limits.most_rows, G_MAXINT), rejection->description);
+                       (int) MIN (self->limits.most_rows, G_MAXINT),
+                       rejection->description != NULL ? rejection->description : "-");
   if (self->limits.reached_least && !check_percentage (self, n_read, error))
     return FALSE;
   return !ladle_builder_is_full (self->error_builder) || ladle_step_flush_rejected (self, error);

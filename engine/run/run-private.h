@@ -69,6 +69,7 @@ struct _LadleStep
   LadleVariables *variables;
   LadleSettings *settings;
   LadleArena *arena;
+  GArray *kept; /* see ladle_step_keep() */
   GCancellable *cancellable;
   gpointer state;
   GThread *thread;

@@ -2,6 +2,28 @@
 
 #include "run/run-private.h"
 
+typedef struct
+{
+  gpointer data;
+  GDestroyNotify destroy;
+} Kept;
+
+static void
+clear_kept (gpointer data)
+{
+  const Kept *kept = data;
+
+  kept->destroy (kept->data);
+}
+
+gpointer
+ladle_step_keep_full (LadleStep *self, gpointer data, GDestroyNotify destroy)
+{
+  if (data != NULL)
+    g_array_append_vals (self->kept, &(Kept){ data, destroy }, 1);
+  return data;
+}
+
 static void
 free_output (gpointer data)
 {
@@ -31,6 +53,8 @@ ladle_step_new (LadleRun *run, const LadleNode *node, guint copy, guint n_copies
   self->subject = g_strdup_printf ("%s.%u", node->name, copy);
   self->variables = ladle_variables_copy (run->variables);
   self->arena = ladle_arena_new ();
+  self->kept = g_array_new (FALSE, FALSE, sizeof (Kept));
+  g_array_set_clear_func (self->kept, clear_kept);
   self->cancellable = g_cancellable_new ();
   self->channels_in = g_ptr_array_new ();
   self->inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_input_free);
@@ -61,6 +85,7 @@ ladle_step_free (LadleStep *self)
   g_ptr_array_unref (self->inputs);
   g_ptr_array_unref (self->channels_in);
   g_object_unref (self->cancellable);
+  g_array_unref (self->kept);
   ladle_arena_unref (self->arena);
   ladle_variables_unref (self->variables);
   g_free (self->partition_id);

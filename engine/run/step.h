@@ -13,8 +13,9 @@
  *   finish         Only after a true end of input, never after a stop or a failure. Commit here.
  *   clear          Always, even if init failed or never ran. Roll back and free here.
  *
- * A call that fails hands on its error at once; @error is never NULL. The run adds the step's name and the row's number.
- * A LADLE_ERROR_VALUE from process_row rejects that row, if the step has an error hop. */
+ * A call that fails hands on its error at once; @error is never NULL. The run adds the step's name
+ * and the row's number. A LADLE_ERROR_VALUE from process_row rejects that row, if the step has an
+ * error hop. */
 
 #pragma once
 
@@ -46,6 +47,14 @@ GCancellable *ladle_step_get_cancellable (LadleStep *self);
 /* For constants: it lives as long as the step. */
 LadleArena *ladle_step_get_arena (LadleStep *self);
 
+/* Returns @data, which may be NULL, and frees it when the step has been cleared. */
+gpointer ladle_step_keep_full (LadleStep *self, gpointer data, GDestroyNotify destroy);
+#define ladle_step_keep(self, data, destroy) \
+  ladle_step_keep_full (self, data, (GDestroyNotify) (destroy))
+/* A zeroed array that is kept so. */
+#define ladle_step_new_array(self, Type, length) \
+  ((Type *) ladle_step_keep_full (self, g_new0 (Type, (gsize) (length) + 1), g_free))
+
 /* The run counts rows read, written and rejected. A step counts input, output and updates. */
 void ladle_step_count (LadleStep *self, LadleCounter counter, gint64 amount);
 
@@ -65,7 +74,8 @@ const LadleSchema *ladle_step_get_input_fields (LadleStep *self);
 /* The rows from the step named @source: an info step, or any input of a step that has
  * LADLE_STEP_MIXES_LAYOUTS. Fails if no enabled hop comes from it. */
 LadleInput *ladle_step_get_input_from (LadleStep *self, const char *source, GError **error);
-/* The main input as one LadleInput for each step copy that feeds it. The array is new. */
+/* The main input as one LadleInput for each step copy that feeds it, all with its fields. The array
+ * is new. */
 GPtrArray *ladle_step_split_input (LadleStep *self);
 
 /* Finds the input field that the option @key names. */

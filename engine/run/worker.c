@@ -216,6 +216,7 @@ ladle_step_work (gpointer step)
 
   if (self->state != NULL && self->node->descriptor->clear != NULL)
     self->node->descriptor->clear (self->state);
+  g_array_set_size (self->kept, 0);
   g_clear_pointer (&self->state, g_free);
   self->collecting = NULL;
   g_ptr_array_set_size (self->inputs, 0);

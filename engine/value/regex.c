@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "value/regex.h"
+#include "value/text.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -92,7 +93,13 @@ translate (const char *pattern, gboolean whole, GError **error)
   guint depth = 0;
 
   for (const char *p = pattern; *p != '\0';)
-    if (*p == '\\')
+    if (*p == '\\' && p[1] != '\0' && strchr ("dDsSwW", p[1]) != NULL
+        && g_str_has_prefix (pattern, "(?U"))
+      {
+        g_string_append_len (out, p, 2);
+        p += 2;
+      }
+    else if (*p == '\\')
       p = translate_escape (out, p + 1, depth > 0);
     else if (depth == 0 && g_str_has_prefix (p, "(?"))
       p = translate_flags (out, p, &comments);
@@ -147,6 +154,75 @@ ladle_regex_match (GRegex *regex, LadleValue text, gsize from, gboolean *matched
     return ladle_fail (error, LADLE_ERROR_VALUE, "%s", cause->message);
   if (*matched && match != NULL)
     *match = g_steal_pointer (&info);
+  return TRUE;
+}
+
+void
+ladle_regex_search_clear (LadleRegexSearch *self)
+{
+  g_clear_pointer (&self->match, g_match_info_unref);
+}
+
+gboolean
+ladle_regex_search_next (LadleRegexSearch *self, GError **error)
+{
+  gboolean matched = FALSE;
+  int start = (int) self->text.length;
+  int end = start;
+
+  ladle_regex_search_clear (self);
+  if (self->from <= self->text.length
+      && !ladle_regex_match (self->regex, self->text, self->from, &matched, &self->match, error))
+    return FALSE;
+  if (matched)
+    g_match_info_fetch_pos (self->match, 0, &start, &end);
+  self->before = ladle_value_text (self->text.bytes + self->end, start - self->end);
+  self->from = self->end = end;
+  if (start == end)
+    self->from += self->end < self->text.length ? g_utf8_skip[(guchar) self->text.bytes[end]] : 1;
+  return TRUE;
+}
+
+/* Reads what follows a dollar sign. Returns the group's number, or -1. */
+static int
+read_group (const GRegex *regex, const char **p, const char *end)
+{
+  const char *close = *p < end && **p == '{' ? memchr (*p, '}', end - *p) : NULL;
+  int group;
+
+  if (close != NULL)
+    {
+      g_autofree char *name = g_strndup (*p + 1, close - *p - 1);
+
+      *p = close + 1;
+      return g_regex_get_string_number (regex, name);
+    }
+  group = *p < end ? g_ascii_digit_value (*(*p)++) : -1;
+  while (group >= 0 && *p < end && g_ascii_isdigit (**p)
+         && group * 10 + (**p - '0') <= g_regex_get_capture_count (regex))
+    group = group * 10 + (*(*p)++ - '0');
+  return group <= g_regex_get_capture_count (regex) ? group : -1;
+}
+
+gboolean
+ladle_regex_expand (const GMatchInfo *match, LadleValue replacement, GString *out, GError **error)
+{
+  const char *end = replacement.bytes + replacement.length;
+
+  for (const char *p = replacement.bytes; p < end;)
+    {
+      char next = *p++;
+      int group = next == '$' ? read_group (g_match_info_get_regex (match), &p, end) : 0;
+
+      if (group < 0 || (next == '\\' && p == end))
+        return ladle_fail (error, LADLE_ERROR_VALUE,
+                           _ ("The replacement “%.*s” has a $ or a \\ that needs a \\ before it"),
+                           (int) replacement.length, replacement.bytes);
+      if (next == '$')
+        ladle_text_append (out, ladle_regex_get_group (match, group));
+      else
+        g_string_append_c (out, next == '\\' ? *p++ : next);
+    }
   return TRUE;
 }
 

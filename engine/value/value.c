@@ -33,6 +33,29 @@ ladle_values_copy (const LadleValue *values, guint n_values, LadleArena *arena)
   return copy;
 }
 
+LadleValue *
+ladle_values_dup (const LadleValue *values, guint n_values)
+{
+  gsize size = n_values * sizeof *values + 1;
+  LadleValue *copy;
+  char *bytes;
+
+  for (guint i = 0; i < n_values; i++)
+    size += ladle_value_has_bytes (values[i]) ? values[i].length : 0;
+  copy = g_malloc (size);
+  bytes = (char *) (copy + n_values);
+  for (guint i = 0; i < n_values; i++)
+    {
+      copy[i] = values[i];
+      if (ladle_value_has_bytes (values[i]))
+        {
+          copy[i].bytes = memcpy (bytes, values[i].bytes, values[i].length);
+          bytes += values[i].length;
+        }
+    }
+  return copy;
+}
+
 char *
 ladle_value_dup_string (LadleValue value)
 {

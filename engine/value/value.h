@@ -140,6 +140,9 @@ ladle_value_copy (LadleValue value, LadleArena *arena)
 /* Returns a copy of @n_values values, array and bytes, in @arena. */
 LadleValue *ladle_values_copy (const LadleValue *values, guint n_values, LadleArena *arena);
 
+/* The same in one block, for g_free(). */
+LadleValue *ladle_values_dup (const LadleValue *values, guint n_values);
+
 /* Returns the bytes of @value as a new C string, or NULL for null. */
 char *ladle_value_dup_string (LadleValue value);
 

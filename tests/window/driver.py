@@ -16,8 +16,9 @@ from gi.repository import GLib
 
 PROGRAM = os.environ.get("LADLE_PROGRAM", "ladle")
 SAMPLES = Path(__file__).resolve().parents[2] / "data" / "samples"
-PATIENCE = 20
+PATIENCE = int(os.environ.get("LADLE_TEST_PATIENCE", "20"))
 PAUSE = 0.15
+KEYS = {"\n": "Return", "\t": "Tab"}
 STEP = "option pane"
 
 
@@ -98,7 +99,7 @@ class WindowTest(unittest.TestCase):
         """A name that ends with * matches by its start."""
         for widget in self.widgets():
             # GTK 4.8 names a button with a mnemonic twice over, as "_Open Open".
-            found = re.sub(r"^(.*)_(.*) \1\2$", r"\1\2", widget.name or "")
+            found = re.sub(r"^(.*?)_?(.+) \1\2$", r"\1\2", widget.name or "")
             if found.startswith(name[:-1]) if name.endswith("*") else found == name:
                 if role in (None, widget.getRoleName()):
                     return [widget]
@@ -163,7 +164,14 @@ class WindowTest(unittest.TestCase):
             time.sleep(PAUSE)
 
     def type(self, text):
-        xdotool("type", "--delay", 15, "--", text)
+        """What is not ASCII goes through GTK's input method, as Ctrl+Shift+U and its code."""
+        for part in filter(None, re.split(r"([^ -~])", text)):
+            if part in KEYS:
+                self.press(KEYS[part])
+            elif part.isascii():
+                xdotool("type", "--delay", 15, "--", part)
+            else:
+                xdotool("key", "--delay", 30, "ctrl+shift+u", *f"{ord(part):x}", "space")
         time.sleep(PAUSE)
 
     def fill(self, label, text):
@@ -195,7 +203,7 @@ class WindowTest(unittest.TestCase):
         time.sleep(PAUSE)
 
     def read_grid(self, label):
-        self.click(label)
+        self.click(label, "table")
         self.press("ctrl+a", "ctrl+c")
         return [line.split("\t") for line in self.clipboard().splitlines()]
 

@@ -75,7 +75,7 @@ class Dialogs(WindowTest):
                 ["code", "String", ""],
                 ["card", "String", ""],
                 ["day", "Date", "yyyy/MM/dd"],
-                ["price", "Number", "0.00"],
+                ["price", "Number", "0.##"],
             ],
         )
         wait_for(lambda: self.read_grid("Preview")[0][0] == "007", "the preview")
@@ -104,11 +104,12 @@ class Dialogs(WindowTest):
         self.wait_for_window("Transformation Settings")
         self.click("Parameters", "page tab")
         self.click("Parameters", "table")
+        self.press("Home")
         self.type("NAME\tmissing\n")
         self.press("ctrl+Return")
         self.wait_until_gone("Read orders: *", "list item")
         self.press("F9")
-        self.find("The run could not start")
+        self.find("The run failed")
         self.press("F8")
         self.wait_for_window("Run Options")
         self.type("\torders\n")

@@ -96,7 +96,7 @@ class Files(WindowTest):
         self.drag(self.step("Read orders"), self.near("Read orders", 21, 99))
         self.assertEqual(place_of(self.save(), "Read orders"), (117, 259))
         self.press("ctrl+question")
-        self.find("Lay out automatically")
+        self.find("Run with options")
         self.press("Escape")
         self.wait_for_window("load-orders")
         self.press("F10", "b")

@@ -43,7 +43,7 @@ class Story(WindowTest):
 
         self.edit_step("Filter rows")
         self.fill("Field", "amount")
-        self.press("Tab", "Tab", "space", "Down", "Down", "Down", "Down", "Return")
+        self.press("Tab", "space", "Down", "Down", "Down", "Down", "Return")
         self.fill("Value", "90")
         self.click("OK")
 
@@ -94,7 +94,7 @@ class Story(WindowTest):
         self.press("F9")
         self.find("The run failed")
         self.assertIn("Failed", self.read_grid("Step metrics")[2])
-        self.click("Log", "page tab")
+        self.click("Log", "label")
         self.assertRegex(self.text_of("Log of the run"), "order_id.*oops|oops.*order_id")
 
     def test_stop_ends_a_run(self):
@@ -116,7 +116,7 @@ class Story(WindowTest):
         self.step("Cancelled")
         self.press("F9")
         self.find("The run could not start")
-        self.click("Log", "page tab")
+        self.click("Log", "label")
         self.assertIn("SapInput", self.text_of("Log of the run"))
         self.save()
         self.assertEqual(self.file.read_bytes(), before)

@@ -153,8 +153,20 @@ make_row (const LadleDescriptor *descriptor)
 }
 
 static void
+ladle_step_list_dispose (GObject *object)
+{
+  LadleStepList *self = LADLE_STEP_LIST (object);
+
+  /* The entry goes first, and the headers are updated as the rows go. */
+  if (self->list != NULL)
+    gtk_list_box_set_header_func (g_steal_pointer (&self->list), NULL, NULL, NULL);
+  G_OBJECT_CLASS (ladle_step_list_parent_class)->dispose (object);
+}
+
+static void
 ladle_step_list_class_init (LadleStepListClass *klass)
 {
+  G_OBJECT_CLASS (klass)->dispose = ladle_step_list_dispose;
   g_signal_new ("chosen", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 1, G_TYPE_STRING);
 }

@@ -259,7 +259,7 @@ make_part (LadleControl *control, LadleCondition *group, LadleCondition *conditi
          "notify::selected", G_CALLBACK (on_join_changed));
   add (part, line,
        g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", _ ("NOT"), "active", condition->negated,
-                     "has-frame", FALSE, NULL),
+                     "css-classes", (const char *[]){ "negation", "flat", NULL }, NULL),
        "toggled", G_CALLBACK (on_negated));
   if (is_group)
     gtk_box_append (GTK_BOX (line),

@@ -2,6 +2,7 @@
 
 #include "ui/dialogs/form-private.h"
 #include "value/convert.h"
+#include "value/zone.h"
 
 #define EXAMPLE_NUMBER 1234567.891
 #define EXAMPLE_MILLISECONDS G_GINT64_CONSTANT (1735659045678)
@@ -19,17 +20,17 @@ static const char *const encodings[] = { "UTF-8",        "GBK",       "GB18030",
                                          "windows-1252", "Shift_JIS", "US-ASCII", NULL };
 static const char *const locales[] = { "zh_CN", "zh_TW", "en_US", "en_GB", "de_DE",
                                        "es_ES", "fr_FR", "ja_JP", "pt_BR", NULL };
-static const char *const zones[] = {
-  "UTC",          "Asia/Shanghai",    "Asia/Taipei",         "Asia/Tokyo",        "Europe/London",
-  "Europe/Paris", "America/New_York", "America/Los_Angeles", "America/Sao_Paulo", NULL
-};
 
 static const char *const *
 get_usual_values (LadleOptionKind kind)
 {
+  static GStrv zones;
+
+  if (kind == LADLE_OPTION_TIME_ZONE && zones == NULL)
+    zones = ladle_zone_list ();
   return kind == LADLE_OPTION_ENCODING    ? encodings
          : kind == LADLE_OPTION_LOCALE    ? locales
-         : kind == LADLE_OPTION_TIME_ZONE ? zones
+         : kind == LADLE_OPTION_TIME_ZONE ? (const char *const *) zones
                                           : NULL;
 }
 
@@ -109,6 +110,21 @@ ladle_completion_add_fields (LadleCompletion *completion, const LadleSchema *fie
                             _ (ladle_value_type_to_name (fields->fields[i].type)));
 }
 
+static gboolean
+mixes_layouts (LadleForm *self)
+{
+  const LadleNode *node = ladle_graph_find_node (ladle_editor_get_graph (self->editor), self->step);
+
+  return node != NULL && node->descriptor != NULL
+         && (node->descriptor->flags & LADLE_STEP_MIXES_LAYOUTS);
+}
+
+static void
+add_input (gpointer name, gpointer fields, gpointer completion)
+{
+  ladle_completion_add_fields (completion, fields);
+}
+
 static void
 suggest_fields (LadleForm *self, const LadleOption *option, LadleCompletion *completion)
 {
@@ -121,7 +137,10 @@ suggest_fields (LadleForm *self, const LadleOption *option, LadleCompletion *com
     fields = self->upstream->input;
   else if (self->upstream != NULL && source != NULL)
     fields = g_hash_table_lookup (self->upstream->inputs, source);
-  ladle_completion_add_fields (completion, fields);
+  if (self->upstream != NULL && option->related == NULL && mixes_layouts (self))
+    g_hash_table_foreach (self->upstream->inputs, add_input, completion);
+  else
+    ladle_completion_add_fields (completion, fields);
 
   /* Only a server knows the rest, and wanting the list is the user's leave to ask it. */
   if (fields != NULL && fields->open && !self->has_connected)

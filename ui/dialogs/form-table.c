@@ -2,6 +2,8 @@
 
 #include "ui/dialogs/form-private.h"
 
+#define LIST_SEPARATOR ";"
+
 static GPtrArray *
 get_rows (const LadleControl *self)
 {
@@ -51,6 +53,33 @@ get_blank (const LadleOption *option)
   return option->initial != NULL ? option->initial : "-1";
 }
 
+/* A column that is itself a table shows its rows as a list. */
+static char *
+dup_list (const LadleSettings *settings, const LadleOption *option)
+{
+  GString *list = g_string_new (NULL);
+
+  for (guint i = 0; i < ladle_settings_get_n_rows (settings, option->path); i++)
+    {
+      const char *item = ladle_settings_get_raw (ladle_settings_get_row (settings, option->path, i),
+                                                 option->columns->path);
+
+      g_string_append_printf (list, "%s%s", i > 0 ? LIST_SEPARATOR : "", item != NULL ? item : "");
+    }
+  return g_string_free (list, FALSE);
+}
+
+static void
+set_list (LadleSettings *settings, const LadleOption *option, const char *list)
+{
+  g_auto (GStrv) items = g_strsplit (list, LIST_SEPARATOR, -1);
+
+  g_ptr_array_set_size (ladle_settings_get_rows (settings, option->path), 0);
+  for (guint i = 0; items[i] != NULL; i++)
+    ladle_settings_set_string (ladle_settings_insert_row (settings, option->path, -1),
+                               option->columns->path, items[i]);
+}
+
 static char *
 dup_text (gpointer data, guint row, guint column)
 {
@@ -60,6 +89,9 @@ dup_text (gpointer data, guint row, guint column)
   const LadleChoice *choice = ladle_option_get_choices (option) != NULL
                                   ? ladle_choices_find (ladle_option_get_choices (option), text)
                                   : NULL;
+
+  if (option->kind == LADLE_OPTION_TABLE)
+    return dup_list (settings, option);
 
   if (option->kind == LADLE_OPTION_BOOLEAN)
     return g_strdup (ladle_settings_get_boolean (settings, option->path) ? "Y" : "N");
@@ -108,7 +140,9 @@ set_text (gpointer data, guint row, guint column, const char *text)
                                   ? match_choice (ladle_option_get_choices (option), text)
                                   : NULL;
 
-  if (option->kind == LADLE_OPTION_BOOLEAN)
+  if (option->kind == LADLE_OPTION_TABLE)
+    set_list (settings, option, text);
+  else if (option->kind == LADLE_OPTION_BOOLEAN)
     ladle_settings_set_boolean (settings, option->path,
                                 ladle_value_text_is_true (ladle_value_string (text)));
   else

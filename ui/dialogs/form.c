@@ -100,8 +100,7 @@ put_label_before (LadleControl *control)
 {
   GtkWidget *row = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
   GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", _ (control->option->label), "xalign",
-                                   0.0, "wrap", TRUE, "max-width-chars", 20, "mnemonic-widget",
-                                   control->input, NULL);
+                                   0.0, "wrap", TRUE, "max-width-chars", 20, NULL);
 
   gtk_size_group_add_widget (control->form->labels, label);
   gtk_widget_set_hexpand (control->widget, TRUE);

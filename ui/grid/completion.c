@@ -219,7 +219,10 @@ ladle_completion_new (GtkWidget *text, LadleCompleteFunc func, gpointer user_dat
   self->text = GTK_EDITABLE (text);
   self->func = func;
   self->user_data = user_data;
-  gtk_widget_set_parent (GTK_WIDGET (self), text);
+  /* Assistive technology does not look inside an entry's text. */
+  gtk_widget_set_parent (GTK_WIDGET (self), GTK_IS_ENTRY (gtk_widget_get_parent (text))
+                                                ? gtk_widget_get_parent (text)
+                                                : text);
   gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
   ladle_connect (keys, "key-pressed", on_key_pressed, self);
   ladle_connect (focus, "leave", gtk_popover_popdown, self);
@@ -228,6 +231,6 @@ ladle_completion_new (GtkWidget *text, LadleCompleteFunc func, gpointer user_dat
   ladle_connect (text, "changed", on_text_changed, self);
   ladle_connect (text, "preedit-changed", on_preedit_changed, self);
   ladle_connect (text, "unmap", gtk_popover_popdown, self);
-  ladle_connect (text, "destroy", gtk_widget_unparent, self);
+  ladle_connect (gtk_widget_get_parent (GTK_WIDGET (self)), "destroy", gtk_widget_unparent, self);
   return self;
 }

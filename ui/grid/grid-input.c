@@ -290,7 +290,8 @@ ladle_grid_init_input (LadleGrid *self)
   GtkGesture *click = gtk_gesture_click_new ();
   GtkGesture *drag = gtk_gesture_drag_new ();
 
-  self->text = g_object_new (GTK_TYPE_TEXT, "can-target", FALSE, "width-chars", 1, NULL);
+  self->text = g_object_new (GTK_TYPE_TEXT, "accessible-role", GTK_ACCESSIBLE_ROLE_TEXT_BOX,
+                             "can-target", FALSE, "width-chars", 1, NULL);
   gtk_widget_set_parent (self->text, widget);
   ladle_connect (self->text, "changed", on_text_changed, self);
   ladle_connect (self->text, "preedit-changed", on_preedit_changed, self);

@@ -12,7 +12,7 @@ make_row (const char *title, const char *subtitle, const char *action, const cha
 
   gtk_actionable_set_action_target (GTK_ACTIONABLE (row), "s", target);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (row), action);
-  ladle_widget_set_label (row, title);
+
   return row;
 }
 

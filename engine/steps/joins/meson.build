@@ -1,2 +1,7 @@
 step_sources += files(
+  'join-rows.c',
+  'merge-join.c',
+  'merge-rows.c',
+  'multiway-merge-join.c',
+  'sorted-merge.c',
 )

@@ -1,2 +1,4 @@
 step_sources += files(
+  'fuzzy-match.c',
+  'stream-lookup.c',
 )

@@ -16,11 +16,9 @@ typedef struct
   LadleValue *values;
 } State;
 
-static const LadleOption key_columns[] = { { "name", LADLE_OPTION_FIELD, N_ ("Field") }, { 0 } };
-
 static const LadleOption options[] = {
   { "give_back_row", LADLE_OPTION_BOOLEAN, N_ ("Give one row even if none comes") },
-  { KEYS, LADLE_OPTION_TABLE, N_ ("Group by"), .columns = key_columns,
+  { KEYS, LADLE_OPTION_TABLE, N_ ("Group by"), .columns = ladle_field_columns,
     .suggest = ladle_suggest_input_fields },
   { "fields/field", LADLE_OPTION_TABLE, N_ ("Aggregates"),
     .columns = ladle_memory_aggregate_columns },

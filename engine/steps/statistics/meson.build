@@ -1,4 +1,9 @@
 step_sources += files(
+  'analytic-query.c',
   'group-by.c',
   'memory-group-by.c',
+  'reservoir-sampling.c',
+  'sample-rows.c',
+  'steps-metrics.c',
+  'univariate-stats.c',
 )

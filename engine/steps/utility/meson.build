@@ -1,2 +1,8 @@
 step_sources += files(
+  'clone-row.c',
+  'delay.c',
+  'if-null.c',
+  'null-if.c',
+  'step-metastructure.c',
+  'write-to-log.c',
 )

@@ -1,2 +1,3 @@
 step_sources += files(
+  'validator.c',
 )

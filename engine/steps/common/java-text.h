@@ -1,0 +1,14 @@
+/* The texts that Kettle makes of a value where it ignores the field's mask. */
+
+#pragma once
+
+#include "run/step.h"
+
+/* For keys and mappings: an Integer, Number or Date has no mask, and the other types have theirs.
+ */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_row_get_key_text (LadleRow *row, guint field,
+                                                           LadleValue *text, GError **error);
+
+/* What Java's toString() gives. Null stays null, and Binary stays as it is. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_row_get_java_text (LadleRow *row, guint field,
+                                                            LadleValue *text, GError **error);

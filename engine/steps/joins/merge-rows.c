@@ -1,0 +1,138 @@
+#include "steps/common/options.h"
+#include "steps/common/reader.h"
+#include "steps/common/streams.h"
+
+#define KEYS "keys/key"
+#define VALUES "values/value"
+
+typedef struct
+{
+  LadleReader *reference;
+  LadleReader *compared;
+  LadleKeys *keys;
+  LadleKeys *values;
+  gboolean keeps_reference; /* where rows are identical */
+} State;
+
+static const LadleOption key_columns[] = { { ".", LADLE_OPTION_FIELD, N_ ("Field"),
+                                             .flags = LADLE_OPTION_SORTED_KEY,
+                                             .related = "reference" },
+                                           { 0 } };
+static const LadleOption value_columns[] = {
+  { ".", LADLE_OPTION_FIELD, N_ ("Field"), .related = "compare" }, { 0 }
+};
+
+static const LadleOption options[] = {
+  { "reference", LADLE_OPTION_INFO_STEP, N_ ("Reference rows from"),
+    .flags = LADLE_OPTION_REQUIRED },
+  { "compare", LADLE_OPTION_INFO_STEP, N_ ("Compared rows from"), .flags = LADLE_OPTION_REQUIRED },
+  { "flag_field", LADLE_OPTION_NEW_FIELD, N_ ("Field for the mark"), .flags = LADLE_OPTION_REQUIRED,
+    .initial = "flagfield" },
+  { KEYS, LADLE_OPTION_TABLE, N_ ("Keys"), .columns = key_columns,
+    .suggest = ladle_suggest_input_fields },
+  { VALUES, LADLE_OPTION_TABLE, N_ ("Values to compare"), .columns = value_columns,
+    .suggest = ladle_suggest_input_fields },
+  { 0 },
+};
+
+static void
+derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
+{
+  ladle_schema_clear (fields);
+  ladle_streams_derive (fields, ladle_fields_context_get_info (context, "reference"));
+  ladle_streams_derive (fields, ladle_fields_context_get_info (context, "compare"));
+  ladle_schema_add_named (fields, context->settings, "flag_field", LADLE_VALUE_STRING, -1);
+}
+
+static gboolean
+init (LadleStep *step, GError **error)
+{
+  return ladle_settings_require (ladle_step_get_settings (step), error);
+}
+
+static gboolean
+open_inputs (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  g_autofree char *compatible = ladle_variables_dup (
+      ladle_step_get_variables (step),
+      "KETTLE_COMPATIBILITY_MERGE_ROWS_USE_REFERENCE_STREAM_WHEN_IDENTICAL");
+  g_autoptr (GArray) values = NULL;
+
+  self->keeps_reference = compatible != NULL && *compatible != '\0'
+                          && !ladle_names_equal (compatible, "N");
+  if ((self->reference = ladle_reader_open (step, "reference", KEYS, error)) == NULL
+      || (self->compared = ladle_reader_open (step, "compare", KEYS, error)) == NULL)
+    return FALSE;
+  if (self->reference->values == NULL || self->compared->values == NULL)
+    return self->compared->values == NULL || self->reference->fields->open
+           || ladle_schema_match (self->reference->fields, self->compared->fields, error);
+  if (!ladle_streams_match (
+          step, ladle_settings_get_string (ladle_step_get_settings (step), "reference"),
+          ladle_settings_get_string (ladle_step_get_settings (step), "compare"), error)
+      || (values = ladle_settings_find_fields (ladle_step_get_settings (step), VALUES, ".",
+                                               self->compared->fields, error))
+             == NULL)
+    return FALSE;
+  self->values = ladle_step_keep (
+      step, ladle_keys_new (self->reference->fields, values, self->compared->fields, values),
+      ladle_keys_free);
+  return (self->keys = ladle_reader_compare_with (step, self->reference, self->compared, error))
+         != NULL;
+}
+
+static gboolean
+emit (LadleStep *step, const LadleReader *reader, const char *flag, GError **error)
+{
+  LadleValue mark = ladle_value_string (flag);
+
+  return ladle_reader_emit (reader, step, &mark, error);
+}
+
+static gboolean
+merge_next (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  const LadleValue *reference = self->reference->values;
+  const LadleValue *compared = self->compared->values;
+  int order = reference == NULL ? 1 : -1;
+
+  if (reference != NULL && compared != NULL
+      && !ladle_keys_compare (self->keys, reference, compared, &order, error))
+    return FALSE;
+  if (order < 0)
+    return emit (step, self->reference, "deleted", error)
+           && ladle_reader_next (self->reference, error);
+  if (order > 0)
+    return emit (step, self->compared, "new", error) && ladle_reader_next (self->compared, error);
+  return ladle_keys_compare (self->values, reference, compared, &order, error)
+         && emit (step, order == 0 && self->keeps_reference ? self->reference : self->compared,
+                  order == 0 ? "identical" : "changed", error)
+         && ladle_reader_next (self->reference, error) && ladle_reader_next (self->compared, error);
+}
+
+static gboolean
+run (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  gboolean ok = open_inputs (step, error);
+
+  while (ok && (self->reference->values != NULL || self->compared->values != NULL))
+    ok = merge_next (step, error);
+  return ok;
+}
+
+const LadleDescriptor ladle_step_merge_rows = {
+  .id = "MergeRows",
+  .name = N_ ("Merge rows (diff)"),
+  .chinese_name = "合并记录",
+  .summary = N_ (
+      "Compares two sorted inputs, and marks each row identical, changed, new or deleted."),
+  .category = LADLE_CATEGORY_JOINS,
+  .flags = LADLE_STEP_NEEDS_INPUT | LADLE_STEP_MIXES_LAYOUTS,
+  .options = options,
+  .derive_fields = derive_fields,
+  .state_size = sizeof (State),
+  .init = init,
+  .run = run,
+};

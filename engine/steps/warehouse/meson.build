@@ -1,2 +1,0 @@
-step_sources += files(
-)
