@@ -83,6 +83,50 @@ boost_prefix (double jaro, Word shorter, Word longer)
                     : jaro + MIN (0.1, 1 / (double) longer.length) * (double) prefix * (1 - jaro);
 }
 
+/* Collects the letters of @word that @other has nearby, and returns how many they are. */
+static gsize
+find_common (Word word, Word other, gunichar2 *common)
+{
+  g_autofree gboolean *taken = g_new0 (gboolean, other.length + 1);
+  gsize reach = MAX (word.length, other.length) / 2 + 1;
+  gsize count = 0;
+
+  for (gsize i = 0; i < word.length; i++)
+    for (gsize j = i - MIN (i, reach); j < MIN (i + reach, other.length); j++)
+      if (!taken[j] && word.units[i] == other.units[j])
+        {
+          taken[j] = TRUE;
+          common[count++] = word.units[i];
+          break;
+        }
+  return count;
+}
+
+static double
+find_wide_jaro (Word a, Word b, gboolean boosts_prefix)
+{
+  g_autofree gunichar2 *in_a = g_new0 (gunichar2, a.length + 1);
+  g_autofree gunichar2 *in_b = g_new0 (gunichar2, b.length + 1);
+  gsize count = find_common (a, b, in_a);
+  gsize n_misplaced = 0;
+  gsize prefix = 0;
+  double jaro = 0;
+
+  if (count > 0 && count == find_common (b, a, in_b))
+    {
+      for (gsize i = 0; i < count; i++)
+        n_misplaced += in_a[i] != in_b[i];
+      n_misplaced /= 2;
+      jaro = ((double) count / (double) a.length + (double) count / (double) b.length
+              + (double) (count - n_misplaced) / (double) count)
+             / 3;
+    }
+  while (boosts_prefix && prefix < MIN (4, MIN (a.length, b.length))
+         && a.units[prefix] == b.units[prefix])
+    prefix++;
+  return jaro + (double) prefix * 0.1 * (1 - jaro);
+}
+
 static gboolean
 is_pair (Word word, gsize i)
 {
@@ -129,9 +173,9 @@ ladle_text_measure (LadleMeasure measure, LadleValue a, LadleValue b, LadleValue
 {
   g_autoptr (LadleArena) arena = ladle_arena_new ();
   gboolean ignores_case = measure == LADLE_LETTER_PAIRS || measure == LADLE_NEEDLEMAN_WUNSCH;
-Word first = make_word (a, ignores_case, arena);
-Word second = make_word (b, ignores_case, arena);
-Word shorter = first.length > second.length ? second : first;
+  Word first = make_word (a, ignores_case, arena);
+  Word second = make_word (b, ignores_case, arena);
+  Word shorter = first.length > second.length ? second : first;
   Word longer = first.length > second.length ? first : second;
 
   if ((guint64) first.length * second.length > MOST_COMPARISONS)
@@ -142,6 +186,9 @@ Word shorter = first.length > second.length ? second : first;
         * (measure == LADLE_NEEDLEMAN_WUNSCH ? -1 : 1));
   else if (measure == LADLE_LETTER_PAIRS)
     *result = ladle_value_number (share_pairs (first, second));
+  else if (measure >= LADLE_WIDE_JARO)
+    *result = ladle_value_number (
+        find_wide_jaro (shorter, longer, measure == LADLE_WIDE_JARO_WINKLER));
   else
     *result = ladle_value_number (
         measure == LADLE_JARO ? find_jaro (shorter, longer)

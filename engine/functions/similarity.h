@@ -12,6 +12,8 @@ typedef enum
   LADLE_JARO, /* and these a Number from 0 to 1 */
   LADLE_JARO_WINKLER,
   LADLE_LETTER_PAIRS,
+  LADLE_WIDE_JARO, /* the variants of Fuzzy match, which look further for a letter */
+  LADLE_WIDE_JARO_WINKLER,
 } LadleMeasure;
 
 /* It fails only for texts so long that comparing them would take minutes. */

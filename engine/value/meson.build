@@ -18,6 +18,7 @@ engine_sources += files(
   'number-mask.c',
   'number-parse.c',
   'properties.c',
+  'regex-syntax.c',
   'regex.c',
   'text.c',
   'value.c',

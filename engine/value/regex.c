@@ -1,139 +1,18 @@
 #include "config.h"
 
+#include "value/regex-syntax.h"
 #include "value/regex.h"
 #include "value/text.h"
 
 #include <glib/gi18n-lib.h>
 
-/* GRegex gives \d, \s and \w their Unicode meanings. In Java they are ASCII. */
-static const char *const classes[][2] = {
-  { "d", "0-9" },
-  { "D", "\\x00-/:-\\x{10ffff}" },
-  { "s", " \\t-\\r" },
-  { "S", "\\x00-\\x08\\x0e-\\x1f!-\\x{10ffff}" },
-  { "w", "A-Za-z0-9_" },
-  { "W", "\\x00-/:-@\\[-^`{-\\x{10ffff}" },
-  { "p{Alpha}", "A-Za-z" },
-  { "p{Digit}", "0-9" },
-  { "p{Alnum}", "A-Za-z0-9" },
-  { "p{Lower}", "a-z" },
-  { "p{Upper}", "A-Z" },
-  { "p{Punct}", "!-/:-@\\[-`{-~" },
-  { "p{Space}", " \\t-\\r" },
-  { "p{Blank}", " \\t" },
-  { "p{Cntrl}", "\\x00-\\x1f\\x7f" },
-  { "p{Graph}", "!-~" },
-  { "p{Print}", " -~" },
-  { "p{XDigit}", "0-9A-Fa-f" },
-  { "p{ASCII}", "\\x00-\\x7f" },
-  { "p{InCJKUnifiedIdeographs}", "\\x{4e00}-\\x{9fff}" },
-  { "p{InCombiningDiacriticalMarks}", "\\x{300}-\\x{36f}" },
-};
-
-/* @p follows a backslash. Returns where the escape ends. */
-static const char *
-translate_escape (GString *out, const char *p, gboolean in_class)
-{
-  for (guint i = 0; i < G_N_ELEMENTS (classes); i++)
-    if (g_str_has_prefix (p, classes[i][0]))
-      {
-        g_string_append_printf (out, in_class ? "%s" : "[%s]", classes[i][1]);
-        /* A hyphen after a class is itself, and starts no range. */
-        p += strlen (classes[i][0]);
-        if (in_class && *p == '-')
-          g_string_append_c (out, '\\');
-        return p;
-      }
-
-  if (*p == 'u' && strspn (p + 1, "0123456789abcdefABCDEF") >= 4)
-    {
-      g_string_append_printf (out, "\\x{%.4s}", p + 1);
-      return p + 5;
-    }
-  if (g_str_has_prefix (p, "p{Is") || g_str_has_prefix (p, "P{Is"))
-    {
-      g_string_append_printf (out, "\\%c{", *p);
-      return p + 4;
-    }
-  if (*p == 'Q')
-    {
-      const char *end = strstr (p, "\\E");
-      int length = (int) (end != NULL ? (gsize) (end - p) : strlen (p));
-
-      g_string_append_printf (out, "\\%.*s\\E", length, p);
-      return p + length + (end != NULL ? 2 : 0);
-    }
-  g_string_append_c (out, '\\');
-  if (*p != '\0')
-    g_string_append_c (out, *p++);
-  return p;
-}
-
-/* (?u) and (?d) have no counterpart and need none. */
-static const char *
-translate_flags (GString *out, const char *p, gboolean *comments)
-{
-  gsize length = strspn (p + 2, "idmsuxU-");
-
-  if (p[2 + length] != ')' && p[2 + length] != ':')
-    length = 0;
-  g_string_append (out, "(?");
-  for (gsize i = 0; i < length; i++)
-    if (strchr ("duU", p[2 + i]) == NULL)
-      g_string_append_c (out, p[2 + i]);
-  *comments |= memchr (p + 2, 'x', length) != NULL;
-  return p + 2 + length;
-}
-
-static char *
-translate (const char *pattern, gboolean whole, GError **error)
-{
-  g_autoptr (GString) out = g_string_new (whole ? "\\A(?:" : "");
-  gboolean comments = FALSE;
-  guint depth = 0;
-
-  for (const char *p = pattern; *p != '\0';)
-    if (*p == '\\' && p[1] != '\0' && strchr ("dDsSwW", p[1]) != NULL
-        && g_str_has_prefix (pattern, "(?U"))
-      {
-        g_string_append_len (out, p, 2);
-        p += 2;
-      }
-    else if (*p == '\\')
-      p = translate_escape (out, p + 1, depth > 0);
-    else if (depth == 0 && g_str_has_prefix (p, "(?"))
-      p = translate_flags (out, p, &comments);
-    else if (depth > 0 && (g_str_has_prefix (p, "&&") || g_str_has_prefix (p, "[^")))
-      {
-        g_set_error (error, LADLE_ERROR, LADLE_ERROR_UNSUPPORTED,
-                     _ ("Intersections of classes, as in “%s”, are unsupported"), pattern);
-        return NULL;
-      }
-    else
-      {
-        /* A class inside a class is a union, so its brackets can go. */
-        gboolean nested = (*p == '[' && depth++ > 0)
-                          || (*p == ']' && depth > 0 && p[-1] != '[' && --depth > 0);
-
-        if (!nested)
-          g_string_append_c (out, *p);
-        p++;
-      }
-
-  if (whole)
-    g_string_append (out, comments ? "(?x)\n)\\z" : ")\\z");
-  return g_string_free (g_steal_pointer (&out), FALSE);
-}
-
 GRegex *
 ladle_regex_new (const char *pattern, gboolean whole, GError **error)
 {
-  g_autofree char *translated = translate (pattern, whole, error);
+  g_autofree char *translated = ladle_regex_translate (pattern, whole);
   g_autoptr (GError) cause = NULL;
   GRegex *regex;
 
-  if (translated == NULL)
-    return NULL;
   regex = g_regex_new (translated, G_REGEX_OPTIMIZE | G_REGEX_NEWLINE_ANYCRLF, 0, &cause);
   if (regex == NULL)
     g_set_error (error, LADLE_ERROR, LADLE_ERROR_SETTINGS,

@@ -1,3 +1,4 @@
+#include "steps/common/options.h"
 #include <math.h>
 
 #include "steps/common/aggregate.h"
@@ -137,25 +138,61 @@ get_result_type (const LadleSettings *row, const LadleField *subject, LadleVaria
   return LADLE_VALUE_NUMBER;
 }
 
+/* Kettle describes an aggregate in one way beside the rows of its group, and in another alone. */
+static LadleField
+describe (const LadleSettings *row, const LadleField *subject, LadleValueType type,
+          gboolean is_beside_rows)
+{
+  Kind kind = ladle_settings_get_choice (row, "type");
+  gboolean in_memory = ladle_settings_get_options (row) == ladle_memory_aggregate_columns;
+  LadleField field = ladle_field_make (ladle_settings_get_string (row, "aggregate"), type);
+
+  if (is_beside_rows)
+    {
+      field.format.mask = subject->format.mask;
+      field.length = is_count (kind) ? LADLE_INTEGER_LENGTH : -1;
+      field.precision = is_count (kind) ? 0 : -1;
+    }
+  else if (!is_count (kind))
+    {
+      field.length = subject->length;
+      field.precision = subject->precision;
+      if (type == subject->type
+          && (kind == MINIMUM || kind == MAXIMUM || (kind >= FIRST && kind <= LAST_OR_NULL)
+              || (in_memory && (kind == SUM || kind == AVERAGE))))
+        field = (LadleField){ field.name,
+                              NULL,
+                              NULL,
+                              type,
+                              field.length,
+                              field.precision,
+                              subject->format,
+                              subject->order,
+                              FALSE,
+                              subject->from_text,
+                              subject->source };
+    }
+  return field;
+}
+
 void
 ladle_aggregates_derive (const LadleFieldsContext *context, LadleSchema *fields)
 {
+  gboolean is_beside_rows = ladle_options_find (ladle_settings_get_options (context->settings),
+                                                "all_rows")
+                                != NULL
+                            && ladle_settings_get_boolean (context->settings, "all_rows");
+
   for (guint i = 0; i < ladle_settings_get_n_rows (context->settings, TABLE); i++)
     {
       const LadleSettings *row = ladle_settings_get_row (context->settings, TABLE, i);
       int index = ladle_schema_find (context->input, ladle_settings_get_string (row, "subject"));
       LadleField subject = index >= 0 ? context->input->fields[index]
                                       : ladle_field_make (NULL, LADLE_VALUE_INTEGER);
-      LadleField *field = ladle_schema_add (
-          fields, ladle_field_make (ladle_settings_get_string (row, "aggregate"),
-                                    get_result_type (row, &subject, context->variables)));
 
-      field->format.mask = subject.format.mask;
-      if (is_count (ladle_settings_get_choice (row, "type")))
-        {
-          field->length = 10;
-          field->precision = 0;
-        }
+      ladle_schema_add (fields, describe (row, &subject,
+                                          get_result_type (row, &subject, context->variables),
+                                          is_beside_rows));
     }
 }
 

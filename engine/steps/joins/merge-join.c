@@ -105,20 +105,10 @@ static LadleKeys *
 open_inputs (LadleStep *step, GError **error)
 {
   State *self = ladle_step_get_state (step);
-  LadleKeys *keys;
-
   if ((self->first = ladle_reader_open (step, "step1", "keys_1/key", error)) == NULL
-      || (self->second = ladle_reader_open (step, "step2", "keys_2/key", error)) == NULL
-      || (keys = ladle_reader_compare_with (step, self->first, self->second, error)) == NULL)
+      || (self->second = ladle_reader_open (step, "step2", "keys_2/key", error)) == NULL)
     return NULL;
-  for (guint i = 0;
-       self->first->values != NULL && self->second->values != NULL && i < self->first->keys->len;
-       i++)
-    if (!ladle_fields_require_one_type (
-            &self->first->fields->fields[g_array_index (self->first->keys, guint, i)],
-            &self->second->fields->fields[g_array_index (self->second->keys, guint, i)], error))
-      return NULL;
-  return keys;
+  return ladle_reader_compare_with (step, self->first, self->second, error);
 }
 
 static gboolean

@@ -19,6 +19,7 @@ enum
 typedef struct
 {
   guint algorithm;
+  LadleMeasure measure;
   gboolean ignores_case;
   gboolean lists_all;
   gboolean adds_measure;
@@ -111,8 +112,12 @@ init (LadleStep *step, GError **error)
   const LadleSettings *settings = ladle_step_get_settings (step);
 
   self->algorithm = ladle_settings_get_choice (settings, "algorithm");
+  self->measure = self->algorithm == LADLE_JARO           ? LADLE_WIDE_JARO
+                  : self->algorithm == LADLE_JARO_WINKLER ? LADLE_WIDE_JARO_WINKLER
+                                                          : self->algorithm;
   self->ignores_case = self->algorithm < LADLE_JARO
-                       && !ladle_settings_get_boolean (settings, "caseSensitive");
+                           ? !ladle_settings_get_boolean (settings, "caseSensitive")
+                           : self->algorithm < LADLE_LETTER_PAIRS;
   self->lists_all = lists_all (settings);
   self->adds_measure = ladle_settings_get_boolean (settings, "closervalue")
                        && ladle_settings_get_string (settings, "outputvaluefield") != NULL;
@@ -201,7 +206,7 @@ compare (const State *self, LadleValue candidate, LadleValue subject, LadleValue
       *score = ladle_text_equal (candidate, subject) ? 1 : NAN;
       return TRUE;
     }
-  if (!ladle_text_measure (self->algorithm, candidate, subject, measure, error))
+  if (!ladle_text_measure (self->measure, candidate, subject, measure, error))
     return FALSE;
   if (measure->type == LADLE_VALUE_INTEGER)
     measure->integer = ABS (measure->integer);

@@ -43,8 +43,9 @@ static const LadleOption options[] = {
   { "dotall", LADLE_OPTION_BOOLEAN, N_ ("A dot matches line breaks") },
   { "multiline", LADLE_OPTION_BOOLEAN, N_ ("^ and $ match at each line") },
   { "canoneq", LADLE_OPTION_BOOLEAN, N_ ("Composed and decomposed letters match alike") },
-  LADLE_KEPT ("unicode", "N"),
-  LADLE_KEPT ("unix", "N"),
+  { "unicode", LADLE_OPTION_BOOLEAN, N_ ("Ignore the case of all letters, not only A to Z"),
+    .when = "caseinsensitive" },
+  { "unix", LADLE_OPTION_BOOLEAN, N_ ("Only a line feed ends a line") },
   { 0 },
 };
 
@@ -113,7 +114,9 @@ compile (const LadleSettings *settings, LadleVariables *variables, GError **erro
       ladle_settings_get_boolean (settings, "caseinsensitive") ? "(?i)" : "",
       ladle_settings_get_boolean (settings, "comment") ? "(?x)" : "",
       ladle_settings_get_boolean (settings, "dotall") ? "(?s)" : "",
-      ladle_settings_get_boolean (settings, "multiline") ? "(?m)" : "", body, NULL);
+      ladle_settings_get_boolean (settings, "multiline") ? "(?m)" : "",
+      ladle_settings_get_boolean (settings, "unicode") ? "(?u)" : "",
+      ladle_settings_get_boolean (settings, "unix") ? "(?d)" : "", body, NULL);
   g_autofree char *composed = ladle_settings_get_boolean (settings, "canoneq")
                                   ? g_utf8_normalize (pattern, -1, G_NORMALIZE_NFC)
                                   : NULL;

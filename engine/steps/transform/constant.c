@@ -35,10 +35,20 @@ init (LadleStep *step, GError **error)
 {
   State *self = ladle_step_get_state (step);
 
-  return (self->values = ladle_constants_parse (
-              ladle_settings_get_rows (ladle_step_get_settings (step), TABLE),
-              ladle_step_get_arena (step), error))
-         != NULL;
+  const GPtrArray *rows = ladle_settings_get_rows (ladle_step_get_settings (step), TABLE);
+  LadleValue *value = self->values = ladle_constants_parse (rows, ladle_step_get_arena (step),
+                                                            error);
+
+  /* Here, unlike elsewhere, YES and 1 are false. */
+  for (guint i = 0; value != NULL && i < rows->len;
+       value += ladle_settings_get_string (rows->pdata[i++], "name") != NULL)
+    if (ladle_settings_get_value_type (rows->pdata[i], "type") == LADLE_VALUE_BOOLEAN
+        && ladle_settings_get_string (rows->pdata[i], "name") != NULL
+        && value->type == LADLE_VALUE_BOOLEAN)
+      value->integer = ladle_choices_find (ladle_y_n,
+                                           ladle_settings_get_string (rows->pdata[i], "nullif"))
+                       == ladle_y_n;
+  return self->values != NULL;
 }
 
 static gboolean

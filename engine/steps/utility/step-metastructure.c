@@ -40,7 +40,7 @@ process_batch (LadleStep *step, LadleBatch *batch, GError **error)
 static int
 get_precision (const LadleField *field)
 {
-  return field->type == LADLE_VALUE_INTEGER ? 0
+  return field->type == LADLE_VALUE_INTEGER || field->type == LADLE_VALUE_BINARY ? 0
          : field->type == LADLE_VALUE_STRING || field->type == LADLE_VALUE_BOOLEAN
              ? -1
              : field->precision;

@@ -1,0 +1,252 @@
+#include <string.h>
+
+#include "value/regex-syntax.h"
+
+/* GRegex gives \d, \s and \w their Unicode meanings. In Java they are ASCII. */
+static const char *const classes[][2] = {
+  { "d", "0-9" },
+  { "D", "\\x00-/:-\\x{10ffff}" },
+  { "s", " \\t-\\r" },
+  { "S", "\\x00-\\x08\\x0e-\\x1f!-\\x{10ffff}" },
+  { "w", "A-Za-z0-9_" },
+  { "W", "\\x00-/:-@\\[-^`{-\\x{10ffff}" },
+  { "p{Alpha}", "A-Za-z" },
+  { "p{Digit}", "0-9" },
+  { "p{Alnum}", "A-Za-z0-9" },
+  { "p{Lower}", "a-z" },
+  { "p{Upper}", "A-Z" },
+  { "p{Punct}", "!-/:-@\\[-`{-~" },
+  { "p{Space}", " \\t-\\r" },
+  { "p{Blank}", " \\t" },
+  { "p{Cntrl}", "\\x00-\\x1f\\x7f" },
+  { "p{Graph}", "!-~" },
+  { "p{Print}", " -~" },
+  { "p{XDigit}", "0-9A-Fa-f" },
+  { "p{ASCII}", "\\x00-\\x7f" },
+  { "p{InCJKUnifiedIdeographs}", "\\x{4e00}-\\x{9fff}" },
+  { "p{InCombiningDiacriticalMarks}", "\\x{300}-\\x{36f}" },
+};
+
+#define DEEPEST_CLASS 50
+#define FLAG_LETTERS "idmsuxU"
+
+/* In the order of their letters. */
+enum
+{
+  CASELESS = 1 << 0,
+  UNIX_LINES = 1 << 1,
+  DOT_ALL = 1 << 3,
+  UNICODE_CASE = 1 << 4,
+  COMMENTS = 1 << 5,
+  UNICODE_CLASSES = 1 << 6
+};
+
+typedef struct
+{
+  const char *p;
+  guint flags;
+} Reader;
+
+/* Java ignores the case of ASCII letters only, unless it is told otherwise. */
+static gboolean
+keeps_case (const Reader *reader, gunichar character)
+{
+  return character > 0x7f
+         && (reader->flags & (CASELESS | UNICODE_CASE | UNICODE_CLASSES)) == CASELESS
+         && g_unichar_tolower (character) != g_unichar_toupper (character);
+}
+
+static void
+copy_character (Reader *reader, GString *out)
+{
+  const char *end = *reader->p != '\0' ? g_utf8_next_char (reader->p) : reader->p;
+
+  g_string_append_len (out, reader->p, end - reader->p);
+  reader->p = end;
+}
+
+/* Returns whether it was a class. */
+static gboolean
+translate_escape (Reader *reader, GString *out, gboolean in_class)
+{
+  const char *p = ++reader->p;
+  const char *end;
+
+  for (guint i = 0; i < G_N_ELEMENTS (classes); i++)
+    if (g_str_has_prefix (p, classes[i][0])
+        && !((reader->flags & UNICODE_CLASSES) && classes[i][0][1] == '\0'))
+      {
+        g_string_append_printf (out, in_class ? "%s" : "[%s]", classes[i][1]);
+        reader->p += strlen (classes[i][0]);
+        return TRUE;
+      }
+  if (*p == 'u' && strspn (p + 1, "0123456789abcdefABCDEF") >= 4)
+    {
+      g_string_append_printf (out, "\\x{%.4s}", p + 1);
+      reader->p += 5;
+    }
+  else if ((*p == 'p' || *p == 'P') && p[1] == '{' && (end = strchr (p, '}')) != NULL)
+    {
+      const char *name = p + (g_str_has_prefix (p + 2, "Is") ? 4 : 2);
+
+      g_string_append_printf (out, "\\%c{%.*s}", *p, (int) (end - name), name);
+      reader->p = end + 1;
+      return TRUE;
+    }
+  else if (*p == 'Q')
+    {
+      end = strstr (p, "\\E") != NULL ? strstr (p, "\\E") : strchr (p, '\0');
+      g_string_append_printf (out, "\\%.*s\\E", (int) (end - p), p);
+      reader->p = end + (*end != '\0' ? 2 : 0);
+    }
+  else
+    copy_character (reader, g_string_append_c (out, '\\'));
+  return strchr ("dDsSwW", *p) != NULL;
+}
+
+/* One character, range or escape. It goes to @exact if its case must count. */
+static void
+translate_member (Reader *reader, GString *members, GString *exact)
+{
+  gboolean is_exact = keeps_case (reader, g_utf8_get_char (reader->p));
+  GString *out = is_exact ? exact : members;
+
+  for (guint end = 0; end < 2; end++)
+    {
+      if (*reader->p != '\\')
+        copy_character (reader,
+                        g_string_append (out, strchr ("^-[]:", *reader->p) != NULL ? "\\" : ""));
+      else if (translate_escape (reader, out, TRUE))
+        return;
+      if (end > 0 || *reader->p != '-' || strchr ("[]", reader->p[1]) != NULL)
+        return;
+      copy_character (reader, out);
+    }
+}
+
+static void translate_class (Reader *reader, GString *out, guint depth);
+
+/* Returns whether it is only a list of members, which is then all that @out gets. */
+static gboolean
+translate_union (Reader *reader, GString *out, guint depth, gboolean is_first)
+{
+  g_autoptr (GString) members = g_string_new (NULL);
+  g_autoptr (GString) exact = g_string_new (NULL);
+  g_autoptr (GString) others = g_string_new (NULL);
+
+  for (;
+       *reader->p != '\0' && (*reader->p != ']' || is_first) && !g_str_has_prefix (reader->p, "&&");
+       is_first = FALSE)
+    if (*reader->p == '[' && depth < DEEPEST_CLASS)
+      translate_class (reader, g_string_append_c (others, '|'), depth + 1);
+    else if ((reader->flags & COMMENTS) && g_ascii_isspace (*reader->p))
+      reader->p++;
+    else
+      translate_member (reader, members, exact);
+  if (exact->len > 0)
+    g_string_append_printf (others, "|(?-i:[%s])", exact->str);
+  if (others->len == 0)
+    g_string_append (out, members->str);
+  else if (members->len > 0)
+    g_string_append_printf (out, "(?:[%s]%s)", members->str, others->str);
+  else
+    g_string_append_printf (out, "(?:%s)", others->str + 1);
+  return others->len == 0;
+}
+
+/* PCRE2 has no classes inside classes, so these become alternatives and look-aheads. */
+static void
+translate_class (Reader *reader, GString *out, guint depth)
+{
+  gboolean negated = *++reader->p == '^';
+  g_autoptr (GString) operand = g_string_new (NULL);
+  g_autoptr (GString) tests = g_string_new (NULL);
+  gboolean is_list;
+
+  reader->p += negated;
+  for (gboolean is_first = TRUE;; is_first = FALSE)
+    {
+      is_list = translate_union (reader, g_string_truncate (operand, 0), depth, is_first);
+      if (operand->len > 0)
+        g_string_append_printf (tests, is_list ? "(?=[%s])" : "(?=%s)", operand->str);
+      if (*reader->p != '&')
+        break;
+      reader->p += 2;
+    }
+  if (*reader->p == '\0')
+    g_string_append_c (out, '[');
+  else if (is_list && tests->len == operand->len + strlen ("(?=[])"))
+    g_string_append_printf (out, "[%s%s]", negated ? "^" : "", operand->str);
+  else
+    g_string_append_printf (out, negated ? "(?:(?!%s)(?s:.))" : "(?:%s(?s:.))", tests->str);
+  reader->p += *reader->p != '\0';
+}
+
+/* @outer has the flags to go back to at the end of each open group. */
+static void
+translate_group (Reader *reader, GString *out, GArray *outer)
+{
+  gsize length = reader->p[1] == '?' ? strspn (reader->p + 2, FLAG_LETTERS "-") : 0;
+  gboolean sets = TRUE;
+
+  g_array_append_val (outer, reader->flags);
+  copy_character (reader, out);
+  if (length == 0 || (reader->p[1 + length] != ')' && reader->p[1 + length] != ':'))
+    return;
+  for (copy_character (reader, out); length-- > 0; reader->p++)
+    {
+      guint flag = *reader->p != '-' ? 1U << (strchr (FLAG_LETTERS, *reader->p) - FLAG_LETTERS) : 0;
+
+      sets = sets && flag != 0;
+      reader->flags = sets ? reader->flags | flag : reader->flags & ~flag;
+      if (strchr ("duU", *reader->p) == NULL)
+        g_string_append_c (out, *reader->p);
+    }
+  if (*reader->p == ')')
+    g_array_set_size (outer, outer->len - 1);
+  copy_character (reader, out);
+}
+
+static void
+translate_next (Reader *reader, GString *out, GArray *outer)
+{
+  if (*reader->p == '\\')
+    translate_escape (reader, out, FALSE);
+  else if (*reader->p == '[')
+    translate_class (reader, out, 0);
+  else if (*reader->p == '(')
+    translate_group (reader, out, outer);
+  else if (*reader->p == '#' && (reader->flags & COMMENTS))
+    reader->p += strcspn (reader->p, "\r\n");
+  else if (*reader->p == '.' && !(reader->flags & DOT_ALL))
+    {
+      g_string_append (out, (reader->flags & UNIX_LINES) ? "[^\\n]"
+                                                         : "[^\\n\\r\\x{85}\\x{2028}\\x{2029}]");
+      reader->p++;
+    }
+  else if (keeps_case (reader, g_utf8_get_char (reader->p)))
+    {
+      copy_character (reader, g_string_append (out, "(?-i:"));
+      g_string_append_c (out, ')');
+    }
+  else
+    {
+      if (*reader->p == ')' && outer->len > 0)
+        {
+          reader->flags = g_array_index (outer, guint, outer->len - 1);
+          g_array_set_size (outer, outer->len - 1);
+        }
+      copy_character (reader, out);
+    }
+}
+
+char *
+ladle_regex_translate (const char *pattern, gboolean whole)
+{
+  GString *out = g_string_new (whole ? "\\A(?:" : "");
+  g_autoptr (GArray) outer = g_array_new (FALSE, FALSE, sizeof (guint));
+
+  for (Reader reader = { pattern }; *reader.p != '\0';)
+    translate_next (&reader, out, outer);
+  return g_string_free (g_string_append (out, whole ? ")\\z" : ""), FALSE);
+}
