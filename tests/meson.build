@@ -1,10 +1,26 @@
-test_environment = environment({
+test_environment = {
   'G_DEBUG': 'fatal-warnings',
   'G_TEST_BUILDDIR': meson.current_build_dir(),
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'LC_ALL': 'C.UTF-8',
   'TZ': 'UTC',
-})
+}
+
+# Debian's own, which has the accessibility modules.
+system_python = find_program('/usr/bin/python3', 'python3')
 
 subdir('support')
 subdir('engine')
+test(
+  'pan',
+  system_python,
+  args: ['-B', files('test_pan.py')],
+  depends: pan,
+  env: {'LADLE_PAN': pan.full_path()},
+  protocol: 'tap',
+  timeout: 120,
+)
+if get_option('designer')
+  subdir('widgets')
+  subdir('window')
+endif

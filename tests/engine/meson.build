@@ -1,12 +1,44 @@
-engine_tests = [
-]
-
-foreach name : engine_tests
+foreach name : ['document', 'values']
   test(
     name,
-    executable('test-' + name, 'test-' + name + '.c', dependencies: engine_dep),
+    executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep),
     env: test_environment,
     protocol: 'tap',
     suite: 'engine',
   )
 endforeach
+
+# The size of a batch never changes a result.
+foreach name : ['examples', 'flow', 'postgresql']
+  program = executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep)
+  foreach rows : name == 'flow' ? ['37', '2048'] : ['1', '3', '2048']
+    test(
+      name + '-' + rows,
+      program,
+      env: test_environment + {'LADLE_BATCH_ROWS': rows},
+      is_parallel: name != 'postgresql',
+      protocol: 'tap',
+      suite: 'engine',
+      timeout: 300,
+    )
+  endforeach
+endforeach
+
+test(
+  'corpus',
+  executable('test-corpus', 'test-corpus.c', dependencies: support_dep),
+  env: test_environment,
+  suite: 'engine',
+  timeout: 300,
+)
+
+describe_steps = executable('describe-steps', '../../build-aux/describe-steps.c', dependencies: engine_dep)
+test(
+  'step-reference',
+  find_program('diff'),
+  args: [
+    files('../../docs/steps.md'),
+    custom_target(output: 'steps.md', command: describe_steps, capture: true),
+  ],
+  suite: 'engine',
+)

@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
 import unittest
@@ -12,6 +11,7 @@ import xml.etree.ElementTree as ElementTree
 from pathlib import Path
 
 import pyatspi
+import tap
 from gi.repository import GLib
 
 PROGRAM = os.environ.get("LADLE_PROGRAM", "ladle")
@@ -234,25 +234,8 @@ def place_of(root, name):
     return int(step.findtext("GUI/xloc")), int(step.findtext("GUI/yloc"))
 
 
-class TapResult(unittest.TestResult):
-    def startTest(self, test):
-        super().startTest(test)
-        self.n_faults = len(self.errors) + len(self.failures)
-
-    def stopTest(self, test):
-        passed = self.n_faults == len(self.errors) + len(self.failures)
-        print("ok" if passed else "not ok", self.testsRun, test.id().rpartition(".")[2], flush=True)
-
-
 def main():
-    """Runs the tests of the main module, or those named, and reports them as TAP."""
-    if "LADLE_TEST_DISPLAY" not in os.environ:
+    if "LADLE_TEST_DISPLAY" in os.environ:
+        tap.main()
+    else:
         print("1..0 # SKIP run this through build-aux/with-servers")
-        return
-    loader = unittest.TestLoader()
-    loader.testNamePatterns = [f"*{name}*" for name in sys.argv[1:]] or None
-    result = TapResult()
-    loader.loadTestsFromModule(sys.modules["__main__"]).run(result)
-    print(f"1..{result.testsRun}")
-    for test, trace in result.errors + result.failures:
-        print(test.id(), trace, file=sys.stderr)

@@ -1,0 +1,200 @@
+/* Runs the worked example of every step. An example is a sentence and then sections:
+ *
+ *   --- from NAME      a step that sends these rows      --- to NAME        a step that must get
+ * these
+ *   --- file PATH      a file that exists beforehand     --- rejected NAME  the same, by the error
+ * hop
+ *   --- sql            sets up the connection "db"       --- makes PATH     a file that must be
+ * written
+ *   --- step           what differs from a new step      --- query SQL      what "db" must then
+ * give
+ *                                                        --- logs           text that the log must
+ * have
+ */
+
+#include "db/database.h"
+#include "running.h"
+
+#define STEP "Example"
+#define CONNECTION "<type>SQLITE</type><database>example.db</database>"
+
+typedef struct
+{
+  const char *kind;
+  const char *name;
+  const char *body;
+} Section;
+
+/* Cuts @text up in place. */
+static GArray *
+split_sections (char *text)
+{
+  GArray *sections = g_array_new (TRUE, TRUE, sizeof (Section));
+
+  for (char *start; (start = strstr (text, "\n--- ")) != NULL;)
+    {
+      char *kind = start + strlen ("\n--- ");
+      char *end = strchr (kind, '\n');
+      char *space = memchr (kind, ' ', end - kind);
+
+      *start = *end = '\0';
+      if (space != NULL)
+        *space = '\0';
+      g_array_append_vals (sections,
+                           &(Section){ kind, space != NULL ? space + 1 : NULL, text = end + 1 }, 1);
+    }
+  return sections;
+}
+
+static void
+set_up_database (LadleDocument **document, const char *sql)
+{
+  g_autoptr (LadleVariables) variables = ladle_variables_new ();
+  g_autoptr (LadleDatabase) database = NULL;
+
+  test_add_connection (document, "db", CONNECTION);
+  database = ladle_database_open (
+      ladle_element_find (ladle_document_get_root (*document), "connection"), variables, NULL,
+      NULL);
+  g_assert_true (ladle_database_execute (database, sql, NULL, NULL));
+}
+
+static void
+set_up (LadleDocument **document, const Section *section)
+{
+  if (g_str_equal (section->kind, "from"))
+    {
+      test_add_rows (document, section->name, section->body);
+      test_add_hop (document, section->name, STEP);
+    }
+  else if (g_str_equal (section->kind, "to") || g_str_equal (section->kind, "rejected"))
+    {
+      test_add_step (document, "Dummy", section->name, "");
+      if (g_str_equal (section->kind, "to"))
+        test_add_hop (document, STEP, section->name);
+      else
+        test_add_error_hop (document, STEP, section->name,
+                            "<codes_valuename>code</codes_valuename>");
+    }
+  else if (g_str_equal (section->kind, "file"))
+    g_assert_true (g_file_set_contents (section->name, section->body, -1, NULL));
+  else if (g_str_equal (section->kind, "sql"))
+    set_up_database (document, section->body);
+}
+
+static char *
+query (const char *sql)
+{
+  g_autoptr (LadleDocument) document = test_document_new ();
+  g_autofree char *xml = g_markup_printf_escaped ("<connection>db</connection><sql>%s</sql>", sql);
+  g_autoptr (TestRun) run = NULL;
+
+  test_add_connection (&document, "db", CONNECTION);
+  test_add_step (&document, "TableInput", "Output", xml);
+  run = test_run (document);
+  return g_strdup (test_run_get_table (run, "Output"));
+}
+
+/* Returns whether the section is an expectation. */
+static gboolean
+verify (TestRun *run, const Section *section)
+{
+  g_autofree char *found = NULL;
+
+  if (g_str_equal (section->kind, "logs"))
+    {
+      test_assert_mentions (run->log->str, section->body);
+      return TRUE;
+    }
+  if (g_str_equal (section->kind, "makes"))
+    g_assert_true (g_file_get_contents (section->name, &found, NULL, NULL));
+  else if (g_str_equal (section->kind, "query"))
+    found = query (section->name);
+  else if (g_str_equal (section->kind, "to") || g_str_equal (section->kind, "rejected"))
+    found = g_strdup (test_run_get_table (run, section->name));
+  if (found != NULL && !g_pattern_match_simple (section->body, found))
+    g_assert_cmpstr (found, ==, section->body);
+  return found != NULL;
+}
+
+static void
+assert_no_errors (LadleDocument *document)
+{
+  g_autoptr (LadleGraph) graph = ladle_graph_new (document);
+  g_autoptr (LadleVariables) environment = ladle_variables_load_environment (NULL);
+  g_autoptr (LadleVariables)
+      variables = ladle_variables_new_for_document (environment, document, NULL);
+  g_autoptr (GPtrArray) problems = ladle_graph_check (graph, variables, NULL);
+
+  for (guint i = 0; i < problems->len; i++)
+    if (((LadleProblem *) problems->pdata[i])->severity != LADLE_PROBLEM_WARNING)
+      g_error ("%s", ((LadleProblem *) problems->pdata[i])->message);
+}
+
+static void
+test_example (gconstpointer data)
+{
+  const LadleDescriptor *descriptor = data;
+  g_autofree char *name = g_strconcat (descriptor->id, ".txt", NULL);
+  g_autoptr (LadleDocument) document = test_document_new ();
+  g_autofree char *text = NULL;
+  g_autoptr (GArray) sections = NULL;
+  g_autoptr (TestRun) run = NULL;
+  guint n_expectations = 0;
+
+  g_assert_true (g_file_get_contents (g_test_get_filename (G_TEST_DIST, "examples", name, NULL),
+                                      &text, NULL, NULL));
+  test_enter_scratch_folder ();
+  sections = split_sections (text);
+  for (const Section *section = (Section *) sections->data; section->kind != NULL; section++)
+    if (g_str_equal (section->kind, "step"))
+      test_add_step (&document, descriptor->id, STEP, section->body);
+  for (guint i = 0; i < sections->len; i++)
+    set_up (&document, &g_array_index (sections, Section, i));
+  assert_no_errors (document);
+  run = test_run (document);
+  test_assert_succeeded (run);
+  for (guint i = 0; i < sections->len; i++)
+    n_expectations += verify (run, &g_array_index (sections, Section, i));
+  g_assert_cmpuint (n_expectations, >, 0);
+}
+
+/* A step that has just been dropped on the canvas runs or fails with a message, whatever comes in.
+ */
+static void
+test_unconfigured (void)
+{
+  test_enter_scratch_folder ();
+  for (const LadleDescriptor *const *step = ladle_steps; *step != NULL; step++)
+    for (guint n_inputs = 0; n_inputs < 3; n_inputs++)
+      {
+        g_autoptr (LadleDocument) document = test_document_new ();
+        g_autoptr (TestRun) run = NULL;
+
+        test_add_step (&document, (*step)->id, STEP, "<timeout>0</timeout>");
+        if (n_inputs > 0)
+          {
+            test_add_rows (&document, "Rows",
+                           n_inputs == 1 ? "n:Integer"
+                                         : "n:Integer | s:String\n1 | a\nnull | null");
+            test_add_hop (&document, "Rows", STEP);
+          }
+        run = test_run (document);
+        if (run->outcome != LADLE_RUN_SUCCEEDED)
+          test_assert_mentions (run->log->str, STEP ".0 - ");
+      }
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  for (const LadleDescriptor *const *step = ladle_steps; *step != NULL; step++)
+    {
+      g_autofree char *path = g_strconcat ("/examples/", (*step)->id, NULL);
+
+      g_test_add_data_func (path, *step, test_example);
+    }
+  g_test_add_func ("/examples/unconfigured", test_unconfigured);
+  return g_test_run ();
+}

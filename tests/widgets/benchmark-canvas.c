@@ -1,0 +1,86 @@
+/* Times opening a file, and drawing a frame while one of its steps is dragged. */
+
+#include "support.h"
+#include "ui/canvas/canvas-private.h"
+
+#define N_FRAMES 120
+#define STEPS_IN_A_ROW 20
+
+typedef struct
+{
+  gint64 start;
+  gint64 total;
+} Stopwatch;
+
+static GBytes *
+make_file (guint n_steps)
+{
+  GString *xml = g_string_new ("<transformation><order>");
+
+  for (guint i = 1; i < n_steps; i++)
+    g_string_append_printf (xml, "<hop><from>Step %u</from><to>Step %u</to></hop>",
+                            i % STEPS_IN_A_ROW > 0 ? i - 1 : i - STEPS_IN_A_ROW, i);
+  g_string_append (xml, "</order>");
+  for (guint i = 0; i < n_steps; i++)
+    g_string_append_printf (
+        xml,
+        "<step><name>Step %u</name><type>Dummy</type><GUI><xloc>%u</xloc><yloc>%u</yloc><draw>Y</draw></GUI></step>",
+        i, 40 + i % STEPS_IN_A_ROW * 128, 40 + i / STEPS_IN_A_ROW * 112);
+  return g_string_free_to_bytes (g_string_append (xml, "</transformation>"));
+}
+
+static void
+start (Stopwatch *watch)
+{
+  watch->start = g_get_monotonic_time ();
+}
+
+static void
+stop (Stopwatch *watch)
+{
+  watch->total += g_get_monotonic_time () - watch->start;
+}
+
+/* The milliseconds from the start of a frame's work to its end, on average. */
+static double
+time_drag (LadleCanvas *canvas)
+{
+  GdkFrameClock *clock = gtk_widget_get_frame_clock (GTK_WIDGET (canvas));
+  Stopwatch watch = { 0 };
+
+  test_await_frame (canvas);
+  g_signal_connect_swapped (clock, "before-paint", G_CALLBACK (start), &watch);
+  g_signal_connect_swapped (clock, "after-paint", G_CALLBACK (stop), &watch);
+  canvas->steps[1].selected = TRUE;
+  for (guint i = 0; i < N_FRAMES; i++)
+    {
+      canvas->shift = GRAPHENE_POINT_INIT (i, i);
+      test_await_frame (canvas);
+    }
+  g_signal_handlers_disconnect_by_data (clock, &watch);
+  return (double) watch.total / N_FRAMES / 1000;
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autoptr (LadleDocument) empty = test_document_new ();
+
+  if (!test_init_widgets (&argc, &argv))
+    g_error ("Run this through build-aux/with-servers");
+  test_show (empty);
+  g_print ("steps  open (ms)  frame, all in view (ms)  frame at normal size (ms)\n");
+  for (guint n_steps = 30; n_steps <= 3000; n_steps *= 10)
+    {
+      g_autoptr (GBytes) bytes = make_file (n_steps);
+      gint64 began = g_get_monotonic_time ();
+      g_autoptr (LadleDocument) document = ladle_document_parse (bytes, NULL, NULL);
+      LadleCanvas *canvas = ladle_page_get_canvas (test_show (document));
+      double opening = (double) (g_get_monotonic_time () - began) / 1000;
+      double fitted = time_drag (canvas);
+
+      ladle_canvas_set_view (canvas, GRAPHENE_POINT_INIT (0, 0), 1);
+      g_print ("%5u  %9.1f  %23.1f  %25.1f\n", n_steps, opening, fitted, time_drag (canvas));
+    }
+  return EXIT_SUCCESS;
+}

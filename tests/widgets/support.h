@@ -1,0 +1,20 @@
+/* For tests that make the designer's widgets in their own process. */
+
+#pragma once
+
+#include "drawing.h"
+#include "ui/window/window.h"
+
+/* Returns FALSE outside build-aux/with-servers, where there is no display for tests. */
+gboolean test_init_widgets (int *argc, char ***argv);
+
+LadleEditor *test_editor_new (LadleDocument *document);
+/* Shows @document in the one window, in place of the last. */
+LadlePage *test_show (LadleDocument *document);
+/* Runs the main loop until the window has drawn. */
+void test_await_frame (gpointer widget);
+/* The first descendant that has this name, or for NULL this type. */
+gpointer test_find (gpointer root, const char *name, GType type);
+
+/* Where LADLE_SCREENSHOTS names a folder, saves @widget there, light and dark. */
+void test_take_screenshots (gpointer widget, const char *name);

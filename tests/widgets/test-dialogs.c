@@ -1,0 +1,214 @@
+/* Walks the registry: every step has an icon, and a dialog that loses nothing and can set
+ * everything. */
+
+#include "document/condition.h"
+#include "support.h"
+#include "ui/dialogs/dialogs.h"
+#include "ui/dialogs/form.h"
+#include "ui/grid/grid.h"
+
+#define STEP "Step"
+#define TEXT "7"
+
+static LadleStepPanel *
+open_panel (LadlePage *page)
+{
+  gtk_widget_activate_action (GTK_WIDGET (page), "page.edit-step", "(ssi)", STEP, "", -1);
+  return test_find (page, NULL, LADLE_TYPE_STEP_PANEL);
+}
+
+static gboolean
+is_shown (const LadleOption *option)
+{
+  return option->kind != LADLE_OPTION_PAGE && !(option->flags & LADLE_OPTION_HIDDEN);
+}
+
+/* A choice that a new step or row does not have. */
+static guint
+pick_choice (const LadleOption *option)
+{
+  const LadleChoice *choices = ladle_option_get_choices (option);
+
+  return ladle_choices_find (choices, option->initial) == &choices[1] ? 0 : 1;
+}
+
+static gboolean
+get_initial_flag (const LadleOption *option)
+{
+  return g_strcmp0 (option->initial, "Y") == 0;
+}
+
+static void
+type_row (LadleGrid *grid, const LadleOption *columns)
+{
+  g_autoptr (GString) line = g_string_new (NULL);
+
+  for (const LadleOption *column = columns; column->kind != LADLE_OPTION_END; column++)
+    if (is_shown (column))
+      g_string_append_printf (line, "%s\t",
+                              column->kind == LADLE_OPTION_BOOLEAN
+                                  ? (get_initial_flag (column) ? "N" : "Y")
+                              : ladle_option_get_choices (column) != NULL
+                                  ? ladle_option_get_choices (column)[pick_choice (column)].label
+                                  : TEXT);
+  gtk_widget_activate_action (GTK_WIDGET (grid), "grid.insert-row", NULL);
+  ladle_grid_paste (grid, line->str);
+}
+
+static void
+set_through_widget (gpointer widget, const LadleOption *option)
+{
+  if (option->kind == LADLE_OPTION_BOOLEAN)
+    gtk_check_button_set_active (widget, !get_initial_flag (option));
+  else if (option->kind == LADLE_OPTION_TABLE)
+    type_row (widget, option->columns);
+  else if (option->kind == LADLE_OPTION_GRID)
+    ladle_grid_paste (widget, TEXT);
+  else if (option->kind == LADLE_OPTION_CONDITION)
+    gtk_editable_set_text (test_find (widget, NULL, GTK_TYPE_ENTRY), TEXT);
+  else if (GTK_IS_DROP_DOWN (widget))
+    gtk_drop_down_set_selected (widget, pick_choice (option));
+  else if (GTK_IS_TEXT_VIEW (widget))
+    gtk_text_buffer_set_text (gtk_text_view_get_buffer (widget), TEXT, -1);
+  else
+    gtk_editable_set_text (widget, TEXT);
+}
+
+static void
+assert_all_set (const LadleSettings *settings)
+{
+  for (const LadleOption *option = ladle_settings_get_options (settings);
+       option->kind != LADLE_OPTION_END; option++)
+    {
+      g_autoptr (LadleCondition)
+          condition = option->kind == LADLE_OPTION_CONDITION ? ladle_condition_new (
+                          ladle_settings_get_element (settings, option->path))
+                                                             : NULL;
+
+      if (!is_shown (option))
+        continue;
+      g_test_message ("%s", option->path);
+      if (ladle_option_has_rows (option))
+        {
+          g_assert_cmpuint (ladle_settings_get_n_rows (settings, option->path), ==, 1);
+          assert_all_set (ladle_settings_get_row (settings, option->path, 0));
+        }
+      else if (option->kind == LADLE_OPTION_BOOLEAN)
+        g_assert_cmpint (ladle_settings_get_boolean (settings, option->path), ==,
+                         !get_initial_flag (option));
+      else if (ladle_option_get_choices (option) != NULL)
+        g_assert_cmpuint (ladle_settings_get_choice (settings, option->path), ==,
+                          pick_choice (option));
+      else
+        g_assert_cmpstr (condition != NULL ? condition->left_field
+                                           : ladle_settings_get_string (settings, option->path),
+                         ==, TEXT);
+    }
+}
+
+static void
+take_screenshots (LadleStepPanel *panel, const char *id)
+{
+  GtkStack *pages = test_find (panel, NULL, GTK_TYPE_STACK);
+  guint number = 0;
+
+  for (GtkWidget *page = gtk_widget_get_first_child (GTK_WIDGET (pages)); page != NULL;
+       page = gtk_widget_get_next_sibling (page))
+    {
+      g_autofree char *name = g_strdup_printf ("%s-%u", id, number++);
+
+      gtk_stack_set_visible_child (pages, page);
+      test_take_screenshots (panel, name);
+    }
+}
+
+static void
+test_step (gconstpointer data)
+{
+  const LadleDescriptor *descriptor = data;
+  g_autofree char *icon = ladle_descriptor_dup_icon_name (descriptor);
+  g_autoptr (LadleDocument) document = test_document_new ();
+  g_autoptr (LadleDocument) loaded = NULL;
+  g_autoptr (LadleSettings) settings = NULL;
+  g_autoptr (GBytes) saved = NULL;
+  LadleStepPanel *panel;
+  LadlePage *page;
+
+  g_assert_true (
+      gtk_icon_theme_has_icon (gtk_icon_theme_get_for_display (gdk_display_get_default ()), icon));
+  test_add_step (&document, descriptor->id, STEP, "");
+  page = test_show (document);
+  g_assert_true (ladle_step_panel_confirm (open_panel (page)));
+  g_assert_false (ladle_editor_is_modified (ladle_page_get_editor (page)));
+
+  panel = open_panel (page);
+  g_object_add_weak_pointer (G_OBJECT (panel), (gpointer *) &panel);
+  for (const LadleOption *option = descriptor->options; option->kind != LADLE_OPTION_END; option++)
+    if (is_shown (option))
+      set_through_widget (test_find (test_find (panel, NULL, LADLE_TYPE_FORM), option->path, 0),
+                          option);
+  test_await_frame (panel);
+  take_screenshots (panel, descriptor->id);
+  g_assert_true (ladle_step_panel_confirm (panel));
+  saved = ladle_document_serialize (ladle_editor_get_document (ladle_page_get_editor (page)));
+  loaded = ladle_document_parse (saved, NULL, NULL);
+  settings = ladle_settings_new (
+      descriptor->options, ladle_element_find (ladle_document_get_root (loaded), "step"), NULL);
+  assert_all_set (settings);
+  test_await_frame (page);
+  g_assert_null (panel);
+}
+
+static void
+test_other_dialogs (void)
+{
+  g_autoptr (LadleDocument) document = test_document_new ();
+  static const char *const actions[][2] = {
+    { "page.settings" },
+    { "page.edit-connection", "''" },
+    { "page.edit-note", "(-1, 0, 0)" },
+    { "page.run-options" },
+    { "page.step-dialog", "('Step', 'copies')" },
+    { "page.step-dialog", "('Step', 'errors')" },
+    { "page.step-dialog", "('Step', 'output')" },
+    { "win.preferences" },
+    { "win.shortcuts" },
+  };
+  LadlePage *page;
+
+  test_add_step (&document, "Sequence", STEP, "");
+  page = test_show (document);
+  for (guint i = 0; i < G_N_ELEMENTS (actions); i++)
+    {
+      GListModel *windows = gtk_window_get_toplevels ();
+      g_autoptr (GVariant) parameter = actions[i][1] != NULL
+                                           ? g_variant_parse (NULL, actions[i][1], NULL, NULL, NULL)
+                                           : NULL;
+      g_autofree char *name = g_strdup_printf ("dialog-%u", i);
+      g_autoptr (GtkWindow) dialog = NULL;
+
+      gtk_widget_activate_action_variant (GTK_WIDGET (page), actions[i][0], parameter);
+      g_assert_cmpuint (g_list_model_get_n_items (windows), ==, 2);
+      dialog = g_list_model_get_item (windows, 1);
+      test_await_frame (dialog);
+      g_assert_cmpint (gtk_widget_get_height (GTK_WIDGET (dialog)), <=, 720);
+      test_take_screenshots (dialog, name);
+      gtk_window_destroy (dialog);
+    }
+  g_assert_false (ladle_editor_is_modified (ladle_page_get_editor (page)));
+}
+
+int
+main (int argc, char **argv)
+{
+  if (!test_init_widgets (&argc, &argv))
+    return g_test_run ();
+  for (const LadleDescriptor *const *step = ladle_steps; *step != NULL; step++)
+    {
+      g_autofree char *path = g_strconcat ("/dialogs/", (*step)->id, NULL);
+
+      g_test_add_data_func (path, *step, test_step);
+    }
+  g_test_add_func ("/dialogs/others", test_other_dialogs);
+  return g_test_run ();
+}
