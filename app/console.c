@@ -109,7 +109,7 @@ on_ended (GObject *source, GAsyncResult *result, gpointer user_data)
 }
 
 LadleRunOutcome
-ladle_console_execute (LadleRun *run, gboolean *interrupted)
+ladle_console_execute (LadleRun *run, LadleLog *log, const char *subject, gboolean *interrupted)
 {
   Watch watch = { run, g_get_monotonic_time () };
   guint sources[] = {
@@ -122,6 +122,7 @@ ladle_console_execute (LadleRun *run, gboolean *interrupted)
 
   /* A reader of the log that goes away must not end the run half way. */
   signal (SIGPIPE, SIG_IGN);
+  ladle_log_write (log, LADLE_LOG_MINIMAL, subject, "%s", _ ("Start of run."));
   ladle_run_execute_async (run, on_ended, &watch);
   while (!watch.ended)
     g_main_context_iteration (NULL, TRUE);

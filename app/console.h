@@ -10,4 +10,5 @@ gboolean ladle_console_open_file (const char *path, GError **error);
 
 /* Executes @run. SIGINT and SIGTERM stop it, and set @interrupted. On a terminal, a line shows
  * its progress. */
-LadleRunOutcome ladle_console_execute (LadleRun *run, gboolean *interrupted);
+LadleRunOutcome ladle_console_execute (LadleRun *run, LadleLog *log, const char *subject,
+                                       gboolean *interrupted);

@@ -158,8 +158,7 @@ execute (LadleGraph *graph, LadleVariables *variables, const LadleCommandLine *l
   gboolean interrupted;
 
   ladle_run_set_arguments (run, (const char *const *) line->arguments->pdata);
-  ladle_log_write (log, LADLE_LOG_MINIMAL, SUBJECT, "%s", _ ("Start of run."));
-  outcome = ladle_console_execute (run, &interrupted);
+  outcome = ladle_console_execute (run, log, SUBJECT, &interrupted);
   if (ladle_command_line_has (line, "metrics"))
     log_times (run, log);
   ladle_log_write (log, LADLE_LOG_MINIMAL, SUBJECT, _ ("Processing ended after %.2f seconds."),

@@ -86,8 +86,12 @@ has_usable_tail (const Writer *self, const LadleElement *element)
   const char *tail;
   gsize length = element->tail.end - element->tail.start;
 
-  if (!self->keep_layout || !element->keeps_layout || length == 0)
+  if (!self->keep_layout || !element->keeps_layout)
     return FALSE;
+  if (element->n_children > 0
+      && element->children[element->n_children - 1]->lead_source == element->source
+      && element->close.start != element->close.end)
+    return TRUE;
   tail = span_text (element->source, element->tail);
   return memchr (tail, '\n', length) != NULL || memchr (tail, '<', length) != NULL;
 }

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "document/check.h"
 #include "drawing.h"
 #include "run/run.h"
 
