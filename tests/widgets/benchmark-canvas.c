@@ -51,7 +51,8 @@ time_drag (LadleCanvas *canvas)
   test_await_frame (canvas);
   g_signal_connect_swapped (clock, "before-paint", G_CALLBACK (start), &watch);
   g_signal_connect_swapped (clock, "after-paint", G_CALLBACK (stop), &watch);
-  canvas->steps[1].selected = TRUE;
+  canvas->steps[1].selected = canvas->has_dragged = TRUE;
+  canvas->drag = LADLE_DRAG_MOVE;
   for (guint i = 0; i < N_FRAMES; i++)
     {
       canvas->shift = GRAPHENE_POINT_INIT (i, i);
@@ -64,11 +65,12 @@ time_drag (LadleCanvas *canvas)
 int
 main (int argc, char **argv)
 {
-  g_autoptr (LadleDocument) empty = test_document_new ();
+  g_autoptr (LadleDocument) first = test_document_new ();
 
   if (!test_init_widgets (&argc, &argv))
     g_error ("Run this through build-aux/with-servers");
-  test_show (empty);
+  test_add_step (&first, "Dummy", "Loads the fonts and icons", "");
+  test_show (first);
   g_print ("steps  open (ms)  frame, all in view (ms)  frame at normal size (ms)\n");
   for (guint n_steps = 30; n_steps <= 3000; n_steps *= 10)
     {

@@ -110,18 +110,28 @@ draw_hop (LadleCanvas *self, cairo_t *cr, const LadleHop *hop, const LadleCurve 
 }
 
 void
-ladle_canvas_draw_hops (LadleCanvas *self, GtkSnapshot *snapshot, const graphene_rect_t *area)
+ladle_canvas_draw_hops (LadleCanvas *self, GtkSnapshot *snapshot, const graphene_rect_t *area,
+                        LadleLayer layer)
 {
   GdkRGBA ground = ladle_widget_get_color (GTK_WIDGET (self), "view_bg_color", 1);
-  cairo_t *cr = gtk_snapshot_append_cairo (snapshot, area);
+  /* gtk_snapshot_append_cairo() misplaces its drawing under a zoom in GTK 4.8. */
+  g_autoptr (GskRenderNode) drawing = gsk_cairo_node_new (area);
+  cairo_t *cr = gsk_cairo_node_get_draw_context (drawing);
 
   for (guint i = 0; i < self->graph->hops->len; i++)
     {
-      LadleCurve curve = ladle_canvas_get_curve (self, self->graph->hops->pdata[i]);
-      graphene_rect_t bounds = ladle_curve_get_bounds (&curve);
+      const LadleHop *hop = self->graph->hops->pdata[i];
+      gboolean moves = self->steps[hop->from->index].selected
+                       || self->steps[hop->to->index].selected;
+      LadleCurve curve;
+      graphene_rect_t bounds;
 
+      if (!ladle_layer_has (layer, moves) && (layer != LADLE_LAYER_MOVING || hop != self->drop_hop))
+        continue;
+      curve = ladle_canvas_get_curve (self, hop);
+      bounds = ladle_curve_get_bounds (&curve);
       if (graphene_rect_intersection (&bounds, area, NULL))
-        draw_hop (self, cr, self->graph->hops->pdata[i], &curve, &ground);
+        draw_hop (self, cr, hop, &curve, &ground);
     }
   if (self->drag == LADLE_DRAG_HOP && self->has_dragged)
     {
@@ -134,4 +144,5 @@ ladle_canvas_draw_hops (LadleCanvas *self, GtkSnapshot *snapshot, const graphene
       draw_arrow (cr, &curve, FALSE);
     }
   cairo_destroy (cr);
+  gtk_snapshot_append_node (snapshot, drawing);
 }

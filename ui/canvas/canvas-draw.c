@@ -7,6 +7,7 @@
 
 #define ICON_SIZE 24
 #define BADGE_SIZE 16
+#define LINE_HEIGHT 17
 #define LEAST_ZOOM_FOR_TEXT 0.35
 
 #define theme(name, alpha) ladle_widget_get_color (GTK_WIDGET (self), name, alpha)
@@ -76,25 +77,41 @@ draw_card (LadleCanvas *self, GtkSnapshot *snapshot, const LadleNode *node, GdkR
   draw_icon (self, snapshot, name, (CARD_SIZE - ICON_SIZE) / 2.0F, ICON_SIZE, tint);
 }
 
+static GtkSnapshot *
+start_texture (LadleCanvas *self)
+{
+  float scale = (float) gtk_widget_get_scale_factor (GTK_WIDGET (self));
+  GtkSnapshot *snapshot = gtk_snapshot_new ();
+
+  gtk_snapshot_scale (snapshot, scale, scale);
+  return snapshot;
+}
+
+/* Frees @snapshot. */
+static GskRenderNode *
+finish_texture (LadleCanvas *self, GtkSnapshot *snapshot, int width, int height)
+{
+  int scale = gtk_widget_get_scale_factor (GTK_WIDGET (self));
+  g_autoptr (GskRenderNode) drawing = gtk_snapshot_free_to_node (snapshot);
+  g_autoptr (GdkTexture) texture = gsk_renderer_render_texture (
+      gtk_native_get_renderer (gtk_widget_get_native (GTK_WIDGET (self))), drawing,
+      &GRAPHENE_RECT_INIT (0, 0, width * scale, height * scale));
+
+  return gsk_texture_node_new (texture, &GRAPHENE_RECT_INIT (0, 0, width, height));
+}
+
 /* Each kind of step is drawn once, into a texture, and that is what moves. */
 static GskRenderNode *
 get_card (LadleCanvas *self, const LadleNode *node)
 {
   GskRenderNode *card = g_hash_table_lookup (self->icons, node->descriptor);
-  int scale = gtk_widget_get_scale_factor (GTK_WIDGET (self));
-  g_autoptr (GskRenderNode) drawing = NULL;
-  g_autoptr (GdkTexture) texture = NULL;
   GtkSnapshot *snapshot;
 
   if (card != NULL)
     return card;
-  snapshot = gtk_snapshot_new ();
-  gtk_snapshot_scale (snapshot, (float) scale, (float) scale);
+  snapshot = start_texture (self);
   draw_card (self, snapshot, node, ladle_canvas_get_tint (self, node, 1));
-  drawing = gtk_snapshot_free_to_node (snapshot);
-  texture = gsk_renderer_render_texture (
-      gtk_native_get_renderer (gtk_widget_get_native (GTK_WIDGET (self))), drawing, NULL);
-  card = gsk_texture_node_new (texture, &GRAPHENE_RECT_INIT (0, 0, CARD_SIZE, CARD_SIZE));
+  card = finish_texture (self, snapshot, CARD_SIZE, CARD_SIZE);
   g_hash_table_insert (self->icons, (gpointer) node->descriptor, card);
   return card;
 }
@@ -114,6 +131,30 @@ make_label (LadleCanvas *self, const char *text, int size, int width, int n_line
   pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
   pango_layout_set_alignment (layout, PANGO_ALIGN_CENTER);
   return layout;
+}
+
+/* Old files place steps closely, so a label gives way to the steps beside and below it. */
+static void
+fit_label (LadleCanvas *self, const LadleNode *node)
+{
+  gint64 width = LABEL_WIDTH;
+  int n_lines = 2;
+
+  for (guint i = 0; i < self->graph->nodes->len; i++)
+    {
+      const LadleNode *other = self->graph->nodes->pdata[i];
+      gint64 across = ABS ((gint64) other->x - node->x);
+      gint64 down = (gint64) other->y - node->y;
+
+      if (across >= CARD_SIZE && ABS (down) < CARD_SIZE)
+        width = MIN (width, across);
+      else if (across < (LABEL_WIDTH + CARD_SIZE) / 2 && down >= CARD_SIZE
+               && down < CARD_SIZE + 2 * LINE_HEIGHT + 4)
+        n_lines = 1;
+    }
+  pango_layout_set_width (self->steps[node->index].label, (int) (width - 8) * PANGO_SCALE);
+  pango_layout_set_height (self->steps[node->index].label, -n_lines);
+  self->steps[node->index].label_fits = TRUE;
 }
 
 /* Draws @layout centred under the card, on a ground that hides hops. Returns where it ends. */
@@ -153,6 +194,8 @@ draw_captions (LadleCanvas *self, GtkSnapshot *snapshot, const LadleNode *node, 
 
   if (view->label == NULL)
     view->label = make_label (self, node->name, 12, LABEL_WIDTH - 8, 2);
+  if (!view->label_fits)
+    fit_label (self, node);
   y = draw_caption (snapshot, view->label, CARD_SIZE + 4, ink, ground);
   if (view->has_run)
     {
@@ -230,7 +273,8 @@ draw_note (LadleCanvas *self, GtkSnapshot *snapshot, const LadleNoteView *view,
 }
 
 void
-ladle_canvas_draw_scene (LadleCanvas *self, GtkSnapshot *snapshot, const graphene_rect_t *area)
+ladle_canvas_draw_scene (LadleCanvas *self, GtkSnapshot *snapshot, const graphene_rect_t *area,
+                         LadleLayer layer)
 {
   gboolean sharp = self->zoom > 1 || area == &self->extent;
   GdkRGBA ink = theme ("view_fg_color", 1);
@@ -241,16 +285,18 @@ ladle_canvas_draw_scene (LadleCanvas *self, GtkSnapshot *snapshot, const graphen
     {
       graphene_rect_t bounds = ladle_canvas_get_note_bounds (self, i);
 
-      if (graphene_rect_intersection (&bounds, area, NULL))
+      if (ladle_layer_has (layer, self->notes[i].selected)
+          && graphene_rect_intersection (&bounds, area, NULL))
         draw_note (self, snapshot, &self->notes[i], bounds);
     }
-  ladle_canvas_draw_hops (self, snapshot, area);
+  ladle_canvas_draw_hops (self, snapshot, area, layer);
   graphene_rect_inset_r (area, -LABEL_WIDTH, -LABEL_WIDTH, &wider);
   for (guint i = 0; i < self->graph->nodes->len; i++)
     {
       graphene_point_t centre = ladle_canvas_get_centre (self, self->graph->nodes->pdata[i]);
 
-      if (graphene_rect_contains_point (&wider, &centre))
+      if (ladle_layer_has (layer, self->steps[i].selected)
+          && graphene_rect_contains_point (&wider, &centre))
         draw_step (self, snapshot, self->graph->nodes->pdata[i], sharp, ink, ground);
     }
 }
@@ -305,23 +351,46 @@ draw_hint (LadleCanvas *self, GtkSnapshot *snapshot)
                               &color);
 }
 
-void
-ladle_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+static void
+draw_layer (LadleCanvas *self, GtkSnapshot *snapshot, LadleLayer layer)
 {
-  LadleCanvas *self = LADLE_CANVAS (widget);
   graphene_rect_t view = ladle_canvas_get_view (self);
 
   gtk_snapshot_save (snapshot);
   gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT (roundf (-view.origin.x * self->zoom),
                                                           roundf (-view.origin.y * self->zoom)));
   gtk_snapshot_scale (snapshot, self->zoom, self->zoom);
-  if (self->zoom >= LEAST_ZOOM_FOR_TEXT
+  if (layer != LADLE_LAYER_MOVING && self->zoom >= LEAST_ZOOM_FOR_TEXT
       && g_settings_get_boolean (ladle_get_preferences (), "show-grid"))
     draw_grid (self, snapshot, &view);
-  if (self->has_dragged)
+  if (layer != LADLE_LAYER_STILL && self->has_dragged)
     draw_drag (self, snapshot, &view);
-  ladle_canvas_draw_scene (self, snapshot, &view);
+  ladle_canvas_draw_scene (self, snapshot, &view, layer);
   gtk_snapshot_restore (snapshot);
+}
+
+static GskRenderNode *
+make_still_layer (LadleCanvas *self)
+{
+  GtkSnapshot *snapshot = start_texture (self);
+
+  draw_layer (self, snapshot, LADLE_LAYER_STILL);
+  return finish_texture (self, snapshot, gtk_widget_get_width (GTK_WIDGET (self)),
+                         gtk_widget_get_height (GTK_WIDGET (self)));
+}
+
+void
+ladle_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  LadleCanvas *self = LADLE_CANVAS (widget);
+
+  if (self->drag != LADLE_DRAG_MOVE || !self->has_dragged)
+    g_clear_pointer (&self->still, gsk_render_node_unref);
+  else if (self->still == NULL)
+    self->still = make_still_layer (self);
+  if (self->still != NULL)
+    gtk_snapshot_append_node (snapshot, self->still);
+  draw_layer (self, snapshot, self->still != NULL ? LADLE_LAYER_MOVING : LADLE_LAYER_ALL);
   if (self->extent.size.width == 0)
     draw_hint (self, snapshot);
   ladle_canvas_draw_minimap (self, snapshot);

@@ -20,7 +20,7 @@ draw_all (LadleCanvas *self)
 
   ladle_canvas_select_none (self);
   self->hovered = NULL;
-  ladle_canvas_draw_scene (self, snapshot, &self->extent);
+  ladle_canvas_draw_scene (self, snapshot, &self->extent, LADLE_LAYER_ALL);
   return gtk_snapshot_free_to_node (snapshot);
 }
 

@@ -22,11 +22,26 @@ typedef enum
   LADLE_DRAG_MINIMAP,
 } LadleDrag;
 
+/* During a drag, what stays in place is drawn once. */
+typedef enum
+{
+  LADLE_LAYER_ALL,
+  LADLE_LAYER_STILL,
+  LADLE_LAYER_MOVING,
+} LadleLayer;
+
+static inline gboolean
+ladle_layer_has (LadleLayer layer, gboolean moves)
+{
+  return layer == LADLE_LAYER_ALL || (layer == LADLE_LAYER_MOVING) == moves;
+}
+
 /* How a step looks at the moment. */
 typedef struct
 {
   gboolean selected;
   PangoLayout *label;          /* made when it is first drawn */
+  gboolean label_fits;         /* among the neighbours as they are now */
   const LadleProblem *problem; /* its worst */
   gboolean has_run;
   LadleStepState state;
@@ -88,6 +103,7 @@ struct _LadleCanvas
 
   GHashTable *icons;
   GskRenderNode *minimap; /* its steps, until the graph or the theme changes */
+  GskRenderNode *still;   /* that layer, during a drag */
   GPtrArray *proxies;
   guint proxy_source;
 };
@@ -121,13 +137,14 @@ graphene_point_t ladle_canvas_snap (graphene_point_t point);
 /* canvas-draw.c */
 void ladle_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot);
 /* The notes, hops and steps that touch @area. */
-void ladle_canvas_draw_scene (LadleCanvas *self, GtkSnapshot *snapshot,
-                              const graphene_rect_t *area);
+void ladle_canvas_draw_scene (LadleCanvas *self, GtkSnapshot *snapshot, const graphene_rect_t *area,
+                              LadleLayer layer);
 void ladle_draw_box (GtkSnapshot *snapshot, graphene_rect_t bounds, float radius, GdkRGBA fill,
                      GdkRGBA border, float border_width);
 GdkRGBA ladle_canvas_get_tint (LadleCanvas *self, const LadleNode *node, float alpha);
 /* canvas-draw-hops.c */
-void ladle_canvas_draw_hops (LadleCanvas *self, GtkSnapshot *snapshot, const graphene_rect_t *area);
+void ladle_canvas_draw_hops (LadleCanvas *self, GtkSnapshot *snapshot, const graphene_rect_t *area,
+                             LadleLayer layer);
 /* canvas-notes.c */
 void ladle_note_view_init (LadleNoteView *view, GtkWidget *widget, LadleElement *note);
 /* canvas-minimap.c. Its bounds are the widget's, and empty where it is hidden. */

@@ -35,6 +35,7 @@ ladle_canvas_set_view (LadleCanvas *self, graphene_point_t origin, float zoom)
 {
   self->origin = origin;
   self->zoom = zoom;
+  g_clear_pointer (&self->still, gsk_render_node_unref);
   gtk_widget_queue_draw (GTK_WIDGET (self));
   ladle_canvas_queue_proxies (self);
 }
@@ -149,7 +150,8 @@ update_badges (LadleCanvas *self)
   GArray *metrics = ladle_editor_get_metrics (self->editor);
 
   for (guint i = 0; i < self->graph->nodes->len; i++)
-    self->steps[i] = (LadleStepView){ self->steps[i].selected, self->steps[i].label };
+    self->steps[i] = (LadleStepView){ self->steps[i].selected, self->steps[i].label,
+                                      self->steps[i].label_fits };
   for (guint i = 0; i < problems->len; i++)
     {
       const LadleProblem *problem = problems->pdata[i];
@@ -331,6 +333,7 @@ ladle_canvas_finalize (GObject *object)
 
   free_views (self->graph, self->steps, self->notes);
   g_clear_pointer (&self->minimap, gsk_render_node_unref);
+  g_clear_pointer (&self->still, gsk_render_node_unref);
   g_hash_table_unref (self->icons);
   g_ptr_array_unref (self->proxies);
   g_object_unref (self->editor);

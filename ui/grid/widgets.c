@@ -59,7 +59,7 @@ ladle_widget_add_shortcut (GtkWidget *widget, const char *trigger, GtkShortcutAc
 {
   GtkEventController *shortcuts = gtk_shortcut_controller_new ();
 
-  if (g_str_has_prefix (trigger, "<Control>"))
+  if (!g_str_equal (trigger, "Escape"))
     gtk_event_controller_set_propagation_phase (shortcuts, GTK_PHASE_CAPTURE);
   gtk_shortcut_controller_add_shortcut (
       GTK_SHORTCUT_CONTROLLER (shortcuts),

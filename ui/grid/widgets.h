@@ -22,7 +22,8 @@ GtkWidget *ladle_scrolled_new (GtkWidget *child);
 void ladle_widget_set_margin (GtkWidget *widget, int margin);
 void ladle_widget_remove_children (GtkWidget *widget);
 
-/* Takes over @action. With Control, the shortcut comes before those of the widget's children. */
+/* Takes over @action. Except for Escape, the shortcut comes before those of the widget's children.
+ */
 void ladle_widget_add_shortcut (GtkWidget *widget, const char *trigger, GtkShortcutAction *action);
 
 /* Installs an action without a parameter. @trigger may be NULL. */

@@ -258,6 +258,8 @@ ladle_window_init (LadleWindow *self)
   for (guint i = 0; i < G_N_ELEMENTS (remembered); i++)
     g_settings_bind (ladle_get_preferences (), remembered[i], self, remembered[i],
                      G_SETTINGS_BIND_GET_NO_CHANGES | G_SETTINGS_BIND_GET | G_SETTINGS_BIND_SET);
+  /* Spoon's key, which a GtkPaned would take. */
+  ladle_widget_add_shortcut (GTK_WIDGET (self), "F8", gtk_named_action_new ("win.run-options"));
   ladle_connect (self->tabs, "notify::selected-page", on_page_selected, self);
   ladle_connect (self->tabs, "close-page", on_close_page, self);
   ladle_connect (self->palette, "chosen", on_step_chosen, self);
