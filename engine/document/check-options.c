@@ -181,7 +181,7 @@ check_value (Place *place)
   if (is_unsupported (place, value))
     report (place, UNSUPPORTED, _ ("The option %s of %s is unsupported with the value “%s”"),
             option->path, place->context->node->type_id, value);
-  else if (ladle_option_names_step (option))
+  else if (ladle_option_names_step (option) && !(option->flags & LADLE_OPTION_UNCHECKED))
     check_step_name (place, value);
   else if (option->kind == LADLE_OPTION_CONNECTION)
     ladle_check_connection (place->check, place->key, value);

@@ -69,7 +69,7 @@ typedef enum
   LADLE_OPTION_HIDDEN = 1 << 2,    /* written as Kettle writes it, but in no dialog */
   /* While it applies, any value but `initial` or none refuses the run. */
   LADLE_OPTION_UNSUPPORTED = 1 << 3,
-  /* A FIELD that need not be in the input, such as the result of an earlier row of its table. */
+  /* A FIELD or STEP that need not exist, such as the result of an earlier row of its table. */
   LADLE_OPTION_UNCHECKED = 1 << 4,
   /* A FIELD that is a key by which the input must already be sorted. */
   LADLE_OPTION_SORTED_KEY = 1 << 5,

@@ -139,7 +139,7 @@ test_variables_and_passwords (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  test_init (&argc, &argv);
   g_test_add_data_func ("/document/edit-keeps-the-rest/utf-8", "UTF-8", test_edit_keeps_the_rest);
   g_test_add_data_func ("/document/edit-keeps-the-rest/gbk", "GBK", test_edit_keeps_the_rest);
   g_test_add_func ("/document/bad-files-are-refused", test_bad_files_are_refused);

@@ -188,7 +188,7 @@ test_unconfigured (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  test_init (&argc, &argv);
   for (const LadleDescriptor *const *step = ladle_steps; *step != NULL; step++)
     {
       g_autofree char *path = g_strconcat ("/examples/", (*step)->id, NULL);

@@ -176,6 +176,41 @@ test_unsorted_input_is_named (void)
 }
 
 static void
+test_wrong_separator_is_named (void)
+{
+  g_autoptr (LadleDocument) document = test_document_new ();
+  g_autoptr (TestRun) run = NULL;
+
+  test_enter_scratch_folder ();
+  g_assert_true (g_file_set_contents ("in.csv", "a;b\n1;2\n", -1, NULL));
+  test_add_step (
+      &document, "CsvInput", "Output",
+      "<filename>in.csv</filename><fields><field><name>a</name></field><field><name>b</name></field></fields>");
+  run = test_run (document);
+  g_assert_cmpstr (test_run_get_table (run, "Output"), ==, "a:String | b:String\n1;2 | null\n");
+  test_assert_mentions (run->log->str,
+                        "in.csv”, line 1: the separator “,” gives 1 fields, but 2 are declared");
+}
+
+static void
+test_constants_have_their_own_rules (void)
+{
+  g_autoptr (LadleDocument) document = test_document_new ();
+  g_autoptr (TestRun) run = NULL;
+
+  test_add_rows (&document, "Rows", "id:Integer\n1");
+  test_add_step (
+      &document, "Constant", "Output",
+      "<fields><field><name>n</name><type>Integer</type><format>'x'0</format><nullif>59</nullif></field>"
+      "<field><name>day</name><type>Date</type><format>yyyy-MM-dd</format><nullif>2023-02-29</nullif></field>"
+      "<field><name>flag</name><type>Boolean</type><nullif>yes</nullif></field></fields>");
+  test_add_hop (&document, "Rows", "Output");
+  run = test_run (document);
+  g_assert_cmpstr (test_run_get_table (run, "Output"), ==,
+                   "id:Integer | n:Integer | day:Date | flag:Boolean\n1 | x59 | 2023-03-01 | N\n");
+}
+
+static void
 test_waiting_that_cannot_end_fails (void)
 {
   g_autoptr (LadleDocument) document = test_document_new ();
@@ -193,13 +228,15 @@ int
 main (int argc, char **argv)
 {
   g_setenv ("LADLE_MEMORY_MB", "1", TRUE);
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  test_init (&argc, &argv);
   g_test_add_func ("/flow/sort-spills", test_sort_spills);
   g_test_add_func ("/flow/random-graphs-finish", test_random_graphs_finish);
   g_test_add_func ("/flow/split-that-rejoins-spills", test_split_that_rejoins_spills);
   g_test_add_func ("/flow/bad-value-names-its-place", test_bad_value_names_its_place);
   g_test_add_func ("/flow/bad-value-takes-the-error-hop", test_bad_value_takes_the_error_hop);
   g_test_add_func ("/flow/unsorted-input-is-named", test_unsorted_input_is_named);
+  g_test_add_func ("/flow/wrong-separator-is-named", test_wrong_separator_is_named);
+  g_test_add_func ("/flow/constants-have-their-own-rules", test_constants_have_their_own_rules);
   g_test_add_func ("/flow/waiting-that-cannot-end-fails", test_waiting_that_cannot_end_fails);
   return g_test_run ();
 }

@@ -117,7 +117,7 @@ test_refused_connection_hides_the_password (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  test_init (&argc, &argv);
   if (g_getenv ("LADLE_TEST_POSTGRESQL_PORT") != NULL)
     {
       g_test_add_func ("/postgresql/values-stay-themselves", test_values_stay_themselves);

@@ -1,3 +1,4 @@
+#include <ftw.h>
 #include <glib/gstdio.h>
 
 #include "running.h"
@@ -102,8 +103,31 @@ test_run_get_counter (TestRun *self, const char *step, LadleCounter counter)
 }
 
 void
+test_init (int *argc, char ***argv)
+{
+  g_setenv ("KETTLE_HOME", "/nonexistent", TRUE);
+  g_test_init (argc, argv, NULL);
+}
+
+static int
+remove_entry (const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+  return g_remove (path);
+}
+
+static void
+remove_folder (gpointer path)
+{
+  g_assert_no_errno (g_chdir ("/"));
+  g_assert_no_errno (nftw (path, remove_entry, 8, FTW_DEPTH | FTW_PHYS));
+  g_free (path);
+}
+
+void
 test_enter_scratch_folder (void)
 {
-  g_assert_no_errno (g_mkdir_with_parents (g_get_home_dir (), 0700));
-  g_assert_no_errno (g_chdir (g_get_home_dir ()));
+  char *folder = g_dir_make_tmp ("ladle-XXXXXX", NULL);
+
+  g_assert_no_errno (g_chdir (folder));
+  g_test_queue_destroy (remove_folder, folder);
 }

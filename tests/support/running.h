@@ -27,7 +27,10 @@ const char *test_run_get_table (TestRun *self, const char *step);
 /* Summed over its copies. */
 gint64 test_run_get_counter (TestRun *self, const char *step, LadleCounter counter);
 
-/* Makes a new folder the working directory. Use it with G_TEST_OPTION_ISOLATE_DIRS. */
+/* As g_test_init(), and keeps the user's own Kettle folder out of the tests. */
+void test_init (int *argc, char ***argv);
+
+/* Makes a new folder the working directory. It is removed when the test ends. */
 void test_enter_scratch_folder (void);
 
 #define test_assert_succeeded(run) \

@@ -109,14 +109,12 @@ draw_hop (LadleCanvas *self, cairo_t *cr, const LadleHop *hop, const LadleCurve 
     draw_mark (cr, ladle_curve_at (curve, mark != NULL ? 0.7F : 0.5F), "52525558", ground);
 }
 
-void
-ladle_canvas_draw_hops (LadleCanvas *self, GtkSnapshot *snapshot, const graphene_rect_t *area,
-                        LadleLayer layer)
+/* Adds the hops of @layer that touch @area to @hops, and returns the part of @area that they cover.
+ */
+static graphene_rect_t
+collect_hops (LadleCanvas *self, const graphene_rect_t *area, LadleLayer layer, GPtrArray *hops)
 {
-  GdkRGBA ground = ladle_widget_get_color (GTK_WIDGET (self), "view_bg_color", 1);
-  /* gtk_snapshot_append_cairo() misplaces its drawing under a zoom in GTK 4.8. */
-  g_autoptr (GskRenderNode) drawing = gsk_cairo_node_new (area);
-  cairo_t *cr = gsk_cairo_node_get_draw_context (drawing);
+  graphene_rect_t covered = *graphene_rect_zero ();
 
   for (guint i = 0; i < self->graph->hops->len; i++)
     {
@@ -130,8 +128,35 @@ ladle_canvas_draw_hops (LadleCanvas *self, GtkSnapshot *snapshot, const graphene
         continue;
       curve = ladle_canvas_get_curve (self, hop);
       bounds = ladle_curve_get_bounds (&curve);
-      if (graphene_rect_intersection (&bounds, area, NULL))
-        draw_hop (self, cr, hop, &curve, &ground);
+      if (!graphene_rect_intersection (graphene_rect_inset (&bounds, -ARROW_LENGTH, -ARROW_LENGTH),
+                                       area, &bounds))
+        continue;
+      graphene_rect_union (hops->len > 0 ? &covered : &bounds, &bounds, &covered);
+      g_ptr_array_add (hops, (gpointer) hop);
+    }
+  return covered;
+}
+
+void
+ladle_canvas_draw_hops (LadleCanvas *self, GtkSnapshot *snapshot, const graphene_rect_t *area,
+                        LadleLayer layer)
+{
+  GdkRGBA ground = ladle_widget_get_color (GTK_WIDGET (self), "view_bg_color", 1);
+  g_autoptr (GPtrArray) hops = g_ptr_array_new ();
+  graphene_rect_t covered = collect_hops (self, area, layer, hops);
+  g_autoptr (GskRenderNode) drawing = NULL;
+  cairo_t *cr;
+
+  if (hops->len == 0 && self->drag != LADLE_DRAG_HOP)
+    return;
+  /* gtk_snapshot_append_cairo() misplaces its drawing under a zoom in GTK 4.8. */
+  drawing = gsk_cairo_node_new (self->drag == LADLE_DRAG_HOP ? area : &covered);
+  cr = gsk_cairo_node_get_draw_context (drawing);
+  for (guint i = 0; i < hops->len; i++)
+    {
+      LadleCurve curve = ladle_canvas_get_curve (self, hops->pdata[i]);
+
+      draw_hop (self, cr, hops->pdata[i], &curve, &ground);
     }
   if (self->drag == LADLE_DRAG_HOP && self->has_dragged)
     {

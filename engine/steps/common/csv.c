@@ -14,11 +14,12 @@ typedef struct
   LadleValue enclosure;
   gboolean breaks_in_fields;
   gboolean keeps_empty;
-gboolean stops[256];
+  gboolean stops[256];
   const char *end;
   gboolean at_end;
   guint n_breaks;    /* in the row so far */
   LadleArena *arena; /* for fields that are not a plain span of the block */
+  guint width;       /* of the row just read, in fields */
 } Scanner;
 
 static inline gboolean
@@ -108,9 +109,11 @@ read_row (Scanner *self, const char *c, LadleBatch *batch, guint row)
       if (c == NULL || (c == self->end && !self->at_end))
         return NULL;
       if (field < n_fields)
-        batch->columns[field]->values[row] = value.length > 0 || self->keeps_empty ? value : LADLE_NULL;
+        batch->columns[field]->values[row] = value.length > 0 || self->keeps_empty ? value
+                                                                                   : LADLE_NULL;
       if (c == self->end || !is_at (self, c, self->separator))
         {
+          self->width = field + 1;
           while (++field < n_fields)
             batch->columns[field]->values[row] = LADLE_NULL;
           return c;
@@ -132,6 +135,14 @@ read_rows (Scanner *self, LadleTextSource *source, LadleBatch *batch, gint64 *li
       source->next = (char *) c;
       if (c == self->end || *c == '\r' || (c = read_row (self, c, batch, row)) == NULL)
         break;
+      if (source->first_width == 0)
+        source->first_width = self->width;
+      if (G_UNLIKELY (self->width != batch->schema->n_fields) && source->odd_line == 0
+          && (self->width < batch->schema->n_fields || self->width > source->first_width))
+        {
+          source->odd_width = self->width;
+          source->odd_line = source->line;
+        }
       if (lines != NULL)
         lines[row] = source->line;
       source->line += self->n_breaks;
@@ -168,7 +179,7 @@ ladle_csv_read (LadleTextSource *source, const LadleCsvDialect *dialect, const L
   g_autofree char *line = NULL;
 
   self.keeps_empty = ladle_value_properties_get ()->empty_string_differs_from_null;
-self.stops['\n'] = self.stops['\r'] = self.stops[(guchar) *dialect->separator] = TRUE;
+  self.stops['\n'] = self.stops['\r'] = self.stops[(guchar) *dialect->separator] = TRUE;
   *batch = NULL;
   while (source->next == source->end
          || (*batch = read_block (&self, source, fields, n_rows, lines)) == NULL)

@@ -13,6 +13,12 @@ typedef struct
   gboolean at_end;   /* nothing follows the block */
   gint64 line;       /* of `next`. The reader counts it */
 
+  /* The reader notes here how many fields the first row has, and the first row with too few or
+   * more. */
+  guint first_width;
+  guint odd_width;
+  gint64 odd_line;
+
   /*< private >*/
   GInputStream *stream;
   const char *encoding;

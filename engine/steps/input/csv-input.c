@@ -185,6 +185,19 @@ emit_rows (LadleStep *step, const LadleBatch *texts, const char *location, GErro
   return ladle_step_emit_sound (step, batch, batch, &faults, error);
 }
 
+/* Kettle reads such a row without a word, and so hides a wrong separator. */
+static void
+warn_of_odd_row (LadleStep *step, const LadleTextSource *source)
+{
+  State *self = ladle_step_get_state (step);
+  g_autofree char *line = g_strdup_printf ("%" G_GINT64_FORMAT, source->odd_line);
+
+  ladle_step_log (
+      step, LADLE_LOG_MINIMAL,
+      _ ("Warning: “%s”, line %s: the separator “%s” gives %u fields, but %u are declared. Missing fields are null, and surplus ones are dropped"),
+      source->path, line, self->dialect.separator, source->odd_width, self->columns->n_fields);
+}
+
 /* An @end of -1 is the whole file. */
 static gboolean
 read_file (LadleStep *step, const char *location, goffset start, goffset end, GError **error)
@@ -197,6 +210,8 @@ read_file (LadleStep *step, const char *location, goffset start, goffset end, GE
   LadleCsvDialect header_dialect = { self->dialect.separator, self->dialect.enclosure };
   gboolean at_header = start == 0 && ladle_settings_get_boolean (settings, "header");
 
+  gboolean has_warned = FALSE;
+
   if (source == NULL || (end >= 0 && !ladle_text_source_set_range (source, start, end, error)))
     return FALSE;
   for (self->n_rows = 0;; at_header = FALSE)
@@ -207,6 +222,9 @@ read_file (LadleStep *step, const char *location, goffset start, goffset end, GE
                            at_header ? 1 : ladle_batch_get_full_rows (), self->lines, &texts,
                            cancellable, error))
         return FALSE;
+      if (source->odd_line > 0 && !has_warned)
+        warn_of_odd_row (step, source);
+      has_warned = source->odd_line > 0;
       if (texts == NULL)
         return TRUE;
       if (at_header)

@@ -19,7 +19,7 @@ static const LadleOption options[] = {
   LADLE_KEPT ("prefix", "out"),
   LADLE_KEPT ("cache_size", "500"),
   { "main", LADLE_OPTION_STEP, N_ ("Main step"),
-    N_ ("Its rows are streamed, and those of the others are held.") },
+    N_ ("Its rows are streamed, and those of the others are held."), LADLE_OPTION_UNCHECKED },
   { CONDITION, LADLE_OPTION_CONDITION, N_ ("Condition") },
   { 0 },
 };

@@ -13,42 +13,78 @@ static const LadleOption options[] = {
   { 0 },
 };
 
+/* This step has its own rules: only Numbers and Dates have a mask, under which they are read
+ * leniently, and only Y and TRUE are true. */
+static gboolean
+parse (const LadleSettings *row, LadleArena *arena, LadleValue *value, GError **error)
+{
+  LadleField field = ladle_settings_get_field (row);
+  const char *text = ladle_settings_get_string (row, "nullif");
+
+  if (ladle_settings_get_boolean (row, "set_empty_string"))
+    {
+      *value = field.type == LADLE_VALUE_STRING || field.type == LADLE_VALUE_NONE
+                   ? ladle_value_string ("")
+                   : LADLE_NULL;
+      return TRUE;
+    }
+  if (field.type == LADLE_VALUE_NONE)
+    return ladle_fail (error, LADLE_ERROR_SETTINGS, _ ("The field “%s” has no type"), field.name);
+  if (field.type == LADLE_VALUE_INTEGER || field.type == LADLE_VALUE_BIGNUMBER)
+    field.format = (LadleFormat){ "0" };
+  if (field.type == LADLE_VALUE_BOOLEAN && text != NULL)
+    text = ladle_choices_find (ladle_y_n, text) == ladle_y_n ? "Y" : "N";
+  field.format.lenient_number = field.type == LADLE_VALUE_NUMBER;
+  field.format.lenient_date = TRUE;
+  return ladle_value_parse (&field, text, arena, value, error);
+}
+
 static void
 derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
 {
-  guint first = fields->n_fields;
+  const GPtrArray *rows = ladle_settings_get_rows (context->settings, TABLE);
 
-  ladle_constants_derive (ladle_settings_get_rows (context->settings, TABLE), fields);
-  /* The symbols serve only to read the constant. */
-  for (guint i = first; i < fields->n_fields; i++)
-    fields->fields[i].format = (LadleFormat){ fields->fields[i].format.mask };
+  for (guint i = 0; i < rows->len; i++)
+    {
+      LadleField field = ladle_settings_get_field (rows->pdata[i]);
+
+      /* The symbols serve only to read the constant. */
+      field.format = (LadleFormat){ field.format.mask };
+      field.type = field.type != LADLE_VALUE_NONE ? field.type : LADLE_VALUE_STRING;
+      if (field.name != NULL)
+        ladle_schema_add (fields, field);
+    }
 }
 
 static void
 check (const LadleFieldsContext *context, LadleCheck *problems)
 {
-  ladle_constants_check (context->settings, TABLE, problems);
+  const GPtrArray *rows = ladle_settings_get_rows (context->settings, TABLE);
+  g_autoptr (LadleArena) arena = ladle_arena_new ();
+
+  for (guint i = 0; i < rows->len; i++)
+    {
+      g_autoptr (GError) error = NULL;
+      LadleValue value;
+
+      if (ladle_settings_get_string (rows->pdata[i], "name") != NULL
+          && !parse (rows->pdata[i], arena, &value, &error))
+        ladle_check_report_error (problems, TABLE, (int) i, error);
+    }
 }
 
 static gboolean
 init (LadleStep *step, GError **error)
 {
   State *self = ladle_step_get_state (step);
-
   const GPtrArray *rows = ladle_settings_get_rows (ladle_step_get_settings (step), TABLE);
-  LadleValue *value = self->values = ladle_constants_parse (rows, ladle_step_get_arena (step),
-                                                            error);
+  LadleValue *value = self->values = ladle_step_new_array (step, LadleValue, rows->len);
 
-  /* Here, unlike elsewhere, YES and 1 are false. */
-  for (guint i = 0; value != NULL && i < rows->len;
-       value += ladle_settings_get_string (rows->pdata[i++], "name") != NULL)
-    if (ladle_settings_get_value_type (rows->pdata[i], "type") == LADLE_VALUE_BOOLEAN
-        && ladle_settings_get_string (rows->pdata[i], "name") != NULL
-        && value->type == LADLE_VALUE_BOOLEAN)
-      value->integer = ladle_choices_find (ladle_y_n,
-                                           ladle_settings_get_string (rows->pdata[i], "nullif"))
-                       == ladle_y_n;
-  return self->values != NULL;
+  for (guint i = 0; i < rows->len; i++)
+    if (ladle_settings_get_string (rows->pdata[i], "name") != NULL
+        && !parse (rows->pdata[i], ladle_step_get_arena (step), value++, error))
+      return FALSE;
+  return TRUE;
 }
 
 static gboolean

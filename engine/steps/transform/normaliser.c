@@ -21,7 +21,7 @@ typedef struct
 static const LadleOption columns[] = {
   { "name", LADLE_OPTION_FIELD, N_ ("Field") },
   { "value", LADLE_OPTION_TEXT, N_ ("Type"), .flags = LADLE_OPTION_REQUIRED },
-  { "norm", LADLE_OPTION_NEW_FIELD, N_ ("New field"), .flags = LADLE_OPTION_REQUIRED },
+  { "norm", LADLE_OPTION_NEW_FIELD, N_ ("New field") },
   { 0 },
 };
 
