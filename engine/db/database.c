@@ -213,7 +213,9 @@ ladle_database_commit (LadleDatabase *self, GCancellable *cancellable, GError **
   return set_transaction (self, FALSE, cancellable, error);
 }
 
-gboolean ladle_database_roll_back (LadleDatabase *self, GCancellable *cancellable, GError **error) {
+gboolean
+ladle_database_roll_back (LadleDatabase *self, GCancellable *cancellable, GError **error)
+{
   g_autoptr (LadleDatabaseCall) call = ladle_database_enter (self, cancellable);
   g_autoptr (GError) refusal = NULL;
 
@@ -223,7 +225,8 @@ gboolean ladle_database_roll_back (LadleDatabase *self, GCancellable *cancellabl
   return ladle_database_execute (call, "ROLLBACK", cancellable, error);
 }
 
-gboolean ladle_database_truncate (LadleDatabase *self, const char *table, gboolean by_deleting,
+gboolean
+ladle_database_truncate (LadleDatabase *self, const char *table, gboolean by_deleting,
                          GCancellable *cancellable, GError **error)
 {
   g_autofree char *sql = g_strconcat (

@@ -35,7 +35,9 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_database_begin (LadleDatabase *self,
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_database_commit (LadleDatabase *self,
                                                           GCancellable *cancellable,
                                                           GError **error);
-G_GNUC_WARN_UNUSED_RESULT gboolean ladle_database_roll_back (LadleDatabase *self, GCancellable *cancellable, GError **error);
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_database_roll_back (LadleDatabase *self,
+                                                             GCancellable *cancellable,
+                                                             GError **error);
 /* @table is quoted. With @by_deleting, it uses DELETE. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_database_truncate (LadleDatabase *self, const char *table,
                                                             gboolean by_deleting,

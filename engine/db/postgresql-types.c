@@ -337,7 +337,8 @@ format_text (LadleValue text, gboolean escaped, GString *out)
 }
 
 void
-ladle_postgresql_format (LadlePostgresql *self, const LadleField *field, LadleValue value, Oid column, GString *out)
+ladle_postgresql_format (LadlePostgresql *self, const LadleField *field, LadleValue value,
+                         Oid column, GString *out)
 {
   switch (value.type)
     {
@@ -351,9 +352,12 @@ ladle_postgresql_format (LadlePostgresql *self, const LadleField *field, LadleVa
       format_number (value.number, column, out);
       break;
     case LADLE_VALUE_DATE:
-  /* Kettle's way to say that a Date has no time. */
-  format_time (self, value, field->precision == 1 ? DATE : column, out); break;
-case LADLE_VALUE_TIMESTAMP: format_time (self, value, column, out); break;
+      /* Kettle's way to say that a Date has no time. */
+      format_time (self, value, field->precision == 1 ? DATE : column, out);
+      break;
+    case LADLE_VALUE_TIMESTAMP:
+      format_time (self, value, column, out);
+      break;
     case LADLE_VALUE_BINARY:
       g_string_append (out, column != 0 ? "\\\\x" : "\\x");
       for (gsize i = 0; i < 2 * (gsize) value.length; i++)

@@ -43,4 +43,5 @@ Oid ladle_postgresql_get_parameter_type (LadleDatabase *database, const LadleFie
 gboolean ladle_postgresql_copies_alike (LadleDatabase *database, const LadleField *field,
                                         Oid column);
 /* Appends a value that is not null. @column is 0 for a parameter, and else COPY's escapes apply. */
-void ladle_postgresql_format (LadlePostgresql *self, const LadleField *field, LadleValue value, Oid column, GString *out);
+void ladle_postgresql_format (LadlePostgresql *self, const LadleField *field, LadleValue value,
+                              Oid column, GString *out);

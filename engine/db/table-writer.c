@@ -123,7 +123,9 @@ ladle_table_writer_stream (LadleTableWriter *self, LadleBatch *batch, GCancellab
   return TRUE;
 }
 
-gboolean ladle_table_writer_is_bulk (const LadleTableWriter *self) {
+gboolean
+ladle_table_writer_is_bulk (const LadleTableWriter *self)
+{
   return self->load != NULL;
 }
 

@@ -11,7 +11,8 @@ ladle_column_convert (LadleColumn *source, guint n_values, LadleConverter *conve
     return ladle_column_ref (source);
 
   column = ladle_column_new (n_values, NULL);
-  if (ladle_converter_borrows (converter)) ladle_arena_hold (column->arena, source->arena);
+  if (ladle_converter_borrows (converter))
+    ladle_arena_hold (column->arena, source->arena);
   n_converted = ladle_converter_convert_many (converter, source->values, n_values, column->arena,
                                               column->values, error);
   if (n_converted == n_values)

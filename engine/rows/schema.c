@@ -87,7 +87,9 @@ ladle_schema_add_all (LadleSchema *self, const LadleSchema *other)
   self->open |= other->open;
 }
 
-void ladle_schema_make_name_unique (LadleSchema *self, guint index) {
+void
+ladle_schema_make_name_unique (LadleSchema *self, guint index)
+{
   LadleField field = self->fields[index];
 
   self->fields[index].name = NULL;
@@ -96,7 +98,8 @@ void ladle_schema_make_name_unique (LadleSchema *self, guint index) {
   self->fields[index] = field;
 }
 
-void ladle_schema_remove (LadleSchema *self, guint index)
+void
+ladle_schema_remove (LadleSchema *self, guint index)
 {
   g_return_if_fail (index < self->n_fields);
 

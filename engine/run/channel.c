@@ -188,7 +188,9 @@ pop (LadleChannel *self, LadleBatch **batch, GError **error)
   return TRUE;
 }
 
-gint64 ladle_channels_count_rows (const GPtrArray *channels) {
+gint64
+ladle_channels_count_rows (const GPtrArray *channels)
+{
   gint64 n_rows = 0;
 
   for (guint i = 0; i < channels->len; i++)

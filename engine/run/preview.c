@@ -1,12 +1,15 @@
 #include "run/preview.h"
 
-typedef struct {
+typedef struct
+{
   LadleRun *run;
   GPtrArray *batches;
   guint n_wanted;
 } Preview;
 
-static void keep_rows (const char *step, guint copy, LadlePort port, LadleBatch *batch, gpointer user_data) {
+static void
+keep_rows (const char *step, guint copy, LadlePort port, LadleBatch *batch, gpointer user_data)
+{
   Preview *self = user_data;
   guint n_rows = MIN (batch->n_rows, self->n_wanted);
 
@@ -16,18 +19,24 @@ static void keep_rows (const char *step, guint copy, LadlePort port, LadleBatch 
     ladle_run_stop (self->run);
 }
 
-static void keep_problem (LadleLogLevel level, const char *subject, const char *message, gpointer user_data) {
+static void
+keep_problem (LadleLogLevel level, const char *subject, const char *message, gpointer user_data)
+{
   char **problem = user_data;
 
   if (*problem == NULL)
     *problem = g_strdup (message);
 }
 
-static void stop_run (GCancellable *cancellable, gpointer run) {
+static void
+stop_run (GCancellable *cancellable, gpointer run)
+{
   ladle_run_stop (run);
 }
 
-static LadleGraph *isolate (LadleDocument *document, LadleElement *step) {
+static LadleGraph *
+isolate (LadleDocument *document, LadleElement *step)
+{
   g_autoptr (LadleElement) root = ladle_element_new ("transformation", NULL);
   g_autoptr (LadleElement) single = ladle_element_with_text (step, "copies", "1");
   g_autoptr (LadleDocument) alone = NULL;
@@ -39,12 +48,18 @@ static LadleGraph *isolate (LadleDocument *document, LadleElement *step) {
   return ladle_graph_new (alone);
 }
 
-GPtrArray *ladle_preview_source (LadleDocument *document, LadleElement *step, LadleVariables *variables, guint n_rows, GCancellable *cancellable, char **problem) {
+GPtrArray *
+ladle_preview_source (LadleDocument *document, LadleElement *step, LadleVariables *variables,
+                      guint n_rows, GCancellable *cancellable, char **problem)
+{
   g_autoptr (LadleGraph) graph = isolate (document, step);
   g_autoptr (LadleLog) log = ladle_log_new (LADLE_LOG_ERROR, keep_problem, problem, NULL);
   g_autoptr (LadleRun) run = ladle_run_new (graph, variables, log);
-  Preview self = { run, g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_batch_unref), n_rows };
-  gulong handler = cancellable != NULL ? g_cancellable_connect (cancellable, G_CALLBACK (stop_run), run, NULL) : 0;
+  Preview self = { run, g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_batch_unref),
+                   n_rows };
+  gulong handler = cancellable != NULL
+                       ? g_cancellable_connect (cancellable, G_CALLBACK (stop_run), run, NULL)
+                       : 0;
 
   ladle_run_set_tap (run, keep_rows, &self);
   ladle_run_execute (run);

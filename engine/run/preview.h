@@ -6,4 +6,6 @@
 
 /* Returns batches with up to @n_rows rows in all. The first has the fields and no rows. If the step
  * fails, @problem gets the reason, and the rows before it are still returned. */
-GPtrArray *ladle_preview_source (LadleDocument *document, LadleElement *step, LadleVariables *variables, guint n_rows, GCancellable *cancellable, char **problem);
+GPtrArray *ladle_preview_source (LadleDocument *document, LadleElement *step,
+                                 LadleVariables *variables, guint n_rows, GCancellable *cancellable,
+                                 char **problem);

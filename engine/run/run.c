@@ -232,8 +232,6 @@ ladle_run_execute_finish (GAsyncResult *result)
   return (LadleRunOutcome) g_task_propagate_int (G_TASK (result), NULL);
 }
 
-
-
 void
 ladle_step_get_metrics (LadleStep *self, LadleStepMetrics *metrics)
 {

@@ -22,7 +22,7 @@ struct _LadleConverter
   LadleValueType to;
   LadleConverter *parser; /* of lazy text */
   gboolean keeps_values;
-gboolean refuses_null;
+  gboolean refuses_null;
   gboolean lenient_numbers;
   const char *pattern;
   LadleNumberMask *number_mask;
@@ -64,15 +64,20 @@ new_parser (const LadleField *field, const LadleFormat *format)
 }
 
 /* Kettle refuses these pairs of types before it looks at the value. */
-static gboolean is_impossible (LadleValueType from, LadleValueType to) {
+static gboolean
+is_impossible (LadleValueType from, LadleValueType to)
+{
   if (from == LADLE_VALUE_BOOLEAN || from == LADLE_VALUE_BINARY)
     return to == LADLE_VALUE_TIMESTAMP || to == LADLE_VALUE_INET;
   if (from == LADLE_VALUE_INET)
     return to == LADLE_VALUE_BOOLEAN || ladle_value_type_is_date (to);
-  return ladle_value_type_is_date (from) && (to == LADLE_VALUE_INET || (from == LADLE_VALUE_TIMESTAMP && to == LADLE_VALUE_BOOLEAN));
+  return ladle_value_type_is_date (from)
+         && (to == LADLE_VALUE_INET
+             || (from == LADLE_VALUE_TIMESTAMP && to == LADLE_VALUE_BOOLEAN));
 }
 
-LadleConverter * ladle_converter_new (const LadleField *from, LadleValueType to)
+LadleConverter *
+ladle_converter_new (const LadleField *from, LadleValueType to)
 {
   LadleConverter *self = g_new0 (LadleConverter, 1);
 
@@ -83,7 +88,7 @@ LadleConverter * ladle_converter_new (const LadleField *from, LadleValueType to)
   if (from->lazy && (from->type != LADLE_VALUE_STRING || from->source.trim != LADLE_TRIM_NONE))
     self->parser = new_parser (from, &from->source);
   self->refuses_null = is_impossible (from->type, to);
-self->keeps_values = from->type == to && self->parser == NULL
+  self->keeps_values = from->type == to && self->parser == NULL
                        && (to != LADLE_VALUE_STRING || from->format.trim == LADLE_TRIM_NONE);
   return self;
 }
@@ -422,8 +427,12 @@ convert (LadleConverter *self, LadleValue value, LadleArena *arena, LadleValue *
       return TRUE;
     }
   if (ladle_value_is_null (value))
-  return ladle_fail (error, LADLE_ERROR_VALUE, _ ("The field “%s” cannot be converted from %s to %s"), self->from.name, ladle_value_type_to_name (self->from.type), ladle_value_type_to_name (self->to));
-if (self->to == LADLE_VALUE_STRING) return to_text (self, value, arena, result, error);
+    return ladle_fail (error, LADLE_ERROR_VALUE,
+                       _ ("The field “%s” cannot be converted from %s to %s"), self->from.name,
+                       ladle_value_type_to_name (self->from.type),
+                       ladle_value_type_to_name (self->to));
+  if (self->to == LADLE_VALUE_STRING)
+    return to_text (self, value, arena, result, error);
   return between_types (self, value, arena, result, error);
 }
 
@@ -437,11 +446,15 @@ ladle_converter_convert (LadleConverter *self, LadleValue value, LadleArena *are
   return TRUE;
 }
 
-gboolean ladle_converter_borrows (const LadleConverter *self) {
-  return self->to >= LADLE_VALUE_STRING && (self->from.type >= LADLE_VALUE_STRING || self->from.lazy);
+gboolean
+ladle_converter_borrows (const LadleConverter *self)
+{
+  return self->to >= LADLE_VALUE_STRING
+         && (self->from.type >= LADLE_VALUE_STRING || self->from.lazy);
 }
 
-gboolean ladle_converter_keeps_values (const LadleConverter *self)
+gboolean
+ladle_converter_keeps_values (const LadleConverter *self)
 {
   return self->keeps_values;
 }

@@ -29,7 +29,8 @@ ladle_faults_convert (LadleFaults *self, LadleColumn *column, LadleConverter *co
     return ladle_column_ref (column);
 
   result = ladle_column_new (self->n_rows, NULL);
-  if (ladle_converter_borrows (converter)) ladle_arena_hold (result->arena, column->arena);
+  if (ladle_converter_borrows (converter))
+    ladle_arena_hold (result->arena, column->arena);
   for (guint row = 0; row < self->n_rows; row++)
     {
       g_autoptr (GError) error = NULL;

@@ -12,7 +12,7 @@ typedef struct
   LadleField field;
   LadleConverter *converter;
   gboolean is_listed;
-LadleValue null_text;
+  LadleValue null_text;
   LadleColumn *texts;
 } Column;
 
@@ -98,7 +98,7 @@ ladle_line_format_new (const LadleSettings *settings, const LadleSchema *input, 
           const LadleSettings *row = ladle_settings_get_row (settings, TABLE, i);
 
           column->is_listed = TRUE;
-column->field.name = ladle_settings_get_string (row, "name");
+          column->field.name = ladle_settings_get_string (row, "name");
           column->null_text = ladle_value_string (ladle_settings_get_string (row, "nullif"));
         }
     }
@@ -190,7 +190,8 @@ shape (const LadleLineFormat *self, const Column *column, LadleValue value, Ladl
 {
   const LadleField *field = &column->field;
 
-  if (ladle_value_is_null (value) && (!column->is_listed || self->fast || field->length <= 0 || column->null_text.length > 0))
+  if (ladle_value_is_null (value)
+      && (!column->is_listed || self->fast || field->length <= 0 || column->null_text.length > 0))
     return value;
   if (ladle_value_is_null (value))
     value = ladle_value_string ("");
@@ -217,12 +218,12 @@ ladle_line_format_load (LadleLineFormat *self, const LadleBatch *batch, LadleFau
       if (!self->fast && field->type != LADLE_VALUE_STRING)
         column->texts = ladle_faults_convert (faults, source, column->converter, field->name);
       else if (!self->fast && field->length < 0 && field->format.trim == LADLE_TRIM_NONE
-               && column->null_text.length == 0 && (!field->lazy || field->source.trim == LADLE_TRIM_NONE))
+               && column->null_text.length == 0
+               && (!field->lazy || field->source.trim == LADLE_TRIM_NONE))
         column->texts = ladle_column_ref (source);
       else
         {
-          LadleTrim trim = field->lazy && !self->fast ? field->source.trim
-                               : LADLE_TRIM_NONE;
+          LadleTrim trim = field->lazy && !self->fast ? field->source.trim : LADLE_TRIM_NONE;
 
           column->texts = ladle_column_new (batch->n_rows, NULL);
           ladle_arena_hold (column->texts->arena, source->arena);

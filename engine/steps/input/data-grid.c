@@ -44,9 +44,10 @@ parse_line (const LadleSettings *settings, guint index, LadleArena *arena, Ladle
     {
       const char *text = i < items->len ? ladle_settings_get_string (items->pdata[i], ".") : NULL;
 
-      if (text != NULL ? text[strspn (text, " ")] == '\0' : ladle_value_properties_get ()->empty_string_differs_from_null)
-  text = "";
-if (ladle_settings_get_string (fields->pdata[i], "name") != NULL
+      if (text != NULL ? text[strspn (text, " ")] == '\0'
+                       : ladle_value_properties_get ()->empty_string_differs_from_null)
+        text = "";
+      if (ladle_settings_get_string (fields->pdata[i], "name") != NULL
           && !ladle_settings_parse_constant (fields->pdata[i], text, arena, values++, error))
         {
           g_prefix_error (error, _ ("Row %u: "), index + 1);

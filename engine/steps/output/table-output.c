@@ -28,9 +28,9 @@ typedef struct
   GHashTable *writers;
 
   gint64 n_committed;
-gint64 n_uncommitted; /* since the last place where a commit was due */
-gint64 n_joined; /* before that place, and not committed either */
-gboolean replaying;
+  gint64 n_uncommitted; /* since the last place where a commit was due */
+  gint64 n_joined;      /* before that place, and not committed either */
+  gboolean replaying;
   gboolean batches;
   LadleSpool *held; /* rows that go on once they are committed */
   guint n_warnings;
@@ -234,7 +234,8 @@ commit (LadleStep *step, GError **error)
 {
   State *self = ladle_step_get_state (step);
 
-  if (!ladle_step_is_in_one_transaction (step) && !ladle_database_commit (self->database, ladle_step_get_cancellable (step), error))
+  if (!ladle_step_is_in_one_transaction (step)
+      && !ladle_database_commit (self->database, ladle_step_get_cancellable (step), error))
     return FALSE;
   self->n_committed += self->n_joined + self->n_uncommitted;
   self->n_joined = self->n_uncommitted = 0;
@@ -346,10 +347,13 @@ measure_piece (const State *self, const Piece *piece, const LadleColumn *choices
 
 /* A server starts each bulk load afresh, which for a thousand rows doubles the work. So a commit is
  * joined to the next one when all the rows for that are already here. */
-static gboolean reach_commit (LadleStep *step, const LadleTableWriter *writer, guint n_left, GError **error) {
+static gboolean
+reach_commit (LadleStep *step, const LadleTableWriter *writer, guint n_left, GError **error)
+{
   State *self = ladle_step_get_state (step);
 
-  if (!self->batches || self->replaying || self->namer != NULL || self->n_committed == 0 || self->n_joined >= MOST_JOINED_ROWS || !ladle_table_writer_is_bulk (writer)
+  if (!self->batches || self->replaying || self->namer != NULL || self->n_committed == 0
+      || self->n_joined >= MOST_JOINED_ROWS || !ladle_table_writer_is_bulk (writer)
       || n_left + ladle_input_count_waiting (ladle_step_get_input (step)) < self->commit_size)
     return commit (step, error);
   self->n_joined += self->n_uncommitted;
@@ -357,7 +361,8 @@ static gboolean reach_commit (LadleStep *step, const LadleTableWriter *writer, g
   return TRUE;
 }
 
-static gboolean write_batch (LadleStep *step, LadleBatch *batch, GError **error)
+static gboolean
+write_batch (LadleStep *step, LadleBatch *batch, GError **error)
 {
   State *self = ladle_step_get_state (step);
   g_auto (LadleFaults) faults = { batch->n_rows };
@@ -387,14 +392,17 @@ static gboolean write_batch (LadleStep *step, LadleBatch *batch, GError **error)
       if (writer == NULL || !write_piece (&piece, writer, error))
         return FALSE;
       self->n_uncommitted += piece.n_rows;
-      if (self->n_uncommitted == self->commit_size && !reach_commit (step, writer, batch->n_rows - piece.start - piece.n_rows, error))
-      return FALSE;
-  }
+      if (self->n_uncommitted == self->commit_size
+          && !reach_commit (step, writer, batch->n_rows - piece.start - piece.n_rows, error))
+        return FALSE;
+    }
   return TRUE;
 }
 
 /* After a failure, makes the commits that were joined one by one, as far as they succeed. */
-static gboolean replay_joined (LadleStep *step, GError **error) {
+static gboolean
+replay_joined (LadleStep *step, GError **error)
+{
   State *self = ladle_step_get_state (step);
   g_autoptr (LadleSpool) held = g_steal_pointer (&self->held);
   gint64 n_left = self->n_joined;
@@ -403,18 +411,21 @@ static gboolean replay_joined (LadleStep *step, GError **error) {
   self->n_joined = self->n_uncommitted = 0;
   if (!ladle_database_roll_back (self->database, ladle_step_get_cancellable (step), error))
     return FALSE;
-  while (n_left > 0) {
-    g_autoptr (LadleBatch) batch = NULL;
+  while (n_left > 0)
+    {
+      g_autoptr (LadleBatch) batch = NULL;
 
-    if (!ladle_spool_pop (held, &batch, error) || !write_batch (step, batch, error))
-      return FALSE;
-    n_left -= batch->n_rows;
-  }
+      if (!ladle_spool_pop (held, &batch, error) || !write_batch (step, batch, error))
+        return FALSE;
+      n_left -= batch->n_rows;
+    }
   return TRUE;
 }
 
 /* A server tells where in the load a row was refused, so the message says where that began. */
-static gboolean explain (LadleStep *step, GError **error) {
+static gboolean
+explain (LadleStep *step, GError **error)
+{
   State *self = ladle_step_get_state (step);
   g_autofree char *first = g_strdup_printf ("%" G_GINT64_FORMAT, self->n_committed + 1);
 
@@ -424,18 +435,21 @@ static gboolean explain (LadleStep *step, GError **error) {
 }
 
 static gboolean
-process_batch (LadleStep *step, LadleBatch *batch, GError **error) {
+process_batch (LadleStep *step, LadleBatch *batch, GError **error)
+{
   State *self = ladle_step_get_state (step);
   g_autoptr (GError) earlier = NULL;
 
   if (write_batch (step, batch, error))
     return TRUE;
   explain (step, error);
-  if (self->n_joined > 0 && !replay_joined (step, &earlier) && g_error_matches (earlier, LADLE_ERROR, LADLE_ERROR_VALUE)) {
-    explain (step, &earlier);
-    g_clear_error (error);
-    g_propagate_error (error, g_steal_pointer (&earlier));
-  }
+  if (self->n_joined > 0 && !replay_joined (step, &earlier)
+      && g_error_matches (earlier, LADLE_ERROR, LADLE_ERROR_VALUE))
+    {
+      explain (step, &earlier);
+      g_clear_error (error);
+      g_propagate_error (error, g_steal_pointer (&earlier));
+    }
   return FALSE;
 }
 

@@ -268,12 +268,14 @@ change_fields (Plan *plan, LadleVariables *variables)
 
       if (index >= 0 && g_array_index (plan->routes, Route, index).changed)
         note_repeat (plan, CHANGED, i, plan->fields->fields[index].name);
-      else if (index >= 0) {
-  change_field (&changed->fields[index], &g_array_index (plan->routes, Route, index), ladle_settings_get_row (plan->settings, CHANGED, i), resets_format);
-  ladle_schema_make_name_unique (changed, index);
-}
-}
-ladle_schema_clear (plan->fields);
+      else if (index >= 0)
+        {
+          change_field (&changed->fields[index], &g_array_index (plan->routes, Route, index),
+                        ladle_settings_get_row (plan->settings, CHANGED, i), resets_format);
+          ladle_schema_make_name_unique (changed, index);
+        }
+    }
+  ladle_schema_clear (plan->fields);
   ladle_schema_add_all (plan->fields, changed);
   plan->fields->open = changed->open;
 }
