@@ -38,7 +38,7 @@ static void
 write_message (LadleLogLevel level, const char *subject, const char *message, gpointer user_data)
 {
   g_autofree char *lines = ladle_log_format (level, subject, message);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&console.lock);
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&console.lock);
 
   show_progress (NULL);
   fputs (lines, level == LADLE_LOG_ERROR ? stderr : stdout);
@@ -70,7 +70,7 @@ on_tick (gpointer user_data)
 {
   const Watch *watch = user_data;
   g_autoptr (GArray) metrics = ladle_run_get_metrics (watch->run);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&console.lock);
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&console.lock);
   double seconds = (double) (g_get_monotonic_time () - watch->start_time) / G_USEC_PER_SEC;
   g_autofree char *line = NULL;
   guint n_finished = 0;

@@ -25,20 +25,23 @@ class Pan(unittest.TestCase):
         self.place = {"cwd": self.folder, "env": {"KETTLE_HOME": self.folder, "LC_ALL": "C"}}
 
     def pan(self, *arguments):
-        return subprocess.run([PAN, *arguments], capture_output=True, encoding="utf-8", **self.place)
+        command = [PAN, *arguments]
+        return subprocess.run(command, capture_output=True, encoding="utf-8", **self.place)
 
     def replace(self, old, new):
         self.file.write_text(self.file.read_text().replace(old, new))
 
     def start_endless(self, output):
         self.file.write_text(ENDLESS)
-        process = subprocess.Popen([PAN, f"-file={self.file}"], stdout=output, stderr=output, **self.place)
+        command = [PAN, f"-file={self.file}"]
+        process = subprocess.Popen(command, stdout=output, stderr=output, **self.place)
         self.addCleanup(process.communicate)
         self.addCleanup(process.kill)
         return process
 
     def test_every_spelling_runs_the_file(self):
-        for arguments in (["-file=sales-report.ktr"], ["/file:sales-report.ktr"], ["-file", self.file]):
+        name = self.file.name
+        for arguments in ([f"-file={name}"], [f"/file:{name}"], ["-file", self.file]):
             result = self.pan(*arguments)
             self.assertEqual(result.returncode, 0)
             self.assertRegex(

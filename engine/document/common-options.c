@@ -58,13 +58,13 @@ const LadleOption ladle_transformation_options[] = {
 };
 
 #define COLOR(tag, red, green, blue) \
-  { tag "colorred", LADLE_OPTION_INTEGER, .flags = LADLE_OPTION_HIDDEN, .initial = red, \
-    .missing = red }, \
-      { tag "colorgreen", LADLE_OPTION_INTEGER, .flags = LADLE_OPTION_HIDDEN, .initial = green, \
-        .missing = green }, \
+  { tag "colorred", LADLE_OPTION_INTEGER, .flags = LADLE_OPTION_HIDDEN, .initial = (red), \
+    .missing = (red) }, \
+      { tag "colorgreen", LADLE_OPTION_INTEGER, .flags = LADLE_OPTION_HIDDEN, .initial = (green), \
+        .missing = (green) }, \
   { \
-    tag "colorblue", LADLE_OPTION_INTEGER, .flags = LADLE_OPTION_HIDDEN, .initial = blue, \
-                                           .missing = blue \
+    tag "colorblue", LADLE_OPTION_INTEGER, .flags = LADLE_OPTION_HIDDEN, .initial = (blue), \
+                                           .missing = (blue) \
   }
 
 const LadleOption ladle_note_options[] = {

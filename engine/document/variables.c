@@ -79,7 +79,7 @@ LadleVariables *
 ladle_variables_copy (LadleVariables *parent)
 {
   LadleVariables *self = ladle_variables_new ();
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&parent->lock);
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&parent->lock);
   GHashTableIter iter;
   gpointer name;
   gpointer value;
@@ -166,7 +166,7 @@ ladle_variables_unref (LadleVariables *self)
 void
 ladle_variables_set (LadleVariables *self, const char *name, const char *value)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->lock);
 
   if (value != NULL)
     g_hash_table_replace (self->values, g_strdup (name), g_strdup (value));
@@ -177,7 +177,7 @@ ladle_variables_set (LadleVariables *self, const char *name, const char *value)
 char *
 ladle_variables_dup (LadleVariables *self, const char *name)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->lock);
 
   return g_strdup (g_hash_table_lookup (self->values, name));
 }
@@ -199,7 +199,7 @@ compare_names (gconstpointer a, gconstpointer b)
 GStrv
 ladle_variables_list (LadleVariables *self)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->lock);
   guint n_names;
   g_autofree gpointer *names = g_hash_table_get_keys_as_array (self->values, &n_names);
 
@@ -297,7 +297,7 @@ substitute_bytes (const char *text)
 static char *
 expand (LadleVariables *self, const char *text, GStrvBuilder *undefined)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->lock);
   g_autoptr (GString) first = g_string_new (NULL);
   g_autoptr (GString) second = g_string_new (NULL);
 

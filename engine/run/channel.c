@@ -111,7 +111,8 @@ ladle_channels_publish (GPtrArray *channels, const LadleSchema *fields)
   for (guint i = 0; i < channels->len; i++)
     {
       LadleChannel *channel = channels->pdata[i];
-      g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&channel->from->run->lock);
+      g_autoptr (GMutexLocker)
+          locker G_GNUC_UNUSED = g_mutex_locker_new (&channel->from->run->lock);
 
       channel->fields = ladle_schema_ref (fields);
       if (channel->to->wait.fields_from == channel)
@@ -122,7 +123,7 @@ ladle_channels_publish (GPtrArray *channels, const LadleSchema *fields)
 gboolean
 ladle_step_await_fields (LadleStep *self, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->run->lock);
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->run->lock);
 
   for (guint i = 0; i < self->channels_in->len; i++)
     {
@@ -150,7 +151,7 @@ is_full (const LadleChannel *self)
 gboolean
 ladle_channel_push (LadleChannel *self, LadleBatch *batch, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->from->run->lock);
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->from->run->lock);
 
   while (is_full (self))
     if (!ladle_step_wait (self->from, (LadleWait){ .room_in = self }, error))
@@ -202,7 +203,7 @@ gboolean
 ladle_step_pull (LadleStep *self, GPtrArray *channels, guint *turn, LadleBatch **batch,
                  GError **error)
 {
-  g_autoptr (GMutexLocker) locker = NULL;
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = NULL;
 
   *batch = NULL;
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error)
@@ -252,7 +253,7 @@ void
 ladle_step_close (LadleStep *self, LadleChannelState state)
 {
   LadleRun *run = self->run;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&run->lock);
 
   self->ended = TRUE;
   close_channels (self->channels_out, state);

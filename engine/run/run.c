@@ -98,7 +98,7 @@ void
 ladle_run_fail (LadleRun *self, LadleStep *step, LadleRunOutcome outcome, const char *message)
 {
   const char *name = ladle_document_get_name (self->graph->document);
-  g_autoptr (GMutexLocker) locker = NULL;
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = NULL;
 
   ladle_log_write (self->log, LADLE_LOG_ERROR,
                    step != NULL   ? step->subject
@@ -120,7 +120,7 @@ ladle_run_fail (LadleRun *self, LadleStep *step, LadleRunOutcome outcome, const 
 static void
 stop_after (LadleRun *self, LadleStep *source)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->lock);
 
   if (self->wired && self->steps->len > 0 && ((LadleStep *) self->steps->pdata[0])->ended
       && self->n_running == 0)
@@ -146,7 +146,7 @@ ladle_step_stop_run (LadleStep *self, GError **error)
 void
 ladle_run_stop_safely (LadleRun *self)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->lock);
 
   self->stopping_safely = TRUE;
   for (guint i = 0; self->wired && i < self->steps->len; i++)
@@ -180,7 +180,7 @@ start_steps (LadleRun *self)
 static LadleRunOutcome
 await_steps (LadleRun *self)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->lock);
   gboolean drained = FALSE;
 
   while (self->n_running > 0)

@@ -14,7 +14,7 @@ ladle_step_share (LadleStep *self, const LadleSharedType *type, const char *key,
                   GError **error)
 {
   LadleRun *run = self->run;
-  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&run->shared_lock);
+  g_autoptr (GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new (&run->shared_lock);
   Shared *shared;
   gpointer value;
 

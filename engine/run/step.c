@@ -218,7 +218,7 @@ gboolean
 ladle_step_sleep (LadleStep *self, gint64 microseconds, GError **error)
 {
   gint64 deadline = g_get_monotonic_time () + CLAMP (microseconds, 0, G_MAXINT64 / 2);
-  g_autoptr (GMutexLocker) locker = NULL;
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = NULL;
 
   if (!ladle_step_flush (self, error))
     return FALSE;
@@ -235,7 +235,7 @@ ladle_step_wait_for (LadleStep *self, const char *name, guint copy, LadleStepMet
 {
   LadleStep *other = ladle_run_find_step (self->run, ladle_graph_find_node (self->run->graph, name),
                                           copy);
-  g_autoptr (GMutexLocker) locker = NULL;
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = NULL;
 
   if (other == NULL)
     return ladle_fail (error, LADLE_ERROR_SETTINGS,

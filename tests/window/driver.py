@@ -77,7 +77,8 @@ class WindowTest(unittest.TestCase):
                 [PROGRAM, *arguments], cwd=self.folder, env=environment, stderr=errors
             )
         self.find("Main Menu")
-        wait_for(lambda: int(xdotool("getactivewindow", "getwindowpid")) == self.process.pid, "focus")
+        pid = self.process.pid
+        wait_for(lambda: int(xdotool("getactivewindow", "getwindowpid")) == pid, "focus")
 
     def open_sample(self):
         self.start(self.file)
@@ -199,7 +200,8 @@ class WindowTest(unittest.TestCase):
 
     def set_clipboard(self, text):
         command = ["xclip", "-selection", "clipboard"]
-        subprocess.run(command, input=text.encode(), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+        quiet = subprocess.DEVNULL
+        subprocess.run(command, input=text.encode(), stdout=quiet, stderr=quiet, check=True)
         time.sleep(PAUSE)
 
     def read_grid(self, label):

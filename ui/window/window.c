@@ -50,13 +50,25 @@ update_tab (AdwTabPage *tab)
   adw_tab_page_set_loading (tab, ladle_editor_is_running (editor));
 }
 
+/* The folder of a file, with the home folder written as ~. */
+static char *
+dup_folder_name (GFile *file)
+{
+  g_autoptr (GFile) home = g_file_new_for_path (g_get_home_dir ());
+  g_autofree char *relative = g_file_get_relative_path (home, file);
+  g_autofree char *path = relative != NULL ? g_build_filename ("~", relative, NULL)
+                                           : g_file_get_parse_name (file);
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  return g_filename_display_name (folder);
+}
+
 static void
 update_title (LadleWindow *self)
 {
   AdwTabPage *tab = adw_tab_view_get_selected_page (self->tabs);
   GFile *file = tab != NULL ? ladle_editor_get_file (get_editor (tab)) : NULL;
-  g_autofree char *path = file != NULL ? g_file_get_parse_name (file) : NULL;
-  g_autofree char *folder = path != NULL ? g_path_get_dirname (path) : g_strdup ("");
+  g_autofree char *folder = file != NULL ? dup_folder_name (file) : g_strdup ("");
 
   gtk_window_set_title (GTK_WINDOW (self),
                         tab != NULL ? adw_tab_page_get_title (tab) : _ ("Ladle"));

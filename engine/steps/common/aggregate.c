@@ -57,7 +57,7 @@ typedef enum
 #define COLUMNS(kinds) \
   { "aggregate", LADLE_OPTION_NEW_FIELD, N_ ("Name"), .flags = LADLE_OPTION_REQUIRED }, \
   { "subject", LADLE_OPTION_FIELD, N_ ("Subject"), .when = "type!=COUNT_ANY" }, \
-  { "type", LADLE_OPTION_CHOICE, N_ ("Aggregate"), .initial = "SUM", .choices = kinds }, \
+  { "type", LADLE_OPTION_CHOICE, N_ ("Aggregate"), .initial = "SUM", .choices = (kinds) }, \
   { "valuefield", LADLE_OPTION_TEXT, N_ ("Value"), .flags = LADLE_OPTION_VARIABLES }
 /* clang-format on */
 

@@ -11,10 +11,11 @@
 #define LADLE_INTEGER_LENGTH 10
 
 /* clang-format off */
-#define LADLE_PAGE(text) { .kind = LADLE_OPTION_PAGE, .label = text }
+#define LADLE_PAGE(text) { .kind = LADLE_OPTION_PAGE, .label = (text) }
 
 /* An option that Kettle saves and that cannot change a result in Ladle. */
-#define LADLE_KEPT(path, value) { path, LADLE_OPTION_TEXT, .flags = LADLE_OPTION_HIDDEN, .initial = value }
+#define LADLE_KEPT(path, value) \
+  { path, LADLE_OPTION_TEXT, .flags = LADLE_OPTION_HIDDEN, .initial = (value) }
 
 /* The columns that give a field its format and size, under their usual tags. */
 #define LADLE_FORMAT_COLUMNS \

@@ -107,7 +107,7 @@ init (LadleStep *step, GError **error)
 static void
 count (Counter *counter, LadleValue *values, guint n_values)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&counter->lock);
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&counter->lock);
 
   for (guint i = 0; i < n_values; i++)
     {
