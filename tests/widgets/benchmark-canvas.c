@@ -43,7 +43,7 @@ stop (Stopwatch *watch)
 
 /* The milliseconds from the start of a frame's work to its end, on average. */
 static double
-time_drag (LadleCanvas *canvas)
+time_drag (LadleCanvas *canvas, guint step)
 {
   GdkFrameClock *clock = gtk_widget_get_frame_clock (GTK_WIDGET (canvas));
   Stopwatch watch = { 0 };
@@ -51,7 +51,7 @@ time_drag (LadleCanvas *canvas)
   test_await_frame (canvas);
   g_signal_connect_swapped (clock, "before-paint", G_CALLBACK (start), &watch);
   g_signal_connect_swapped (clock, "after-paint", G_CALLBACK (stop), &watch);
-  canvas->steps[1].selected = canvas->has_dragged = TRUE;
+  canvas->steps[step].selected = canvas->has_dragged = TRUE;
   canvas->drag = LADLE_DRAG_MOVE;
   for (guint i = 0; i < N_FRAMES; i++)
     {
@@ -59,6 +59,7 @@ time_drag (LadleCanvas *canvas)
       test_await_frame (canvas);
     }
   g_signal_handlers_disconnect_by_data (clock, &watch);
+  canvas->steps[step].selected = canvas->has_dragged = FALSE;
   return (double) watch.total / N_FRAMES / 1000;
 }
 
@@ -71,7 +72,7 @@ main (int argc, char **argv)
     g_error ("Run this through build-aux/with-servers");
   test_add_step (&first, "Dummy", "Loads the fonts and icons", "");
   test_show (first);
-  g_print ("steps  open (ms)  frame, all in view (ms)  frame at normal size (ms)\n");
+  g_print ("steps  open (ms)   frame, zoomed out (ms)  frame at normal size (ms)\n");
   for (guint n_steps = 30; n_steps <= 3000; n_steps *= 10)
     {
       g_autoptr (GBytes) bytes = make_file (n_steps);
@@ -79,10 +80,10 @@ main (int argc, char **argv)
       g_autoptr (LadleDocument) document = ladle_document_parse (bytes, NULL, NULL);
       LadleCanvas *canvas = ladle_page_get_canvas (test_show (document));
       double opening = (double) (g_get_monotonic_time () - began) / 1000;
-      double fitted = time_drag (canvas);
+      double fitted = time_drag (canvas, n_steps / 2);
 
       ladle_canvas_set_view (canvas, GRAPHENE_POINT_INIT (0, 0), 1);
-      g_print ("%5u  %9.1f  %23.1f  %25.1f\n", n_steps, opening, fitted, time_drag (canvas));
+      g_print ("%5u  %9.1f  %23.1f  %25.1f\n", n_steps, opening, fitted, time_drag (canvas, 1));
     }
   return EXIT_SUCCESS;
 }

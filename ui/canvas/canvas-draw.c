@@ -375,6 +375,7 @@ make_still_layer (LadleCanvas *self)
   GtkSnapshot *snapshot = start_texture (self);
 
   draw_layer (self, snapshot, LADLE_LAYER_STILL);
+  ladle_canvas_draw_minimap (self, snapshot);
   return finish_texture (self, snapshot, gtk_widget_get_width (GTK_WIDGET (self)),
                          gtk_widget_get_height (GTK_WIDGET (self)));
 }
@@ -393,5 +394,6 @@ ladle_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   draw_layer (self, snapshot, self->still != NULL ? LADLE_LAYER_MOVING : LADLE_LAYER_ALL);
   if (self->extent.size.width == 0)
     draw_hint (self, snapshot);
-  ladle_canvas_draw_minimap (self, snapshot);
+  if (self->still == NULL)
+    ladle_canvas_draw_minimap (self, snapshot);
 }
