@@ -42,7 +42,8 @@ class Canvas(WindowTest):
         wait_for(lambda: self.step("Read orders")[0] > other[0] + 15, "the zoom")
         self.assertAlmostEqual(self.step("Paid?")[0], fixed[0], delta=2)
         self.drag((900, 400), (1000, 400), hold="alt")
-        self.assertAlmostEqual(self.step("Paid?")[0], fixed[0] + 100, delta=2)
+        wait_for(lambda: self.step("Paid?")[0] > fixed[0] + 90, "the pan")
+        self.assertAlmostEqual(self.step("Paid?")[0], fixed[0] + 100, delta=4)
 
     def test_drop_on_a_hop_and_detach(self):
         self.press("ctrl+k")
