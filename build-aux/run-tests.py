@@ -10,12 +10,17 @@ from collections import Counter
 from pathlib import Path
 
 SHARED = Path("../shared")
-FINISHED_GROUPS = ["first", "values", "flow", "fields", "sets"]
+FINISHED_GROUPS = ["first", "values", "flow", "fields", "sets", "db"]
 FINISHED_CASES = [
     *FINISHED_GROUPS,
     *(f"beyond/{group}-*" for group in [*FINISHED_GROUPS, "cli"]),
     "cli/[!k]*",
     "cli/kettle-*",
+    "scenarios/cleanse-validate-pivot",
+    "scenarios/compare-sync",
+    "scenarios/full-extract-truncate",
+    "scenarios/near-real-time-by-timestamp",
+    "scenarios/shared-connections",
 ]
 
 

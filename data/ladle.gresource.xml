@@ -27,15 +27,25 @@
     <file>icons/scalable/actions/ladle-step-calculator-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-checksum-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-clonerow-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-columnexists-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-combinationlookup-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-concatfields-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-constant-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-csvinput-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-datagrid-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-dbjoin-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-dblookup-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-dbproc-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-delay-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-delete-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-denormaliser-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-detectemptystream-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-detectlastrow-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-dimensionlookup-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-dummy-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-dynamicsqlrow-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-execsql-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-execsqlrow-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-fieldschangesequence-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-fieldsplitter-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-filterrows-symbolic.svg</file>
@@ -44,6 +54,7 @@
     <file>icons/scalable/actions/ladle-step-getvariable-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-groupby-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-ifnull-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-insertupdate-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-joinrows-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-memorygroupby-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-mergejoin-symbolic.svg</file>
@@ -72,7 +83,9 @@
     <file>icons/scalable/actions/ladle-step-stringcut-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-stringoperations-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-switchcase-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-synchronizeaftermerge-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-systeminfo-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-tableexists-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-tableinput-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-tableoutput-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-textfileoutput-symbolic.svg</file>
@@ -80,6 +93,7 @@
     <file>icons/scalable/actions/ladle-step-uniquerowsbyhashset-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-univariatestats-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-unknown-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-update-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-validator-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-valuemapper-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-writetolog-symbolic.svg</file>

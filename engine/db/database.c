@@ -1,66 +1,149 @@
+/* Opening and closing a connection, and what all calls on it share. */
+
 #include "db/driver.h"
+#include "db/errand.h"
+#include "db/script.h"
 #include "value/arithmetic.h"
 
-static const LadleDriver *const drivers[] = { &ladle_postgresql_driver, &ladle_sqlite_driver };
-
-static const LadleDriver *
-find_driver (LadleElement *connection)
+typedef struct
 {
-  for (guint i = 0; i < G_N_ELEMENTS (drivers); i++)
-    if (ladle_names_equal (drivers[i]->type, ladle_element_get_text (connection, "type")))
-      return drivers[i];
-  return NULL;
+  LadleDatabase *database;
+  GError *error;
+} Opening;
+
+char *
+ladle_connection_dup_locked_file (LadleElement *connection, LadleVariables *variables)
+{
+  g_autoptr (LadleAddress) address = ladle_address_new (connection, variables, NULL);
+
+  return address != NULL && address->dialect->family == LADLE_FAMILY_SQLITE
+             ? g_strdup (address->database)
+             : NULL;
 }
 
-gboolean
-ladle_connection_has_one_writer (LadleElement *connection)
+static void
+interrupt (GCancellable *cancellable, LadleDatabase *self)
 {
-  const LadleDriver *driver = find_driver (connection);
-
-  return driver != NULL && driver->has_one_writer;
+  self->driver->interrupt (self);
 }
 
 LadleDatabaseCall *
 ladle_database_enter (LadleDatabase *self, GCancellable *cancellable)
 {
   g_rec_mutex_lock (&self->lock);
+  if (self->depth++ > 0)
+    return self;
   self->cancellable = cancellable;
+  if (cancellable != NULL && self->driver->interrupt != NULL)
+    self->interrupter = g_cancellable_connect (cancellable, G_CALLBACK (interrupt), self, NULL);
   return self;
 }
 
 void
 ladle_database_leave (LadleDatabaseCall *self)
 {
+  if (--self->depth == 0)
+    {
+      g_cancellable_disconnect (g_steal_pointer (&self->cancellable), self->interrupter);
+      self->interrupter = 0;
+    }
   g_rec_mutex_unlock (&self->lock);
+}
+
+static gboolean
+fail_to_connect (LadleElement *connection, GError **error)
+{
+  g_prefix_error (error, _ ("Cannot connect to “%s”: "),
+                  ladle_element_get_text (connection, "name"));
+  return FALSE;
+}
+
+static LadleDatabase *
+make_database (LadleElement *connection, LadleVariables *variables, GError **error)
+{
+  LadleAddress *address = ladle_address_new (connection, variables, error);
+  LadleDatabase *self;
+
+  if (address == NULL)
+    {
+      fail_to_connect (connection, error);
+      return NULL;
+    }
+  self = g_atomic_rc_box_new0 (LadleDatabase);
+  g_rec_mutex_init (&self->lock);
+  self->address = address;
+  self->dialect = address->dialect;
+  self->settings = ladle_settings_new (ladle_connection_options, connection, variables);
+  self->has_booleans = ladle_settings_get_boolean (
+      self->settings, LADLE_CONNECTION_ATTRIBUTE ("SUPPORTS_BOOLEAN_DATA_TYPE"));
+  self->has_timestamps = ladle_settings_get_boolean (
+      self->settings, LADLE_CONNECTION_ATTRIBUTE ("SUPPORTS_TIMESTAMP_DATA_TYPE"));
+  self->zone = ladle_zone_new (NULL);
+  self->scratch = ladle_arena_new ();
+  self->error_offset = -1;
+  return self;
+}
+
+static gpointer
+open_driver (gpointer data)
+{
+  Opening *opening = data;
+
+  opening->database->driver->open (opening->database, &opening->error);
+  return NULL;
+}
+
+static void
+clear_opening (gpointer data)
+{
+  Opening *opening = data;
+
+  ladle_database_unref (opening->database);
+  g_clear_error (&opening->error);
+}
+
+static void
+release_opening (gpointer opening)
+{
+  g_atomic_rc_box_release_full (opening, clear_opening);
+}
+
+/* Looking up a name, and some drivers' whole log-in, cannot be cancelled in any other way. */
+static gboolean
+open_in_errand (LadleDatabase *self, GCancellable *cancellable, GError **error)
+{
+  Opening *opening = g_atomic_rc_box_dup (sizeof (Opening),
+                                          &(Opening){ ladle_database_ref (self) });
+  gboolean opened = ladle_run_errand (open_driver, g_atomic_rc_box_acquire (opening),
+                                      release_opening, 0, cancellable);
+
+  if (!opened)
+    g_cancellable_set_error_if_cancelled (cancellable, error);
+  else if (!(opened = opening->error == NULL))
+    g_propagate_error (error, g_steal_pointer (&opening->error));
+  release_opening (opening);
+  return opened;
 }
 
 LadleDatabase *
 ladle_database_open (LadleElement *connection, LadleVariables *variables, GCancellable *cancellable,
                      GError **error)
 {
-  g_autoptr (LadleDatabase) self = NULL;
-  const char *sql;
+  static const LadleDriver *const native[] = { [LADLE_FAMILY_POSTGRESQL] = &ladle_postgresql_driver,
+                                               [LADLE_FAMILY_MYSQL] = &ladle_mariadb_driver,
+                                               [LADLE_FAMILY_SQLITE] = &ladle_sqlite_driver };
+  g_autoptr (LadleDatabase) self = make_database (connection, variables, error);
+  LadleScript script = { .split = TRUE };
 
-  if (!ladle_connection_check (connection, error))
+  if (self == NULL)
     return NULL;
-
-  self = g_atomic_rc_box_new0 (LadleDatabase);
-  g_rec_mutex_init (&self->lock);
-  self->driver = find_driver (connection);
-  self->connection = ladle_element_ref (connection);
-  self->variables = ladle_variables_ref (variables);
-  self->settings = ladle_settings_new (ladle_connection_options, connection, variables);
-  self->has_booleans = ladle_settings_get_boolean (
-      self->settings, LADLE_CONNECTION_ATTRIBUTE ("SUPPORTS_BOOLEAN_DATA_TYPE"));
-  self->has_timestamps = ladle_settings_get_boolean (
-      self->settings, LADLE_CONNECTION_ATTRIBUTE ("SUPPORTS_TIMESTAMP_DATA_TYPE"));
-  self->cancellable = cancellable;
-
-  sql = ladle_settings_get_string (self->settings, LADLE_CONNECTION_ATTRIBUTE ("SQL_CONNECT"));
-  if (self->driver->open (self, error) && (sql == NULL || self->driver->execute (self, sql, error)))
+  self->driver = self->address->uses_odbc ? &ladle_odbc_driver : native[self->dialect->family];
+  script.sql = ladle_settings_get_string (self->settings,
+                                          LADLE_CONNECTION_ATTRIBUTE ("SQL_CONNECT"));
+  if (open_in_errand (self, cancellable, error)
+      && ladle_script_run (&script, self, cancellable, error))
     return g_steal_pointer (&self);
-  g_prefix_error (error, _ ("Cannot connect to “%s”: "),
-                  ladle_element_get_text (connection, "name"));
+  fail_to_connect (connection, error);
   return NULL;
 }
 
@@ -75,12 +158,12 @@ clear_database (gpointer data)
 {
   LadleDatabase *self = data;
 
-  self->cancellable = NULL;
   if (self->handle != NULL)
     self->driver->close (self);
+  ladle_arena_unref (self->scratch);
+  ladle_zone_free (self->zone);
   ladle_settings_free (self->settings);
-  ladle_variables_unref (self->variables);
-  ladle_element_unref (self->connection);
+  ladle_address_free (self->address);
   g_rec_mutex_clear (&self->lock);
 }
 
@@ -96,13 +179,36 @@ ladle_database_describe_server (LadleDatabase *self)
   return self->driver->describe_server (self);
 }
 
-char *
-ladle_database_dup_extra_option (LadleDatabase *self, const char *name)
+const LadleDialect *
+ladle_database_get_dialect (LadleDatabase *self)
 {
-  g_autofree char *path = g_strdup_printf (LADLE_CONNECTION_ATTRIBUTE ("EXTRA_OPTION_%s.%s"),
-                                           self->driver->type, name);
+  return self->dialect;
+}
 
-  return ladle_variables_expand (self->variables, ladle_element_get_text (self->connection, path));
+gssize
+ladle_database_get_error_offset (LadleDatabase *self)
+{
+  return self->error_offset;
+}
+
+gboolean
+ladle_database_fail (LadleDatabase *self, gboolean is_refusal, const char *message, GError **error)
+{
+  g_autofree char *valid = g_utf8_make_valid (message, -1);
+  g_autoptr (GString) line = g_string_new (g_strchomp (valid));
+  const char *password = self->address->password;
+
+  if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
+    return FALSE;
+  g_string_replace (line, "\n\t", " ", 0);
+  g_string_replace (line, "\n", ". ", 0);
+  g_string_replace (line, ".. ", ". ", 0);
+  /* Some ODBC drivers quote the connection string. */
+  if (self->address->uses_odbc && !is_refusal && password != NULL && *password != '\0')
+    g_string_replace (line, password, "…", 0);
+  return ladle_fail (error, is_refusal ? LADLE_ERROR_VALUE : LADLE_ERROR_FAILED, "%s",
+                     line->str
+                         + (g_str_has_prefix (line->str, "ERROR:  ") ? strlen ("ERROR:  ") : 0));
 }
 
 LadleValue
@@ -118,158 +224,21 @@ ladle_database_adapt_value (LadleDatabase *self, const LadleField *field, LadleV
   return value;
 }
 
-char *
-ladle_database_quote_name (LadleDatabase *self, const char *name)
-{
-  const LadleSettings *settings = self->settings;
-  g_autofree char *cased = NULL;
-  g_autofree char *upper = g_utf8_strup (name, -1);
-  g_autofree char *word = g_strconcat (" ", upper, " ", NULL);
-  gboolean reserved = strchr (name, ' ') == NULL
-                      && strstr (self->driver->reserved_words, word) != NULL;
-
-  if (ladle_settings_get_boolean (settings,
-                                  LADLE_CONNECTION_ATTRIBUTE ("FORCE_IDENTIFIERS_TO_LOWERCASE"))
-      || (reserved
-          && !ladle_settings_get_boolean (
-              settings, LADLE_CONNECTION_ATTRIBUTE ("PRESERVE_RESERVED_WORD_CASE"))))
-    cased = g_utf8_strdown (name, -1);
-  else
-    cased = g_strdup (ladle_settings_get_boolean (
-                          settings, LADLE_CONNECTION_ATTRIBUTE ("FORCE_IDENTIFIERS_TO_UPPERCASE"))
-                          ? upper
-                          : name);
-
-  /* Users write names that are already quoted, in whole or in part, and those stay as they are. */
-  if (strchr (cased, '"') != NULL
-      && g_regex_match_simple ("^(\"([^\"]|\"\")++\"|\\w++)(\\.(?1))*\\z", cased, 0, 0))
-    return g_steal_pointer (&cased);
-  if (reserved || strpbrk (cased, " ./-+,*(){}[]%@?\"';`\t\r\n") != NULL
-      || ladle_settings_get_boolean (settings, LADLE_CONNECTION_ATTRIBUTE ("QUOTE_ALL_FIELDS")))
-    {
-      g_autoptr (GString) escaped = g_string_new (cased);
-
-      g_string_replace (escaped, "\"", "\"\"", 0);
-      return g_strconcat ("\"", escaped->str, "\"", NULL);
-    }
-  return g_steal_pointer (&cased);
-}
-
-char *
-ladle_database_quote_table (LadleDatabase *self, const char *schema, const char *table)
-{
-  g_autofree char *quoted_table = ladle_database_quote_name (self, table);
-  g_autofree char *quoted_schema = NULL;
-
-  if (schema == NULL)
-    schema = ladle_settings_get_string (self->settings,
-                                        LADLE_CONNECTION_ATTRIBUTE ("PREFERRED_SCHEMA_NAME"));
-  if (schema == NULL)
-    return g_steal_pointer (&quoted_table);
-  quoted_schema = ladle_database_quote_name (self, schema);
-  return g_strconcat (quoted_schema, ".", quoted_table, NULL);
-}
-
 gboolean
 ladle_database_settle (LadleDatabase *self, GError **error)
 {
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
     return FALSE;
+  self->error_offset = -1;
   if (g_steal_pointer (&self->loading) != NULL)
     return self->driver->end_load (self, error);
   return self->streaming == NULL || ladle_cursor_set_aside (self->streaming, error);
 }
 
 gboolean
-ladle_database_execute (LadleDatabase *self, const char *sql, GCancellable *cancellable,
-                        GError **error)
+ladle_database_read_row (LadleDatabase *self, const LadleSchema *fields, LadleValue *values,
+                         gboolean *found, GError **error)
 {
-  g_autoptr (LadleDatabaseCall) call = ladle_database_enter (self, cancellable);
-
-  return ladle_database_settle (call, error) && self->driver->execute (call, sql, error);
-}
-
-static gboolean
-set_transaction (LadleDatabase *self, gboolean open, GCancellable *cancellable, GError **error)
-{
-  g_autoptr (LadleDatabaseCall) call = ladle_database_enter (self, cancellable);
-
-  if (self->in_transaction != open
-      && !ladle_database_execute (call, open ? "BEGIN" : "COMMIT", cancellable, error))
-    return FALSE;
-  self->in_transaction = open;
-  return TRUE;
-}
-
-gboolean
-ladle_database_begin (LadleDatabase *self, GCancellable *cancellable, GError **error)
-{
-  return set_transaction (self, TRUE, cancellable, error);
-}
-
-gboolean
-ladle_database_commit (LadleDatabase *self, GCancellable *cancellable, GError **error)
-{
-  return set_transaction (self, FALSE, cancellable, error);
-}
-
-gboolean
-ladle_database_roll_back (LadleDatabase *self, GCancellable *cancellable, GError **error)
-{
-  g_autoptr (LadleDatabaseCall) call = ladle_database_enter (self, cancellable);
-  g_autoptr (GError) refusal = NULL;
-
-  if (!ladle_database_settle (call, &refusal))
-    g_debug ("Rolling back after: %s", refusal->message);
-  self->in_transaction = FALSE;
-  return ladle_database_execute (call, "ROLLBACK", cancellable, error);
-}
-
-gboolean
-ladle_database_truncate (LadleDatabase *self, const char *table, gboolean by_deleting,
-                         GCancellable *cancellable, GError **error)
-{
-  g_autofree char *sql = g_strconcat (
-      by_deleting || !self->driver->has_truncate ? "DELETE FROM " : "TRUNCATE TABLE ", table, NULL);
-
-  return ladle_database_execute (self, sql, cancellable, error);
-}
-
-LadleCursor *
-ladle_database_query_sequence (LadleDatabase *self, const char *schema, const char *name,
-                               guint count, GCancellable *cancellable, GError **error)
-{
-  g_autofree char *quoted = ladle_database_quote_table (self, schema, name);
-  g_autoptr (LadleSchema) parameters = ladle_schema_new ();
-  const LadleValue values[] = { ladle_value_string (quoted), ladle_value_integer (count) };
-
-  if (!self->driver->has_sequences)
-    {
-      g_set_error (error, LADLE_ERROR, LADLE_ERROR_SETTINGS, _ ("A %s database has no sequences"),
-                   self->driver->type);
-      return NULL;
-    }
-  ladle_schema_add (parameters, ladle_field_make ("name", LADLE_VALUE_STRING));
-  ladle_schema_add (parameters, ladle_field_make ("count", LADLE_VALUE_INTEGER));
-  return ladle_database_query (self, "SELECT nextval(?::regclass) FROM generate_series(1, ?)",
-                               parameters, values, 0, cancellable, error);
-}
-
-LadleSchema *
-ladle_database_describe_query (LadleDatabase *self, const char *sql, GCancellable *cancellable,
-                               GError **error)
-{
-  g_autoptr (LadleDatabaseCall) call = ladle_database_enter (self, cancellable);
-
-  return ladle_database_settle (call, error) ? self->driver->describe (call, sql, error) : NULL;
-}
-
-gboolean
-ladle_database_check_parameters (guint n_marks, const LadleSchema *parameters, GError **error)
-{
-  return n_marks == parameters->n_fields
-         || ladle_fail (
-             error, LADLE_ERROR_SETTINGS,
-             _ ("The number of “?” in the SQL is %u, but the number of values for them is %u"),
-             n_marks, parameters->n_fields);
+  ladle_arena_reset (self->scratch);
+  return self->driver->read_row (self, fields, values, found, error);
 }

@@ -1,10 +1,12 @@
 /* A connection to a database, whatever its driver.
  *
- * Any thread may call it, one at a time; each call answers its GCancellable. Statements commit by
- * themselves until ladle_database_begin(). Closing rolls back what is not committed. */
+ * Any thread may call it, one at a time; each call answers its GCancellable, and a connection is of
+ * no more use once a call has been cancelled. Statements commit by themselves until
+ * ladle_database_begin(). Closing rolls back what is not committed. */
 
 #pragma once
 
+#include "db/dialect.h"
 #include "document/connection.h"
 
 typedef struct _LadleDatabase LadleDatabase;
@@ -15,21 +17,24 @@ LadleDatabase *ladle_database_open (LadleElement *connection, LadleVariables *va
 LadleDatabase *ladle_database_ref (LadleDatabase *self);
 void ladle_database_unref (LadleDatabase *self);
 
-/* Whether two connections to it would lock each other out, so that steps must share one. */
-gboolean ladle_connection_has_one_writer (LadleElement *connection);
+/* The name of the file, if two connections to it would lock each other out. Otherwise NULL. */
+char *ladle_connection_dup_locked_file (LadleElement *connection, LadleVariables *variables);
 
 /* The product and its version. */
 char *ladle_database_describe_server (LadleDatabase *self);
+const LadleDialect *ladle_database_get_dialect (LadleDatabase *self);
+/* The byte of its SQL at which the server placed the last error, or -1. */
+gssize ladle_database_get_error_offset (LadleDatabase *self);
 
 /* Quoted where Kettle would quote them. @schema may be NULL. */
 char *ladle_database_quote_name (LadleDatabase *self, const char *name);
 char *ladle_database_quote_table (LadleDatabase *self, const char *schema, const char *table);
 
-/* Runs one or more statements, and drops their rows. */
+/* Runs a statement, and drops its rows. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_database_execute (LadleDatabase *self, const char *sql,
                                                            GCancellable *cancellable,
                                                            GError **error);
-/* These two do nothing if a transaction is already open, or if none is. */
+/* These do nothing if a transaction is already open, or if none is. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_database_begin (LadleDatabase *self,
                                                          GCancellable *cancellable, GError **error);
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_database_commit (LadleDatabase *self,
@@ -38,19 +43,34 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_database_commit (LadleDatabase *self,
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_database_roll_back (LadleDatabase *self,
                                                              GCancellable *cancellable,
                                                              GError **error);
+
+/* Makes what follows in a transaction undoable, on a server where a refusal would spoil it all.
+ * Other threads wait until the guard ends, which it must if this succeeds. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_database_guard (LadleDatabase *self,
+                                                         GCancellable *cancellable, GError **error);
+/* Keeps the guarded work, or undoes it after a @failure. Fails with that unless it is a refusal. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_database_end_guard (LadleDatabase *self,
+                                                             const GError *failure,
+                                                             GCancellable *cancellable,
+                                                             GError **error);
+
 /* @table is quoted. With @by_deleting, it uses DELETE. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_database_truncate (LadleDatabase *self, const char *table,
                                                             gboolean by_deleting,
                                                             GCancellable *cancellable,
                                                             GError **error);
 
-/* The next @count values of a sequence, as a query. */
-LadleCursor *ladle_database_query_sequence (LadleDatabase *self, const char *schema,
-                                            const char *name, guint count,
-                                            GCancellable *cancellable, GError **error);
+/* Sets @values to the next @count Integers of a sequence. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_database_advance_sequence (
+    LadleDatabase *self, const char *schema, const char *name, LadleValue *values, guint count,
+    GCancellable *cancellable, GError **error);
 
-/* The fields of a query's result, found without changing anything. */
+/* The fields of a query's result, found without changing anything. @parameters may be NULL. */
 LadleSchema *ladle_database_describe_query (LadleDatabase *self, const char *sql,
+                                            const LadleSchema *parameters,
+                                            GCancellable *cancellable, GError **error);
+/* @table is quoted. A table that is not there is a LADLE_ERROR_VALUE. */
+LadleSchema *ladle_database_describe_table (LadleDatabase *self, const char *table,
                                             GCancellable *cancellable, GError **error);
 
 /* Starts a query. Each "?" takes the next of @values, which are parsed and have the fields

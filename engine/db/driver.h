@@ -4,67 +4,108 @@
 
 #pragma once
 
-#include "db/database.h"
+#include "db/address.h"
+#include "db/procedure.h"
+#include "db/statement.h"
+#include "value/zone.h"
+
+#define LADLE_CONNECT_SECONDS 30
+/* How long a server gets to hear that a statement is cancelled. */
+#define LADLE_CANCEL_TIMEOUT (500 * G_TIME_SPAN_MILLISECOND)
 
 typedef struct _LadleDriver LadleDriver;
 
 struct _LadleDatabase
 {
   const LadleDriver *driver;
+  const LadleDialect *dialect;
   gpointer handle;
-  LadleElement *connection;
+  LadleAddress *address;
   LadleSettings *settings; /* expanded */
-  LadleVariables *variables;
   gboolean has_booleans;
   gboolean has_timestamps;
+  LadleZone *zone;
+  LadleArena *scratch; /* for the row being read or written */
 
   GRecMutex lock;
+  guint depth;
   GCancellable *cancellable; /* of the call under way */
+  gulong interrupter;
   gboolean in_transaction;
+  gssize error_offset;    /* where in its SQL the server placed the last error, or -1 */
   LadleCursor *streaming; /* the cursor that the connection is busy with */
   gpointer loading;       /* the bulk load that it is busy with */
 };
 
+typedef struct
+{
+  LadleField field;
+  guint place;
+} LadleParameter;
+
+struct _LadleStatement
+{
+  LadleDatabase *database;
+  LadleStatementFlags flags;
+  GString *sql;
+  GArray *parameters;
+  gboolean is_checked;
+  gpointer handle; /* the driver's, once it has prepared the statement */
+};
+
+typedef enum
+{
+  LADLE_TRANSACTION_BEGIN,
+  LADLE_TRANSACTION_COMMIT,
+  LADLE_TRANSACTION_ROLL_BACK,
+} LadleTransactionStep;
+
 struct _LadleDriver
 {
-  const char *type;
-  gboolean has_one_writer;
-  gboolean has_truncate;
-  gboolean has_sequences;
-  gboolean error_spoils_transaction;
-  const char *reserved_words; /* in upper case, each between spaces */
-
+  /* It may block, for it runs on a thread that can be left behind. */
   gboolean (*open) (LadleDatabase *database, GError **error);
   void (*close) (LadleDatabase *database);
+  /* Optional. Called from any thread to make the call under way return. It must not block. */
+  void (*interrupt) (LadleDatabase *database);
   char *(*describe_server) (LadleDatabase *database);
-  gboolean (*execute) (LadleDatabase *database, const char *sql, GError **error);
-  LadleSchema *(*describe) (LadleDatabase *database, const char *sql, GError **error);
+  /* Optional, where SQL does not do it. */
+  gboolean (*transact) (LadleDatabase *database, LadleTransactionStep step, GError **error);
+
+  gboolean (*execute) (LadleDatabase *database, const char *sql, gint64 *n_changed, GError **error);
+  /* Its parameters need not be bound. */
+  LadleSchema *(*describe) (LadleStatement *statement, GError **error);
+  gboolean (*run) (LadleStatement *statement, const LadleValue *values, gint64 *result,
+                   GError **error);
+  void (*release) (LadleStatement *statement);
 
   /* One query at a time. read_row() sets @found, and its values last until the next call. */
-  LadleSchema *(*start_query) (LadleDatabase *database, const char *sql,
-                               const LadleSchema *parameters, const LadleValue *values,
-                               GError **error);
+  LadleSchema *(*start_query) (LadleStatement *statement, const LadleValue *values, GError **error);
   gboolean (*read_row) (LadleDatabase *database, const LadleSchema *fields, LadleValue *values,
                         gboolean *found, GError **error);
+  /* Optional. Asks the server to stop, where end_query() would read the rest. */
+  void (*cancel_query) (LadleDatabase *database);
   void (*end_query) (LadleDatabase *database);
 
-  gpointer (*prepare_insert) (LadleDatabase *database, const char *sql,
-                              const LadleSchema *parameters, gboolean returns_key, GError **error);
-  /* @key is NULL unless it was asked for. */
-  gboolean (*insert) (LadleDatabase *database, gpointer statement, const LadleValue *values,
-                      LadleValue *key, GError **error);
-  void (*free_insert) (gpointer statement);
+  /* All that follows is optional. */
+  gboolean (*run_pipeline) (LadleDatabase *database, const LadleExecution *executions,
+                            guint n_executions, GError **error);
+  /* In place of the SQL in procedure.c. */
+  gboolean (*call) (LadleDatabase *database, const LadleProcedure *procedure, LadleValue *values,
+                    LadleArena *arena, GError **error);
 
-  /* Optional bulk loading, all or nothing. @load is left NULL where it would give another result
-   * than inserting would. It is freed with g_free(). */
+  /* Bulk loading, all or nothing. @load is left NULL where it would give another result than
+   * inserting would, unless it is @forced. It is freed with g_free(). */
   gboolean (*prepare_load) (LadleDatabase *database, const char *table, const char *columns,
-                            const LadleSchema *fields, gpointer *load, GError **error);
+                            const LadleSchema *fields, gboolean forced, gpointer *load,
+                            GError **error);
   gboolean (*start_load) (LadleDatabase *database, gpointer load, GError **error);
   gboolean (*load_rows) (LadleDatabase *database, gpointer load, const LadleBatch *batch,
                          GError **error);
   gboolean (*end_load) (LadleDatabase *database, GError **error);
 };
 
+extern const LadleDriver ladle_mariadb_driver;
+extern const LadleDriver ladle_odbc_driver;
 extern const LadleDriver ladle_postgresql_driver;
 extern const LadleDriver ladle_sqlite_driver;
 
@@ -77,13 +118,26 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleDatabaseCall, ladle_database_leave)
 /* Ends the bulk load or sets aside the query that the connection is busy with. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_database_settle (LadleDatabase *self, GError **error);
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_cursor_set_aside (LadleCursor *self, GError **error);
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_database_read_row (LadleDatabase *self,
+                                                            const LadleSchema *fields,
+                                                            LadleValue *values, gboolean *found,
+                                                            GError **error);
 
-/* The driver option @name, with variables expanded, or NULL. */
-char *ladle_database_dup_extra_option (LadleDatabase *self, const char *name);
+/* Fails with the server's @message on one line, or as cancelled if the call was. */
+gboolean ladle_database_fail (LadleDatabase *self, gboolean is_refusal, const char *message,
+                              GError **error);
+
 /* @value as Kettle hands it to a driver: empty text is null, and a Number has its precision. */
 LadleValue ladle_database_adapt_value (LadleDatabase *self, const LadleField *field,
                                        LadleValue value);
-/* Fails unless there is a parameter for each of the @n_marks in a statement. */
-G_GNUC_WARN_UNUSED_RESULT gboolean ladle_database_check_parameters (guint n_marks,
-                                                                    const LadleSchema *parameters,
-                                                                    GError **error);
+/* The value of a parameter, adapted so. */
+LadleValue ladle_statement_get_value (const LadleStatement *self, guint index,
+                                      const LadleValue *values);
+/* Fails unless there is a parameter for each "?". */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_statement_check (LadleStatement *self, GError **error);
+
+static inline const LadleField *
+ladle_statement_get_field (const LadleStatement *self, guint index)
+{
+  return &g_array_index (self->parameters, LadleParameter, index).field;
+}

@@ -1,10 +1,32 @@
 engine_sources += files(
+  'address.c',
+  'commands.c',
   'cursor.c',
   'database.c',
+  'dialect.c',
+  'errand.c',
+  'mariadb-link.c',
+  'mariadb.c',
+  'odbc-address.c',
+  'odbc-link.c',
+  'odbc-values.c',
+  'odbc.c',
+  'postgresql-copy.c',
   'postgresql-link.c',
   'postgresql-types.c',
   'postgresql.c',
+  'procedure.c',
+  'quoting.c',
+  'script.c',
+  'server-text.c',
+  'sql-text.c',
   'sqlite.c',
+  'statement.c',
   'table-writer.c',
 )
-engine_libraries += [dependency('libpq'), dependency('sqlite3')]
+engine_libraries += [
+  dependency('libmariadb'),
+  dependency('libpq'),
+  dependency('odbc'),
+  dependency('sqlite3'),
+]

@@ -1,9 +1,7 @@
 /* Connects to PostgreSQL and waits on it, without ever blocking where a stop cannot reach. */
 
+#include "db/errand.h"
 #include "db/postgresql.h"
-#include "document/password.h"
-
-#define DEFAULT_CONNECT_SECONDS 30
 
 /* Kettle's files hold the JDBC driver's names for libpq's options. */
 static const struct
@@ -18,34 +16,29 @@ static const struct
 };
 
 static gboolean
-fail_with (const char *message, LadleError code, GError **error)
+fail (LadleDatabase *database, GError **error)
 {
-  g_autofree char *valid = g_utf8_make_valid (message, -1);
-  g_autoptr (GString) line = g_string_new (g_strchomp (valid));
-
-  g_string_replace (line, "\n\t", " ", 0);
-  g_string_replace (line, "\n", ". ", 0);
-  g_string_replace (line, ".. ", ". ", 0);
-  return ladle_fail (error, code, "%s",
-                     line->str
-                         + (g_str_has_prefix (line->str, "ERROR:  ") ? strlen ("ERROR:  ") : 0));
+  return ladle_database_fail (
+      database, FALSE, PQerrorMessage (((LadlePostgresql *) database->handle)->connection), error);
 }
 
-static gboolean
-fail (LadlePostgresql *self, GError **error)
+static gpointer
+send_cancel (gpointer request)
 {
-  return fail_with (PQerrorMessage (self->connection), LADLE_ERROR_FAILED, error);
+  char ignored[256];
+
+  PQcancel (request, ignored, sizeof ignored);
+  return NULL;
 }
 
 void
 ladle_postgresql_cancel (LadleDatabase *database)
 {
   PGcancel *request = PQgetCancel (((LadlePostgresql *) database->handle)->connection);
-  char ignored[256];
 
   if (request != NULL)
-    PQcancel (request, ignored, sizeof ignored);
-  PQfreeCancel (request);
+    ladle_run_errand (send_cancel, request, (GDestroyNotify) PQfreeCancel, LADLE_CANCEL_TIMEOUT,
+                      NULL);
 }
 
 /* A @deadline of 0 is none. */
@@ -83,35 +76,24 @@ add_option (GStrvBuilder *keys, GStrvBuilder *values, const char *key, const cha
 static PGconn *
 start_connecting (LadleDatabase *database)
 {
-  const LadleSettings *settings = database->settings;
+  const LadleAddress *address = database->address;
   g_autoptr (GStrvBuilder) keys = g_strv_builder_new ();
   g_autoptr (GStrvBuilder) values = g_strv_builder_new ();
-  g_autofree char *stored = ladle_password_decode (ladle_settings_get_raw (settings, "password"));
-  g_autofree char *expanded = ladle_variables_expand (database->variables, stored);
-  g_autofree char *password = ladle_password_decode (expanded);
-  g_autofree char *ssl = ladle_database_dup_extra_option (database, "ssl");
-  const char *port = ladle_settings_get_string (settings,
-                                                LADLE_CONNECTION_ATTRIBUTE ("PORT_NUMBER"));
-  const char *host = ladle_settings_get_string (settings, "server");
   g_auto (GStrv) key_list = NULL;
   g_auto (GStrv) value_list = NULL;
 
-  if (port == NULL)
-    port = ladle_settings_get_string (settings, "port");
-  add_option (keys, values, "host", host != NULL ? host : "localhost");
-  add_option (keys, values, "port", port != NULL && *port != '-' ? port : "5432");
-  add_option (keys, values, "dbname", ladle_settings_get_string (settings, "database"));
-  add_option (keys, values, "user", ladle_settings_get_string (settings, "username"));
-  add_option (keys, values, "password", password);
+  add_option (keys, values, "host", address->host != NULL ? address->host : "localhost");
+  add_option (keys, values, "port", address->port);
+  add_option (keys, values, "dbname", address->database);
+  add_option (keys, values, "user", address->user);
+  add_option (keys, values, "password", address->password);
   add_option (keys, values, "client_encoding", "UTF8");
   add_option (keys, values, "fallback_application_name", "Ladle");
-  add_option (keys, values, "sslmode", ladle_names_equal (ssl, "true") ? "verify-full" : NULL);
+  add_option (keys, values, "sslmode",
+              ladle_address_option_is (address, "ssl", "true") ? "verify-full" : NULL);
   for (guint i = 0; i < G_N_ELEMENTS (extra_options); i++)
-    {
-      g_autofree char *value = ladle_database_dup_extra_option (database, extra_options[i].jdbc);
-
-      add_option (keys, values, extra_options[i].libpq, value);
-    }
+    add_option (keys, values, extra_options[i].libpq,
+                ladle_address_get_option (address, extra_options[i].jdbc));
   key_list = g_strv_builder_end (keys);
   value_list = g_strv_builder_end (values);
   return PQconnectStartParams ((const char *const *) key_list, (const char *const *) value_list,
@@ -141,19 +123,23 @@ static gboolean
 set_up_session (LadleDatabase *database, GError **error)
 {
   LadlePostgresql *self = database->handle;
-  const char *zone = ladle_zone_get_identifier (self->zone);
+  const char *zone = ladle_zone_get_identifier (database->zone);
   /* The server reads a bare offset with the opposite sign. */
   g_autofree char *offset = strchr ("+-", *zone) != NULL
                                 ? g_strdup_printf ("UTC%c%s", *zone == '+' ? '-' : '+', zone + 1)
                                 : NULL;
-  g_autofree char *schema = ladle_database_dup_extra_option (database, "currentSchema");
-  g_autofree char *read_only = ladle_database_dup_extra_option (database, "readOnly");
-  g_autofree char *string_type = ladle_database_dup_extra_option (database, "stringtype");
+  const char *schema = ladle_address_get_option (database->address, "currentSchema");
+  const char *read_only = ladle_address_get_option (database->address, "readOnly");
+  const char *string_type = ladle_address_get_option (database->address, "stringtype");
+  gint64 n_changed;
 
   self->untyped_strings = ladle_names_equal (string_type, "unspecified");
   return ladle_postgresql_execute (
-             database, "SET DateStyle = ISO; SET extra_float_digits = 3; SET bytea_output = hex",
-             error)
+             database,
+             strcmp (database->address->product, "redshift") == 0
+                 ? "SET DateStyle = ISO"
+                 : "SET DateStyle = ISO; SET extra_float_digits = 3; SET bytea_output = hex",
+             &n_changed, error)
          && set_parameter (database, "TimeZone", offset != NULL ? offset : zone, error)
          && (schema == NULL || set_parameter (database, "search_path", schema, error))
          && (read_only == NULL
@@ -164,21 +150,19 @@ gboolean
 ladle_postgresql_open (LadleDatabase *database, GError **error)
 {
   LadlePostgresql *self = database->handle = g_new0 (LadlePostgresql, 1);
-  g_autofree char *timeout = ladle_database_dup_extra_option (database, "connectTimeout");
-  gint64 seconds = timeout != NULL ? g_ascii_strtoll (timeout, NULL, 10) : DEFAULT_CONNECT_SECONDS;
+  const char *timeout = ladle_address_get_option (database->address, "connectTimeout");
+  gint64 seconds = timeout != NULL ? g_ascii_strtoll (timeout, NULL, 10) : LADLE_CONNECT_SECONDS;
   gint64 deadline = seconds > 0 && seconds < G_MAXINT
                         ? g_get_monotonic_time () + seconds * G_TIME_SPAN_SECOND
                         : 0;
   PostgresPollingStatusType status = PGRES_POLLING_WRITING;
 
-  self->zone = ladle_zone_new (NULL);
   self->buffer = g_string_new (NULL);
-  self->scratch = ladle_arena_new ();
   self->connection = start_connecting (database);
   while (status != PGRES_POLLING_OK)
     {
       if (status == PGRES_POLLING_FAILED || PQstatus (self->connection) == CONNECTION_BAD)
-        return fail (self, error);
+        return fail (database, error);
       if (!wait_for (database, status == PGRES_POLLING_READING ? G_IO_IN : G_IO_OUT, deadline,
                      error))
         return FALSE;
@@ -199,9 +183,7 @@ ladle_postgresql_close (LadleDatabase *database)
     ladle_postgresql_cancel (database);
   PQclear (self->row);
   PQfinish (self->connection);
-  ladle_arena_unref (self->scratch);
   g_string_free (self->buffer, TRUE);
-  ladle_zone_free (self->zone);
   g_free (self);
 }
 
@@ -216,7 +198,7 @@ ladle_postgresql_flush (LadleDatabase *database, int sent, GError **error)
       return FALSE;
     else
       sent = PQconsumeInput (self->connection);
-  return pending == 0 || fail (self, error);
+  return pending == 0 || fail (database, error);
 }
 
 static gboolean
@@ -227,7 +209,7 @@ await_result (LadleDatabase *database, PGresult **result, GError **error)
   *result = NULL;
   while (PQisBusy (self->connection))
     if (!wait_for (database, G_IO_IN, 0, error)
-        || !(PQconsumeInput (self->connection) || fail (self, error)))
+        || !(PQconsumeInput (self->connection) || fail (database, error)))
       return FALSE;
   *result = PQgetResult (self->connection);
   return TRUE;
@@ -238,6 +220,7 @@ ladle_postgresql_receive (LadleDatabase *database, PGresult **result, GError **e
 {
   LadlePostgresql *self = database->handle;
   g_autoptr (PGresult) failure = NULL;
+  const char *position;
   const char *state;
 
   if (!await_result (database, result, error))
@@ -250,12 +233,12 @@ ladle_postgresql_receive (LadleDatabase *database, PGresult **result, GError **e
     g_clear_pointer (result, PQclear);
   /* These classes are faults of the connection, the transaction or the server, and not of a row. */
   state = PQresultErrorField (failure, PG_DIAG_SQLSTATE);
-  return fail_with (PQresultErrorMessage (failure),
-                    state == NULL || PQstatus (self->connection) != CONNECTION_OK
-                            || g_regex_match_simple ("^(08|25|53|57|58|XX)", state, 0, 0)
-                        ? LADLE_ERROR_FAILED
-                        : LADLE_ERROR_VALUE,
-                    error);
+  position = PQresultErrorField (failure, PG_DIAG_STATEMENT_POSITION);
+  database->error_offset = position != NULL ? g_ascii_strtoll (position, NULL, 10) - 1 : -1;
+  return ladle_database_fail (database,
+                              state != NULL && PQstatus (self->connection) == CONNECTION_OK
+                                  && !g_regex_match_simple ("^(08|25|40|53|57|58|XX)", state, 0, 0),
+                              PQresultErrorMessage (failure), error);
 }
 
 PGresult *
@@ -280,12 +263,17 @@ ladle_postgresql_complete (LadleDatabase *database, int sent, GError **error)
 }
 
 gboolean
-ladle_postgresql_execute (LadleDatabase *database, const char *sql, GError **error)
+ladle_postgresql_execute (LadleDatabase *database, const char *sql, gint64 *n_changed,
+                          GError **error)
 {
   LadlePostgresql *self = database->handle;
   g_autoptr (PGresult)
       result = ladle_postgresql_complete (database, PQsendQuery (self->connection, sql), error);
 
+  *n_changed = result != NULL ? g_ascii_strtoll (PQcmdTuples (result), NULL, 10) : 0;
+  if (result == NULL && database->error_offset > 0)
+    database->error_offset =
+        g_utf8_offset_to_pointer (sql, MIN (database->error_offset, g_utf8_strlen (sql, -1))) - sql;
   /* The server answers so when an earlier error has spoilt the transaction. */
   if (result != NULL && strcmp (sql, "COMMIT") == 0
       && strcmp (PQcmdStatus (result), "ROLLBACK") == 0)

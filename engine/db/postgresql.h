@@ -4,21 +4,18 @@
 
 #include <libpq-fe.h>
 
-#include "db/driver.h"
-#include "value/zone.h"
+#include "db/server-text.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PGresult, PQclear)
 
 typedef struct
 {
   PGconn *connection;
-  LadleZone *zone;
   gboolean untyped_strings; /* the server may take a String for any type */
   PGresult *row;
   gboolean row_is_unread;
   guint n_statements;
   GString *buffer;
-  LadleArena *scratch;
 } LadlePostgresql;
 
 /* postgresql-link.c: connecting and waiting. */
@@ -30,12 +27,13 @@ gboolean ladle_postgresql_flush (LadleDatabase *database, int sent, GError **err
 gboolean ladle_postgresql_receive (LadleDatabase *database, PGresult **result, GError **error);
 /* Flushes, and returns the last result of the command. */
 PGresult *ladle_postgresql_complete (LadleDatabase *database, int sent, GError **error);
-gboolean ladle_postgresql_execute (LadleDatabase *database, const char *sql, GError **error);
+gboolean ladle_postgresql_execute (LadleDatabase *database, const char *sql, gint64 *n_changed,
+                                   GError **error);
 void ladle_postgresql_cancel (LadleDatabase *database);
 
 /* postgresql-types.c: fields and values as the server's types and text. */
 LadleSchema *ladle_postgresql_get_fields (LadleDatabase *database, const PGresult *result);
-gboolean ladle_postgresql_parse (LadlePostgresql *self, const LadleField *field, const char *text,
+gboolean ladle_postgresql_parse (LadleDatabase *database, const LadleField *field, const char *text,
                                  gsize length, LadleValue *value, GError **error);
 /* The type that a parameter is declared with, or 0 to let the server choose. */
 Oid ladle_postgresql_get_parameter_type (LadleDatabase *database, const LadleField *field);
@@ -43,5 +41,14 @@ Oid ladle_postgresql_get_parameter_type (LadleDatabase *database, const LadleFie
 gboolean ladle_postgresql_copies_alike (LadleDatabase *database, const LadleField *field,
                                         Oid column);
 /* Appends a value that is not null. @column is 0 for a parameter, and else COPY's escapes apply. */
-void ladle_postgresql_format (LadlePostgresql *self, const LadleField *field, LadleValue value,
+void ladle_postgresql_format (LadleDatabase *database, const LadleField *field, LadleValue value,
                               Oid column, GString *out);
+
+/* postgresql-copy.c: the driver's bulk loading. */
+gboolean ladle_postgresql_prepare_load (LadleDatabase *database, const char *table,
+                                        const char *columns, const LadleSchema *fields,
+                                        gboolean forced, gpointer *result, GError **error);
+gboolean ladle_postgresql_start_load (LadleDatabase *database, gpointer load, GError **error);
+gboolean ladle_postgresql_load_rows (LadleDatabase *database, gpointer data,
+                                     const LadleBatch *batch, GError **error);
+gboolean ladle_postgresql_end_load (LadleDatabase *database, GError **error);

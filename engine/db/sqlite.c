@@ -13,27 +13,19 @@ typedef struct
   sqlite3 *db;
   sqlite3_stmt *query;
   int status; /* of the step that was taken ahead to learn the types, or 0 */
-  LadleArena *scratch;
 } Handle;
-
-typedef struct
-{
-  sqlite3_stmt *statement;
-  LadleSchema *parameters;
-} Insert;
 
 static gboolean
 fail (LadleDatabase *database, GError **error)
 {
   sqlite3 *db = ((Handle *) database->handle)->db;
   int code = sqlite3_errcode (db);
-  gboolean refusal = (code == SQLITE_CONSTRAINT || code == SQLITE_MISMATCH || code == SQLITE_TOOBIG)
-                     && sqlite3_get_autocommit (db) == 0;
+  gboolean refusal = (code == SQLITE_ERROR || code == SQLITE_CONSTRAINT || code == SQLITE_MISMATCH
+                      || code == SQLITE_TOOBIG)
+                     && !(database->in_transaction && sqlite3_get_autocommit (db));
 
-  if (g_cancellable_set_error_if_cancelled (database->cancellable, error))
-    return FALSE;
-  return ladle_fail (error, refusal ? LADLE_ERROR_VALUE : LADLE_ERROR_FAILED, "%s",
-                     sqlite3_errmsg (db));
+  database->error_offset = sqlite3_error_offset (db);
+  return ladle_database_fail (database, refusal, sqlite3_errmsg (db), error);
 }
 
 static int
@@ -52,7 +44,7 @@ on_busy (void *database, int n_tries)
 static gboolean
 open_database (LadleDatabase *database, GError **error)
 {
-  const char *location = ladle_settings_get_string (database->settings, "database");
+  const char *location = database->address->database;
   g_autofree char *path = location != NULL ? ladle_location_to_path (location, error) : NULL;
   Handle *handle;
 
@@ -62,7 +54,6 @@ open_database (LadleDatabase *database, GError **error)
     return FALSE;
 
   handle = database->handle = g_new0 (Handle, 1);
-  handle->scratch = ladle_arena_new ();
   if (sqlite3_open_v2 (path, &handle->db,
                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, NULL)
       == SQLITE_OK)
@@ -84,7 +75,6 @@ close_database (LadleDatabase *database)
   Handle *handle = database->handle;
 
   sqlite3_close_v2 (handle->db);
-  ladle_arena_unref (handle->scratch);
   g_free (handle);
 }
 
@@ -95,50 +85,59 @@ describe_server (LadleDatabase *database)
 }
 
 static gboolean
-execute (LadleDatabase *database, const char *sql, GError **error)
+execute (LadleDatabase *database, const char *sql, gint64 *n_changed, GError **error)
 {
-  return sqlite3_exec (((Handle *) database->handle)->db, sql, NULL, NULL, NULL) == SQLITE_OK
-         || fail (database, error);
-}
+  sqlite3 *db = ((Handle *) database->handle)->db;
+  gboolean done = sqlite3_exec (db, sql, NULL, NULL, NULL) == SQLITE_OK || fail (database, error);
 
-static sqlite3_stmt *
-prepare (LadleDatabase *database, const char *sql, GError **error)
-{
-  sqlite3_stmt *statement = NULL;
-
-  if (sqlite3_prepare_v2 (((Handle *) database->handle)->db, sql, -1, &statement, NULL)
-      != SQLITE_OK)
-    fail (database, error);
-  else if (statement == NULL)
-    g_set_error_literal (error, LADLE_ERROR, LADLE_ERROR_SETTINGS,
-                         _ ("The SQL holds no statement"));
-  return statement;
+  *n_changed = sqlite3_changes64 (db);
+  return done;
 }
 
 static void
-bind (LadleDatabase *database, sqlite3_stmt *statement, const LadleSchema *parameters,
-      const LadleValue *values, sqlite3_destructor_type keeping)
+bind_value (sqlite3_stmt *prepared, int place, const LadleField *field, LadleValue value,
+            sqlite3_destructor_type keeping)
 {
-  for (int i = 0; i < (int) parameters->n_fields; i++)
-    {
-      LadleValue value = ladle_database_adapt_value (database, &parameters->fields[i], values[i]);
+  if (value.type == LADLE_VALUE_NONE)
+    sqlite3_bind_null (prepared, place);
+  else if (value.type == LADLE_VALUE_NUMBER)
+    sqlite3_bind_double (prepared, place, value.number);
+  else if (value.type == LADLE_VALUE_BINARY)
+    sqlite3_bind_blob (prepared, place, value.length > 0 ? value.bytes : "", (int) value.length,
+                       keeping);
+  else if (value.type == LADLE_VALUE_INET)
+    sqlite3_bind_text (prepared, place, ladle_value_describe (field, value), -1, g_free);
+  else if (ladle_value_has_bytes (value))
+    sqlite3_bind_text (prepared, place, value.length > 0 ? value.bytes : "", (int) value.length,
+                       keeping);
+  else
+    sqlite3_bind_int64 (prepared, place, value.integer);
+}
 
-      if (value.type == LADLE_VALUE_NONE)
-        sqlite3_bind_null (statement, i + 1);
-      else if (value.type == LADLE_VALUE_NUMBER)
-        sqlite3_bind_double (statement, i + 1, value.number);
-      else if (value.type == LADLE_VALUE_BINARY)
-        sqlite3_bind_blob (statement, i + 1, value.length > 0 ? value.bytes : "",
-                           (int) value.length, keeping);
-      else if (value.type == LADLE_VALUE_INET)
-        sqlite3_bind_text (statement, i + 1, ladle_value_describe (&parameters->fields[i], value),
-                           -1, g_free);
-      else if (ladle_value_has_bytes (value))
-        sqlite3_bind_text (statement, i + 1, value.length > 0 ? value.bytes : "",
-                           (int) value.length, keeping);
-      else
-        sqlite3_bind_int64 (statement, i + 1, value.integer);
-    }
+/* @values may be NULL. */
+static gboolean
+prepare (LadleStatement *statement, const LadleValue *values, sqlite3_destructor_type keeping,
+         GError **error)
+{
+  sqlite3_stmt *prepared = statement->handle;
+
+  if (prepared == NULL
+      && sqlite3_prepare_v2 (((Handle *) statement->database->handle)->db, statement->sql->str, -1,
+                             &prepared, NULL)
+             != SQLITE_OK)
+    return fail (statement->database, error);
+  if ((statement->handle = prepared) == NULL)
+    return ladle_fail (error, LADLE_ERROR_SETTINGS, "%s", _ ("The SQL holds no statement"));
+  for (guint i = 0; values != NULL && i < statement->parameters->len; i++)
+    bind_value (prepared, (int) i + 1, ladle_statement_get_field (statement, i),
+                ladle_statement_get_value (statement, i, values), keeping);
+  return TRUE;
+}
+
+static void
+release (LadleStatement *statement)
+{
+  sqlite3_finalize (statement->handle);
 }
 
 static int
@@ -180,52 +179,41 @@ get_fields (sqlite3_stmt *statement, gboolean has_row)
 }
 
 static LadleSchema *
-describe (LadleDatabase *database, const char *sql, GError **error)
+describe (LadleStatement *statement, GError **error)
 {
-  sqlite3_stmt *statement = prepare (database, sql, error);
-  LadleSchema *fields;
-
-  if (statement == NULL)
-    return NULL;
-  fields = get_fields (statement,
-                       sqlite3_stmt_readonly (statement) && sqlite3_step (statement) == SQLITE_ROW);
-  sqlite3_finalize (statement);
-  return fields;
+  return prepare (statement, NULL, NULL, error)
+             ? get_fields (statement->handle, sqlite3_stmt_readonly (statement->handle)
+                                                  && sqlite3_step (statement->handle) == SQLITE_ROW)
+             : NULL;
 }
 
 static void
 end_query (LadleDatabase *database)
 {
-  Handle *handle = database->handle;
-
-  g_clear_pointer (&handle->query, sqlite3_finalize);
+  sqlite3_reset (g_steal_pointer (&((Handle *) database->handle)->query));
 }
 
 static LadleSchema *
-start_query (LadleDatabase *database, const char *sql, const LadleSchema *parameters,
-             const LadleValue *values, GError **error)
+start_query (LadleStatement *statement, const LadleValue *values, GError **error)
 {
-  Handle *handle = database->handle;
+  Handle *handle = statement->database->handle;
 
-  if ((handle->query = prepare (database, sql, error)) == NULL)
+  if (!prepare (statement, values, SQLITE_TRANSIENT, error))
     return NULL;
-  if (ladle_database_check_parameters (sqlite3_bind_parameter_count (handle->query), parameters,
-                                       error))
-    {
-      bind (database, handle->query, parameters, values,
-            SQLITE_TRANSIENT); /* NOLINT(performance-no-int-to-ptr) */
-      handle->status = sqlite3_step (handle->query);
-      if (handle->status == SQLITE_ROW || handle->status == SQLITE_DONE)
-        return get_fields (handle->query, handle->status == SQLITE_ROW);
-      fail (database, error);
-    }
-  end_query (database);
+  handle->query = statement->handle;
+  handle->status = sqlite3_step (handle->query);
+  if (handle->status == SQLITE_ROW || handle->status == SQLITE_DONE)
+    return get_fields (handle->query, handle->status == SQLITE_ROW);
+  fail (statement->database, error);
+  end_query (statement->database);
   return NULL;
 }
 
 static gboolean
-read_value (Handle *handle, int column, const LadleField *field, LadleValue *value, GError **error)
+read_value (LadleDatabase *database, int column, const LadleField *field, LadleValue *value,
+            GError **error)
 {
+  Handle *handle = database->handle;
   int class = sqlite3_column_type (handle->query, column);
   const char *bytes;
 
@@ -245,7 +233,7 @@ read_value (Handle *handle, int column, const LadleField *field, LadleValue *val
       *value = ladle_value_bytes (LADLE_VALUE_BINARY, bytes != NULL ? bytes : "",
                                   sqlite3_column_bytes (handle->query, column));
       if (field->type == LADLE_VALUE_STRING)
-        return ladle_encoding_decode (NULL, *value, handle->scratch, value, error);
+        return ladle_encoding_decode (NULL, *value, database->scratch, value, error);
       if (field->type != LADLE_VALUE_BINARY && value->length == 0)
         *value = LADLE_NULL;
       else if (field->type != LADLE_VALUE_BINARY)
@@ -268,65 +256,40 @@ read_row (LadleDatabase *database, const LadleSchema *fields, LadleValue *values
   *found = status == SQLITE_ROW;
   if (!*found)
     return status == SQLITE_DONE || fail (database, error);
-  ladle_arena_reset (handle->scratch);
   for (guint i = 0; i < fields->n_fields; i++)
-    if (!read_value (handle, (int) i, &fields->fields[i], &values[i], error))
+    if (!read_value (database, (int) i, &fields->fields[i], &values[i], error))
       return FALSE;
   return TRUE;
 }
 
-static gpointer
-prepare_insert (LadleDatabase *database, const char *sql, const LadleSchema *parameters,
-                gboolean returns_key, GError **error)
-{
-  sqlite3_stmt *statement = prepare (database, sql, error);
-
-  return statement != NULL
-             ? g_memdup2 (&(Insert){ statement, ladle_schema_ref (parameters) }, sizeof (Insert))
-             : NULL;
-}
-
 static gboolean
-insert (LadleDatabase *database, gpointer statement, const LadleValue *values, LadleValue *key,
-        GError **error)
+run (LadleStatement *statement, const LadleValue *values, gint64 *result, GError **error)
 {
-  Insert *self = statement;
-  gboolean inserted;
+  sqlite3 *db = ((Handle *) statement->database->handle)->db;
+  int status;
 
-  bind (database, self->statement, self->parameters, values, SQLITE_STATIC);
-  inserted = sqlite3_step (self->statement) == SQLITE_DONE || fail (database, error);
-  sqlite3_reset (self->statement);
-  if (key != NULL)
-    *key = inserted
-               ? ladle_value_integer (sqlite3_last_insert_rowid (((Handle *) database->handle)->db))
-               : LADLE_NULL;
-  return inserted;
-}
-
-static void
-free_insert (gpointer statement)
-{
-  Insert *self = statement;
-
-  sqlite3_finalize (self->statement);
-  ladle_schema_unref (self->parameters);
-  g_free (self);
+  if (!prepare (statement, values, SQLITE_STATIC, error))
+    return FALSE;
+  do
+    status = sqlite3_step (statement->handle);
+  while (status == SQLITE_ROW);
+  if (status != SQLITE_DONE)
+    fail (statement->database, error);
+  sqlite3_reset (statement->handle);
+  *result = statement->flags & LADLE_STATEMENT_RETURNS_KEY ? sqlite3_last_insert_rowid (db)
+                                                           : sqlite3_changes64 (db);
+  return status == SQLITE_DONE;
 }
 
 const LadleDriver ladle_sqlite_driver = {
-  .type = "SQLITE",
-  .has_one_writer = TRUE,
-  .reserved_words =
-      " ADD ALL ALTER AND AS AUTOINCREMENT BETWEEN CASE CHECK COLLATE COMMIT CONSTRAINT CREATE DEFAULT DEFERRABLE DELETE DISTINCT DROP ELSE ESCAPE EXCEPT EXISTS FOREIGN FROM GROUP HAVING IN INDEX INSERT INTERSECT INTO IS ISNULL JOIN LIMIT NOT NOTHING NOTNULL NULL ON OR ORDER PRIMARY REFERENCES RETURNING SELECT SET TABLE THEN TO TRANSACTION UNION UNIQUE UPDATE USING VALUES WHEN WHERE ",
   .open = open_database,
   .close = close_database,
   .describe_server = describe_server,
   .execute = execute,
   .describe = describe,
+  .run = run,
+  .release = release,
   .start_query = start_query,
   .read_row = read_row,
   .end_query = end_query,
-  .prepare_insert = prepare_insert,
-  .insert = insert,
-  .free_insert = free_insert,
 };

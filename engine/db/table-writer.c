@@ -1,31 +1,27 @@
 #include "db/table-writer.h"
 #include "db/driver.h"
 
-#define SAVE "SAVEPOINT ladle"
-#define KEEP "RELEASE SAVEPOINT ladle"
-#define UNDO "ROLLBACK TO SAVEPOINT ladle; " KEEP
-
 struct _LadleTableWriter
 {
   LadleDatabase *database;
   char *table;
   LadleSchema *columns;
-  gboolean returns_keys;
+  LadleWriterMode mode;
   LadleValue *values;
-  gpointer insert; /* NULL until it is prepared */
+  LadleStatement *insert; /* NULL until it is prepared */
   gpointer load;
 };
 
 LadleTableWriter *
 ladle_table_writer_new (LadleDatabase *database, const char *table, const LadleSchema *columns,
-                        gboolean returns_keys)
+                        LadleWriterMode mode)
 {
   LadleTableWriter *self = g_new0 (LadleTableWriter, 1);
 
   self->database = ladle_database_ref (database);
   self->table = g_strdup (table);
   self->columns = ladle_schema_ref (columns);
-  self->returns_keys = returns_keys;
+  self->mode = mode;
   self->values = g_new (LadleValue, columns->n_fields + 1);
   return self;
 }
@@ -33,11 +29,7 @@ ladle_table_writer_new (LadleDatabase *database, const char *table, const LadleS
 void
 ladle_table_writer_free (LadleTableWriter *self)
 {
-  LadleDatabaseCall *call = ladle_database_enter (self->database, NULL);
-
-  if (self->insert != NULL)
-    call->driver->free_insert (self->insert);
-  ladle_database_leave (call);
+  g_clear_pointer (&self->insert, ladle_statement_unref);
   g_free (self->load);
   g_free (self->values);
   ladle_schema_unref (self->columns);
@@ -53,7 +45,6 @@ prepare (LadleTableWriter *self, GError **error)
   const LadleDriver *driver = database->driver;
   g_autoptr (GString) names = g_string_new (NULL);
   g_autoptr (GString) marks = g_string_new (NULL);
-  g_autofree char *sql = NULL;
 
   for (guint i = 0; i < self->columns->n_fields; i++)
     {
@@ -63,14 +54,16 @@ prepare (LadleTableWriter *self, GError **error)
       g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", name);
       g_string_append (marks, i > 0 ? ", ?" : "?");
     }
-  sql = g_strdup_printf ("INSERT INTO %s (%s) VALUES (%s)", self->table, names->str, marks->str);
-  return ladle_database_settle (database, error)
-         && (self->insert = driver->prepare_insert (database, sql, self->columns,
-                                                    self->returns_keys, error))
-                != NULL
-         && (driver->prepare_load == NULL || self->returns_keys
-             || driver->prepare_load (database, self->table, names->str, self->columns, &self->load,
-                                      error));
+  self->insert = ladle_statement_new (
+      database, self->mode == LADLE_WRITER_RETURNS_KEYS ? LADLE_STATEMENT_RETURNS_KEY : 0,
+      "INSERT INTO %s (%s) VALUES (%s)", self->table, names->str, marks->str);
+  ladle_statement_bind_all (self->insert, self->columns);
+  if (!ladle_database_settle (database, error))
+    return FALSE;
+  if (driver->prepare_load != NULL && self->mode != LADLE_WRITER_RETURNS_KEYS)
+    return driver->prepare_load (database, self->table, names->str, self->columns,
+                                 self->mode == LADLE_WRITER_ALWAYS_BULK, &self->load, error);
+  return TRUE;
 }
 
 static gboolean
@@ -102,8 +95,15 @@ load (LadleTableWriter *self, LadleBatch *batch, GError **error)
 static gboolean
 insert (LadleTableWriter *self, LadleBatch *batch, guint row, LadleValue *key, GError **error)
 {
+  gint64 number;
+
   ladle_batch_get_row (batch, row, self->values);
-  return self->database->driver->insert (self->database, self->insert, self->values, key, error);
+  if (!ladle_statement_run (self->insert, self->values, &number, self->database->cancellable,
+                            error))
+    return FALSE;
+  if (key != NULL)
+    *key = ladle_value_integer (number);
+  return TRUE;
 }
 
 gboolean
@@ -129,22 +129,12 @@ ladle_table_writer_is_bulk (const LadleTableWriter *self)
   return self->load != NULL;
 }
 
-/* Makes what follows undoable, on a server where an error would otherwise lose earlier rows. */
-static gboolean
-guard (LadleDatabase *database, const char *sql, GError **error)
+gboolean
+ladle_table_writer_flush (LadleTableWriter *self, GCancellable *cancellable, GError **error)
 {
-  return !database->driver->error_spoils_transaction
-         || database->driver->execute (database, sql, error);
-}
+  g_autoptr (LadleDatabaseCall) call = ladle_database_enter (self->database, cancellable);
 
-/* Ends a guarded attempt. It fails unless @failure is NULL or a refusal. */
-static gboolean
-conclude (LadleDatabase *database, const GError *failure, GError **error)
-{
-  if (failure == NULL || g_error_matches (failure, LADLE_ERROR, LADLE_ERROR_VALUE))
-    return guard (database, failure == NULL ? KEEP : UNDO, error);
-  g_propagate_error (error, g_error_copy (failure));
-  return FALSE;
+  return ladle_database_settle (call, error);
 }
 
 gboolean
@@ -162,10 +152,10 @@ ladle_table_writer_write (LadleTableWriter *self, LadleBatch *batch, LadleValue 
       g_autoptr (GError) failure = NULL;
       gboolean loaded;
 
-      if (!guard (database, SAVE, error))
+      if (!ladle_database_guard (database, cancellable, error))
         return FALSE;
       loaded = load (self, batch, &failure) && ladle_database_settle (database, &failure);
-      if (!conclude (database, failure, error))
+      if (!ladle_database_end_guard (database, failure, cancellable, error))
         return FALSE;
       if (loaded)
         return TRUE;
@@ -175,10 +165,10 @@ ladle_table_writer_write (LadleTableWriter *self, LadleBatch *batch, LadleValue 
     {
       g_autoptr (GError) failure = NULL;
 
-      if (!guard (database, SAVE, error))
+      if (!ladle_database_guard (database, cancellable, error))
         return FALSE;
       insert (self, batch, row, keys != NULL ? &keys[row] : NULL, &failure);
-      if (!conclude (database, failure, error))
+      if (!ladle_database_end_guard (database, failure, cancellable, error))
         return FALSE;
       if (failure != NULL && !refused (row, failure->message, user_data))
         break;

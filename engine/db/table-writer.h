@@ -7,9 +7,16 @@
 
 typedef struct _LadleTableWriter LadleTableWriter;
 
+typedef enum
+{
+  LADLE_WRITER_PLAIN,
+  LADLE_WRITER_RETURNS_KEYS,
+  LADLE_WRITER_ALWAYS_BULK, /* where the driver can, whatever the table */
+} LadleWriterMode;
+
 /* @table is quoted. @columns are named as in the table, and are not lazy. */
 LadleTableWriter *ladle_table_writer_new (LadleDatabase *database, const char *table,
-                                          const LadleSchema *columns, gboolean returns_keys);
+                                          const LadleSchema *columns, LadleWriterMode mode);
 void ladle_table_writer_free (LadleTableWriter *self);
 
 /* The fastest way. A refused row may be reported by any later call on the connection, up to the
@@ -18,6 +25,11 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_table_writer_stream (LadleTableWriter *
                                                               LadleBatch *batch,
                                                               GCancellable *cancellable,
                                                               GError **error);
+
+/* Waits until the server has accepted what was streamed. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_table_writer_flush (LadleTableWriter *self,
+                                                             GCancellable *cancellable,
+                                                             GError **error);
 
 /* Whether it has found that it can load in bulk. */
 gboolean ladle_table_writer_is_bulk (const LadleTableWriter *self);

@@ -7,7 +7,15 @@
 /* The key of the option that is kept as the attribute @code. */
 #define LADLE_CONNECTION_ATTRIBUTE(code) "attributes/attribute[code=" code "]/attribute"
 
+/* The table of the driver's options, which only an unfolded connection has. */
+#define LADLE_CONNECTION_EXTRA_OPTIONS "extra_option"
+
 extern const LadleOption ladle_connection_options[];
+
+/* A file keeps a driver's options among the attributes. These move those of the connection's own
+ * type into rows of "name" and "value", and back. */
+LadleElement *ladle_connection_unfold_options (LadleElement *connection);
+LadleElement *ladle_connection_fold_options (LadleElement *unfolded);
 
 /* A <connection> with the tags that Kettle writes for a new one. */
 LadleElement *ladle_connection_element_new (const char *name);

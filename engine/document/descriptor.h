@@ -35,6 +35,7 @@ typedef enum
   LADLE_STEP_NEEDS_INPUT = 1 << 2,    /* does nothing without a hop into it */
   LADLE_STEP_MIXES_LAYOUTS = 1 << 3,  /* reads each input apart, so their layouts may differ */
   LADLE_STEP_REJECTS_OUTPUT = 1 << 4, /* its rejected rows have the output's fields */
+  LADLE_STEP_LEARNS_FIELDS = 1 << 5,  /* it may set its output's fields, up to its first row */
 } LadleStepFlags;
 
 typedef gboolean (*LadleStepFunc) (LadleStep *step, GError **error);

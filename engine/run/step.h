@@ -86,7 +86,7 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_step_find_field (LadleStep *self, const
 
 /* From prepare on. */
 const LadleSchema *ladle_step_get_output_fields (LadleStep *self);
-/* For a step whose derive_fields() leaves the schema open. Once, before its first row. */
+/* For a step that LEARNS_FIELDS, or a source that leaves them open. Once, before its first row. */
 void ladle_step_set_output_fields (LadleStep *self, const LadleSchema *fields);
 
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_step_emit (LadleStep *self, LadleBatch *batch,

@@ -60,7 +60,8 @@ derive_fields (LadleStep *self)
     }
   self->fields = ladle_fields_context_derive (&context);
   ladle_step_publish_error_fields (self);
-  if (!self->fields->open || self->node->descriptor->run == NULL)
+  if (!(self->node->descriptor->flags & LADLE_STEP_LEARNS_FIELDS)
+      && (!self->fields->open || self->node->descriptor->run == NULL))
     ladle_step_publish (self);
 }
 

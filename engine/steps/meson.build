@@ -10,6 +10,7 @@ subdir('statistics')
 subdir('transform')
 subdir('utility')
 subdir('validation')
+subdir('warehouse')
 
 engine_sources += step_sources
 engine_sources += custom_target(

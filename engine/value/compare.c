@@ -132,6 +132,8 @@ ladle_value_compare (LadleValue left, LadleValue right)
     case LADLE_VALUE_BINARY:
     case LADLE_VALUE_INET:
       return compare_binary (left, right);
+    case LADLE_VALUE_DATE:
+      return ORDER (left.integer, right.integer);
     default:
       return left.integer != right.integer ? ORDER (left.integer, right.integer)
                                            : ORDER (left.nanoseconds, right.nanoseconds);

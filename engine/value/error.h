@@ -18,5 +18,14 @@ typedef enum
 
 GQuark ladle_error_quark (void);
 
+/* Keeps the failure in @error from an error hop. Returns FALSE. */
+static inline gboolean
+ladle_error_make_fatal (GError **error)
+{
+  if (g_error_matches (*error, LADLE_ERROR, LADLE_ERROR_VALUE))
+    (*error)->code = LADLE_ERROR_FAILED;
+  return FALSE;
+}
+
 /* Sets @error and returns FALSE, so that a failure is one `return` statement. */
 #define ladle_fail(error, code, ...) (g_set_error (error, LADLE_ERROR, code, __VA_ARGS__), FALSE)

@@ -25,6 +25,16 @@ foreach name : ['examples', 'flow', 'postgresql']
 endforeach
 
 test(
+  'drivers',
+  executable('test-drivers', 'test-drivers.c', dependencies: support_dep),
+  env: test_environment,
+  is_parallel: false,
+  protocol: 'tap',
+  suite: 'engine',
+  timeout: 300,
+)
+
+test(
   'corpus',
   executable('test-corpus', 'test-corpus.c', dependencies: support_dep),
   env: test_environment,

@@ -13,6 +13,7 @@ typedef struct
 {
   LadleElement *element; /* as it was when the dialog opened */
   gboolean is_new;
+  LadleElement *unfolded;
   char *port;
   GtkEditable *name_entry;
   GCancellable *testing;
@@ -33,6 +34,7 @@ free_state (gpointer data)
   g_clear_object (&self->testing);
   g_clear_weak_pointer (&self->name_entry);
   g_free (self->port);
+  ladle_element_unref (self->unfolded);
   ladle_element_unref (self->element);
   g_free (self);
 }
@@ -52,10 +54,13 @@ static LadleElement *
 store (LadleForm *form, const State *self)
 {
   LadleSettings *settings = ladle_form_get_settings (form);
+  g_autoptr (LadleElement) unfolded = NULL;
 
   if (g_strcmp0 (ladle_settings_get_raw (settings, "port"), self->port) != 0)
     ladle_settings_set_string (settings, PORT_ATTRIBUTE, ladle_settings_get_raw (settings, "port"));
-  return ladle_settings_store (settings, self->element);
+  unfolded = ladle_settings_store (settings, self->unfolded);
+  return unfolded == self->unfolded ? ladle_element_ref (self->element)
+                                    : ladle_connection_fold_options (unfolded);
 }
 
 static void
@@ -139,7 +144,9 @@ ladle_present_connection_dialog (LadleEditor *editor, GtkWidget *parent, const c
       &(State){ old != NULL ? ladle_element_ref (old) : ladle_connection_element_new (name),
                 old == NULL },
       sizeof *self);
-  LadleSettings *settings = ladle_settings_new (ladle_connection_options, self->element, NULL);
+  LadleSettings *settings = ladle_settings_new (
+      ladle_connection_options, self->unfolded = ladle_connection_unfold_options (self->element),
+      NULL);
   LadleForm *form = ladle_form_new (editor, NULL, settings);
   GtkWidget *dialog = ladle_dialog_new (parent, _ ("Database Connection"), form, _ ("_OK"), confirm,
                                         self);

@@ -1,7 +1,7 @@
 #include "ui/model/inspection.h"
 #include "document/edit.h"
 #include "run/preview.h"
-#include "steps/common/connect.h"
+#include "steps/common/session.h"
 
 #define PREVIEW_ROWS 100
 
@@ -18,30 +18,6 @@ ladle_inspection_free (LadleInspection *self)
   ladle_graph_unref (self->graph);
   ladle_variables_unref (self->variables);
   g_free (self);
-}
-
-static LadleSchema *
-describe_table (const LadleFieldsContext *context, GError **error)
-{
-  const LadleOption *options = ladle_settings_get_options (context->settings);
-  const char *name = ladle_settings_get_string (
-      context->settings, ladle_options_find_kind (options, LADLE_OPTION_DB_TABLE)->path);
-  g_autoptr (LadleDatabase) database = name != NULL ? ladle_fields_context_connect (context, error)
-                                                    : NULL;
-  g_autofree char *table = NULL;
-  g_autofree char *sql = NULL;
-
-  if (name == NULL)
-    g_set_error_literal (error, LADLE_ERROR, LADLE_ERROR_SETTINGS, _ ("No table is named"));
-  if (database == NULL)
-    return NULL;
-  table = ladle_database_quote_table (
-      database,
-      ladle_settings_get_string (context->settings,
-                                 ladle_options_find_kind (options, LADLE_OPTION_DB_SCHEMA)->path),
-      name);
-  sql = g_strdup_printf ("SELECT * FROM %s WHERE 1 = 0", table);
-  return ladle_database_describe_query (database, sql, context->cancellable, error);
 }
 
 static void
@@ -69,7 +45,7 @@ inspect_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *ca
     self->preview = ladle_preview_source (self->graph->document, node->element, self->variables,
                                           PREVIEW_ROWS, cancellable, &self->problem);
   else if (self->flags & LADLE_INSPECT_COLUMNS)
-    self->columns = describe_table (context, &error);
+    self->columns = ladle_fields_context_describe_table (context);
   else if (self->table != NULL)
     self->table->suggest (context, self->settings, self->table, &error);
 

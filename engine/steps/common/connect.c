@@ -50,9 +50,8 @@ ladle_step_connect (LadleStep *step, GError **error)
 
   if (connection == NULL)
     return NULL;
-  if (ladle_connection_has_one_writer (connection))
-    key = ladle_variables_expand (variables, ladle_element_get_text (connection, "database"));
-  else if (ladle_step_is_in_one_transaction (step))
+  key = ladle_connection_dup_locked_file (connection, variables);
+  if (key == NULL && ladle_step_is_in_one_transaction (step))
     key = g_strdup (ladle_element_get_text (connection, "name"));
   if (key == NULL)
     return open_database (&request, error);

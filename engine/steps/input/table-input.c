@@ -1,5 +1,4 @@
-#include "steps/common/connect.h"
-#include "steps/common/options.h"
+#include "steps/common/session.h"
 
 typedef struct
 {
@@ -36,14 +35,7 @@ static void
 derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
 {
   g_autofree char *sql = dup_sql (context->settings, context->variables);
-  GError **error = context->error != NULL && *context->error == NULL ? context->error : NULL;
-  g_autoptr (LadleDatabase) database = context->may_connect && sql != NULL
-                                           ? ladle_fields_context_connect (context, error)
-                                           : NULL;
-  g_autoptr (LadleSchema)
-      found = database != NULL
-                  ? ladle_database_describe_query (database, sql, context->cancellable, error)
-                  : NULL;
+  g_autoptr (LadleSchema) found = ladle_fields_context_describe_query (context, sql, NULL);
 
   ladle_schema_clear (fields);
   if (found != NULL)

@@ -216,7 +216,9 @@ get_writer (LadleStep *step, LadleValue choice, GError **error)
       g_autofree char *table = ladle_database_quote_table (
           self->database, ladle_settings_get_string (settings, "schema"), name->str);
 
-      writer = ladle_table_writer_new (self->database, table, self->columns, self->returns_keys);
+      writer = ladle_table_writer_new (self->database, table, self->columns,
+                                       self->returns_keys ? LADLE_WRITER_RETURNS_KEYS
+                                                          : LADLE_WRITER_PLAIN);
       g_hash_table_insert (self->writers, g_strdup (name->str), writer);
     }
   return writer;

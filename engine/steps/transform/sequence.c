@@ -122,28 +122,6 @@ count (Counter *counter, LadleValue *values, guint n_values)
 }
 
 static gboolean
-fetch (LadleStep *step, LadleValue *values, guint n_values, GError **error)
-{
-  State *self = ladle_step_get_state (step);
-  const char *name = ladle_settings_get_string (ladle_step_get_settings (step), "seqname");
-  g_autoptr (LadleCursor) cursor = ladle_database_query_sequence (
-      self->database, ladle_settings_get_string (ladle_step_get_settings (step), "schema"),
-      name != NULL ? name : "", n_values, ladle_step_get_cancellable (step), error);
-
-  while (cursor != NULL)
-    {
-      g_autoptr (LadleBatch) batch = NULL;
-
-      if (!ladle_cursor_next (cursor, &batch, ladle_step_get_cancellable (step), error))
-        break;
-      if (batch == NULL)
-        return TRUE;
-      values = mempcpy (values, batch->columns[0]->values, batch->n_rows * sizeof *values);
-    }
-  return FALSE;
-}
-
-static gboolean
 process_batch (LadleStep *step, LadleBatch *batch, GError **error)
 {
   State *self = ladle_step_get_state (step);
@@ -153,7 +131,10 @@ process_batch (LadleStep *step, LadleBatch *batch, GError **error)
 
   if (self->counter != NULL)
     count (self->counter, column->values, batch->n_rows);
-  else if (!fetch (step, column->values, batch->n_rows, error))
+  else if (!ladle_database_advance_sequence (
+               self->database, ladle_settings_get_string (ladle_step_get_settings (step), "schema"),
+               ladle_settings_get_string (ladle_step_get_settings (step), "seqname"),
+               column->values, batch->n_rows, ladle_step_get_cancellable (step), error))
     return FALSE;
   return ladle_step_emit (step, output, error);
 }

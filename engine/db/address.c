@@ -1,0 +1,243 @@
+#include "db/address.h"
+#include "document/password.h"
+#include "document/properties-file.h"
+
+/* Kettle's types and the names in JDBC URLs. */
+static const struct
+{
+  const char *name;
+  LadleFamily family;
+  const char *port;
+} products[] = {
+  { "postgresql", LADLE_FAMILY_POSTGRESQL },
+  { "greenplum", LADLE_FAMILY_POSTGRESQL },
+  { "redshift", LADLE_FAMILY_POSTGRESQL, "5439" },
+  { "kingbasees", LADLE_FAMILY_POSTGRESQL, "54321" },
+  { "kingbase8", LADLE_FAMILY_POSTGRESQL, "54321" },
+  { "mysql", LADLE_FAMILY_MYSQL },
+  { "mariadb", LADLE_FAMILY_MYSQL },
+  { "sqlite", LADLE_FAMILY_SQLITE },
+  { "oracle", LADLE_FAMILY_ORACLE },
+  { "mssql", LADLE_FAMILY_SQL_SERVER },
+  { "mssqlnative", LADLE_FAMILY_SQL_SERVER },
+  { "sqlserver", LADLE_FAMILY_SQL_SERVER },
+  { "db2", LADLE_FAMILY_DB2 },
+};
+
+/* Empty text counts as none. */
+static void
+set_text (char **member, const char *text)
+{
+  if (text == NULL || *text == '\0')
+    return;
+  g_free (*member);
+  *member = g_strdup (text);
+}
+
+static void
+set_product (LadleAddress *self, const char *name)
+{
+  g_free (self->product);
+  self->product = g_ascii_strdown (name, -1);
+  self->dialect = ladle_dialect_get (LADLE_FAMILY_GENERIC);
+  g_clear_pointer (&self->port, g_free);
+  for (guint i = 0; i < G_N_ELEMENTS (products); i++)
+    if (strcmp (products[i].name, self->product) == 0)
+      {
+        self->dialect = ladle_dialect_get (products[i].family);
+        self->port = g_strdup (products[i].port != NULL ? products[i].port : self->dialect->port);
+      }
+}
+
+static void
+set_part (char **member, const GMatchInfo *match, const char *group)
+{
+  g_autofree char *text = g_match_info_fetch_named (match, group);
+
+  set_text (member, text);
+}
+
+static void
+read_url_options (LadleAddress *self, const char *text)
+{
+  g_auto (GStrv) pairs = g_strsplit_set (text + 1, *text == '?' ? "&" : ";", -1);
+
+  for (guint i = 0; pairs[i] != NULL; i++)
+    {
+      char *equals = strchr (pairs[i], '=');
+      char *unescaped = equals != NULL && *text == '?' ? g_uri_unescape_string (equals + 1, NULL)
+                                                       : NULL;
+
+      if (equals != NULL)
+        g_hash_table_insert (self->options, g_strndup (pairs[i], equals - pairs[i]),
+                             unescaped != NULL ? unescaped : g_strdup (equals + 1));
+    }
+}
+
+/* A message never shows the URL, which may hold a password. */
+static gboolean
+read_url (LadleAddress *self, const char *url, GError **error)
+{
+  g_autoptr (GRegex) regex = g_regex_new (
+      "^\\s*jdbc:(?:(?<product>odbc):(?<source>.+)|(?<product>sqlite):(?<database>.+)"
+      "|(?<product>oracle):\\w+:(?:(?<user>[^/@]+)/(?<password>[^@]*))?@"
+      "(?:(?://)?(?<host>[\\w.-]+)(?::(?<port>\\d+))?(?<database>[:/].+)|(?<database>.+))"
+      "|(?:jtds:)?(?<product>\\w+)://(?:\\[(?<host>[^]]+)\\]|(?<host>[^/:;?]*))(?::(?<port>\\d+))?"
+      "(?:/(?<database>[^?;:]*))?(?<options>[?;:].*)?)$",
+      G_REGEX_DUPNAMES | G_REGEX_CASELESS, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+  g_autofree char *product = NULL;
+  g_autofree char *options = NULL;
+
+  if (url == NULL || !g_regex_match (regex, url, 0, &match))
+    return ladle_fail (error, LADLE_ERROR_SETTINGS, "%s",
+                       _ ("Its URL does not have the form jdbc:product://host:port/database"));
+  set_part (&product, match, "product");
+  set_product (self, product);
+  g_clear_pointer (&self->host, g_free);
+  g_clear_pointer (&self->database, g_free);
+  set_part (&self->data_source, match, "source");
+  set_part (&self->host, match, "host");
+  set_part (&self->port, match, "port");
+  set_part (&self->database, match, "database");
+  set_part (&self->user, match, "user");
+  set_part (&self->password, match, "password");
+  set_part (&options, match, "options");
+  if (options != NULL)
+    read_url_options (self, options);
+  return TRUE;
+}
+
+static const char *
+get_entry (GHashTable *entries, const char *name, const char *key)
+{
+  g_autofree char *slashed = g_strconcat (name, "/", key, NULL);
+
+  return g_hash_table_lookup (entries, slashed);
+}
+
+static gboolean
+read_jndi (LadleAddress *self, LadleVariables *variables, GError **error)
+{
+  g_autofree char *root = ladle_variables_dup (variables, "KETTLE_JNDI_ROOT");
+  g_autofree char *path = NULL;
+  g_autofree char *name = g_strdup (self->database != NULL ? self->database : "");
+  g_autoptr (GHashTable) entries = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+
+  if (root == NULL)
+    root = g_strdup (g_getenv ("KETTLE_JNDI_ROOT"));
+  path = g_build_filename (root != NULL && *root != '\0' ? root : "simple-jndi", "jdbc.properties",
+                           NULL);
+  if (!ladle_properties_file_load (path, entries, error))
+    return FALSE;
+  if (get_entry (entries, name, "url") == NULL)
+    return ladle_fail (error, LADLE_ERROR_SETTINGS, _ ("“%s” has no entry “%s/url”"), path, name);
+  set_text (&self->user, get_entry (entries, name, "user"));
+  set_text (&self->password, get_entry (entries, name, "password"));
+  return read_url (self, get_entry (entries, name, "url"), error);
+}
+
+static void
+read_extra_options (LadleAddress *self, LadleElement *connection, LadleVariables *variables)
+{
+  g_autoptr (LadleElement) unfolded = ladle_connection_unfold_options (connection);
+  g_autoptr (GPtrArray) options = ladle_element_find_all (unfolded, LADLE_CONNECTION_EXTRA_OPTIONS);
+
+  for (guint i = 0; i < options->len; i++)
+    if (ladle_element_get_text (options->pdata[i], "value") != NULL)
+      g_hash_table_insert (
+          self->options, g_strdup (ladle_element_get_text (options->pdata[i], "name")),
+          ladle_variables_expand (variables, ladle_element_get_text (options->pdata[i], "value")));
+}
+
+static void
+read_settings (LadleAddress *self, const LadleSettings *settings, LadleVariables *variables)
+{
+  g_autofree char *stored = ladle_password_decode (ladle_settings_get_raw (settings, "password"));
+  g_autofree char *expanded = ladle_variables_expand (variables, stored);
+  const char *port = ladle_settings_get_string (settings,
+                                                LADLE_CONNECTION_ATTRIBUTE ("PORT_NUMBER"));
+
+  if (port == NULL)
+    port = ladle_settings_get_string (settings, "port");
+  set_product (self, ladle_settings_get_string (settings, "type"));
+  set_text (&self->port, port != NULL && *port != '-' ? port : NULL);
+  set_text (&self->host, ladle_settings_get_string (settings, "server"));
+  set_text (&self->database, ladle_settings_get_string (settings, "database"));
+  set_text (&self->user, ladle_settings_get_string (settings, "username"));
+  set_text (&self->password, expanded);
+  if (ladle_settings_get_string (settings,
+                                 LADLE_CONNECTION_ATTRIBUTE ("MSSQLUseIntegratedSecurity"))
+      != NULL)
+    g_hash_table_insert (self->options, g_strdup ("integratedSecurity"),
+                         g_strdup (ladle_settings_get_string (
+                             settings, LADLE_CONNECTION_ATTRIBUTE ("MSSQLUseIntegratedSecurity"))));
+}
+
+/* Moves an option that JDBC takes for a part of the address. */
+static void
+take_option (LadleAddress *self, const char *name, char **member)
+{
+  set_text (member, ladle_address_get_option (self, name));
+  g_hash_table_remove (self->options, name);
+}
+
+LadleAddress *
+ladle_address_new (LadleElement *connection, LadleVariables *variables, GError **error)
+{
+  g_autoptr (LadleSettings)
+      settings = ladle_settings_new (ladle_connection_options, connection, variables);
+  g_autoptr (LadleAddress) self = g_new0 (LadleAddress, 1);
+  const char *access = ladle_settings_get_string (settings, "access");
+  g_autofree char *password = NULL;
+
+  self->options = g_hash_table_new_full (ladle_name_hash, ladle_names_equal, g_free, g_free);
+  if (!ladle_connection_check (connection, error))
+    return NULL;
+  read_settings (self, settings, variables);
+  read_extra_options (self, connection, variables);
+  if (ladle_names_equal (access, "ODBC"))
+    self->data_source = g_strdup (self->database != NULL ? self->database : "");
+  else if (ladle_names_equal (access, "JNDI")
+               ? !read_jndi (self, variables, error)
+               : self->dialect->family == LADLE_FAMILY_GENERIC
+                     && !read_url (self,
+                                   ladle_settings_get_string (
+                                       settings, LADLE_CONNECTION_ATTRIBUTE ("CUSTOM_URL")),
+                                   error))
+    return NULL;
+
+  take_option (self, "user", &self->user);
+  take_option (self, "password", &self->password);
+  take_option (self, "databaseName", &self->database);
+  password = g_steal_pointer (&self->password);
+  self->password = ladle_password_decode (password);
+  self->uses_odbc = self->data_source != NULL || self->dialect->family > LADLE_FAMILY_SQLITE;
+  return g_steal_pointer (&self);
+}
+
+void
+ladle_address_free (LadleAddress *self)
+{
+  g_hash_table_unref (self->options);
+  g_free (self->product);
+  g_free (self->data_source);
+  g_free (self->host);
+  g_free (self->port);
+  g_free (self->database);
+  g_free (self->user);
+  g_free (self->password);
+  g_free (self);
+}
+
+const char *
+ladle_address_get_option (const LadleAddress *self, const char *name)
+{
+  return g_hash_table_lookup (self->options, name);
+}
+
+gboolean
+ladle_address_option_is (const LadleAddress *self, const char *name, const char *value)
+{
+  return ladle_names_equal (ladle_address_get_option (self, name), value);
+}

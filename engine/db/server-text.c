@@ -1,0 +1,192 @@
+#include "db/server-text.h"
+#include "value/big-number.h"
+#include "value/calendar.h"
+#include "value/encoding.h"
+
+/* What the JDBC driver gives for "infinity". */
+#define FAR_FUTURE G_GINT64_CONSTANT (9223372036825200000)
+#define FAR_PAST G_GINT64_CONSTANT (-9223372036832400000)
+
+LadleField
+ladle_column_field (const char *name, LadleValueType type, int length, int precision)
+{
+  g_autofree char *valid = g_utf8_make_valid (name, -1);
+  LadleField field = ladle_field_make (valid, type);
+
+  field.length = length;
+  field.precision = precision;
+  return field;
+}
+
+LadleField
+ladle_decimal_field (const char *name, int length, int scale)
+{
+  if (length <= 0 || scale < 0 || scale > length)
+    return ladle_column_field (name, LADLE_VALUE_BIGNUMBER, -1, -1);
+  if (scale == 0 ? length > 18 : length > 15)
+    return ladle_column_field (name, LADLE_VALUE_BIGNUMBER, length, scale);
+  return ladle_column_field (name, scale == 0 ? LADLE_VALUE_INTEGER : LADLE_VALUE_NUMBER, length,
+                             scale);
+}
+
+/* Reads digits, and skips the @separator after them if it is there. */
+static gint64
+read_number (const char **text, char separator)
+{
+  gint64 number = 0;
+
+  for (; g_ascii_isdigit (**text); (*text)++)
+    number = number * 10 + (**text - '0');
+  *text += **text == separator;
+  return number;
+}
+
+static gint64
+read_clock (const char **text)
+{
+  gint64 seconds = read_number (text, ':') * 3600;
+
+  seconds += read_number (text, ':') * 60;
+  return (seconds + read_number (text, '.')) * 1000;
+}
+
+static LadleValue
+parse_time (LadleDatabase *self, const char *text, LadleValueType type)
+{
+  gint64 time = 0;
+  guint32 nanoseconds = 0;
+
+  if (g_str_has_suffix (text, "infinity"))
+    return (LadleValue){ .integer = *text == '-' ? FAR_PAST : FAR_FUTURE, .type = type };
+  if (*text != '-' && text[strspn (text, "0123456789")] != ':')
+    {
+      gint64 year = read_number (&text, '-');
+      gint64 month = read_number (&text, '-');
+      gint64 day = read_number (&text, ' ');
+
+      time = ladle_calendar_to_days (g_str_has_suffix (text, "BC") ? 1 - year : year, month, day)
+             * LADLE_DAY;
+    }
+  if (*text == '-')
+    {
+      text++;
+      time -= read_clock (&text);
+    }
+  else
+    time += read_clock (&text);
+  for (guint32 unit = 100000000; g_ascii_isdigit (*text); unit /= 10)
+    nanoseconds += unit * (*text++ - '0');
+
+  text += *text == ' ';
+  if (*text == '+' || *text == '-')
+    {
+      int sign = *text++ == '-' ? -1 : 1;
+
+      time -= sign * read_clock (&text);
+    }
+  else
+    time = ladle_zone_to_instant (self->zone, time);
+  time += nanoseconds / 1000000;
+  /* As in Kettle, a Date keeps the finer digits unseen, and they reach the next table. */
+  return (LadleValue){ .integer = time, .nanoseconds = nanoseconds % 1000000, .type = type };
+}
+
+gboolean
+ladle_server_text_parse (LadleDatabase *self, const LadleField *field, const char *text,
+                         gsize length, LadleValue *value, GError **error)
+{
+  switch (field->type)
+    {
+    case LADLE_VALUE_BOOLEAN:
+      *value = ladle_value_boolean (*text == 't' || strspn (text, "0f") < length);
+      return TRUE;
+    case LADLE_VALUE_NUMBER:
+      *value = ladle_value_number (g_ascii_strtod (text, NULL));
+      return TRUE;
+    case LADLE_VALUE_DATE:
+    case LADLE_VALUE_TIMESTAMP:
+      *value = parse_time (self, text, field->type);
+      return TRUE;
+    case LADLE_VALUE_BINARY:
+      *value = ladle_value_bytes (LADLE_VALUE_BINARY, text, length);
+      return TRUE;
+    case LADLE_VALUE_INTEGER:
+      *value = ladle_value_integer (g_ascii_strtoll (text, NULL, 10));
+      if (length > 0 && g_ascii_isdigit (text[length - 1]))
+        return TRUE;
+      break;
+    case LADLE_VALUE_BIGNUMBER:
+      if (ladle_big_number_parse (ladle_value_text (text, length), self->scratch, value))
+        return TRUE;
+      break;
+    default:
+      return ladle_encoding_decode (NULL, ladle_value_bytes (LADLE_VALUE_BINARY, text, length),
+                                    self->scratch, value, error);
+    }
+  return ladle_fail (error, LADLE_ERROR_FAILED, _ ("The column “%s” holds “%s”, which no %s can"),
+                     field->name, text, ladle_value_type_to_name (field->type));
+}
+
+static void
+append_padded (GString *out, char before, gint64 number, int width)
+{
+  char digits[LADLE_DIGITS_SIZE];
+  int length = (int) ladle_integer_write (number, digits);
+
+  if (before != '\0')
+    g_string_append_c (out, before);
+  for (; width > length; width--)
+    g_string_append_c (out, '0');
+  for (int i = 0; i < length; i++)
+    g_string_append_c (out, digits[i]);
+}
+
+void
+ladle_server_text_append_integer (GString *out, gint64 integer)
+{
+  append_padded (out, '\0', integer, 0);
+}
+
+void
+ladle_server_text_append_time (LadleDatabase *self, const LadleField *field, LadleValue value,
+                               LadleTimeForm form, GString *out)
+{
+  LadleCivilTime time;
+  gint64 nanoseconds;
+  gint64 offset;
+
+  if (value.integer >= FAR_FUTURE || value.integer <= FAR_PAST)
+    {
+      g_string_append (out, value.integer > 0 ? "infinity" : "-infinity");
+      return;
+    }
+  /* Kettle's way to say that a Date has no time. */
+  if (value.type == LADLE_VALUE_DATE && field->precision == 1)
+    form = LADLE_TIME_DAY;
+  offset = ladle_zone_to_wall (self->zone, value.integer) - value.integer;
+  ladle_calendar_split (value.integer + offset, &time);
+  append_padded (out, '\0', time.year > 0 ? time.year : 1 - time.year, 4);
+  append_padded (out, '-', time.month, 2);
+  append_padded (out, '-', time.day, 2);
+  if (form != LADLE_TIME_DAY)
+    {
+      append_padded (out, ' ', time.hour, 2);
+      append_padded (out, ':', time.minute, 2);
+      append_padded (out, ':', time.second, 2);
+      nanoseconds = (gint64) time.millisecond * 1000000 + value.nanoseconds;
+      if (nanoseconds != 0)
+        append_padded (out, '.', nanoseconds, 9);
+      while (nanoseconds != 0 && out->str[out->len - 1] == '0')
+        g_string_truncate (out, out->len - 1);
+    }
+  if (form == LADLE_TIME_ZONED)
+    {
+      append_padded (out, offset < 0 ? '-' : '+', ABS (offset) / LADLE_HOUR, 2);
+      if (offset % LADLE_HOUR != 0)
+        append_padded (out, ':', ABS (offset) / 60000 % 60, 2);
+      if (offset % 60000 != 0)
+        append_padded (out, ':', ABS (offset) / 1000 % 60, 2);
+    }
+  if (time.year <= 0)
+    g_string_append (out, " BC");
+}

@@ -1,0 +1,25 @@
+/* Fields and values in the forms that all servers share: SQL's text for numbers and times. */
+
+#pragma once
+
+#include "db/driver.h"
+
+typedef enum
+{
+  LADLE_TIME_DAY,
+  LADLE_TIME_WALL,
+  LADLE_TIME_ZONED,
+} LadleTimeForm;
+
+LadleField ladle_column_field (const char *name, LadleValueType type, int length, int precision);
+/* Kettle's field for DECIMAL(length, scale). */
+LadleField ladle_decimal_field (const char *name, int length, int scale);
+
+/* @text ends with a NUL. @value borrows from it or from the connection's scratch. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_server_text_parse (LadleDatabase *self,
+                                                            const LadleField *field,
+                                                            const char *text, gsize length,
+                                                            LadleValue *value, GError **error);
+void ladle_server_text_append_integer (GString *out, gint64 integer);
+void ladle_server_text_append_time (LadleDatabase *self, const LadleField *field, LadleValue value,
+                                    LadleTimeForm form, GString *out);

@@ -1,0 +1,84 @@
+/* A statement that runs many times. It is built piece by piece, and the server first hears of it
+ * when it runs. Each "?" takes a value from an array, at the place that it was bound to. */
+
+#pragma once
+
+#include "db/database.h"
+
+typedef struct _LadleStatement LadleStatement;
+
+typedef enum
+{
+  LADLE_STATEMENT_ONCE = 1 << 0, /* not worth keeping on the server */
+  /* A refusal leaves the transaction usable, even where the server would spoil it. */
+  LADLE_STATEMENT_GUARDED = 1 << 1,
+  LADLE_STATEMENT_RETURNS_KEY = 1 << 2, /* an INSERT that gives the key that the server made */
+} LadleStatementFlags;
+
+/* The first rows of a query, all in memory. */
+typedef struct
+{
+  LadleSchema *fields;
+  GPtrArray *rows; /* arrays of LadleValue */
+} LadleResult;
+
+typedef struct
+{
+  LadleStatement *statement;
+  const LadleValue *values;
+} LadleExecution;
+
+LadleStatement *ladle_statement_new (LadleDatabase *database, LadleStatementFlags flags,
+                                     const char *format, ...) G_GNUC_PRINTF (3, 4);
+LadleStatement *ladle_statement_ref (LadleStatement *self);
+void ladle_statement_unref (LadleStatement *self);
+
+const LadleDialect *ladle_statement_get_dialect (const LadleStatement *self);
+void ladle_statement_append (LadleStatement *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+/* Appends @name, quoted, between two pieces of SQL. A NULL @name is empty. */
+void ladle_statement_append_name (LadleStatement *self, const char *before, const char *name,
+                                  const char *after);
+/* The next "?" takes the parsed value at @place, which is of @field. */
+void ladle_statement_bind (LadleStatement *self, const LadleField *field, guint place);
+/* Binds each of @fields, which may be NULL, to its own index. */
+void ladle_statement_bind_all (LadleStatement *self, const LadleSchema *fields);
+
+/* Runs it and drops its rows. @result, which may be NULL, is the key if that was asked for, and
+ * otherwise the number of rows that it changed. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_statement_run (LadleStatement *self,
+                                                        const LadleValue *values, gint64 *result,
+                                                        GCancellable *cancellable, GError **error);
+/* A @limit of 0 is none. See ladle_database_query(). */
+LadleCursor *ladle_statement_query (LadleStatement *self, const LadleValue *values, gint64 limit,
+                                    GCancellable *cancellable, GError **error);
+LadleResult *ladle_statement_fetch (LadleStatement *self, const LadleValue *values, gint64 limit,
+                                    GCancellable *cancellable, GError **error);
+
+/* Runs SQL that has no parameters, and fetches all of its rows. */
+LadleResult *ladle_database_fetch (LadleDatabase *self, const char *sql, GCancellable *cancellable,
+                                   GError **error);
+/* The first value of its first row, as an Integer. Null, or no row, is 0. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_database_fetch_integer (LadleDatabase *self,
+                                                                 const char *sql, gint64 *integer,
+                                                                 GCancellable *cancellable,
+                                                                 GError **error);
+
+/* Whether it can run statements without waiting for each, and undo them to a savepoint. */
+gboolean ladle_database_has_pipeline (LadleDatabase *self);
+/* Runs them in order. A refusal spoils the transaction. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_database_run_pipeline (LadleDatabase *self,
+                                                                const LadleExecution *executions,
+                                                                guint n_executions,
+                                                                GCancellable *cancellable,
+                                                                GError **error);
+
+/* NULL past the last row. */
+const LadleValue *ladle_result_get_row (const LadleResult *self, guint row);
+/* The value as an Integer. Null is 0. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_result_get_integer (const LadleResult *self, guint row,
+                                                             guint column, gint64 *integer,
+                                                             GError **error);
+void ladle_result_free (LadleResult *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleStatement, ladle_statement_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleResult, ladle_result_free)

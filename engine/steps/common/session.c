@@ -1,0 +1,158 @@
+#include "steps/common/session.h"
+
+gboolean
+ladle_session_open (LadleSession *self, LadleStep *step, const char *commit_size, GError **error)
+{
+  self->step = step;
+  self->cancellable = ladle_step_get_cancellable (step);
+  if (commit_size != NULL
+      && !ladle_settings_require_integer (ladle_step_get_settings (step), commit_size,
+                                          &self->commit_size, error))
+    return FALSE;
+  if (self->commit_size < 0 || ladle_step_is_in_one_transaction (step))
+    self->commit_size = 0;
+  self->database = ladle_step_keep (step, ladle_step_connect (step, error), ladle_database_unref);
+  return self->database != NULL;
+}
+
+static char *
+quote_table (LadleDatabase *database, const LadleSettings *settings, const char *name)
+{
+  const LadleOption *options = ladle_settings_get_options (settings);
+
+  if (name == NULL)
+    name = ladle_settings_get_string (
+        settings, ladle_options_find_kind (options, LADLE_OPTION_DB_TABLE)->path);
+  return ladle_database_quote_table (
+      database,
+      ladle_settings_get_string (settings,
+                                 ladle_options_find_kind (options, LADLE_OPTION_DB_SCHEMA)->path),
+      name != NULL ? name : "");
+}
+
+const char *
+ladle_session_get_table (LadleSession *self, const char *name)
+{
+  return ladle_step_keep (
+      self->step, quote_table (self->database, ladle_step_get_settings (self->step), name), g_free);
+}
+
+LadleStatement *
+ladle_session_new_statement (LadleSession *self, LadleStatementFlags flags, const char *start,
+                             const char *table)
+{
+  if (ladle_step_has_error_hop (self->step))
+    flags |= LADLE_STATEMENT_GUARDED;
+  return ladle_step_keep (self->step,
+                          ladle_statement_new (self->database, flags, "%s%s", start, table),
+                          ladle_statement_unref);
+}
+
+gboolean
+ladle_session_begin (LadleSession *self, GError **error)
+{
+  return self->commit_size == 0 || ladle_database_begin (self->database, self->cancellable, error);
+}
+
+gboolean
+ladle_session_commit (LadleSession *self, GError **error)
+{
+  self->n_uncommitted = 0;
+  if (self->commit_size == 0 || ladle_database_commit (self->database, self->cancellable, error))
+    return TRUE;
+  /* A refused commit loses all of its rows, so no error hop may take it for the fault of one. */
+  return ladle_error_make_fatal (error);
+}
+
+gboolean
+ladle_session_count (LadleSession *self, guint n_writes, GError **error)
+{
+  self->n_uncommitted += n_writes;
+  return self->n_uncommitted < self->commit_size || ladle_session_commit (self, error);
+}
+
+gboolean
+ladle_session_write (LadleSession *self, LadleStatement *statement, const LadleValue *values,
+                     gint64 *result, GError **error)
+{
+  return ladle_session_begin (self, error)
+         && ladle_statement_run (statement, values, result, self->cancellable, error)
+         && ladle_session_count (self, 1, error);
+}
+
+gboolean
+ladle_step_finish_session (LadleStep *step, GError **error)
+{
+  return ladle_session_commit (ladle_step_get_state (step), error);
+}
+
+LadleField
+ladle_step_get_parsed_field (LadleStep *step, guint index)
+{
+  LadleField field = ladle_step_get_input_fields (step)->fields[index];
+
+  ladle_field_end_laziness (&field);
+  return field;
+}
+
+gboolean
+ladle_row_get_some (LadleRow *row, const GArray *indexes, LadleValue *values, GError **error)
+{
+  for (guint i = 0; i < indexes->len; i++)
+    if (!ladle_row_get (row, g_array_index (indexes, guint, i),
+                        &values[g_array_index (indexes, guint, i)], error))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+ladle_row_get_string (LadleRow *row, guint field, const char **string, GError **error)
+{
+  LadleValue text;
+  char *copy;
+
+  *string = NULL;
+  if (!ladle_row_get_as (row, field, LADLE_VALUE_STRING, &text, error))
+    return FALSE;
+  if (ladle_value_is_null (text))
+    return TRUE;
+  *string = copy = ladle_arena_alloc (ladle_row_get_scratch (row), text.length + 1);
+  *(char *) mempcpy (copy, text.length > 0 ? text.bytes : "", text.length) = '\0';
+  return TRUE;
+}
+
+/* Only the first failure is reported. */
+static GError **
+get_error_place (const LadleFieldsContext *context)
+{
+  return context->error != NULL && *context->error == NULL ? context->error : NULL;
+}
+
+LadleSchema *
+ladle_fields_context_describe_table (const LadleFieldsContext *context)
+{
+  g_autoptr (LadleDatabase)
+      database = context->may_connect
+                     ? ladle_fields_context_connect (context, get_error_place (context))
+                     : NULL;
+  g_autofree char *table = database != NULL ? quote_table (database, context->settings, NULL)
+                                            : NULL;
+
+  return table != NULL ? ladle_database_describe_table (database, table, context->cancellable,
+                                                        get_error_place (context))
+                       : NULL;
+}
+
+LadleSchema *
+ladle_fields_context_describe_query (const LadleFieldsContext *context, const char *sql,
+                                     const LadleSchema *parameters)
+{
+  g_autoptr (LadleDatabase)
+      database = context->may_connect && sql != NULL
+                     ? ladle_fields_context_connect (context, get_error_place (context))
+                     : NULL;
+
+  return database != NULL ? ladle_database_describe_query (
+             database, sql, parameters, context->cancellable, get_error_place (context))
+                          : NULL;
+}

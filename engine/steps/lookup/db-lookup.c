@@ -1,0 +1,371 @@
+#include "steps/common/row-cache.h"
+#include "steps/common/table-keys.h"
+#include "value/compare.h"
+
+#define VALUES "lookup/value"
+
+typedef struct
+{
+  LadleSession session;
+  GArray *keys;    /* whose places are in `operands` once the table is known */
+  GArray *sources; /* the input field of each operand */
+  LadleValue *operands;
+  guint n_values;
+  LadleValue *values; /* and after them one that is null unless they were found */
+  LadleValue *defaults;
+  LadleStatement *query;
+  LadleRowCache *cache;
+  LadleResult *table; /* all of it, keys first, where a cache by key cannot serve */
+  gboolean is_loaded;
+} State;
+
+static const LadleOption columns[] = {
+  { "name", LADLE_OPTION_DB_COLUMN, N_ ("Table column"), .flags = LADLE_OPTION_REQUIRED },
+  { "rename", LADLE_OPTION_NEW_FIELD, N_ ("Field") },
+  { "default", LADLE_OPTION_TEXT, N_ ("If not found") },
+  { "type", LADLE_OPTION_TYPE, N_ ("Type"), .initial = "String", .missing = "String" },
+  { 0 },
+};
+
+static const LadleOption options[] = {
+  LADLE_PAGE (N_ ("Table")),
+  LADLE_CONNECTION_OPTION,
+  LADLE_TABLE_OPTIONS ("lookup/schema", "lookup/table", "lookup table"),
+  LADLE_KEYS_OPTION,
+  { VALUES, LADLE_OPTION_TABLE, N_ ("Columns to add"), .columns = columns },
+  LADLE_PAGE (N_ ("Options")),
+  { "cache", LADLE_OPTION_BOOLEAN, N_ ("Remember what was found") },
+  { "cache_load_all", LADLE_OPTION_BOOLEAN, N_ ("Read the whole table first"),
+    N_ ("Keys are then compared exactly, whatever the table’s collation."), .when = "cache" },
+  { "cache_size", LADLE_OPTION_INTEGER, N_ ("Rows to remember"), N_ ("0 is no limit."),
+    .initial = "0", .when = "cache&!cache_load_all" },
+  { "lookup/orderby", LADLE_OPTION_TEXT, N_ ("Order of matches"),
+    N_ ("SQL, as after ORDER BY. The first match counts.") },
+  { "lookup/fail_on_multiple", LADLE_OPTION_BOOLEAN, N_ ("Fail on a second match") },
+  { "lookup/eat_row_on_failure", LADLE_OPTION_BOOLEAN, N_ ("Drop rows without a match") },
+  { 0 },
+};
+
+/* A column keeps its own type, whatever was declared. @table may be NULL. */
+static void
+add_values (const LadleSettings *settings, const LadleSchema *table, LadleSchema *fields)
+{
+  for (guint i = 0; i < ladle_settings_get_n_rows (settings, VALUES); i++)
+    {
+      const LadleSettings *row = ladle_settings_get_row (settings, VALUES, i);
+      LadleField field = ladle_field_make (
+          ladle_settings_get_string (
+              row, ladle_settings_get_string (row, "rename") != NULL ? "rename" : "name"),
+          ladle_settings_get_value_type (row, "type"));
+      int column = table != NULL
+                       ? ladle_schema_find (table, ladle_settings_get_string (row, "name"))
+                       : -1;
+      const char *name = field.name;
+
+      if (column >= 0 && table->fields[column].type != field.type)
+        field = table->fields[column];
+      field.name = name;
+      ladle_schema_add (fields, field);
+    }
+}
+
+static void
+derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
+{
+  g_autoptr (LadleSchema) table = ladle_fields_context_describe_table (context);
+
+  add_values (context->settings, table, fields);
+}
+
+static gboolean
+init (LadleStep *step, GError **error)
+{
+  return ladle_session_open (ladle_step_get_state (step), step, NULL, error);
+}
+
+static gboolean
+prepare (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+
+  if ((self->keys = ladle_step_read_table_keys (step, error)) == NULL)
+    return FALSE;
+  self->sources = ladle_step_keep (step, g_array_new (FALSE, FALSE, sizeof (guint)), g_array_unref);
+  ladle_table_keys_list_places (self->keys, self->sources);
+  self->n_values = ladle_settings_get_n_rows (ladle_step_get_settings (step), VALUES);
+  self->operands = ladle_step_new_array (step, LadleValue, self->sources->len);
+  self->values = ladle_step_new_array (step, LadleValue, self->n_values + 1);
+  self->defaults = ladle_step_new_array (step, LadleValue, self->n_values);
+  return TRUE;
+}
+
+static LadleStatement *
+make_query (LadleStep *step, const char *table, gboolean reads_all)
+{
+  State *self = ladle_step_get_state (step);
+  LadleStatement *query = ladle_session_new_statement (&self->session, 0, "SELECT ", "");
+
+  for (guint i = 0; reads_all && i < self->keys->len; i++)
+    ladle_statement_append_name (query, "", ladle_table_keys_get (self->keys, i)->column, ", ");
+  for (guint i = 0; i < self->n_values; i++)
+    ladle_statement_append_name (
+        query, "",
+        ladle_settings_get_string (
+            ladle_settings_get_row (ladle_step_get_settings (step), VALUES, i), "name"),
+        ", ");
+  ladle_statement_append (query, "1 AS ladle_found FROM %s", table);
+  if (!reads_all)
+    ladle_statement_append_keys (query, self->keys, 0);
+  if (ladle_settings_get_string (ladle_step_get_settings (step), "lookup/orderby") != NULL)
+    ladle_statement_append (
+        query, " ORDER BY %s",
+        ladle_settings_get_string (ladle_step_get_settings (step), "lookup/orderby"));
+  return query;
+}
+
+/* Sets the values from a row of @result, whose columns for them start at @first. */
+static gboolean
+take_values (LadleStep *step, const LadleResult *result, guint row, guint first, LadleArena *arena,
+             GError **error)
+{
+  State *self = ladle_step_get_state (step);
+
+  for (guint i = 0; i < self->n_values; i++)
+    {
+      LadleValueType type = ladle_step_get_output_fields (step)
+                                ->fields[ladle_step_get_input_fields (step)->n_fields + i]
+                                .type;
+
+      self->values[i] = ladle_value_copy (ladle_result_get_row (result, row)[first + i], arena);
+      if (self->values[i].type != type
+          && !ladle_value_convert (&result->fields->fields[first + i], self->values[i], type, arena,
+                                   &self->values[i], error))
+        return FALSE;
+    }
+  self->values[self->n_values] = ladle_value_boolean (TRUE);
+  return TRUE;
+}
+
+static gboolean
+load_table (LadleStep *step, const char *table, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  g_autoptr (LadleResult) result = ladle_statement_fetch (make_query (step, table, TRUE), NULL, 0,
+                                                          ladle_step_get_cancellable (step), error);
+  g_autoptr (LadleArena) arena = ladle_arena_new ();
+
+  if (result == NULL)
+    return FALSE;
+  ladle_step_count (step, LADLE_COUNTER_INPUT, result->rows->len);
+  for (guint row = 0; self->cache != NULL && row < result->rows->len; row++)
+    {
+      const LadleValue *found = ladle_result_get_row (result, row);
+      gboolean suits = TRUE;
+
+      for (guint i = 0, place = 0; i < self->keys->len; i++)
+        if (ladle_table_keys_get (self->keys, i)->n_operands > 0)
+          self->operands[place++] = found[i];
+        else
+          suits &= ladle_value_is_null (found[i]);
+      ladle_arena_reset (arena);
+      if (!take_values (step, result, row, self->keys->len, arena, error))
+        return FALSE;
+      if (suits)
+        ladle_row_cache_store (self->cache, self->operands, self->values);
+    }
+  if (self->cache == NULL)
+    self->table = ladle_step_keep (step, g_steal_pointer (&result), ladle_result_free);
+  return TRUE;
+}
+
+static gboolean
+start (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  const char *name = ladle_session_get_table (&self->session, NULL);
+  g_autoptr (LadleSchema) table = ladle_database_describe_table (
+      self->session.database, name, ladle_step_get_cancellable (step), error);
+  g_autoptr (LadleSchema) fields = ladle_schema_copy (ladle_step_get_input_fields (step));
+  gboolean all_equal = TRUE;
+  gboolean needs_server = FALSE;
+
+  if (table == NULL)
+    return FALSE;
+  for (guint i = 0, place = 0; i < self->keys->len; i++)
+    {
+      LadleTableKey *key = ladle_table_keys_get (self->keys, i);
+      guint column;
+
+      if (!ladle_schema_require (table, key->column, &column, error))
+        return FALSE;
+      for (guint j = 0; j < key->n_operands; j++)
+        {
+          key->places[j] = place++;
+          key->fields[j].type = table->fields[column].type;
+        }
+      all_equal &= key->test == LADLE_KEY_EQUAL || key->test == LADLE_KEY_NULL;
+      needs_server |= key->test == LADLE_KEY_LIKE;
+    }
+  add_values (ladle_step_get_settings (step), table, fields);
+  ladle_step_set_output_fields (step, fields);
+  for (guint i = 0; i < self->n_values; i++)
+    {
+      const LadleField *field = &fields->fields[ladle_step_get_input_fields (step)->n_fields + i];
+      LadleField text = ladle_field_make (field->name, LADLE_VALUE_STRING);
+
+      if (!ladle_value_convert (
+              &text,
+              ladle_value_string (ladle_settings_get_string (
+                  ladle_settings_get_row (ladle_step_get_settings (step), VALUES, i), "default")),
+              field->type, ladle_step_get_arena (step), &self->defaults[i], error))
+        return FALSE;
+    }
+  self->query = make_query (step, name, FALSE);
+  self->is_loaded = ladle_settings_get_boolean (ladle_step_get_settings (step), "cache")
+                    && ladle_settings_get_boolean (ladle_step_get_settings (step), "cache_load_all")
+                    && !needs_server;
+  if (ladle_settings_get_boolean (ladle_step_get_settings (step), "cache") && all_equal)
+    self->cache = ladle_step_keep (
+        step,
+        ladle_row_cache_new (self->sources->len, self->n_values + 1,
+                             self->is_loaded ? 0
+                                             : ladle_settings_get_integer (
+                                                 ladle_step_get_settings (step), "cache_size", 0)),
+        ladle_row_cache_free);
+  return !self->is_loaded || load_table (step, name, error);
+}
+
+static gboolean
+matches (const LadleTableKey *key, LadleValue stored, const LadleValue *operands)
+{
+  int order = key->n_operands > 0 ? ladle_value_compare (stored, operands[key->places[0]]) : 0;
+
+  switch (key->test)
+    {
+    case LADLE_KEY_UNEQUAL:
+      return order != 0;
+    case LADLE_KEY_LESS:
+      return order < 0;
+    case LADLE_KEY_AT_MOST:
+      return order <= 0;
+    case LADLE_KEY_MORE:
+      return order > 0;
+    case LADLE_KEY_AT_LEAST:
+      return order >= 0;
+    case LADLE_KEY_BETWEEN:
+      return order >= 0 && ladle_value_compare (stored, operands[key->places[1]]) <= 0;
+    case LADLE_KEY_NULL:
+      return ladle_value_is_null (stored);
+    case LADLE_KEY_NOT_NULL:
+      return !ladle_value_is_null (stored);
+    default:
+      return order == 0;
+    }
+}
+
+static gboolean
+search_table (LadleStep *step, LadleArena *arena, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+
+  for (guint row = 0; row < self->table->rows->len; row++)
+    {
+      guint i = 0;
+
+      while (i < self->keys->len
+             && matches (ladle_table_keys_get (self->keys, i),
+                         ladle_result_get_row (self->table, row)[i], self->operands))
+        i++;
+      if (i == self->keys->len)
+        return take_values (step, self->table, row, i, arena, error);
+    }
+  return TRUE;
+}
+
+static gboolean
+ask_server (LadleStep *step, LadleArena *arena, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  gboolean wants_one = ladle_settings_get_boolean (ladle_step_get_settings (step),
+                                                   "lookup/fail_on_multiple");
+  g_autoptr (LadleResult) result = ladle_statement_fetch (
+      self->query, self->operands, 1 + wants_one, ladle_step_get_cancellable (step), error);
+
+  if (result == NULL)
+    return FALSE;
+  if (result->rows->len > 1)
+    {
+      g_autofree char *keys = ladle_table_keys_describe (self->keys, self->operands);
+
+      return ladle_fail (error, LADLE_ERROR_VALUE, _ ("More than one row has %s"), keys);
+    }
+  ladle_step_count (step, LADLE_COUNTER_INPUT, result->rows->len);
+  if (result->rows->len > 0 && !take_values (step, result, 0, 0, arena, error))
+    return FALSE;
+  if (self->cache != NULL
+      && (result->rows->len > 0
+          || !(ladle_settings_get_boolean (ladle_step_get_settings (step),
+                                           "lookup/eat_row_on_failure")
+               || ladle_step_has_error_hop (step))))
+    ladle_row_cache_store (self->cache, self->operands, self->values);
+  return TRUE;
+}
+
+static gboolean
+process_row (LadleStep *step, LadleRow *row, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  const LadleValue *values;
+  LadleBatch *batch;
+  guint index;
+
+  if (self->query == NULL && !start (step, error))
+    return ladle_error_make_fatal (error);
+  for (guint i = 0; i < self->keys->len; i++)
+    {
+      const LadleTableKey *key = ladle_table_keys_get (self->keys, i);
+
+      for (guint j = 0; j < key->n_operands; j++)
+        if (!ladle_row_get_as (row, g_array_index (self->sources, guint, key->places[j]),
+                               key->fields[j].type, &self->operands[key->places[j]], error))
+          return FALSE;
+    }
+  if ((values = self->cache != NULL ? ladle_row_cache_find (self->cache, self->operands) : NULL)
+      == NULL)
+    {
+      values = memset (self->values, 0, (self->n_values + 1) * sizeof *values);
+      if (self->table != NULL
+              ? !search_table (step, ladle_row_get_scratch (row), error)
+              : !self->is_loaded && !ask_server (step, ladle_row_get_scratch (row), error))
+        return FALSE;
+    }
+  if (ladle_value_is_null (values[self->n_values]))
+    {
+      if (ladle_settings_get_boolean (ladle_step_get_settings (step), "lookup/eat_row_on_failure"))
+        return TRUE;
+      batch = ladle_row_get_batch (row, &index);
+      if (ladle_step_has_error_hop (step))
+        return ladle_step_reject (step, batch, index,
+                                  &(LadleRejection){ "No lookup found", NULL, "DBL001" }, error);
+      values = self->defaults;
+    }
+  for (guint i = 0; i < self->n_values; i++)
+    ladle_row_set (row, ladle_step_get_input_fields (step)->n_fields + i, values[i]);
+  return ladle_row_emit (row, error);
+}
+
+const LadleDescriptor ladle_step_db_lookup = {
+  .id = "DBLookup",
+  .name = N_ ("Database lookup"),
+  .chinese_name = "数据库查询",
+  .summary = N_ ("Adds columns from the table row that has a row’s keys."),
+  .category = LADLE_CATEGORY_LOOKUP,
+  .flags = LADLE_STEP_REJECTS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_LEARNS_FIELDS,
+  .options = options,
+  .derive_fields = derive_fields,
+  .state_size = sizeof (State),
+  .init = init,
+  .prepare = prepare,
+  .process_row = process_row,
+  .error_code = "DBLOOKUPD001",
+};

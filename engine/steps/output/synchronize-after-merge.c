@@ -1,0 +1,86 @@
+#include "steps/common/keyed-writer.h"
+#include "value/text.h"
+
+static const LadleOption options[] = {
+  LADLE_PAGE (N_ ("Table")),
+  LADLE_CONNECTION_OPTION,
+  { "lookup/schema", LADLE_OPTION_DB_SCHEMA, N_ ("Schema"), .flags = LADLE_OPTION_VARIABLES },
+  { "lookup/table", LADLE_OPTION_DB_TABLE, N_ ("Table"),
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED, .initial = "lookup table",
+    .when = "!tablename_in_field" },
+  LADLE_COMMIT_OPTION ("100"),
+  LADLE_KEYS_OPTION,
+  LADLE_VALUES_OPTION (ladle_upserted_columns),
+  LADLE_PAGE (N_ ("Operation")),
+  { "tablename_in_field", LADLE_OPTION_BOOLEAN, N_ ("Take the table’s name from a field") },
+  { "tablename_field", LADLE_OPTION_FIELD, N_ ("Field with the table’s name"),
+    .flags = LADLE_OPTION_REQUIRED, .when = "tablename_in_field" },
+  LADLE_KEPT ("use_batch", "N"),
+  { "perform_lookup", LADLE_OPTION_BOOLEAN, N_ ("Look rows up first") },
+  { "operation_order_field", LADLE_OPTION_FIELD, N_ ("Field with the operation"),
+    .flags = LADLE_OPTION_REQUIRED },
+  { "order_insert", LADLE_OPTION_TEXT, N_ ("Insert when it is"), .flags = LADLE_OPTION_VARIABLES },
+  { "order_update", LADLE_OPTION_TEXT, N_ ("Update when it is"), .flags = LADLE_OPTION_VARIABLES },
+  { "order_delete", LADLE_OPTION_TEXT, N_ ("Delete when it is"), .flags = LADLE_OPTION_VARIABLES },
+  { 0 },
+};
+
+static gboolean
+is_order (LadleStep *step, LadleValue text, const char *key)
+{
+  return ladle_settings_get_string (ladle_step_get_settings (step), key) != NULL
+         && ladle_text_equal (text, ladle_value_string (ladle_settings_get_string (
+                                        ladle_step_get_settings (step), key)));
+}
+
+static gboolean
+choose_rule (LadleStep *step, LadleValue text, LadleWriteRule *rule, GError **error)
+{
+  LadleWrite write;
+
+  if (ladle_value_is_null (text))
+    return ladle_fail (
+        error, LADLE_ERROR_VALUE, _ ("The field “%s” names no operation"),
+        ladle_settings_get_string (ladle_step_get_settings (step), "operation_order_field"));
+  write = is_order (step, text, "order_insert")   ? LADLE_WRITE_INSERT
+          : is_order (step, text, "order_update") ? LADLE_WRITE_UPDATE
+          : is_order (step, text, "order_delete") ? LADLE_WRITE_DELETE
+                                                  : LADLE_WRITE_NOTHING;
+  *rule = write == LADLE_WRITE_INSERT
+                  || !ladle_settings_get_boolean (ladle_step_get_settings (step), "perform_lookup")
+              ? (LadleWriteRule){ FALSE, write }
+              : (LadleWriteRule){ TRUE, LADLE_WRITE_REFUSE, write,
+                                  write == LADLE_WRITE_UPDATE ? LADLE_WRITE_NOTHING : write };
+  return TRUE;
+}
+
+static gboolean
+prepare (LadleStep *step, GError **error)
+{
+  LadleKeyedWriter *self = ladle_step_get_state (step);
+
+  self->choose_rule = choose_rule;
+  self->rule_option = "operation_order_field";
+  self->table_option = ladle_settings_get_boolean (ladle_step_get_settings (step),
+                                                   "tablename_in_field")
+                           ? "tablename_field"
+                           : NULL;
+  return ladle_keyed_writer_prepare (step, error);
+}
+
+const LadleDescriptor ladle_step_synchronize_after_merge = {
+  .id = "SynchronizeAfterMerge",
+  .name = N_ ("Synchronize after merge"),
+  .chinese_name = "数据同步",
+  .summary = N_ (
+      "Inserts, updates or deletes each row, as a field such as that of Merge rows says."),
+  .category = LADLE_CATEGORY_OUTPUT,
+  .flags = LADLE_STEP_REJECTS | LADLE_STEP_HAS_EFFECTS | LADLE_STEP_NEEDS_INPUT,
+  .options = options,
+  .state_size = sizeof (LadleKeyedWriter),
+  .init = ladle_keyed_writer_init,
+  .prepare = prepare,
+  .process_batch = ladle_keyed_writer_process,
+  .finish = ladle_step_finish_session,
+  .error_code = "SUYNC001",
+};

@@ -1,0 +1,57 @@
+#include "steps/common/keyed-writer.h"
+
+static const LadleOption options[] = {
+  LADLE_CONNECTION_OPTION,
+  LADLE_TABLE_OPTIONS ("lookup/schema", "lookup/table", "lookup table"),
+  { "skip_lookup", LADLE_OPTION_BOOLEAN, N_ ("Update without looking the row up") },
+  LADLE_COMMIT_OPTION ("100"),
+  LADLE_KEPT ("use_batch", "N"),
+  { "error_ignored", LADLE_OPTION_BOOLEAN, N_ ("Ignore keys that are not found") },
+  { "ignore_flag_field", LADLE_OPTION_NEW_FIELD, N_ ("Field that says if they were found") },
+  LADLE_KEYS_OPTION,
+  LADLE_VALUES_OPTION (ladle_updated_columns),
+  { 0 },
+};
+
+static void
+derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
+{
+  ladle_schema_add_named (fields, context->settings, "ignore_flag_field", LADLE_VALUE_BOOLEAN, -1);
+}
+
+static gboolean
+prepare (LadleStep *step, GError **error)
+{
+  LadleKeyedWriter *self = ladle_step_get_state (step);
+
+  self->rule = ladle_settings_get_boolean (ladle_step_get_settings (step), "skip_lookup")
+                   ? (LadleWriteRule){ FALSE, LADLE_WRITE_UPDATE }
+                   : (LadleWriteRule){ TRUE,
+                                       ladle_settings_get_boolean (ladle_step_get_settings (step),
+                                                                   "error_ignored")
+                                           ? LADLE_WRITE_NOTHING
+                                           : LADLE_WRITE_REFUSE,
+                                       LADLE_WRITE_UPDATE };
+  self->counts_every_row = TRUE;
+  self->tells_if_found = ladle_settings_get_string (ladle_step_get_settings (step),
+                                                    "ignore_flag_field")
+                         != NULL;
+  return ladle_keyed_writer_prepare (step, error);
+}
+
+const LadleDescriptor ladle_step_update = {
+  .id = "Update",
+  .name = N_ ("Update"),
+  .chinese_name = "更新",
+  .summary = N_ ("Updates the table rows that have a row’s keys."),
+  .category = LADLE_CATEGORY_OUTPUT,
+  .flags = LADLE_STEP_REJECTS | LADLE_STEP_HAS_EFFECTS | LADLE_STEP_NEEDS_INPUT,
+  .options = options,
+  .derive_fields = derive_fields,
+  .state_size = sizeof (LadleKeyedWriter),
+  .init = ladle_keyed_writer_init,
+  .prepare = prepare,
+  .process_batch = ladle_keyed_writer_process,
+  .finish = ladle_step_finish_session,
+  .error_code = "UPD001",
+};

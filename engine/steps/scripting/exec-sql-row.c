@@ -1,0 +1,98 @@
+#include "steps/common/script-counts.h"
+#include "value/encoding.h"
+
+typedef struct
+{
+  LadleSession session;
+  guint field;
+} State;
+
+static const LadleOption options[] = {
+  LADLE_COMMIT_OPTION ("1"),
+  LADLE_CONNECTION_OPTION,
+  { "sql_field", LADLE_OPTION_FIELD, N_ ("Field with the SQL"), .flags = LADLE_OPTION_REQUIRED },
+  LADLE_SCRIPT_COUNT_OPTIONS,
+  { "sqlFromfile", LADLE_OPTION_BOOLEAN, N_ ("The field names a file of SQL") },
+  { "sendOneStatement", LADLE_OPTION_BOOLEAN, N_ ("Send it as one statement"), .initial = "Y",
+    .missing = "Y" },
+  { 0 },
+};
+
+static void
+derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
+{
+  ladle_script_counts_derive (context, fields);
+}
+
+static gboolean
+init (LadleStep *step, GError **error)
+{
+  return ladle_session_open (ladle_step_get_state (step), step, "commit", error);
+}
+
+static gboolean
+prepare (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+
+  return ladle_step_find_field (step, "sql_field", &self->field, error);
+}
+
+static char *
+load_script (const char *location, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  g_autofree char *path = ladle_location_to_path (location != NULL ? location : "", &failure);
+  g_autofree char *bytes = NULL;
+
+  if (path != NULL && g_file_get_contents (path, &bytes, NULL, &failure)
+      && g_utf8_validate (bytes, -1, NULL))
+    return g_strdup (bytes + (g_str_has_prefix (bytes, "\xef\xbb\xbf") ? 3 : 0));
+  if (failure != NULL)
+    g_set_error_literal (error, LADLE_ERROR, LADLE_ERROR_VALUE, failure->message);
+  else
+    g_set_error (error, LADLE_ERROR, LADLE_ERROR_VALUE, _ ("“%s” is not in UTF-8"), path);
+  return NULL;
+}
+
+static gboolean
+process_row (LadleStep *step, LadleRow *row, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  LadleScript script = { .split = !ladle_settings_get_boolean (ladle_step_get_settings (step),
+                                                               "sendOneStatement") };
+  g_autofree char *loaded = NULL;
+
+  if (!ladle_row_get_string (row, self->field, &script.sql, error)
+      || (ladle_settings_get_boolean (ladle_step_get_settings (step), "sqlFromfile")
+          && (script.sql = loaded = load_script (script.sql, error)) == NULL))
+    return FALSE;
+  return ladle_session_begin (&self->session, error)
+         && ladle_script_run (&script, self->session.database, ladle_step_get_cancellable (step),
+                              error)
+         && ladle_session_count (&self->session, 1, error)
+         && ladle_script_counts_emit (step, &script, row, error);
+}
+
+static gboolean
+finish (LadleStep *step, GError **error)
+{
+  return ladle_step_finish_session (step, error);
+}
+
+const LadleDescriptor ladle_step_exec_sql_row = {
+  .id = "ExecSQLRow",
+  .name = N_ ("Execute row SQL script"),
+  .chinese_name = "执行SQL脚本(字段流替换)",
+  .summary = N_ ("Runs the SQL that each row holds, or the file that it names."),
+  .category = LADLE_CATEGORY_SCRIPTING,
+  .flags = LADLE_STEP_REJECTS | LADLE_STEP_HAS_EFFECTS | LADLE_STEP_NEEDS_INPUT,
+  .options = options,
+  .derive_fields = derive_fields,
+  .state_size = sizeof (State),
+  .init = init,
+  .prepare = prepare,
+  .process_row = process_row,
+  .finish = finish,
+  .error_code = "ExecSQLRow001",
+};

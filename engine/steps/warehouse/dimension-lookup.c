@@ -1,0 +1,221 @@
+#include "steps/common/dimension.h"
+
+static const LadleChoice updates[] = {
+  { "Insert", N_ ("New version") },
+  { "Update", N_ ("Update this version") },
+  { "Punch through", N_ ("Update all versions"), "Y" },
+  { "DateInsertedOrUpdated", N_ ("Time of insert or update") },
+  { "DateInserted", N_ ("Time of insert") },
+  { "DateUpdated", N_ ("Time of update") },
+  { "LastVersion", N_ ("Is the last version") },
+  /* A step that only looks up keeps a type here. */
+  { "String", "String" },
+  { "Integer", "Integer" },
+  { "Number", "Number" },
+  { "BigNumber", "BigNumber" },
+  { "Date", "Date" },
+  { "Timestamp", "Timestamp" },
+  { "Boolean", "Boolean" },
+  { "Binary", "Binary" },
+  { 0 },
+};
+
+static const LadleChoice starts[] = {
+  { "none", N_ ("The date of the row") },
+  { "sysdate", N_ ("The date of the row, also for first versions") },
+  { "trans_start", N_ ("The start of the date range") },
+  { "null", N_ ("Null") },
+  { "column_value", N_ ("A field") },
+  { 0 },
+};
+
+static const LadleOption key_columns[] = {
+  { "name", LADLE_OPTION_FIELD, N_ ("Stream field") },
+  { "lookup", LADLE_OPTION_DB_COLUMN, N_ ("Table column"), .flags = LADLE_OPTION_REQUIRED },
+  { 0 },
+};
+
+static const LadleOption field_columns[] = {
+  { "name", LADLE_OPTION_FIELD, N_ ("Stream field"), .flags = LADLE_OPTION_UNCHECKED },
+  { "lookup", LADLE_OPTION_DB_COLUMN, N_ ("Table column"), .flags = LADLE_OPTION_REQUIRED },
+  { "update", LADLE_OPTION_CHOICE, N_ ("On a change"), .initial = "Insert", .choices = updates },
+  { 0 },
+};
+
+static const LadleOption options[] = {
+  LADLE_PAGE (N_ ("Table")),
+  LADLE_CONNECTION_OPTION,
+  LADLE_TABLE_OPTIONS ("schema", "table", "dim table name"),
+  { "update", LADLE_OPTION_BOOLEAN, N_ ("Update the dimension"), .initial = "Y" },
+  { LADLE_DIMENSION_KEYS, LADLE_OPTION_TABLE, N_ ("Natural key"), .columns = key_columns,
+    .suggest = ladle_suggest_input_fields },
+  { LADLE_DIMENSION_FIELDS, LADLE_OPTION_TABLE, N_ ("Columns"), .columns = field_columns,
+    .suggest = ladle_suggest_input_fields },
+  LADLE_PAGE (N_ ("Versions")),
+  { "fields/date/name", LADLE_OPTION_FIELD, N_ ("Date field"),
+    N_ ("Without one, the date is that of the run.") },
+  { "fields/date/from", LADLE_OPTION_DB_COLUMN, N_ ("Valid from"), .initial = "date_from" },
+  { "fields/date/to", LADLE_OPTION_DB_COLUMN, N_ ("Valid until"), .initial = "date_to" },
+  { LADLE_KEY_COLUMN, LADLE_OPTION_DB_COLUMN, N_ ("Technical key"),
+    .flags = LADLE_OPTION_REQUIRED },
+  { "fields/return/rename", LADLE_OPTION_NEW_FIELD, N_ ("Field for that key") },
+  LADLE_KEY_METHOD_OPTIONS,
+  { "fields/return/version", LADLE_OPTION_DB_COLUMN, N_ ("Version"), .initial = "version" },
+  LADLE_PAGE (N_ ("Options")),
+  LADLE_COMMIT_OPTION ("100"),
+  { "min_year", LADLE_OPTION_INTEGER, N_ ("First year"), .initial = "1900" },
+  { "max_year", LADLE_OPTION_INTEGER, N_ ("Last year"), .initial = "2199" },
+  { "cache_size", LADLE_OPTION_INTEGER, N_ ("Rows to remember"),
+    N_ ("0 is no limit, and -1 is none."), .initial = "5000" },
+  { "preload_cache", LADLE_OPTION_BOOLEAN, N_ ("Read the whole table first"), .when = "!update" },
+  { "use_start_date_alternative", LADLE_OPTION_BOOLEAN, N_ ("Choose where versions start") },
+  { "start_date_alternative", LADLE_OPTION_CHOICE, N_ ("Versions start at"), .initial = "none",
+    .when = "use_start_date_alternative", .choices = starts },
+  { "start_date_field_name", LADLE_OPTION_FIELD, N_ ("Field with the start"),
+    .when = "use_start_date_alternative&start_date_alternative=column_value" },
+  LADLE_KEPT ("useBatch", "N"),
+  { 0 },
+};
+
+typedef struct
+{
+  LadleDimension dimension;
+  GArray *sources;
+  int date;
+  guint start;
+  LadleValue now;
+  gboolean has_started;
+} State;
+
+/* @table is NULL where it is not known. */
+static void
+add_fields (const LadleSettings *settings, const LadleSchema *table, LadleSchema *fields)
+{
+  ladle_schema_add_named (fields, settings,
+                          ladle_settings_get_string (settings, "fields/return/rename") != NULL
+                              ? "fields/return/rename"
+                              : LADLE_KEY_COLUMN,
+                          LADLE_VALUE_INTEGER, 9);
+  for (guint i = 0; !ladle_settings_get_boolean (settings, "update")
+                    && i < ladle_settings_get_n_rows (settings, LADLE_DIMENSION_FIELDS);
+       i++)
+    {
+      const LadleSettings *row = ladle_settings_get_row (settings, LADLE_DIMENSION_FIELDS, i);
+      LadleValueType declared = ladle_value_type_from_name (
+          ladle_settings_get_string (row, "update"));
+      int column = table != NULL
+                       ? ladle_schema_find (table, ladle_settings_get_string (row, "lookup"))
+                       : -1;
+      LadleField field = column >= 0
+                             ? table->fields[column]
+                             : ladle_field_make (ladle_settings_get_string (row, "lookup"),
+                                                 declared != LADLE_VALUE_NONE ? declared
+                                                                              : LADLE_VALUE_STRING);
+
+      if (ladle_settings_get_string (row, "name") != NULL)
+        field.name = g_intern_string (ladle_settings_get_string (row, "name"));
+      ladle_schema_add (fields, field);
+    }
+}
+
+static void
+derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
+{
+  g_autoptr (LadleSchema) table = ladle_settings_get_boolean (context->settings, "update")
+                                      ? NULL
+                                      : ladle_fields_context_describe_table (context);
+
+  add_fields (context->settings, table, fields);
+}
+
+static gboolean
+init (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+
+  self->now = ladle_value_date (g_get_real_time () / 1000);
+  return ladle_settings_require (ladle_step_get_settings (step), error)
+         && ladle_session_open (&self->dimension.session, step, "commit", error);
+}
+
+static gboolean
+prepare (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+
+  self->sources = ladle_step_keep (step, g_array_new (FALSE, FALSE, sizeof (guint)), g_array_unref);
+  self->date = ladle_schema_find (
+      ladle_step_get_input_fields (step),
+      ladle_settings_get_string (ladle_step_get_settings (step), "fields/date/name"));
+  return ladle_dimension_prepare (&self->dimension, self->now, self->sources, error)
+         && (self->dimension.start != LADLE_START_FIELD
+             || ladle_step_find_field (step, "start_date_field_name", &self->start, error));
+}
+
+static gboolean
+start (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  g_autoptr (LadleSchema) table = ladle_database_describe_table (
+      self->dimension.session.database, self->dimension.insert.table,
+      ladle_step_get_cancellable (step), error);
+  g_autoptr (LadleSchema) fields = ladle_schema_copy (ladle_step_get_input_fields (step));
+
+  if (table == NULL)
+    return FALSE;
+  add_fields (ladle_step_get_settings (step), table, fields);
+  ladle_step_set_output_fields (step, fields);
+  self->has_started = TRUE;
+  return ladle_dimension_start (&self->dimension, error);
+}
+
+static gboolean
+process_row (LadleStep *step, LadleRow *row, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  LadleValue date = self->now;
+  LadleValue given_start = LADLE_NULL;
+  const LadleValue *found;
+
+  if (!self->has_started && !start (step, error))
+    return ladle_error_make_fatal (error);
+  if (!ladle_row_get_some (row, self->sources, self->dimension.values, error)
+      || (self->date >= 0 && !ladle_row_get_as (row, self->date, LADLE_VALUE_DATE, &date, error))
+      || (self->dimension.start == LADLE_START_FIELD
+          && !ladle_row_get_as (row, self->start, LADLE_VALUE_DATE, &given_start, error)))
+    return FALSE;
+  if (ladle_value_is_null (date))
+    return ladle_fail (error, LADLE_ERROR_VALUE, _ ("The date field “%s” is null"),
+                       ladle_step_get_input_fields (step)->fields[self->date].name);
+  if ((found = ladle_dimension_visit (&self->dimension, date, given_start,
+                                      ladle_row_get_scratch (row), error))
+      == NULL)
+    return FALSE;
+  for (guint i = ladle_step_get_input_fields (step)->n_fields;
+       i < ladle_step_get_output_fields (step)->n_fields; i++)
+    ladle_row_set (row, i, *found++);
+  return ladle_row_emit (row, error);
+}
+
+static gboolean
+finish (LadleStep *step, GError **error)
+{
+  return ladle_step_finish_session (step, error);
+}
+
+const LadleDescriptor ladle_step_dimension_lookup = {
+  .id = "DimensionLookup",
+  .name = N_ ("Dimension lookup/update"),
+  .chinese_name = "维度查询/更新",
+  .summary = N_ (
+      "Finds the version of a dimension’s row that is valid at a date, and keeps its history."),
+  .category = LADLE_CATEGORY_WAREHOUSE,
+  .flags = LADLE_STEP_HAS_EFFECTS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_LEARNS_FIELDS,
+  .options = options,
+  .derive_fields = derive_fields,
+  .state_size = sizeof (State),
+  .init = init,
+  .prepare = prepare,
+  .process_row = process_row,
+  .finish = finish,
+};

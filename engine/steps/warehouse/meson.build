@@ -1,0 +1,4 @@
+step_sources += files(
+  'combination-lookup.c',
+  'dimension-lookup.c',
+)
