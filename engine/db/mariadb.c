@@ -86,9 +86,7 @@ describe_column (LadleDatabase *database, const MYSQL_FIELD *column)
                                  : ladle_column_field (name, LADLE_VALUE_BINARY, -1, 0);
     case MYSQL_TYPE_DATETIME:
     case MYSQL_TYPE_TIMESTAMP:
-      return database->has_timestamps
-                 ? ladle_column_field (name, LADLE_VALUE_TIMESTAMP, decimals, -1)
-                 : ladle_column_field (name, LADLE_VALUE_DATE, -1, -1);
+      return ladle_timestamp_field (database, name, decimals);
     case MYSQL_TYPE_DATE:
     case MYSQL_TYPE_TIME:
       return ladle_column_field (name, LADLE_VALUE_DATE, -1, -1);

@@ -48,9 +48,7 @@ describe_column (LadleDatabase *database, const char *name, SQLSMALLINT type, in
       return ladle_decimal_field (name, size, scale);
     case SQL_TYPE_TIMESTAMP:
     case SQL_SERVER_TIMESTAMP_OFFSET:
-      return database->has_timestamps
-                 ? ladle_column_field (name, LADLE_VALUE_TIMESTAMP, is_sqlite ? 3 : scale, -1)
-                 : ladle_column_field (name, LADLE_VALUE_DATE, -1, -1);
+      return ladle_timestamp_field (database, name, is_sqlite ? 3 : scale);
     case SQL_TYPE_DATE:
     case SQL_TYPE_TIME:
     case SQL_SERVER_TIME:

@@ -58,9 +58,7 @@ describe_column (LadleDatabase *database, const char *name, Oid type, int modifi
                                                  (modifier - MODIFIER_HEADER) & 0xffff);
     case TIMESTAMP:
     case TIMESTAMPTZ:
-      if (database->has_timestamps)
-        return ladle_column_field (name, LADLE_VALUE_TIMESTAMP, modifier >= 0 ? modifier : 6, -1);
-      return ladle_column_field (name, LADLE_VALUE_DATE, -1, -1);
+      return ladle_timestamp_field (database, name, modifier >= 0 ? modifier : 6);
     case DATE:
     case TIME:
     case TIMETZ:

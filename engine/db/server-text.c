@@ -19,6 +19,13 @@ ladle_column_field (const char *name, LadleValueType type, int length, int preci
 }
 
 LadleField
+ladle_timestamp_field (LadleDatabase *self, const char *name, int n_fraction_digits)
+{
+  return ladle_column_field (name, self->has_timestamps ? LADLE_VALUE_TIMESTAMP : LADLE_VALUE_DATE,
+                             n_fraction_digits, -1);
+}
+
+LadleField
 ladle_decimal_field (const char *name, int length, int scale)
 {
   if (length <= 0 || scale < 0 || scale > length)

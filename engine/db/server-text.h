@@ -12,6 +12,8 @@ typedef enum
 } LadleTimeForm;
 
 LadleField ladle_column_field (const char *name, LadleValueType type, int length, int precision);
+/* A Date, unless the connection says that it has timestamps. */
+LadleField ladle_timestamp_field (LadleDatabase *self, const char *name, int n_fraction_digits);
 /* Kettle's field for DECIMAL(length, scale). */
 LadleField ladle_decimal_field (const char *name, int length, int scale);
 
