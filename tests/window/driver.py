@@ -150,13 +150,13 @@ class WindowTest(unittest.TestCase):
         xdotool("click", "--repeat", times, "--delay", 60, button)
         time.sleep(PAUSE)
 
-    def drag(self, start, end, hold=None):
+    def drag(self, start, end, hold=None, button=1):
         self.move(start)
-        xdotool(*(["keydown", hold] if hold else []), "mousedown", 1)
+        xdotool(*(["keydown", hold] if hold else []), "mousedown", button)
         for share in (0.1, 0.3, 0.6, 0.9, 1, 1):
             self.move([round(a + (b - a) * share) for a, b in zip(start, end)])
             time.sleep(0.04)
-        xdotool("mouseup", 1, *(["keyup", hold] if hold else []))
+        xdotool("mouseup", button, *(["keyup", hold] if hold else []))
         time.sleep(PAUSE)
 
     def press(self, *keys):

@@ -41,7 +41,7 @@ class Canvas(WindowTest):
         xdotool("keydown", "ctrl", "click", 5, "click", 5, "click", 5, "keyup", "ctrl")
         wait_for(lambda: self.step("Read orders")[0] > other[0] + 15, "the zoom")
         self.assertAlmostEqual(self.step("Paid?")[0], fixed[0], delta=2)
-        self.drag((900, 400), (1000, 400), hold="alt")
+        self.drag((900, 400), (1000, 400), button=2)
         wait_for(lambda: self.step("Paid?")[0] > fixed[0] + 90, "the pan")
         self.assertAlmostEqual(self.step("Paid?")[0], fixed[0] + 100, delta=4)
 
