@@ -181,8 +181,14 @@ class WindowTest(unittest.TestCase):
         self.type(text)
 
     def edit_step(self, name):
-        self.click(self.step(name), times=2)
-        self.find("Step name", "text")
+        """It aims again if need be, for a step's accessible place lags behind the canvas."""
+
+        def opened():
+            self.click(self.step(name), times=2)
+            time.sleep(3 * PAUSE)
+            return self.look_for("Step name", "text")
+
+        wait_for(opened, f"the dialog of “{name}”")
 
     def wait_for_window(self, title):
         wait_for(lambda: title in xdotool("getactivewindow", "getwindowname"), f"“{title}”")
