@@ -45,12 +45,6 @@ typedef struct
   guint n_passed; /* rows before this have been sent on */
 } Work;
 
-gboolean
-ladle_keyed_writer_init (LadleStep *step, GError **error)
-{
-  return ladle_session_open (ladle_step_get_state (step), step, "commit", error);
-}
-
 static gboolean
 read_columns (LadleKeyedWriter *self, LadleStep *step, GError **error)
 {

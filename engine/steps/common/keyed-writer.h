@@ -62,6 +62,5 @@ struct _LadleKeyedWriter
 };
 
 /* The functions of such a step's descriptor. */
-gboolean ladle_keyed_writer_init (LadleStep *step, GError **error);
 gboolean ladle_keyed_writer_prepare (LadleStep *step, GError **error);
 gboolean ladle_keyed_writer_process (LadleStep *step, LadleBatch *batch, GError **error);

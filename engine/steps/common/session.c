@@ -81,6 +81,15 @@ ladle_session_write (LadleSession *self, LadleStatement *statement, const LadleV
 }
 
 gboolean
+ladle_step_open_session (LadleStep *step, GError **error)
+{
+  const LadleOption *options = ladle_settings_get_options (ladle_step_get_settings (step));
+  const char *commit_size = ladle_options_find (options, "commit") != NULL ? "commit" : NULL;
+
+  return ladle_session_open (ladle_step_get_state (step), step, commit_size, error);
+}
+
+gboolean
 ladle_step_finish_session (LadleStep *step, GError **error)
 {
   return ladle_session_commit (ladle_step_get_state (step), error);

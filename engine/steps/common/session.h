@@ -49,7 +49,9 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_session_write (LadleSession *self,
                                                         GError **error);
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_session_commit (LadleSession *self, GError **error);
 
-/* The `finish` of a step whose state starts with its session. */
+/* The `init` and `finish` of a step whose state starts with its session. The option "commit", if
+ * the step has it, is the commit size. */
+gboolean ladle_step_open_session (LadleStep *step, GError **error);
 gboolean ladle_step_finish_session (LadleStep *step, GError **error);
 
 /* An input field as its parsed values have it. */

@@ -78,12 +78,6 @@ derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
 }
 
 static gboolean
-init (LadleStep *step, GError **error)
-{
-  return ladle_session_open (ladle_step_get_state (step), step, NULL, error);
-}
-
-static gboolean
 prepare (LadleStep *step, GError **error)
 {
   State *self = ladle_step_get_state (step);
@@ -364,7 +358,7 @@ const LadleDescriptor ladle_step_db_lookup = {
   .options = options,
   .derive_fields = derive_fields,
   .state_size = sizeof (State),
-  .init = init,
+  .init = ladle_step_open_session,
   .prepare = prepare,
   .process_row = process_row,
   .error_code = "DBLOOKUPD001",

@@ -24,12 +24,6 @@ derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
 }
 
 static gboolean
-init (LadleStep *step, GError **error)
-{
-  return ladle_session_open (ladle_step_get_state (step), step, NULL, error);
-}
-
-static gboolean
 prepare (LadleStep *step, GError **error)
 {
   State *self = ladle_step_get_state (step);
@@ -110,7 +104,7 @@ const LadleDescriptor ladle_step_dynamic_sql_row = {
   .options = options,
   .derive_fields = derive_fields,
   .state_size = sizeof (State),
-  .init = init,
+  .init = ladle_step_open_session,
   .prepare = prepare,
   .process_row = process_row,
   .error_code = "DynamicSQLRow001",

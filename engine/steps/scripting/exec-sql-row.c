@@ -25,12 +25,6 @@ derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
 }
 
 static gboolean
-init (LadleStep *step, GError **error)
-{
-  return ladle_session_open (ladle_step_get_state (step), step, "commit", error);
-}
-
-static gboolean
 prepare (LadleStep *step, GError **error)
 {
   State *self = ladle_step_get_state (step);
@@ -74,12 +68,6 @@ process_row (LadleStep *step, LadleRow *row, GError **error)
          && ladle_script_counts_emit (step, &script, row, error);
 }
 
-static gboolean
-finish (LadleStep *step, GError **error)
-{
-  return ladle_step_finish_session (step, error);
-}
-
 const LadleDescriptor ladle_step_exec_sql_row = {
   .id = "ExecSQLRow",
   .name = N_ ("Execute row SQL script"),
@@ -90,9 +78,9 @@ const LadleDescriptor ladle_step_exec_sql_row = {
   .options = options,
   .derive_fields = derive_fields,
   .state_size = sizeof (State),
-  .init = init,
+  .init = ladle_step_open_session,
   .prepare = prepare,
   .process_row = process_row,
-  .finish = finish,
+  .finish = ladle_step_finish_session,
   .error_code = "ExecSQLRow001",
 };

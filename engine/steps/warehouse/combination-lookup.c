@@ -222,12 +222,6 @@ process_row (LadleStep *step, LadleRow *row, GError **error)
   return ladle_step_emit_values (step, self->output, error);
 }
 
-static gboolean
-finish (LadleStep *step, GError **error)
-{
-  return ladle_step_finish_session (step, error);
-}
-
 const LadleDescriptor ladle_step_combination_lookup = {
   .id = "CombinationLookup",
   .name = N_ ("Combination lookup/update"),
@@ -242,6 +236,6 @@ const LadleDescriptor ladle_step_combination_lookup = {
   .init = init,
   .prepare = prepare,
   .process_row = process_row,
-  .finish = finish,
+  .finish = ladle_step_finish_session,
   .error_code = "CBL001",
 };

@@ -197,12 +197,6 @@ process_row (LadleStep *step, LadleRow *row, GError **error)
   return ladle_row_emit (row, error);
 }
 
-static gboolean
-finish (LadleStep *step, GError **error)
-{
-  return ladle_step_finish_session (step, error);
-}
-
 const LadleDescriptor ladle_step_dimension_lookup = {
   .id = "DimensionLookup",
   .name = N_ ("Dimension lookup/update"),
@@ -217,5 +211,5 @@ const LadleDescriptor ladle_step_dimension_lookup = {
   .init = init,
   .prepare = prepare,
   .process_row = process_row,
-  .finish = finish,
+  .finish = ladle_step_finish_session,
 };
