@@ -14,11 +14,19 @@
     <file>samples/orders.csv</file>
     <file>samples/sales-report.ktr</file>
     <file>icons/scalable/actions/ladle-alert-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-breakpoint-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-column-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-cross-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-database-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-debug-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-done-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-key-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-nextrow-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-noeffect-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-running-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-runto-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-sidebar-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-slow-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-abort-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-analyticquery-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-append-symbolic.svg</file>
@@ -51,6 +59,7 @@
     <file>icons/scalable/actions/ladle-step-filterrows-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-flattener-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-fuzzymatch-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-gettablenames-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-getvariable-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-groupby-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-ifnull-symbolic.svg</file>
@@ -63,6 +72,7 @@
     <file>icons/scalable/actions/ladle-step-normaliser-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-nullif-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-numberrange-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-pgbulkloader-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-prioritizestreams-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-randomvalue-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-regexeval-symbolic.svg</file>
@@ -77,6 +87,7 @@
     <file>icons/scalable/actions/ladle-step-sortedmerge-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-sortrows-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-splitfieldtorows3-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-sqlfileoutput-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-stepmetastructure-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-stepsmetrics-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-streamlookup-symbolic.svg</file>
@@ -85,6 +96,7 @@
     <file>icons/scalable/actions/ladle-step-switchcase-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-synchronizeaftermerge-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-systeminfo-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-tablecompare-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-tableexists-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-tableinput-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-tableoutput-symbolic.svg</file>
@@ -97,8 +109,11 @@
     <file>icons/scalable/actions/ladle-step-validator-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-valuemapper-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-writetolog-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-stepback-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-stepinto-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-stopped-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-variable-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-view-symbolic.svg</file>
     <file>icons/scalable/apps/io.github.ladle_etl.Ladle.svg</file>
   </gresource>
 </gresources>

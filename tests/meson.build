@@ -11,15 +11,17 @@ system_python = find_program('/usr/bin/python3', 'python3')
 
 subdir('support')
 subdir('engine')
-test(
-  'pan',
-  system_python,
-  args: ['-B', files('test_pan.py')],
-  depends: pan,
-  env: {'LADLE_PAN': pan.full_path()},
-  protocol: 'tap',
-  timeout: 120,
-)
+foreach name : ['databases', 'pan']
+  test(
+    name,
+    system_python,
+    args: ['-B', files('test_' + name + '.py')],
+    depends: pan,
+    env: {'LADLE_PAN': pan.full_path()},
+    protocol: 'tap',
+    timeout: 120,
+  )
+endforeach
 if get_option('designer')
   subdir('widgets')
   subdir('window')

@@ -34,19 +34,32 @@ set_text (char **member, const char *text)
   *member = g_strdup (text);
 }
 
+const LadleDialect *
+ladle_dialect_for_type (const char *type)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (products); i++)
+    if (ladle_names_equal (products[i].name, type))
+      return ladle_dialect_get (products[i].family);
+  return ladle_dialect_get (LADLE_FAMILY_GENERIC);
+}
+
+const char *
+ladle_get_usual_port (const char *type)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (products); i++)
+    if (ladle_names_equal (products[i].name, type) && products[i].port != NULL)
+      return products[i].port;
+  return ladle_dialect_for_type (type)->port;
+}
+
 static void
 set_product (LadleAddress *self, const char *name)
 {
   g_free (self->product);
   self->product = g_ascii_strdown (name, -1);
-  self->dialect = ladle_dialect_get (LADLE_FAMILY_GENERIC);
-  g_clear_pointer (&self->port, g_free);
-  for (guint i = 0; i < G_N_ELEMENTS (products); i++)
-    if (strcmp (products[i].name, self->product) == 0)
-      {
-        self->dialect = ladle_dialect_get (products[i].family);
-        self->port = g_strdup (products[i].port != NULL ? products[i].port : self->dialect->port);
-      }
+  self->dialect = ladle_dialect_for_type (name);
+  g_free (self->port);
+  self->port = g_strdup (ladle_get_usual_port (name));
 }
 
 static void

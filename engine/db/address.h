@@ -20,6 +20,10 @@ typedef struct
   GHashTable *options; /* of the driver, under JDBC's names */
 } LadleAddress;
 
+/* For one of Kettle's types, which may be NULL. Its usual port is NULL if it has none. */
+const LadleDialect *ladle_dialect_for_type (const char *type);
+const char *ladle_get_usual_port (const char *type);
+
 LadleAddress *ladle_address_new (LadleElement *connection, LadleVariables *variables,
                                  GError **error);
 void ladle_address_free (LadleAddress *self);

@@ -97,9 +97,7 @@ gboolean
 ladle_database_truncate (LadleDatabase *self, const char *table, gboolean by_deleting,
                          GCancellable *cancellable, GError **error)
 {
-  g_autofree char *sql = ladle_sql_fill (
-      by_deleting || self->dialect->truncate == NULL ? "DELETE FROM $1" : self->dialect->truncate,
-      table, NULL);
+  g_autofree char *sql = ladle_dialect_dup_truncation (self->dialect, table, by_deleting);
 
   return ladle_database_execute (self, sql, cancellable, error);
 }

@@ -58,8 +58,8 @@ fail_to_connect (LadleElement *connection, GError **error)
   return FALSE;
 }
 
-static LadleDatabase *
-make_database (LadleElement *connection, LadleVariables *variables, GError **error)
+LadleDatabase *
+ladle_database_new (LadleElement *connection, LadleVariables *variables, GError **error)
 {
   LadleAddress *address = ladle_address_new (connection, variables, error);
   LadleDatabase *self;
@@ -132,7 +132,7 @@ ladle_database_open (LadleElement *connection, LadleVariables *variables, GCance
   static const LadleDriver *const native[] = { [LADLE_FAMILY_POSTGRESQL] = &ladle_postgresql_driver,
                                                [LADLE_FAMILY_MYSQL] = &ladle_mariadb_driver,
                                                [LADLE_FAMILY_SQLITE] = &ladle_sqlite_driver };
-  g_autoptr (LadleDatabase) self = make_database (connection, variables, error);
+  g_autoptr (LadleDatabase) self = ladle_database_new (connection, variables, error);
   LadleScript script = { .split = TRUE };
 
   if (self == NULL)
@@ -195,7 +195,9 @@ gboolean
 ladle_database_fail (LadleDatabase *self, gboolean is_refusal, const char *message, GError **error)
 {
   g_autofree char *valid = g_utf8_make_valid (message, -1);
-  g_autoptr (GString) line = g_string_new (g_strchomp (valid));
+  g_autoptr (GRegex) pointer = g_regex_new ("\\n *\\^(?=\\n|$)", 0, 0, NULL);
+  g_autofree char *bare = g_regex_replace_literal (pointer, valid, -1, 0, "", 0, NULL);
+  g_autoptr (GString) line = g_string_new (g_strchomp (bare));
   const char *password = self->address->password;
 
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error))

@@ -14,6 +14,9 @@ typedef struct _LadleCursor LadleCursor;
 
 LadleDatabase *ladle_database_open (LadleElement *connection, LadleVariables *variables,
                                     GCancellable *cancellable, GError **error);
+/* One that is not connected, and only quotes names. */
+LadleDatabase *ladle_database_new (LadleElement *connection, LadleVariables *variables,
+                                   GError **error);
 LadleDatabase *ladle_database_ref (LadleDatabase *self);
 void ladle_database_unref (LadleDatabase *self);
 
@@ -29,6 +32,8 @@ gssize ladle_database_get_error_offset (LadleDatabase *self);
 /* Quoted where Kettle would quote them. @schema may be NULL. */
 char *ladle_database_quote_name (LadleDatabase *self, const char *name);
 char *ladle_database_quote_table (LadleDatabase *self, const char *schema, const char *table);
+/* For a name that the server gave: quoted unless the server would read it back as it is. */
+char *ladle_database_quote_exactly (LadleDatabase *self, const char *name);
 
 /* Runs a statement, and drops its rows. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_database_execute (LadleDatabase *self, const char *sql,

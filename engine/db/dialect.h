@@ -32,9 +32,23 @@ typedef struct
   const char *truncate;     /* table. NULL deletes */
   const char *next_value;   /* sequence. NULL if there are none */
   const char *untyped_mark; /* a "?" where nothing else tells its type */
+
+  /* Each of these is NULL where the server lacks it. */
+  const char *read_only_session;
+  const char *read_only_transaction;
+  const char *before_plan;   /* query */
+  const char *plan;          /* query */
+  const char *change_column; /* table, column, type */
+
+  const char *add_column; /* table, column, type */
+  const char *automatic_key_type;
 } LadleDialect;
 
 const LadleDialect *ladle_dialect_get (LadleFamily family);
+
+/* @table is quoted. With @by_deleting, it uses DELETE. */
+char *ladle_dialect_dup_truncation (const LadleDialect *self, const char *table,
+                                    gboolean by_deleting);
 
 /* @text as a literal that the server reads back unchanged. */
 char *ladle_dialect_quote_text (const LadleDialect *self, const char *text);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "db/address.h"
+#include "db/catalog.h"
 #include "db/procedure.h"
 #include "db/statement.h"
 #include "value/zone.h"
@@ -60,6 +61,14 @@ typedef enum
   LADLE_TRANSACTION_ROLL_BACK,
 } LadleTransactionStep;
 
+/* Where the rows of a listing have the parts of an entry, or -1. */
+typedef struct
+{
+  int name;
+  int detail;
+  int table; /* where a driver takes the name of the table for a pattern */
+} LadleListingColumns;
+
 struct _LadleDriver
 {
   /* It may block, for it runs on a thread that can be left behind. */
@@ -92,6 +101,10 @@ struct _LadleDriver
   /* In place of the SQL in procedure.c. */
   gboolean (*call) (LadleDatabase *database, const LadleProcedure *procedure, LadleValue *values,
                     LadleArena *arena, GError **error);
+
+  /* In place of the SQL in catalog.c. It starts a query. */
+  LadleSchema *(*start_listing) (LadleDatabase *database, LadleCatalogKind kind, const char *schema,
+                                 const char *table, LadleListingColumns *columns, GError **error);
 
   /* Bulk loading, all or nothing. @load is left NULL where it would give another result than
    * inserting would, unless it is @forced. It is freed with g_free(). */

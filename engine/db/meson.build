@@ -1,5 +1,7 @@
 engine_sources += files(
   'address.c',
+  'catalog.c',
+  'column-type.c',
   'commands.c',
   'cursor.c',
   'database.c',
@@ -8,6 +10,7 @@ engine_sources += files(
   'mariadb-link.c',
   'mariadb.c',
   'odbc-address.c',
+  'odbc-catalog.c',
   'odbc-link.c',
   'odbc-values.c',
   'odbc.c',
@@ -16,13 +19,16 @@ engine_sources += files(
   'postgresql-types.c',
   'postgresql.c',
   'procedure.c',
+  'proposal.c',
   'quoting.c',
   'script.c',
   'server-text.c',
   'sql-text.c',
   'sqlite.c',
   'statement.c',
+  'table-design.c',
   'table-writer.c',
+  'trial.c',
 )
 engine_libraries += [
   dependency('libmariadb'),

@@ -159,9 +159,9 @@ run (LadleStatement *statement, const LadleValue *values, gint64 *result, GError
                                               error));
 }
 
-/* Skips the counts that come before the first rows. */
-static LadleSchema *
-start_reading (LadleDatabase *database, SQLHSTMT statement, SQLRETURN status, GError **error)
+LadleSchema *
+ladle_odbc_start_reading (LadleDatabase *database, SQLHSTMT statement, SQLRETURN status,
+                          GError **error)
 {
   LadleSchema *fields = NULL;
   SQLSMALLINT n_columns = 0;
@@ -184,8 +184,8 @@ start_query (LadleStatement *statement, const LadleValue *values, GError **error
   if (!prepare (statement, values, error))
     return NULL;
   if (start (statement->database, statement->handle, error))
-    return start_reading (statement->database, statement->handle, SQLExecute (statement->handle),
-                          error);
+    return ladle_odbc_start_reading (statement->database, statement->handle,
+                                     SQLExecute (statement->handle), error);
   stop (statement->database, statement->handle);
   return NULL;
 }
@@ -228,4 +228,5 @@ const LadleDriver ladle_odbc_driver = {
   .read_row = read_row,
   .end_query = end_query,
   .call = ladle_odbc_call_procedure,
+  .start_listing = ladle_odbc_start_listing,
 };

@@ -51,6 +51,14 @@ gboolean ladle_odbc_bind (LadleDatabase *database, SQLHSTMT statement, guint ind
 gboolean ladle_odbc_call_procedure (LadleDatabase *database, const LadleProcedure *procedure,
                                     LadleValue *values, LadleArena *arena, GError **error);
 
-/* odbc.c. Runs @sql on the spare statement, and drops its rows. */
+/* odbc-catalog.c */
+LadleSchema *ladle_odbc_start_listing (LadleDatabase *database, LadleCatalogKind kind,
+                                       const char *schema, const char *table,
+                                       LadleListingColumns *columns, GError **error);
+
+/* odbc.c. Makes @statement the query, past the counts that come before its first rows. */
+LadleSchema *ladle_odbc_start_reading (LadleDatabase *database, SQLHSTMT statement,
+                                       SQLRETURN status, GError **error);
+/* Runs @sql on the spare statement, and drops its rows. */
 gboolean ladle_odbc_execute (LadleDatabase *database, const char *sql, gint64 *n_changed,
                              GError **error);

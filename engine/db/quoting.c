@@ -65,6 +65,20 @@ ladle_database_quote_name (LadleDatabase *self, const char *name)
 }
 
 char *
+ladle_database_quote_exactly (LadleDatabase *self, const char *name)
+{
+  LadleFamily family = self->dialect->family;
+  const char *pattern = family == LADLE_FAMILY_POSTGRESQL ? "^[a-z_\\p{Han}][a-z_0-9\\p{Han}]*\\z"
+                        : family == LADLE_FAMILY_ORACLE || family == LADLE_FAMILY_DB2
+                            ? "^[A-Z][A-Z_0-9]*\\z"
+                            : "^[a-zA-Z_\\p{Han}][a-zA-Z_0-9\\p{Han}]*\\z";
+
+  return g_regex_match_simple (pattern, name, 0, 0) && !is_reserved (self, name)
+             ? g_strdup (name)
+             : enclose (self, name);
+}
+
+char *
 ladle_database_quote_table (LadleDatabase *self, const char *schema, const char *table)
 {
   g_autofree char *quoted_table = ladle_database_quote_name (self, table);

@@ -100,6 +100,26 @@ ladle_sql_split (const LadleDialect *dialect, const char *script, gboolean split
     }
 }
 
+const char *
+ladle_sql_find_statement (const LadleDialect *dialect, const char *script, const char *place,
+                          gsize *length)
+{
+  const char *start = script;
+  const char *c = script;
+
+  for (; *c != '\0'; c = ladle_sql_skip_token (dialect, script, c))
+    if (*c == ';')
+      {
+        const char *next = c + 1 + strspn (c + 1, " \t\r\n");
+
+        if (*next == '\0' || place < next || place == c + 1)
+          break;
+        start = next;
+      }
+  *length = c - start;
+  return start;
+}
+
 gboolean
 ladle_sql_starts_with (const char *statement, const char *word)
 {

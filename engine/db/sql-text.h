@@ -15,6 +15,11 @@ guint ladle_sql_count_marks (const LadleDialect *dialect, const char *sql);
  * is empty. Unless it must @split, there is at most one. */
 GStrv ladle_sql_split (const LadleDialect *dialect, const char *script, gboolean split);
 
+/* The statement of @script that @place is in, or the one before where there is only space between
+ * them, without its ";". */
+const char *ladle_sql_find_statement (const LadleDialect *dialect, const char *script,
+                                      const char *place, gsize *length);
+
 /* Whether @statement starts with @word, in any letter case. */
 gboolean ladle_sql_starts_with (const char *statement, const char *word);
 

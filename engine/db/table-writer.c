@@ -1,5 +1,11 @@
 #include "db/table-writer.h"
 #include "db/driver.h"
+#include "value/text.h"
+
+#define GROUP_ROWS 50
+#define MOST_GROUP_VALUES 30000
+/* Well under the smallest packet that MySQL takes by default. */
+#define MOST_GROUP_BYTES ((gsize) 512 * 1024)
 
 struct _LadleTableWriter
 {
@@ -9,6 +15,7 @@ struct _LadleTableWriter
   LadleWriterMode mode;
   LadleValue *values;
   LadleStatement *insert; /* NULL until it is prepared */
+  LadleStatement *group;  /* inserts GROUP_ROWS at once, or is NULL */
   gpointer load;
 };
 
@@ -22,7 +29,7 @@ ladle_table_writer_new (LadleDatabase *database, const char *table, const LadleS
   self->table = g_strdup (table);
   self->columns = ladle_schema_ref (columns);
   self->mode = mode;
-  self->values = g_new (LadleValue, columns->n_fields + 1);
+  self->values = g_new (LadleValue, (gsize) columns->n_fields * GROUP_ROWS + 1);
   return self;
 }
 
@@ -30,6 +37,7 @@ void
 ladle_table_writer_free (LadleTableWriter *self)
 {
   g_clear_pointer (&self->insert, ladle_statement_unref);
+  g_clear_pointer (&self->group, ladle_statement_unref);
   g_free (self->load);
   g_free (self->values);
   ladle_schema_unref (self->columns);
@@ -38,13 +46,52 @@ ladle_table_writer_free (LadleTableWriter *self)
   g_free (self);
 }
 
+/* In MySQL, many rows in one INSERT act as single ones do if the table can undo them and the mode
+ * is strict. A failure to find out shows again in the first insert. */
+static gboolean
+inserts_groups_alike (LadleTableWriter *self)
+{
+  LadleDatabase *database = self->database;
+  g_autofree char *sql = g_strconcat ("SHOW CREATE TABLE ", self->table, NULL);
+  g_autoptr (LadleResult) definition = NULL;
+  gint64 is_strict;
+
+  if (database->dialect->family != LADLE_FAMILY_MYSQL || self->mode == LADLE_WRITER_RETURNS_KEYS
+      || self->columns->n_fields * GROUP_ROWS > MOST_GROUP_VALUES)
+    return FALSE;
+  definition = ladle_database_fetch (database, sql, database->cancellable, NULL);
+  return definition != NULL && definition->rows->len > 0
+         && ladle_text_find (ladle_result_get_row (definition, 0)[1],
+                             ladle_value_string ("\n) ENGINE=InnoDB"), 0)
+                >= 0
+         && ladle_database_fetch_integer (database, "SELECT @@sql_mode LIKE '%STRICT%'", &is_strict,
+                                          database->cancellable, NULL)
+         && is_strict;
+}
+
+static LadleStatement *
+make_insert (LadleTableWriter *self, const char *names, guint n_rows)
+{
+  guint n_fields = self->columns->n_fields;
+  LadleStatement *insert = ladle_statement_new (
+      self->database, self->mode == LADLE_WRITER_RETURNS_KEYS ? LADLE_STATEMENT_RETURNS_KEY : 0,
+      "INSERT INTO %s (%s) VALUES (", self->table, names);
+
+  for (guint i = 0; i < n_rows * n_fields; i++)
+    {
+      ladle_statement_append (insert, "%s?", i == 0 ? "" : i % n_fields == 0 ? "), (" : ", ");
+      ladle_statement_bind (insert, &self->columns->fields[i % n_fields], i);
+    }
+  ladle_statement_append (insert, ")");
+  return insert;
+}
+
 static gboolean
 prepare (LadleTableWriter *self, GError **error)
 {
   LadleDatabase *database = self->database;
   const LadleDriver *driver = database->driver;
   g_autoptr (GString) names = g_string_new (NULL);
-  g_autoptr (GString) marks = g_string_new (NULL);
 
   for (guint i = 0; i < self->columns->n_fields; i++)
     {
@@ -52,14 +99,12 @@ prepare (LadleTableWriter *self, GError **error)
           database, self->columns->fields[i].name != NULL ? self->columns->fields[i].name : "");
 
       g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", name);
-      g_string_append (marks, i > 0 ? ", ?" : "?");
     }
-  self->insert = ladle_statement_new (
-      database, self->mode == LADLE_WRITER_RETURNS_KEYS ? LADLE_STATEMENT_RETURNS_KEY : 0,
-      "INSERT INTO %s (%s) VALUES (%s)", self->table, names->str, marks->str);
-  ladle_statement_bind_all (self->insert, self->columns);
+  self->insert = make_insert (self, names->str, 1);
   if (!ladle_database_settle (database, error))
     return FALSE;
+  if (inserts_groups_alike (self))
+    self->group = make_insert (self, names->str, GROUP_ROWS);
   if (driver->prepare_load != NULL && self->mode != LADLE_WRITER_RETURNS_KEYS)
     return driver->prepare_load (database, self->table, names->str, self->columns,
                                  self->mode == LADLE_WRITER_ALWAYS_BULK, &self->load, error);
@@ -106,6 +151,35 @@ insert (LadleTableWriter *self, LadleBatch *batch, guint row, LadleValue *key, G
   return TRUE;
 }
 
+/* Inserts whole groups from @row on, and sets that past them. It stops before a group that is too
+ * large or is refused, whose rows must go one by one. */
+static gboolean
+insert_groups (LadleTableWriter *self, LadleBatch *batch, guint *row, GError **error)
+{
+  guint n_fields = self->columns->n_fields;
+
+  for (; self->group != NULL && *row % GROUP_ROWS == 0 && *row + GROUP_ROWS <= batch->n_rows;
+       *row += GROUP_ROWS)
+    {
+      g_autoptr (GError) failure = NULL;
+      gsize n_bytes = 0;
+
+      for (guint i = 0; i < GROUP_ROWS; i++)
+        ladle_batch_get_row (batch, *row + i, self->values + (gsize) i * n_fields);
+      for (guint i = 0; i < GROUP_ROWS * n_fields; i++)
+        n_bytes += ladle_value_has_bytes (self->values[i]) ? self->values[i].length : 0;
+      if (n_bytes <= MOST_GROUP_BYTES
+          && ladle_statement_run (self->group, self->values, NULL, self->database->cancellable,
+                                  &failure))
+        continue;
+      if (failure == NULL || g_error_matches (failure, LADLE_ERROR, LADLE_ERROR_VALUE))
+        break;
+      g_propagate_error (error, g_steal_pointer (&failure));
+      return FALSE;
+    }
+  return TRUE;
+}
+
 gboolean
 ladle_table_writer_stream (LadleTableWriter *self, LadleBatch *batch, GCancellable *cancellable,
                            GError **error)
@@ -118,7 +192,8 @@ ladle_table_writer_stream (LadleTableWriter *self, LadleBatch *batch, GCancellab
   if (self->load != NULL)
     return load (self, batch, error);
   for (guint row = 0; row < batch->n_rows; row++)
-    if (!insert (self, batch, row, NULL, error))
+    if (!insert_groups (self, batch, &row, error)
+        || (row < batch->n_rows && !insert (self, batch, row, NULL, error)))
       return FALSE;
   return TRUE;
 }
@@ -165,6 +240,10 @@ ladle_table_writer_write (LadleTableWriter *self, LadleBatch *batch, LadleValue 
     {
       g_autoptr (GError) failure = NULL;
 
+      if (!insert_groups (self, batch, &row, error))
+        return FALSE;
+      if (row == batch->n_rows)
+        break;
       if (!ladle_database_guard (database, cancellable, error))
         return FALSE;
       insert (self, batch, row, keys != NULL ? &keys[row] : NULL, &failure);

@@ -1,4 +1,5 @@
 #include "document/connection.h"
+#include "document/shared-connections.h"
 
 #define SERVER "type!=SQLITE|GENERIC&access!=ODBC|JNDI"
 #define LOGIN "type!=SQLITE&access!=JNDI"
@@ -178,58 +179,18 @@ ladle_connection_element_new (const char *name)
   return ladle_settings_store (settings, blank);
 }
 
-static char *
-find_shared_file (const LadleGraph *graph, LadleVariables *variables)
-{
-  const LadleElement *root = ladle_document_get_root (graph->document);
-  gboolean is_job = ladle_document_get_kind (graph->document) == LADLE_DOCUMENT_JOB;
-  g_autofree char *location = ladle_variables_expand (
-      variables,
-      ladle_element_get_text (root, is_job ? "shared_objects_file" : "info/shared_objects_file"));
-
-  if (location == NULL)
-    location = ladle_variables_dup (variables, "KETTLE_SHARED_OBJECTS");
-  if (location == NULL || *location == '\0')
-    return ladle_kettle_home_build_path ("shared.xml");
-  return ladle_location_to_path (location, NULL);
-}
-
-static gboolean
-find_shared (const char *path, const char *name, LadleElement **found, GError **error)
-{
-  g_autofree char *xml = NULL;
-  g_autoptr (LadleElement) root = NULL;
-  g_autoptr (GPtrArray) connections = NULL;
-
-  if (path == NULL || !g_file_test (path, G_FILE_TEST_IS_REGULAR))
-    return TRUE;
-  if (!g_file_get_contents (path, &xml, NULL, error)
-      || (root = ladle_element_parse (xml, error)) == NULL)
-    {
-      g_prefix_error (error, _ ("Cannot load “%s”: "), path);
-      return FALSE;
-    }
-  connections = ladle_element_find_all (root, "connection");
-  for (guint i = 0; i < connections->len && *found == NULL; i++)
-    if (ladle_names_equal (ladle_element_get_text (connections->pdata[i], "name"), name))
-      *found = ladle_element_ref (connections->pdata[i]);
-  return TRUE;
-}
-
 LadleElement *
 ladle_connection_resolve (const LadleGraph *graph, const char *name, LadleVariables *variables,
                           GError **error)
 {
-  g_autofree char *shared_file = find_shared_file (graph, variables);
-  LadleElement *own = ladle_graph_find_connection (graph, name);
-  LadleElement *shared = NULL;
+  g_autoptr (GPtrArray) shared = ladle_shared_connections_load (graph, variables, error);
+  LadleElement *found;
 
-  if (!find_shared (shared_file, name, &shared, error))
+  if (shared == NULL)
     return NULL;
-  if (shared != NULL)
-    return shared;
-  if (own != NULL)
-    return ladle_element_ref (own);
+  if ((found = ladle_connections_find (shared, name)) != NULL
+      || (found = ladle_graph_find_connection (graph, name)) != NULL)
+    return ladle_element_ref (found);
   if (name == NULL)
     g_set_error_literal (error, LADLE_ERROR, LADLE_ERROR_SETTINGS, _ ("No connection is chosen"));
   else

@@ -10,6 +10,7 @@
 typedef struct _LadleCheck LadleCheck;
 typedef struct _LadleRow LadleRow;
 typedef struct _LadleStep LadleStep;
+typedef struct _LadleTableDesign LadleTableDesign;
 
 typedef enum
 {
@@ -57,6 +58,10 @@ typedef struct
 
   /* Reports what the options' own declarations cannot; see check.h. */
   void (*check) (const LadleFieldsContext *context, LadleCheck *check);
+
+  /* For a step that writes to a table: what that must hold, or NULL if it is not one fixed table.
+   * See db/table-design.h. */
+  LadleTableDesign *(*design_table) (const LadleFieldsContext *context);
 
   /* The work. All of it is optional, and run/step.h gives the order of the calls. */
   gsize state_size;

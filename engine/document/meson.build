@@ -21,6 +21,7 @@ engine_sources += files(
   'properties-file.c',
   'settings-field.c',
   'settings.c',
+  'shared-connections.c',
   'template.c',
   'variables.c',
 )

@@ -109,7 +109,7 @@ struct _LadleOption
   const char *when;
 
   /* For a FIELD, the path of the INFO_STEP whose field it names, or NULL for the main input. For
-   * a GRID, the table that names its columns. */
+   * a GRID, the table that names its columns. For SQL, the BOOLEAN that turns variables on. */
   const char *related;
 
   const LadleChoice *choices; /* ends with an empty entry */

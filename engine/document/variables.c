@@ -313,6 +313,18 @@ ladle_variables_expand (LadleVariables *self, const char *text)
   return text != NULL && strpbrk (text, "$%") != NULL ? expand (self, text, NULL) : g_strdup (text);
 }
 
+char *
+ladle_variables_expand_for_show (LadleVariables *self, const char *text)
+{
+  g_autoptr (LadleVariables) public = ladle_variables_copy (self);
+  g_auto (GStrv) names = ladle_variables_list (self);
+
+  for (guint i = 0; names[i] != NULL; i++)
+    if (ladle_variable_is_secret (names[i]))
+      ladle_variables_set (public, names[i], NULL);
+  return ladle_variables_expand (public, text);
+}
+
 GStrv
 ladle_variables_find_undefined (LadleVariables *self, const char *text)
 {

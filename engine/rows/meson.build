@@ -3,6 +3,9 @@ engine_sources += files(
   'builder.c',
   'column.c',
   'conform.c',
+  'display.c',
+  'profile.c',
+  'row-list.c',
   'schema.c',
   'spool.c',
 )

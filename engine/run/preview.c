@@ -3,7 +3,7 @@
 typedef struct
 {
   LadleRun *run;
-  GPtrArray *batches;
+  LadleRowList *rows;
   guint n_wanted;
 } Preview;
 
@@ -13,7 +13,11 @@ keep_rows (const char *step, guint copy, LadlePort port, LadleBatch *batch, gpoi
   Preview *self = user_data;
   guint n_rows = MIN (batch->n_rows, self->n_wanted);
 
-  g_ptr_array_add (self->batches, ladle_batch_slice (batch, 0, n_rows));
+  g_autoptr (LadleBatch) first = ladle_batch_slice (batch, 0, n_rows);
+
+  if (self->rows == NULL)
+    self->rows = ladle_row_list_new (batch->schema);
+  ladle_row_list_append (self->rows, first);
   self->n_wanted -= n_rows;
   if (self->n_wanted == 0)
     ladle_run_stop (self->run);
@@ -48,15 +52,14 @@ isolate (LadleDocument *document, LadleElement *step)
   return ladle_graph_new (alone);
 }
 
-GPtrArray *
+LadleRowList *
 ladle_preview_source (LadleDocument *document, LadleElement *step, LadleVariables *variables,
                       guint n_rows, GCancellable *cancellable, char **problem)
 {
   g_autoptr (LadleGraph) graph = isolate (document, step);
   g_autoptr (LadleLog) log = ladle_log_new (LADLE_LOG_ERROR, keep_problem, problem, NULL);
   g_autoptr (LadleRun) run = ladle_run_new (graph, variables, log);
-  Preview self = { run, g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_batch_unref),
-                   n_rows };
+  Preview self = { run, NULL, n_rows };
   gulong handler = cancellable != NULL
                        ? g_cancellable_connect (cancellable, G_CALLBACK (stop_run), run, NULL)
                        : 0;
@@ -64,5 +67,5 @@ ladle_preview_source (LadleDocument *document, LadleElement *step, LadleVariable
   ladle_run_set_tap (run, keep_rows, &self);
   ladle_run_execute (run);
   g_cancellable_disconnect (cancellable, handler);
-  return self.batches;
+  return self.rows;
 }

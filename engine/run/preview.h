@@ -2,10 +2,9 @@
 
 #pragma once
 
+#include "rows/row-list.h"
 #include "run/run.h"
 
-/* Returns batches with up to @n_rows rows in all. The first has the fields and no rows. If the step
- * fails, @problem gets the reason, and the rows before it are still returned. */
-GPtrArray *ladle_preview_source (LadleDocument *document, LadleElement *step,
-                                 LadleVariables *variables, guint n_rows, GCancellable *cancellable,
-                                 char **problem);
+LadleRowList *ladle_preview_source (LadleDocument *document, LadleElement *step,
+                                    LadleVariables *variables, guint n_rows,
+                                    GCancellable *cancellable, char **problem);

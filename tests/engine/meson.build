@@ -16,7 +16,7 @@ foreach name : ['examples', 'flow', 'postgresql']
       name + '-' + rows,
       program,
       env: test_environment + {'LADLE_BATCH_ROWS': rows},
-      is_parallel: name != 'postgresql',
+      is_parallel: name == 'flow',
       protocol: 'tap',
       suite: 'engine',
       timeout: 300,
@@ -24,15 +24,17 @@ foreach name : ['examples', 'flow', 'postgresql']
   endforeach
 endforeach
 
-test(
-  'drivers',
-  executable('test-drivers', 'test-drivers.c', dependencies: support_dep),
-  env: test_environment,
-  is_parallel: false,
-  protocol: 'tap',
-  suite: 'engine',
-  timeout: 300,
-)
+foreach name : ['catalog', 'drivers']
+  test(
+    name,
+    executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep),
+    env: test_environment,
+    is_parallel: false,
+    protocol: 'tap',
+    suite: 'engine',
+    timeout: 300,
+  )
+endforeach
 
 test(
   'corpus',

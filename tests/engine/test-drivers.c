@@ -2,88 +2,20 @@
 
 #include "db/odbc.h"
 #include "db/sql-text.h"
-#include "running.h"
+#include "servers.h"
 #include "value/compare.h"
+#include "value/convert.h"
 
-#define LOGIN "<username>ladle</username><password>ladle-secret</password>"
 #define N_ROWS 3000
 
-typedef struct
-{
-  const char *name;
-  const char *settings;
-  const char *port; /* the variable that has it */
-  const char *long_text;
-  const char *slow_query;
-  const char *suicide; /* makes the server end the session */
-} Driver;
-
-static const Driver drivers[] = {
-  { "sqlite", "<type>SQLITE</type><database>test.db</database>", NULL, "TEXT",
-    "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n" },
-  { "libpq", "<server>127.0.0.1</server><database>postgres</database>" LOGIN,
-    "LADLE_TEST_POSTGRESQL_PORT", "TEXT", "SELECT pg_sleep(600)",
-    "SELECT pg_terminate_backend(pg_backend_pid()), pg_sleep(5)" },
-  { "mariadb", "<type>MARIADB</type><server>127.0.0.1</server><database>ladle</database>" LOGIN,
-    "LADLE_TEST_MARIADB_PORT", "LONGTEXT", "SELECT sleep(600)", "KILL connection_id()" },
-  { "odbc", "<access>ODBC</access><database>ladle</database>" LOGIN, "LADLE_TEST_POSTGRESQL_PORT",
-    "TEXT", "SELECT pg_sleep(600)", "SELECT pg_terminate_backend(pg_backend_pid()), pg_sleep(5)" },
-};
-
-static LadleDocument *
-make_document (const char *settings, const char *port)
-{
-  LadleDocument *document = test_document_new ();
-  g_autofree char *xml = g_strdup_printf ("%s<port>%s</port>", settings,
-                                          port != NULL ? g_getenv (port) : "");
-
-  test_add_connection (&document, "db", xml);
-  return document;
-}
-
-static LadleElement *
-get_connection (LadleDocument *document)
-{
-  return ladle_element_find (ladle_document_get_root (document), "connection");
-}
-
-/* Makes the table "target" if there are @columns. */
-static LadleDatabase *
-connect_to (const Driver *driver, const char *columns)
-{
-  g_autoptr (LadleDocument) document = make_document (driver->settings, driver->port);
-  g_autoptr (LadleVariables) variables = ladle_variables_new ();
-  g_autoptr (GError) error = NULL;
-  g_autofree char *sql = g_strconcat ("CREATE TABLE target ", columns, NULL);
-  LadleDatabase *database;
-
-  test_enter_scratch_folder ();
-  database = ladle_database_open (get_connection (document), variables, NULL, &error);
-  g_assert_no_error (error);
-  if (columns != NULL
-      && !(ladle_database_execute (database, "DROP TABLE IF EXISTS target", NULL, &error)
-           && ladle_database_execute (database, sql, NULL, &error)))
-    g_assert_no_error (error);
-  return database;
-}
-
-static gint64
-ask (LadleDatabase *database, const char *sql)
-{
-  gint64 answer;
-
-  g_assert_true (ladle_database_fetch_integer (database, sql, &answer, NULL, NULL));
-  return answer;
-}
-
 static void
-test_values_come_back (const Driver *driver)
+test_values_come_back (const TestDriver *driver)
 {
-  g_autoptr (LadleDatabase) names = connect_to (driver, NULL);
+  g_autoptr (LadleDatabase) names = test_driver_connect (driver, NULL);
   g_autofree char *odd = ladle_database_quote_name (names, "仓库 \"a`b");
   g_autofree char *columns = g_strdup_printf ("(id BIGINT, %s %s, ratio DOUBLE PRECISION)", odd,
                                               driver->long_text);
-  g_autoptr (LadleDatabase) database = connect_to (driver, columns);
+  g_autoptr (LadleDatabase) database = test_driver_connect (driver, columns);
   g_autoptr (LadleStatement)
       insert = ladle_statement_new (database, 0, "INSERT INTO target VALUES (?, ?, ?)");
   g_autofree char *large = g_strnfill (1000000, 'x');
@@ -111,11 +43,70 @@ test_values_come_back (const Driver *driver)
       g_assert_true (ladle_value_identical (ladle_result_get_row (result, row)[i], rows[row][i]));
 }
 
+/* SQLite has no exact decimals, and gives times back as milliseconds. */
+static void
+test_types_at_their_limits (const TestDriver *driver)
+{
+  static const char *const decimals[] = { "-99999999999999999999999999.999999999999",
+                                          "0.000000000001" };
+  gboolean is_sqlite = strstr (driver->name, "sqlite") != NULL;
+  g_autofree char *columns = g_strdup_printf (
+      "(id INTEGER, flag BOOLEAN, small SMALLINT, exact %s, moment %s, bytes %s)",
+      is_sqlite ? "TEXT" : "DECIMAL(38, 12)",
+      g_str_equal (driver->name, "mariadb") ? "DATETIME(6)" : "TIMESTAMP", driver->binary);
+  g_autoptr (LadleDatabase) database = test_driver_connect (driver, columns);
+  g_autoptr (LadleStatement)
+      insert = ladle_statement_new (database, 0, "INSERT INTO target VALUES (?, ?, ?, ?, ?, ?)");
+  g_autoptr (LadleArena) arena = ladle_arena_new ();
+  g_autoptr (LadleResult) result = NULL;
+  char bytes[70000];
+  const LadleValue rows[][6] = {
+    { ladle_value_integer (G_MININT32), ladle_value_boolean (TRUE),
+      ladle_value_integer (G_MININT16),
+      ladle_value_bytes (is_sqlite ? LADLE_VALUE_STRING : LADLE_VALUE_BIGNUMBER, decimals[0],
+                         strlen (decimals[0])),
+      ladle_value_timestamp (-2208988800000, 0),
+      ladle_value_bytes (LADLE_VALUE_BINARY, bytes, sizeof bytes) },
+    { ladle_value_integer (0) },
+    { ladle_value_integer (G_MAXINT32), ladle_value_boolean (FALSE),
+      ladle_value_integer (G_MAXINT16),
+      ladle_value_bytes (is_sqlite ? LADLE_VALUE_STRING : LADLE_VALUE_BIGNUMBER, decimals[1],
+                         strlen (decimals[1])),
+      ladle_value_timestamp (253402300799999, is_sqlite ? 0 : 999000),
+      ladle_value_bytes (LADLE_VALUE_BINARY, bytes, 1) },
+  };
+
+  for (guint i = 0; i < sizeof bytes; i++)
+    bytes[i] = (char) i;
+  for (guint i = 0; i < G_N_ELEMENTS (*rows); i++)
+    {
+      LadleField field = ladle_field_make ("", rows[0][i].type);
+
+      ladle_statement_bind (insert, &field, i);
+    }
+  for (guint i = 0; i < G_N_ELEMENTS (rows); i++)
+    g_assert_true (ladle_statement_run (insert, rows[i], NULL, NULL, NULL));
+  result = ladle_database_fetch (database, "SELECT * FROM target ORDER BY id", NULL, NULL);
+  for (guint row = 0; row < G_N_ELEMENTS (rows); row++)
+    for (guint i = 0; i < G_N_ELEMENTS (*rows); i++)
+      {
+        LadleValue read = ladle_result_get_row (result, row)[i];
+
+        g_test_message ("Row %u, column %u", row, i);
+        if (rows[0][i].type == LADLE_VALUE_TIMESTAMP && read.type == LADLE_VALUE_INTEGER)
+          read = ladle_value_timestamp (read.integer, 0);
+        else
+          g_assert_true (ladle_value_convert (&result->fields->fields[i], read, rows[0][i].type,
+                                              arena, &read, NULL));
+        g_assert_cmpint (ladle_value_compare (read, rows[row][i]), ==, 0);
+      }
+}
+
 /* Keys 1 to 1,000 come three times, with amounts 1 to 3,000. The amount 1,550 is refused. */
 static LadleDocument *
-make_upsert (const Driver *driver)
+make_flow (const TestDriver *driver, const char *id, const char *xml)
 {
-  LadleDocument *document = make_document (driver->settings, driver->port);
+  LadleDocument *document = test_driver_make_document (driver, "");
 
   test_add_step (&document, "RowGenerator", "Rows", "<limit>" G_STRINGIFY (N_ROWS) "</limit>");
   test_add_step (
@@ -123,34 +114,41 @@ make_upsert (const Driver *driver)
       "<valuename>id</valuename><counter_name>a</counter_name><max_value>1000</max_value>");
   test_add_step (&document, "Sequence", "Amounts",
                  "<valuename>amount</valuename><counter_name>b</counter_name>");
-  test_add_step (
-      &document, "InsertUpdate", "Write",
-      "<connection>db</connection><lookup><table>target</table><key><name>id</name><field>id</field></key><value><name>id</name></value><value><name>amount</name></value></lookup>");
+  test_add_step (&document, id, "Write", xml);
   test_add_hop (&document, "Rows", "Keys");
   test_add_hop (&document, "Keys", "Amounts");
   test_add_hop (&document, "Amounts", "Write");
   return document;
 }
 
+static LadleDocument *
+make_upsert (const TestDriver *driver)
+{
+  return make_flow (
+      driver, "InsertUpdate",
+      "<connection>db</connection><lookup><table>target</table><key><name>id</name><field>id</field></key><value><name>id</name></value><value><name>amount</name></value></lookup>");
+}
+
+#define OUTPUT "<connection>db</connection><table>target</table>"
 #define UPSERTED "(id BIGINT PRIMARY KEY, amount BIGINT CHECK (amount <> 1550))"
 
 static void
-test_failure_keeps_whole_commits (const Driver *driver)
+test_failure_keeps_whole_commits (const TestDriver *driver)
 {
-  g_autoptr (LadleDatabase) database = connect_to (driver, UPSERTED);
+  g_autoptr (LadleDatabase) database = test_driver_connect (driver, UPSERTED);
   g_autoptr (LadleDocument) document = make_upsert (driver);
   g_autoptr (TestRun) run = test_run (document);
 
   g_assert_cmpint (run->outcome, ==, LADLE_RUN_FAILED);
   test_assert_mentions (run->log->str, "Row 1550");
-  g_assert_cmpint (ask (database, "SELECT count(*) FROM target"), ==, 1000);
-  g_assert_cmpint (ask (database, "SELECT max(amount) FROM target"), ==, 1500);
+  g_assert_cmpint (test_ask (database, "SELECT count(*) FROM target"), ==, 1000);
+  g_assert_cmpint (test_ask (database, "SELECT max(amount) FROM target"), ==, 1500);
 }
 
 static void
-test_refused_row_goes_alone (const Driver *driver)
+test_refused_row_goes_alone (const TestDriver *driver)
 {
-  g_autoptr (LadleDatabase) database = connect_to (driver, UPSERTED);
+  g_autoptr (LadleDatabase) database = test_driver_connect (driver, UPSERTED);
   g_autoptr (LadleDocument) document = make_upsert (driver);
   g_autoptr (TestRun) run = NULL;
 
@@ -162,8 +160,53 @@ test_refused_row_goes_alone (const Driver *driver)
                    "id:Integer | amount:Integer\n550 | 1550\n");
   g_assert_cmpint (test_run_get_counter (run, "Write", LADLE_COUNTER_OUTPUT), ==, 1000);
   g_assert_cmpint (test_run_get_counter (run, "Write", LADLE_COUNTER_UPDATED), ==, 1999);
-  g_assert_cmpint (ask (database, "SELECT count(*) FROM target WHERE amount = id + 2000"), ==,
+  g_assert_cmpint (test_ask (database, "SELECT count(*) FROM target WHERE amount = id + 2000"), ==,
                    1000);
+}
+
+static void
+test_load_keeps_good_rows (const TestDriver *driver)
+{
+  for (guint upserts = 0; upserts < 2; upserts++)
+    {
+      g_autoptr (LadleDatabase) database = test_driver_connect (
+          driver, "(id BIGINT, amount BIGINT CHECK (amount <> 170))");
+      g_autoptr (LadleDocument) document = upserts ? make_upsert (driver)
+                                                   : make_flow (driver, "TableOutput", OUTPUT);
+      g_autoptr (TestRun) run = NULL;
+
+      test_add_step (&document, "Dummy", "Output", "");
+      test_add_error_hop (&document, "Write", "Output", "");
+      run = test_run (document);
+      test_assert_succeeded (run);
+      g_assert_cmpstr (test_run_get_table (run, "Output"), ==,
+                       "id:Integer | amount:Integer\n170 | 170\n");
+      g_assert_cmpint (test_run_get_counter (run, "Write", LADLE_COUNTER_OUTPUT), ==,
+                       upserts ? 1000 : N_ROWS - 1);
+      g_assert_cmpint (test_ask (database, "SELECT count(*) FROM target"), ==,
+                       upserts ? 1000 : N_ROWS - 1);
+    }
+}
+
+static void
+test_lookups_go_row_by_row (const TestDriver *driver)
+{
+  g_autoptr (LadleDatabase) database = test_driver_connect (driver, "(id BIGINT, price BIGINT)");
+  g_autoptr (LadleDocument) document = make_flow (
+      driver, "DBLookup",
+      "<connection>db</connection><lookup><table>target</table><orderby>price DESC</orderby><eat_row_on_failure>Y</eat_row_on_failure><key><name>amount</name><field>id</field></key><value><name>price</name></value></lookup>");
+  g_autoptr (TestRun) run = NULL;
+
+  test_execute (
+      database,
+      "INSERT INTO target VALUES (1, 5), (64, 1), (64, 7), (64, 3), (65, 2), (2048, 4), (3000, 9)");
+  test_add_step (&document, "Dummy", "Output", "");
+  test_add_hop (&document, "Write", "Output");
+  run = test_run (document);
+  test_assert_succeeded (run);
+  g_assert_cmpstr (strchr (test_run_get_table (run, "Output"), '\n'), ==,
+                   "\n1 | 1 | 5\n64 | 64 | 7\n65 | 65 | 2\n48 | 2048 | 4\n1000 | 3000 | 9\n");
+  g_assert_cmpint (test_run_get_counter (run, "Write", LADLE_COUNTER_INPUT), ==, 5);
 }
 
 static gpointer
@@ -175,26 +218,67 @@ cancel_soon (gpointer cancellable)
 }
 
 static void
-test_statement_can_be_cancelled (const Driver *driver)
+test_statement_can_be_cancelled (const TestDriver *driver)
 {
-  g_autoptr (LadleDatabase) database = connect_to (driver, NULL);
+  g_autoptr (LadleDatabase) database = test_driver_connect (driver, NULL);
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (GError) error = NULL;
-  GThread *thread = g_thread_new ("cancel", cancel_soon, cancellable);
+  GThread *thread;
+
+  if (driver->slow_query == NULL)
+    {
+      g_test_skip ("This driver cannot be interrupted");
+      return;
+    }
+  thread = g_thread_new ("cancel", cancel_soon, cancellable);
 
   g_assert_null (ladle_database_fetch (database, driver->slow_query, cancellable, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
   g_thread_join (thread);
 }
 
-static void
-test_lost_connection_blames_no_row (const Driver *driver)
+static gboolean
+lacks_server (const TestDriver *driver)
 {
-  g_autoptr (LadleDatabase) database = connect_to (driver, NULL);
+  if (driver->suicide == NULL)
+    g_test_skip ("There is no server to lose");
+  return driver->suicide == NULL;
+}
+
+static void
+test_lost_connection_blames_no_row (const TestDriver *driver)
+{
+  g_autoptr (LadleDatabase) database = test_driver_connect (driver, NULL);
   g_autoptr (GError) error = NULL;
 
+  if (lacks_server (driver))
+    return;
   g_assert_false (ladle_database_execute (database, driver->suicide, NULL, &error));
   g_assert_error (error, LADLE_ERROR, LADLE_ERROR_FAILED);
+}
+
+/* The row with the amount 2,500 makes the server end the session. */
+static void
+test_cut_load_is_whole (const TestDriver *driver)
+{
+  g_autoptr (LadleDatabase) database = test_driver_connect (driver, "(id BIGINT, amount BIGINT)");
+  g_autoptr (LadleDocument) document = make_flow (driver, "TableOutput", OUTPUT);
+  g_autoptr (TestRun) run = NULL;
+
+  if (lacks_server (driver))
+    return;
+  test_execute (
+      database,
+      g_str_equal (driver->name, "mariadb")
+          ? "CREATE TRIGGER cut BEFORE INSERT ON target FOR EACH ROW IF NEW.amount = 2500 THEN KILL connection_id(); END IF"
+          : "ALTER TABLE target ADD CHECK (CASE WHEN amount = 2500 THEN pg_terminate_backend(pg_backend_pid()) AND pg_sleep(5) IS NULL ELSE true END)");
+  run = test_run (document);
+  g_assert_cmpint (run->outcome, ==, LADLE_RUN_FAILED);
+  g_assert_cmpint (test_ask (database, "SELECT count(*) FROM target"), ==,
+                   test_run_get_counter (run, "Write", LADLE_COUNTER_OUTPUT));
+  g_assert_cmpint (test_ask (database, "SELECT count(*) FROM target WHERE amount <= 2000") % 1000,
+                   ==, 0);
+  g_assert_cmpint (test_ask (database, "SELECT min(amount) FROM target"), ==, 1);
 }
 
 static void
@@ -202,9 +286,11 @@ assert_connection_string (const char *settings, const char *expected)
 {
   static const char *const installed[] = { "FreeTDS", "ODBC Driver 18 for SQL Server", "Oracle 21",
                                            NULL };
-  g_autoptr (LadleDocument) document = make_document (settings, NULL);
+  g_autoptr (LadleDocument)
+      document = test_driver_make_document (&(TestDriver){ .settings = settings }, "");
   g_autoptr (LadleVariables) variables = ladle_variables_new ();
-  g_autoptr (LadleAddress) address = ladle_address_new (get_connection (document), variables, NULL);
+  g_autoptr (LadleAddress) address = ladle_address_new (
+      ladle_element_find (ladle_document_get_root (document), "connection"), variables, NULL);
   g_autoptr (GError) error = NULL;
   g_autofree char *string = ladle_odbc_make_connection_string (address, installed, &error);
 
@@ -232,30 +318,20 @@ test_scripts_split (void)
   g_assert_cmpstrv (statements, ((const char *[]){ "a ';'", "b $x$;$x$ /*+ h */", NULL }));
 }
 
-static void
-add_test (const Driver *driver, const char *name, void (*test) (const Driver *))
-{
-  g_autofree char *path = g_strdup_printf ("/drivers/%s/%s", driver->name, name);
-
-  g_test_add_data_func (path, driver, (GTestDataFunc) test);
-}
-
 int
 main (int argc, char **argv)
 {
   test_init (&argc, &argv);
-  g_test_add_func ("/drivers/connection-strings", test_connection_strings);
-  g_test_add_func ("/drivers/scripts-split", test_scripts_split);
-  for (const Driver *driver = drivers; driver < drivers + G_N_ELEMENTS (drivers); driver++)
-    {
-      if (driver->port != NULL && g_getenv (driver->port) == NULL)
-        continue;
-      add_test (driver, "values-come-back", test_values_come_back);
-      add_test (driver, "failure-keeps-whole-commits", test_failure_keeps_whole_commits);
-      add_test (driver, "refused-row-goes-alone", test_refused_row_goes_alone);
-      add_test (driver, "statement-can-be-cancelled", test_statement_can_be_cancelled);
-      if (driver->suicide != NULL)
-        add_test (driver, "lost-connection-blames-no-row", test_lost_connection_blames_no_row);
-    }
+  g_test_add_func ("/connection-strings", test_connection_strings);
+  g_test_add_func ("/scripts-split", test_scripts_split);
+  test_add_for_drivers ("values-come-back", test_values_come_back);
+  test_add_for_drivers ("types-at-their-limits", test_types_at_their_limits);
+  test_add_for_drivers ("failure-keeps-whole-commits", test_failure_keeps_whole_commits);
+  test_add_for_drivers ("refused-row-goes-alone", test_refused_row_goes_alone);
+  test_add_for_drivers ("load-keeps-good-rows", test_load_keeps_good_rows);
+  test_add_for_drivers ("lookups-go-row-by-row", test_lookups_go_row_by_row);
+  test_add_for_drivers ("statement-can-be-cancelled", test_statement_can_be_cancelled);
+  test_add_for_drivers ("lost-connection-blames-no-row", test_lost_connection_blames_no_row);
+  test_add_for_drivers ("cut-load-is-whole", test_cut_load_is_whole);
   return g_test_run ();
 }

@@ -1,22 +1,24 @@
 /* Runs the worked example of every step. An example is a sentence and then sections:
  *
- *   --- from NAME      a step that sends these rows      --- to NAME        a step that must get
- * these
- *   --- file PATH      a file that exists beforehand     --- rejected NAME  the same, by the error
- * hop
- *   --- sql            sets up the connection "db"       --- makes PATH     a file that must be
- * written
- *   --- step           what differs from a new step      --- query SQL      what "db" must then
- * give
- *                                                        --- logs           text that the log must
- * have
+ *   --- from NAME       a step that sends these rows
+ *   --- file PATH       a file that exists beforehand
+ *   --- sql             sets up the connection "db", to SQLite unless " on PostgreSQL" follows
+ *   --- step            what differs from a new step
+ *   --- to NAME         a step that must get these rows
+ *   --- rejected NAME   the same, by the error hop
+ *   --- makes PATH      a file that must be written
+ *   --- query SQL       what "db" must then give
+ *   --- logs            text that the log must have
  */
 
-#include "db/database.h"
-#include "running.h"
+#include "servers.h"
 
 #define STEP "Example"
-#define CONNECTION "<type>SQLITE</type><database>example.db</database>"
+
+static const TestDriver sqlite = {
+  .settings = "<type>SQLITE</type><database>example.db</database>"
+};
+static const TestDriver *driver;
 
 typedef struct
 {
@@ -47,16 +49,11 @@ split_sections (char *text)
 }
 
 static void
-set_up_database (LadleDocument **document, const char *sql)
+set_up_database (LadleDocument *document, const char *sql)
 {
-  g_autoptr (LadleVariables) variables = ladle_variables_new ();
-  g_autoptr (LadleDatabase) database = NULL;
+  g_autoptr (LadleDatabase) database = test_open_connection (document, NULL);
 
-  test_add_connection (document, "db", CONNECTION);
-  database = ladle_database_open (
-      ladle_element_find (ladle_document_get_root (*document), "connection"), variables, NULL,
-      NULL);
-  g_assert_true (ladle_database_execute (database, sql, NULL, NULL));
+  test_execute (database, sql);
 }
 
 static void
@@ -79,17 +76,16 @@ set_up (LadleDocument **document, const Section *section)
   else if (g_str_equal (section->kind, "file"))
     g_assert_true (g_file_set_contents (section->name, section->body, -1, NULL));
   else if (g_str_equal (section->kind, "sql"))
-    set_up_database (document, section->body);
+    set_up_database (*document, section->body);
 }
 
 static char *
 query (const char *sql)
 {
-  g_autoptr (LadleDocument) document = test_document_new ();
+  g_autoptr (LadleDocument) document = test_driver_make_document (driver, "");
   g_autofree char *xml = g_markup_printf_escaped ("<connection>db</connection><sql>%s</sql>", sql);
   g_autoptr (TestRun) run = NULL;
 
-  test_add_connection (&document, "db", CONNECTION);
   test_add_step (&document, "TableInput", "Output", xml);
   run = test_run (document);
   return g_strdup (test_run_get_table (run, "Output"));
@@ -136,7 +132,7 @@ test_example (gconstpointer data)
 {
   const LadleDescriptor *descriptor = data;
   g_autofree char *name = g_strconcat (descriptor->id, ".txt", NULL);
-  g_autoptr (LadleDocument) document = test_document_new ();
+  g_autoptr (LadleDocument) document = NULL;
   g_autofree char *text = NULL;
   g_autoptr (GArray) sections = NULL;
   g_autoptr (TestRun) run = NULL;
@@ -145,6 +141,13 @@ test_example (gconstpointer data)
   g_assert_true (g_file_get_contents (g_test_get_filename (G_TEST_DIST, "examples", name, NULL),
                                       &text, NULL, NULL));
   test_enter_scratch_folder ();
+  driver = strstr (text, "--- sql on PostgreSQL") != NULL ? test_postgresql : &sqlite;
+  if (driver->port != NULL && g_getenv (driver->port) == NULL)
+    {
+      g_test_skip ("Run this through build-aux/with-servers");
+      return;
+    }
+  document = test_driver_make_document (driver, "");
   sections = split_sections (text);
   for (const Section *section = (Section *) sections->data; section->kind != NULL; section++)
     if (g_str_equal (section->kind, "step"))

@@ -1,4 +1,4 @@
-foreach name : ['canvas', 'dialogs', 'files', 'story']
+foreach name : ['canvas', 'databases', 'dialogs', 'files', 'story']
   test(
     'window-' + name,
     system_python,

@@ -43,14 +43,24 @@ ladle_canvas_find_free_place (const LadleCanvas *self)
   return place;
 }
 
-void
-ladle_canvas_add_step_at (LadleCanvas *self, const LadleDescriptor *descriptor,
-                          graphene_point_t centre, const LadleNode *after)
+LadleElement *
+ladle_canvas_make_step (LadleCanvas *self, const LadleDescriptor *descriptor, const char *name,
+                        graphene_point_t centre)
 {
-  g_autofree char *name = ladle_graph_make_unique_name (self->graph, _ (descriptor->name));
+  g_autofree char *unique = ladle_graph_make_unique_name (self->graph, name);
   graphene_point_t place = ladle_canvas_snap (centre);
-  g_autoptr (LadleElement) step = ladle_step_element_new (
-      descriptor, name, (int) place.x - ICON_CENTRE, (int) place.y - ICON_CENTRE);
+
+  return ladle_step_element_new (descriptor, unique, (int) place.x - ICON_CENTRE,
+                                 (int) place.y - ICON_CENTRE);
+}
+
+void
+ladle_canvas_place_step (LadleCanvas *self, LadleElement *step, graphene_point_t centre,
+                         const LadleNode *after)
+{
+  const LadleDescriptor *descriptor = ladle_descriptor_find_step (
+      ladle_element_get_text (step, "type"));
+  const char *name = ladle_element_get_text (step, "name");
   g_autoptr (LadleDocument) document = ladle_edit_add_step (self->graph, step);
   g_autoptr (LadleGraph) graph = ladle_graph_new (document);
   guint hop;
@@ -72,6 +82,16 @@ ladle_canvas_add_step_at (LadleCanvas *self, const LadleDescriptor *descriptor,
     ladle_editor_apply (self->editor, g_steal_pointer (&document));
   ladle_canvas_reveal_step (self, name);
   gtk_widget_grab_focus (GTK_WIDGET (self));
+}
+
+void
+ladle_canvas_add_step_at (LadleCanvas *self, const LadleDescriptor *descriptor,
+                          graphene_point_t centre, const LadleNode *after)
+{
+  g_autoptr (LadleElement)
+      step = ladle_canvas_make_step (self, descriptor, _ (descriptor->name), centre);
+
+  ladle_canvas_place_step (self, step, centre, after);
 }
 
 void

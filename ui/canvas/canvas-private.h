@@ -157,6 +157,9 @@ void ladle_canvas_queue_proxies (LadleCanvas *self);
 void ladle_canvas_allocate_proxies (LadleCanvas *self);
 char *ladle_canvas_describe_hop (const LadleHop *hop);
 
+/* canvas-tables.c */
+void ladle_canvas_class_install_tables (GtkWidgetClass *klass);
+void ladle_canvas_accept_tables (LadleCanvas *self);
 /* canvas-gestures.c */
 void ladle_canvas_init_gestures (LadleCanvas *self);
 /* canvas-keys.c */
@@ -177,6 +180,11 @@ void ladle_canvas_connect (LadleCanvas *self, LadleDocument *document, const cha
 /* canvas-add.c. @after may be NULL. */
 void ladle_canvas_add_step_at (LadleCanvas *self, const LadleDescriptor *descriptor,
                                graphene_point_t centre, const LadleNode *after);
+/* The two halves of that. The name is made unique. */
+LadleElement *ladle_canvas_make_step (LadleCanvas *self, const LadleDescriptor *descriptor,
+                                      const char *name, graphene_point_t centre);
+void ladle_canvas_place_step (LadleCanvas *self, LadleElement *step, graphene_point_t centre,
+                              const LadleNode *after);
 graphene_point_t ladle_canvas_find_free_place (const LadleCanvas *self);
 void ladle_canvas_search_steps (LadleCanvas *self, const char *text, graphene_point_t centre,
                                 const LadleNode *after);

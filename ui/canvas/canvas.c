@@ -354,6 +354,7 @@ ladle_canvas_class_init (LadleCanvasClass *klass)
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_LIST_BOX);
   ladle_canvas_class_install_actions (widget_class);
   ladle_canvas_class_install_arranging (widget_class);
+  ladle_canvas_class_install_tables (widget_class);
 }
 
 static void
@@ -369,6 +370,7 @@ ladle_canvas_init (LadleCanvas *self)
   ladle_widget_set_label (self, _ ("Canvas"));
   ladle_canvas_init_gestures (self);
   ladle_canvas_init_keys (self);
+  ladle_canvas_accept_tables (self);
   ladle_connect (ladle_get_preferences (), "changed", gtk_widget_queue_draw, self);
   ladle_connect (adw_style_manager_get_default (), "notify::dark", on_theme_changed, self);
   ladle_connect (self, "notify::scale-factor", on_theme_changed, self);

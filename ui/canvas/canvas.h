@@ -15,6 +15,12 @@ GtkWidget *ladle_canvas_new (LadleEditor *editor);
 
 /* Adds a step after the selected one and joins the two, or else in a free place. */
 void ladle_canvas_add_step (LadleCanvas *self, const LadleDescriptor *descriptor);
+/* A table, as it is dropped: its name, its connection, its schema and name as a step takes them,
+ * and a query for its rows. */
+#define LADLE_TABLE_FORMAT "(sssss)"
+/* Adds a step that reads it or @writes it. */
+void ladle_canvas_add_table (LadleCanvas *self, GVariant *table, gboolean writes);
+
 /* These select one thing, and bring it into view. */
 void ladle_canvas_reveal_step (LadleCanvas *self, const char *name);
 void ladle_canvas_reveal_note (LadleCanvas *self, guint index);

@@ -12,6 +12,7 @@ ui_sources += files(
   'canvas-keys.c',
   'canvas-minimap.c',
   'canvas-notes.c',
+  'canvas-tables.c',
   'canvas.c',
   'step-list.c',
 )

@@ -1,10 +1,11 @@
 /* Edits a database connection, and tests it. */
 
+#include "db/address.h"
 #include "db/database.h"
-#include "document/edit.h"
+
 #include "ui/dialogs/dialog.h"
 #include "ui/dialogs/dialogs.h"
-#include "ui/dialogs/form.h"
+#include "ui/dialogs/form-private.h"
 
 #define STATE_KEY "ladle-connection"
 #define PORT_ATTRIBUTE LADLE_CONNECTION_ATTRIBUTE ("PORT_NUMBER")
@@ -15,6 +16,7 @@ typedef struct
   gboolean is_new;
   LadleElement *unfolded;
   char *port;
+  const char *usual_port; /* of the type that is chosen */
   GtkEditable *name_entry;
   GCancellable *testing;
 } State;
@@ -106,20 +108,37 @@ test (LadleForm *form)
   ladle_form_set_status (form, _ ("Connecting…"), NULL);
 }
 
+/* A port that the user has not set follows the type. */
+static void
+follow_type (LadleForm *form)
+{
+  State *self = g_object_get_data (G_OBJECT (form), STATE_KEY);
+  const LadleSettings *settings = ladle_form_get_settings (form);
+  const char *usual_port = ladle_get_usual_port (ladle_settings_get_raw (settings, "type"));
+  const char *port = ladle_settings_get_raw (settings, "port");
+
+  if (usual_port == NULL || g_strcmp0 (usual_port, self->usual_port) == 0)
+    return;
+  if (port == NULL || g_strcmp0 (port, self->usual_port) == 0)
+    {
+      ladle_settings_set_string (form->settings, "port", usual_port);
+      ladle_form_reload (form);
+    }
+  self->usual_port = usual_port;
+}
+
 static gboolean
 confirm (GtkWidget *content, gpointer user_data)
 {
   LadleForm *form = LADLE_FORM (content);
   State *self = user_data;
-  LadleGraph *graph = ladle_editor_get_graph (ladle_form_get_editor (form));
   g_autoptr (LadleElement) element = store (form, self);
   const char *name = ladle_element_get_text (element, "name");
-  LadleElement *old = self->is_new ? NULL
-                                   : ladle_graph_find_connection (
-                                       graph, ladle_element_get_text (self->element, "name"));
-  LadleElement *namesake = ladle_graph_find_connection (graph, name);
+  const char *old_name = self->is_new ? NULL : ladle_element_get_text (self->element, "name");
 
-  if (name == NULL || (namesake != NULL && namesake != old))
+  if (name == NULL
+      || (ladle_editor_find_connection (form->editor, name) != NULL
+          && !ladle_names_equal (name, old_name)))
     {
       ladle_form_set_status (form,
                              name == NULL ? _ ("The connection needs a name")
@@ -128,8 +147,8 @@ confirm (GtkWidget *content, gpointer user_data)
       ladle_form_focus_option (form, "name", -1);
       return FALSE;
     }
-  ladle_editor_apply (ladle_form_get_editor (form),
-                      ladle_edit_set_connection (graph, old, element));
+  ladle_editor_set_connection (form->editor, old_name, element,
+                               ladle_editor_is_shared (form->editor, old_name));
   if (self->name_entry != NULL)
     gtk_editable_set_text (self->name_entry, name);
   return TRUE;
@@ -139,7 +158,7 @@ void
 ladle_present_connection_dialog (LadleEditor *editor, GtkWidget *parent, const char *name,
                                  GtkEditable *name_entry)
 {
-  LadleElement *old = ladle_graph_find_connection (ladle_editor_get_graph (editor), name);
+  LadleElement *old = ladle_editor_find_connection (editor, name);
   State *self = g_memdup2 (
       &(State){ old != NULL ? ladle_element_ref (old) : ladle_connection_element_new (name),
                 old == NULL },
@@ -152,6 +171,8 @@ ladle_present_connection_dialog (LadleEditor *editor, GtkWidget *parent, const c
                                         self);
 
   self->port = g_strdup (ladle_settings_get_raw (settings, "port"));
+  self->usual_port = ladle_get_usual_port (ladle_settings_get_raw (settings, "type"));
+  g_signal_connect (form, "changed", G_CALLBACK (follow_type), NULL);
   g_set_weak_pointer (&self->name_entry, name_entry);
   g_object_set_data_full (G_OBJECT (form), STATE_KEY, self, free_state);
   ladle_connect (ladle_dialog_add_button (dialog, _ ("_Test")), "clicked", test, form);

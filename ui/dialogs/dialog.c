@@ -7,6 +7,7 @@ typedef struct
 {
   LadleConfirmFunc confirm;
   gpointer user_data;
+  GtkWidget *button; /* or NULL */
 } Dialog;
 
 static void
@@ -14,6 +15,8 @@ confirm (GtkWindow *window)
 {
   const Dialog *self = g_object_get_data (G_OBJECT (window), DIALOG_KEY);
 
+  if (self->button != NULL && !gtk_widget_get_sensitive (self->button))
+    return;
   if (self->confirm == NULL || self->confirm (gtk_window_get_child (window), self->user_data))
     gtk_window_destroy (window);
 }
@@ -23,6 +26,14 @@ on_confirm_key (GtkWidget *window, GVariant *arguments, gpointer user_data)
 {
   confirm (GTK_WINDOW (window));
   return TRUE;
+}
+
+void
+ladle_dialog_set_confirmable (GtkWidget *content, gboolean confirmable)
+{
+  const Dialog *self = g_object_get_data (G_OBJECT (gtk_widget_get_root (content)), DIALOG_KEY);
+
+  gtk_widget_set_sensitive (self->button, confirmable);
 }
 
 GtkWidget *
@@ -44,14 +55,15 @@ ladle_dialog_new (GtkWidget *parent, const char *title, gpointer content, const 
                                     verb != NULL, "destroy-with-parent", TRUE, "default-width", 560,
                                     NULL);
 
-  g_object_set_data_full (G_OBJECT (window), DIALOG_KEY,
-                          g_memdup2 (&(Dialog){ func, user_data }, sizeof (Dialog)), g_free);
+  Dialog *self = g_memdup2 (&(Dialog){ func, user_data }, sizeof *self);
+
+  g_object_set_data_full (G_OBJECT (window), DIALOG_KEY, self, g_free);
   ladle_widget_add_shortcut (window, "Escape", gtk_named_action_new ("window.close"));
   ladle_widget_add_shortcut (window, "<Control>Return",
                              gtk_callback_action_new (on_confirm_key, NULL, NULL));
   if (verb != NULL)
     {
-      GtkWidget *button = ladle_dialog_add_button (window, verb);
+      GtkWidget *button = self->button = ladle_dialog_add_button (window, verb);
 
       gtk_widget_add_css_class (button, "suggested-action");
       ladle_connect (button, "clicked", confirm, window);

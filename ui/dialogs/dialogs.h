@@ -39,6 +39,10 @@ void ladle_present_fields (LadleEditor *editor, GtkWidget *parent, const LadleNo
 void ladle_present_note_dialog (LadleEditor *editor, GtkWidget *parent, LadleElement *note, int x,
                                 int y);
 
+/* For the tables of @document, or only that of @step if that is not NULL. */
+void ladle_present_sql_proposal (LadleEditor *editor, GtkWidget *parent, LadleDocument *document,
+                                 const char *step);
+
 void ladle_present_run_dialog (LadleEditor *editor, GtkWidget *parent);
 /* With the values that the run dialog last had for this file. */
 void ladle_run_as_remembered (LadleEditor *editor);

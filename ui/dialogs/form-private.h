@@ -35,11 +35,14 @@ struct _LadleForm
   gboolean has_connected;    /* the user has asked for fields, so servers may be asked again */
   GCancellable *cancellable;
   GCancellable *inspecting;
+  LadleCompletion *awaiting; /* weak: it lists what a server has not yet told */
 };
 
 /* form.c */
 void ladle_form_changed (LadleForm *self);
 void ladle_form_reload (LadleForm *self);
+/* The name of the connection that its settings choose, or NULL. */
+const char *ladle_form_get_connection (LadleForm *self);
 /* Starts to find the incoming fields. */
 void ladle_form_inspect (LadleForm *self);
 
@@ -64,6 +67,8 @@ GtkWidget *ladle_control_frame_grid (LadleControl *self);
 gboolean ladle_option_has_suggestions (const LadleOption *option);
 void ladle_form_suggest (LadleForm *self, const LadleSettings *owner, const LadleOption *option,
                          LadleCompletion *completion, gboolean variables);
+/* Shows the suggestions that were awaited. */
+void ladle_form_suggest_again (LadleForm *self);
 void ladle_completion_add_fields (LadleCompletion *completion, const LadleSchema *fields);
 /* The resolved value or an example, and the help. NULL if there is nothing to say. */
 char *ladle_form_explain (LadleForm *self, const LadleSettings *owner, const LadleOption *option);

@@ -1,6 +1,7 @@
 /* What a form offers and explains for each kind of option, in an entry or in a cell. */
 
 #include "ui/dialogs/form-private.h"
+#include "ui/model/catalog.h"
 #include "value/convert.h"
 #include "value/zone.h"
 
@@ -34,12 +35,18 @@ get_usual_values (LadleOptionKind kind)
                                           : NULL;
 }
 
+static gboolean
+is_listed_by_server (const LadleOption *option)
+{
+  return option->kind >= LADLE_OPTION_DB_SCHEMA && option->kind <= LADLE_OPTION_DB_COLUMN;
+}
+
 gboolean
 ladle_option_has_suggestions (const LadleOption *option)
 {
-  return option->kind == LADLE_OPTION_FIELD || option->kind == LADLE_OPTION_MASK
-         || option->kind == LADLE_OPTION_CONNECTION || ladle_option_names_step (option)
-         || get_usual_values (option->kind) != NULL;
+  return is_listed_by_server (option) || option->kind == LADLE_OPTION_FIELD
+         || option->kind == LADLE_OPTION_MASK || option->kind == LADLE_OPTION_CONNECTION
+         || ladle_option_names_step (option) || get_usual_values (option->kind) != NULL;
 }
 
 static gboolean
@@ -174,12 +181,75 @@ suggest_steps (LadleForm *self, LadleOptionKind kind, LadleCompletion *completio
 static void
 suggest_connections (LadleForm *self, LadleCompletion *completion)
 {
-  const GPtrArray *connections = ladle_editor_get_graph (self->editor)->connections;
+  g_autoptr (GPtrArray) connections = ladle_editor_list_connections (self->editor);
 
   for (guint i = 0; i < connections->len; i++)
-    if (ladle_element_get_text (connections->pdata[i], "name") != NULL)
-      ladle_completion_add (completion, ladle_element_get_text (connections->pdata[i], "name"),
-                            ladle_element_get_text (connections->pdata[i], "type"));
+
+    ladle_completion_add (completion, ladle_element_get_text (connections->pdata[i], "name"),
+                          ladle_element_get_text (connections->pdata[i], "type"));
+}
+
+/* The option of @kind as a name that a server could list, or NULL. */
+static char *
+dup_name (LadleForm *self, LadleOptionKind kind)
+{
+  const LadleOption *option = ladle_options_find_kind (ladle_settings_get_options (self->settings),
+                                                       kind);
+  char *name = option != NULL ? ladle_variables_expand (
+                   ladle_editor_get_variables (self->editor),
+                   ladle_settings_get_string (self->settings, option->path))
+                              : NULL;
+
+  return name != NULL ? g_strstrip (g_strdelimit (name, "\"`[]", ' ')) : NULL;
+}
+
+static void
+add_listing (LadleForm *self, LadleCatalogKind kind, const char *schema, const char *table,
+             LadleCompletion *completion)
+{
+  const LadleListing *listing = ladle_editor_list (self->editor, ladle_form_get_connection (self),
+                                                   kind, schema, table);
+
+  if (listing->entries == NULL && listing->problem == NULL)
+    g_set_weak_pointer (&self->awaiting, completion);
+  for (guint i = 0; i < ladle_listing_count (listing); i++)
+    {
+      const LadleCatalogEntry *entry = listing->entries->pdata[i];
+      g_autofree char *name = ladle_database_quote_exactly (listing->quoter, entry->name);
+
+      ladle_completion_add (completion, name, entry->detail);
+    }
+}
+
+static void
+suggest_listed (LadleForm *self, LadleOptionKind kind, LadleCompletion *completion)
+{
+  g_autofree char *schema = dup_name (self, LADLE_OPTION_DB_SCHEMA);
+  g_autofree char *table = dup_name (self, LADLE_OPTION_DB_TABLE);
+  const LadleCatalogEntry *listed;
+
+  if (ladle_editor_find_connection (self->editor, ladle_form_get_connection (self)) == NULL)
+    return;
+  if (kind == LADLE_OPTION_DB_SCHEMA)
+    add_listing (self, LADLE_CATALOG_SCHEMAS, NULL, NULL, completion);
+  else if (kind == LADLE_OPTION_DB_TABLE)
+    add_listing (self, LADLE_CATALOG_TABLES, schema, NULL, completion);
+  else if ((listed = ladle_editor_find_table (self->editor, ladle_form_get_connection (self),
+                                              schema, table))
+           != NULL)
+    add_listing (self, LADLE_CATALOG_COLUMNS, listed->detail, listed->name, completion);
+  else
+    g_set_weak_pointer (&self->awaiting, completion);
+}
+
+void
+ladle_form_suggest_again (LadleForm *self)
+{
+  LadleCompletion *completion = self->awaiting;
+
+  g_clear_weak_pointer (&self->awaiting);
+  if (completion != NULL && gtk_widget_has_focus (gtk_widget_get_parent (GTK_WIDGET (completion))))
+    ladle_completion_show (completion, FALSE);
 }
 
 void
@@ -198,6 +268,8 @@ ladle_form_suggest (LadleForm *self, const LadleSettings *owner, const LadleOpti
     suggest_masks (owner, completion);
   else if (option->kind == LADLE_OPTION_CONNECTION)
     suggest_connections (self, completion);
+  else if (is_listed_by_server (option))
+    suggest_listed (self, option->kind, completion);
   else if (ladle_option_names_step (option))
     suggest_steps (self, option->kind, completion);
   for (const char *const *value = get_usual_values (option->kind); value != NULL && *value != NULL;

@@ -45,6 +45,15 @@ ladle_form_reload (LadleForm *self)
   update_visibility (self);
 }
 
+const char *
+ladle_form_get_connection (LadleForm *self)
+{
+  const LadleOption *option = ladle_options_find_kind (ladle_settings_get_options (self->settings),
+                                                       LADLE_OPTION_CONNECTION);
+
+  return option != NULL ? ladle_settings_get_string (self->settings, option->path) : NULL;
+}
+
 static void
 on_inspected (GObject *source, GAsyncResult *result, gpointer user_data)
 {
@@ -177,6 +186,7 @@ ladle_form_dispose (GObject *object)
 
   self->loading = TRUE;
   g_cancellable_cancel (self->cancellable);
+  g_clear_weak_pointer (&self->awaiting);
   g_cancellable_cancel (self->inspecting);
   G_OBJECT_CLASS (ladle_form_parent_class)->dispose (object);
 }
@@ -241,6 +251,7 @@ ladle_form_new (LadleEditor *editor, const char *step, LadleSettings *settings)
   ladle_form_inspect (self);
   ladle_connect (editor, "step-renamed", on_step_renamed, self);
   ladle_connect (editor, "changed", ladle_form_inspect, self);
+  ladle_connect (editor, "catalog-changed", ladle_form_suggest_again, self);
   return self;
 }
 

@@ -11,6 +11,7 @@ ui_sources += files(
   'form.c',
   'mapping-dialog.c',
   'note-dialog.c',
+  'proposal-dialog.c',
   'run-dialog.c',
   'settings-dialogs.c',
   'source-preview.c',

@@ -9,7 +9,7 @@ struct _LadleSourcePreview
   GtkBox parent_instance;
 
   LadleForm *form;
-  GtkWidget *button;
+
   GtkLabel *problem;
   GtkScrolledWindow *scroller;
   GCancellable *reading;
@@ -35,9 +35,10 @@ on_read (GObject *source, GAsyncResult *result, gpointer user_data)
 
   if (inspection == NULL)
     return;
-  has_rows = inspection->preview != NULL && inspection->preview->len > 1;
+  has_rows = inspection->preview != NULL && inspection->preview->n_rows > 0;
   gtk_scrolled_window_set_child (
-      self->scroller, has_rows ? ladle_row_grid_new (_ ("Preview"), inspection->preview) : NULL);
+      self->scroller,
+      has_rows ? ladle_row_grid_new (_ ("Preview"), g_steal_pointer (&inspection->preview)) : NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->scroller), has_rows);
   gtk_label_set_text (self->problem, inspection->problem != NULL ? inspection->problem
                                      : has_rows                  ? ""
@@ -91,38 +92,28 @@ ladle_source_preview_class_init (LadleSourcePreviewClass *klass)
 static void
 ladle_source_preview_init (LadleSourcePreview *self)
 {
-  GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
 
-  self->button = gtk_button_new_with_mnemonic (_ ("_Preview"));
   self->problem = GTK_LABEL (ladle_label_new ("", "dim-label"));
   self->scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "has-frame", TRUE, "height-request", 124,
                                  "visible", FALSE, NULL);
   g_object_set (self->problem, "wrap", TRUE, "lines", 2, "hexpand", TRUE, NULL);
   g_object_set (self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, "margin-start", 12,
                 "margin-end", 12, NULL);
-  gtk_box_append (GTK_BOX (bar), self->button);
-  gtk_box_append (GTK_BOX (bar), GTK_WIDGET (self->problem));
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->scroller));
-  gtk_box_append (GTK_BOX (self), bar);
-  ladle_connect (self->button, "clicked", read_rows, self);
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->problem));
 }
 
 GtkWidget *
 ladle_source_preview_new (LadleForm *form, const LadleDescriptor *descriptor)
 {
-  gboolean reads_file = ladle_options_find_kind (descriptor->options, LADLE_OPTION_FILE) != NULL;
   LadleSourcePreview *self;
 
   if (descriptor->category != LADLE_CATEGORY_INPUT
-      || (!reads_file && ladle_options_find_kind (descriptor->options, LADLE_OPTION_SQL) == NULL))
+      || ladle_options_find_kind (descriptor->options, LADLE_OPTION_FILE) == NULL)
     return NULL;
   self = g_object_new (LADLE_TYPE_SOURCE_PREVIEW, NULL);
   self->form = form;
-  if (reads_file)
-    {
-      gtk_widget_hide (self->button);
-      ladle_connect (form, "changed", queue_read, self);
-      queue_read (self);
-    }
+  ladle_connect (form, "changed", queue_read, self);
+  queue_read (self);
   return GTK_WIDGET (self);
 }

@@ -1,4 +1,5 @@
 #include "document/edit.h"
+#include "ui/database/sql-editor.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/dialogs/form.h"
 #include "ui/dialogs/source-preview.h"
@@ -182,6 +183,31 @@ ladle_step_panel_focus_option (LadleStepPanel *self, const char *key, int row)
 }
 
 static void
+propose_sql (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  LadleStepPanel *self = LADLE_STEP_PANEL (widget);
+  const LadleNode *node = get_node (self);
+  g_autoptr (LadleElement)
+      element = ladle_settings_store (ladle_form_get_settings (self->form), node->element);
+  g_autoptr (LadleDocument)
+      document = ladle_edit_replace_step (ladle_editor_get_graph (self->editor), node, element);
+
+  ladle_present_sql_proposal (self->editor, widget, document, node->name);
+}
+
+/* In SQL, the same keys preview. */
+static gboolean
+on_confirm_key (GtkWidget *widget, GVariant *arguments, gpointer user_data)
+{
+  if (gtk_widget_get_ancestor (gtk_root_get_focus (gtk_widget_get_root (widget)),
+                               LADLE_TYPE_SQL_EDITOR)
+      != NULL)
+    return FALSE;
+  ladle_step_panel_confirm (LADLE_STEP_PANEL (widget));
+  return TRUE;
+}
+
+static void
 run_action (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   LadleStepPanel *self = LADLE_STEP_PANEL (widget);
@@ -217,6 +243,7 @@ ladle_step_panel_class_init (LadleStepPanelClass *klass)
   gtk_widget_class_install_action (widget_class, "panel.confirm", NULL, run_action);
   gtk_widget_class_install_action (widget_class, "panel.cancel", NULL, run_action);
   gtk_widget_class_install_action (widget_class, "panel.dialog", "s", run_action);
+  gtk_widget_class_install_action (widget_class, "panel.sql", NULL, propose_sql);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "panel.cancel", NULL);
 }
 
@@ -224,7 +251,7 @@ static void
 ladle_step_panel_init (LadleStepPanel *self)
 {
   ladle_widget_add_shortcut (GTK_WIDGET (self), "<Control>Return",
-                             gtk_named_action_new ("panel.confirm"));
+                             gtk_callback_action_new (on_confirm_key, NULL, NULL));
 }
 
 GtkWidget *
@@ -253,6 +280,8 @@ ladle_step_panel_new (LadleEditor *editor, const LadleNode *node)
                 node->descriptor != NULL ? _ (node->descriptor->name) : node->type_id,
                 "tooltip-text", node->descriptor != NULL ? _ (node->descriptor->summary) : NULL,
                 NULL);
+  gtk_widget_set_visible (GTK_WIDGET (gtk_builder_get_object (builder, "sql")),
+                          node->descriptor != NULL && node->descriptor->design_table != NULL);
   gtk_box_append (body, GTK_WIDGET (self->form));
   if (node->descriptor == NULL)
     ladle_form_set_status (

@@ -76,14 +76,15 @@ draw_row (LadleGrid *self, GtkSnapshot *snapshot, guint row, guint first_column,
   draw_text (self, snapshot, number, gutter, TRUE, &dim);
   for (guint column = first_column; column <= last_column && !is_blank; column++)
     {
-      g_autofree char *text = ladle_grid_dup_text (self, row, column);
+      gboolean is_dim = FALSE;
+      g_autofree char *text = ladle_grid_dup_shown (self, row, column, &is_dim);
       LadleCellKind kind = ladle_grid_get_kind (self, column);
 
       if (kind == LADLE_CELL_CHECK)
         draw_check (self, snapshot, *text == 'Y', ladle_grid_get_cell_bounds (self, row, column));
       else
         draw_text (self, snapshot, text, ladle_grid_get_cell_bounds (self, row, column),
-                   kind == LADLE_CELL_NUMBER, &color);
+                   kind == LADLE_CELL_NUMBER, is_dim ? &dim : &color);
     }
 }
 
@@ -100,6 +101,28 @@ draw_selection (LadleGrid *self, GtkSnapshot *snapshot)
     gtk_widget_snapshot_child (GTK_WIDGET (self), self->text, snapshot);
   draw_outline (snapshot, cursor, 3, 2,
                 ladle_widget_get_color (GTK_WIDGET (self), "accent_color", 1));
+}
+
+static void
+draw_title (LadleGrid *self, GtkSnapshot *snapshot, guint column, graphene_rect_t cell,
+            const GdkRGBA *color)
+{
+  const char *title = self->model->get_title (self->data, column);
+  g_autofree char *subtitle = ladle_grid_dup_subtitle (self, column);
+  g_autofree char *text = g_strjoin ("  ", title, subtitle, NULL);
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  PangoAttribute *faint[] = { pango_attr_foreground_alpha_new (G_MAXUINT16 * 9 / 20),
+                              pango_attr_scale_new (PANGO_SCALE_SMALL) };
+
+  for (guint i = 0; i < G_N_ELEMENTS (faint); i++)
+    {
+      faint[i]->start_index = strlen (title);
+      pango_attr_list_insert (attributes, faint[i]);
+    }
+  pango_layout_set_attributes (self->layout, attributes);
+  draw_text (self, snapshot, text, cell, ladle_grid_get_kind (self, column) == LADLE_CELL_NUMBER,
+             color);
+  pango_layout_set_attributes (self->layout, NULL);
 }
 
 static void
@@ -121,8 +144,7 @@ draw_header (LadleGrid *self, GtkSnapshot *snapshot, guint first_column, guint l
       graphene_rect_t cell = ladle_grid_get_cell_bounds (self, 0, column);
 
       cell.origin.y = 0;
-      draw_text (self, snapshot, self->model->get_title (self->data, column), cell,
-                 ladle_grid_get_kind (self, column) == LADLE_CELL_NUMBER, &color);
+      draw_title (self, snapshot, column, cell, &color);
       gtk_snapshot_append_color (
           snapshot, &line,
           &GRAPHENE_RECT_INIT (cell.origin.x + cell.size.width - 1, 0, 1,

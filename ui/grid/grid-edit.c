@@ -224,9 +224,16 @@ select_all (GtkWidget *widget, const char *name, GVariant *parameter)
   ladle_grid_move_cursor (LADLE_GRID (widget), 0, 0, TRUE);
 }
 
+static void
+sort (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  g_signal_emit_by_name (widget, "column-activated", LADLE_GRID (widget)->cursor.column);
+}
+
 void
 ladle_grid_class_install_actions (GtkWidgetClass *klass)
 {
+  gtk_widget_class_install_action (klass, "grid.sort", NULL, sort);
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
     gtk_widget_class_install_action (klass, commands[i].name, NULL, run_command);
   gtk_widget_class_install_action (klass, "grid.paste", NULL, paste);

@@ -139,15 +139,24 @@ navigate (LadleGrid *self, guint key, gboolean extend, gboolean far)
   return TRUE;
 }
 
+static gboolean
+is_sortable (LadleGrid *self)
+{
+  return g_signal_has_handler_pending (self, g_signal_lookup ("column-activated", LADLE_TYPE_GRID),
+                                       0, FALSE);
+}
+
 static void
 show_menu (LadleGrid *self, double x, double y)
 {
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (LADLE_RESOURCES "/grid/menus.ui");
   const char *name = self->model->insert_row != NULL ? "rows_menu" : "read_menu";
+  GMenu *menu = G_MENU (gtk_builder_get_object (builder, name));
 
-  ladle_popover_present (
-      gtk_popover_menu_new_from_model (G_MENU_MODEL (gtk_builder_get_object (builder, name))),
-      GTK_WIDGET (self), x, y);
+  if (is_sortable (self))
+    g_menu_append (menu, _ ("_Sort by This Column"), "grid.sort");
+  ladle_popover_present (gtk_popover_menu_new_from_model (G_MENU_MODEL (menu)), GTK_WIDGET (self),
+                         x, y);
 }
 
 static const char *
@@ -245,6 +254,8 @@ on_pressed (LadleGrid *self, int n_presses, double x, double y, GtkGesture *gest
 
       if (fabs (bounds.origin.x + bounds.size.width - x) <= EDGE_REACH)
         self->resized_column = (int) cell.column;
+      else if (!wants_menu && x >= bounds.origin.x && x < bounds.origin.x + bounds.size.width)
+        g_signal_emit_by_name (self, "column-activated", cell.column);
       return;
     }
   on_cell = y < ladle_grid_get_cell_bounds (self, cell.row + 1, 0).origin.y;

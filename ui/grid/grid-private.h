@@ -50,6 +50,9 @@ ladle_grid_count_columns (const LadleGrid *self)
 guint ladle_grid_count_rows (const LadleGrid *self);
 LadleCellKind ladle_grid_get_kind (const LadleGrid *self, guint column);
 char *ladle_grid_dup_text (const LadleGrid *self, guint row, guint column);
+/* @is_dim may be NULL. */
+char *ladle_grid_dup_shown (const LadleGrid *self, guint row, guint column, gboolean *is_dim);
+char *ladle_grid_dup_subtitle (const LadleGrid *self, guint column);
 void ladle_grid_get_selection (const LadleGrid *self, LadleCell *first, LadleCell *last);
 /* Returns FALSE over the header. Outside the cells it gives the nearest. */
 gboolean ladle_grid_find_cell (const LadleGrid *self, double x, double y, LadleCell *cell);

@@ -42,6 +42,23 @@ ladle_grid_dup_text (const LadleGrid *self, guint row, guint column)
   return text != NULL ? text : g_strdup ("");
 }
 
+char *
+ladle_grid_dup_shown (const LadleGrid *self, guint row, guint column, gboolean *is_dim)
+{
+  gboolean unused;
+
+  return self->model->dup_shown != NULL && row < self->model->count_rows (self->data)
+                 && column < self->model->count_columns (self->data)
+             ? self->model->dup_shown (self->data, row, column, is_dim != NULL ? is_dim : &unused)
+             : ladle_grid_dup_text (self, row, column);
+}
+
+char *
+ladle_grid_dup_subtitle (const LadleGrid *self, guint column)
+{
+  return self->model->dup_subtitle != NULL ? self->model->dup_subtitle (self->data, column) : NULL;
+}
+
 void
 ladle_grid_get_selection (const LadleGrid *self, LadleCell *first, LadleCell *last)
 {
@@ -85,7 +102,7 @@ ladle_grid_find_cell (const LadleGrid *self, double x, double y, LadleCell *cell
 static void
 describe_cursor (LadleGrid *self)
 {
-  g_autofree char *value = ladle_grid_dup_text (self, self->cursor.row, self->cursor.column);
+  g_autofree char *value = ladle_grid_dup_shown (self, self->cursor.row, self->cursor.column, NULL);
   g_autofree char *label = NULL;
 
   if (ladle_grid_count_columns (self) == 0)
@@ -187,7 +204,10 @@ ladle_grid_refresh (LadleGrid *self)
   g_array_append_val (self->edges, edge);
   for (guint column = 0; column < n_columns; column++)
     {
-      int width = MAX (measure_text (self, self->model->get_title (self->data, column)),
+      g_autofree char *subtitle = ladle_grid_dup_subtitle (self, column);
+      g_autofree char *title = g_strjoin ("  ", self->model->get_title (self->data, column),
+                                          subtitle, NULL);
+      int width = MAX (measure_text (self, title),
                        column < 2 && self->model->set_text != NULL
                                && ladle_grid_get_kind (self, column) == LADLE_CELL_TEXT
                            ? NARROWEST_NAME
@@ -198,7 +218,7 @@ ladle_grid_refresh (LadleGrid *self)
                      g_array_index (old, int, column + 1) - g_array_index (old, int, column));
       for (guint row = 0; row < n_rows; row++)
         {
-          g_autofree char *text = ladle_grid_dup_text (self, row, column);
+          g_autofree char *text = ladle_grid_dup_shown (self, row, column, NULL);
           int needed = measure_text (self, text);
 
           width = MAX (width, needed);
@@ -330,6 +350,8 @@ ladle_grid_class_init (LadleGridClass *klass)
                 G_TYPE_NONE, 0);
   g_signal_new ("row-activated", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 1, G_TYPE_UINT);
+  g_signal_new ("column-activated", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
   gtk_widget_class_set_css_name (widget_class, "datagrid");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GRID);
   ladle_grid_class_install_actions (widget_class);

@@ -1,7 +1,8 @@
 /* A table that draws only the cells in view, and edits them like a spreadsheet. Put it in a
  * GtkScrolledWindow.
  *
- * Signals: "edited", and "row-activated" (row) where it cannot be edited. */
+ * Signals: "edited", "column-activated" (column) for sorting, and "row-activated" (row) where it
+ * cannot be edited. */
 
 #pragma once
 
@@ -34,6 +35,10 @@ typedef struct
   void (*insert_row) (gpointer data, guint row);
   void (*remove_row) (gpointer data, guint row);
   void (*swap_rows) (gpointer data, guint row, guint other);
+
+  char *(*dup_subtitle) (gpointer data, guint column); /* may give NULL */
+  /* What is drawn and spoken, where that differs from the text that is copied. */
+  char *(*dup_shown) (gpointer data, guint row, guint column, gboolean *is_dim);
 } LadleGridModel;
 
 #define LADLE_TYPE_GRID (ladle_grid_get_type ())

@@ -1,112 +1,139 @@
 #include "ui/grid/row-grid.h"
-#include "value/convert.h"
+#include "rows/display.h"
 
-static const LadleSchema *
-get_fields (GPtrArray *batches)
+#define DATA_KEY "ladle-rows"
+/* Far more than a cell shows. */
+#define LONGEST_SHOWN 2000
+
+typedef struct
 {
-  return ((LadleBatch *) batches->pdata[0])->schema;
+  LadleShownRows shown;
+  LadleDisplay *display;
+} Data;
+
+static void
+free_data (gpointer data)
+{
+  Data *self = data;
+
+  ladle_display_free (self->display);
+  ladle_row_list_free (self->shown.rows);
+  g_clear_pointer (&self->shown.order, g_array_unref);
+  g_free (self);
+}
+
+static const LadleField *
+get_field (const Data *self, guint column)
+{
+  return &self->shown.rows->fields->fields[column];
 }
 
 static guint
 count_rows (gpointer data)
 {
-  GPtrArray *batches = data;
-  guint n_rows = 0;
+  const LadleShownRows *shown = data;
 
-  for (guint i = 0; i < batches->len; i++)
-    n_rows += ((LadleBatch *) batches->pdata[i])->n_rows;
-  return n_rows;
+  return shown->order != NULL ? shown->order->len : shown->rows->n_rows;
 }
 
 static guint
 count_columns (gpointer data)
 {
-  return get_fields (data)->n_fields;
+  return ((LadleShownRows *) data)->rows->fields->n_fields;
 }
 
 static const char *
 get_title (gpointer data, guint column)
 {
-  const char *name = get_fields (data)->fields[column].name;
-
-  return name != NULL ? name : "";
+  return get_field (data, column)->name != NULL ? get_field (data, column)->name : "";
 }
 
 static char *
-dup_value (gpointer data, guint row, guint column)
+dup_subtitle (gpointer data, guint column)
 {
-  LadleBatch **batch = (LadleBatch **) ((GPtrArray *) data)->pdata;
-  LadleField field = (*batch)->schema->fields[column];
-  char *text;
+  const LadleShownRows *shown = data;
+  const char *arrow = shown->arrangement.descending ? " ↓" : " ↑";
 
-  for (; row >= (*batch)->n_rows; batch++)
-    row -= (*batch)->n_rows;
-  text = ladle_value_describe (&field, ladle_batch_get (*batch, column, row));
-  return text != NULL ? text : g_strdup ("<null>");
+  return shown->hides_types
+             ? NULL
+             : g_strconcat (_ (ladle_value_type_to_name (get_field (data, column)->type)),
+                            shown->arrangement.column == (int) column ? arrow : NULL, NULL);
+}
+
+static LadleValue
+format (Data *self, guint row, guint column)
+{
+  return ladle_display_format (
+      self->display, column,
+      ladle_row_list_get (
+          self->shown.rows,
+          self->shown.order != NULL ? g_array_index (self->shown.order, guint, row) : row, column));
+}
+
+static char *
+dup_text (gpointer data, guint row, guint column)
+{
+  return ladle_value_dup_string (format (data, row, column));
+}
+
+char *
+ladle_dup_visible_text (LadleValue text)
+{
+  GString *visible;
+  guint start = 0;
+  guint end;
+
+  if (ladle_value_is_null (text))
+    return g_strdup (_ ("<null>"));
+  if (text.length > LONGEST_SHOWN)
+    text.length = g_utf8_find_prev_char (text.bytes, text.bytes + LONGEST_SHOWN) - text.bytes;
+  visible = g_string_new (NULL);
+  for (end = text.length; end > 0 && text.bytes[end - 1] == ' ';)
+    end--;
+  for (; start < end && text.bytes[start] == ' '; start++)
+    g_string_append (visible, "␣");
+  g_string_append_len (visible, text.length > 0 ? text.bytes + start : "", end - start);
+  for (; end < text.length; end++)
+    g_string_append (visible, "␣");
+  return g_string_free (visible, FALSE);
+}
+
+static char *
+dup_shown (gpointer data, guint row, guint column, gboolean *is_dim)
+{
+  LadleValue text = format (data, row, column);
+
+  *is_dim = ladle_value_is_null (text);
+  return ladle_dup_visible_text (text);
 }
 
 static LadleCellKind
 get_kind (gpointer data, guint column)
 {
-  return ladle_value_type_is_numeric (get_fields (data)->fields[column].type) ? LADLE_CELL_NUMBER
-                                                                              : LADLE_CELL_TEXT;
+  return ladle_value_type_is_numeric (get_field (data, column)->type) ? LADLE_CELL_NUMBER
+                                                                      : LADLE_CELL_TEXT;
 }
 
 GtkWidget *
-ladle_row_grid_new (const char *label, GPtrArray *batches)
+ladle_row_grid_new (const char *label, LadleRowList *rows)
 {
-  static const LadleGridModel model = { count_rows, count_columns, get_title, dup_value, get_kind };
+  static const LadleGridModel model = { count_rows,
+                                        count_columns,
+                                        get_title,
+                                        dup_text,
+                                        get_kind,
+                                        .dup_subtitle = dup_subtitle,
+                                        .dup_shown = dup_shown };
+  Data *self = g_memdup2 (&(Data){ { rows, NULL, { -1 } }, ladle_display_new (rows->fields) },
+                          sizeof *self);
+  GtkWidget *grid = ladle_grid_new (label, &model, self, free_data);
 
-  return ladle_grid_new (label, &model, g_ptr_array_ref (batches),
-                         (GDestroyNotify) g_ptr_array_unref);
+  g_object_set_data (G_OBJECT (grid), DATA_KEY, self);
+  return grid;
 }
 
-static const char *const properties[] = { N_ ("Field"),         N_ ("Type"),   N_ ("Length"),
-                                          N_ ("Precision"),     N_ ("Format"), N_ ("Storage"),
-                                          N_ ("Step of origin") };
-
-static guint
-count_fields (gpointer data)
+LadleShownRows *
+ladle_row_grid_get_rows (GtkWidget *grid)
 {
-  return ((LadleSchema *) data)->n_fields;
-}
-
-static guint
-count_properties (gpointer data)
-{
-  return G_N_ELEMENTS (properties);
-}
-
-static const char *
-get_property_title (gpointer data, guint column)
-{
-  return _ (properties[column]);
-}
-
-static char *
-dup_property (gpointer data, guint row, guint column)
-{
-  const LadleField *field = &((LadleSchema *) data)->fields[row];
-  g_autofree char *length = field->length >= 0 ? g_strdup_printf ("%d", field->length) : NULL;
-  g_autofree char *precision = field->precision >= 0 ? g_strdup_printf ("%d", field->precision)
-                                                     : NULL;
-  const char *texts[G_N_ELEMENTS (properties)] = { field->name,
-                                                   _ (ladle_value_type_to_name (field->type)),
-                                                   length,
-                                                   precision,
-                                                   field->format.mask,
-                                                   field->lazy ? _ ("Lazy") : NULL,
-                                                   field->origin };
-
-  return g_strdup (texts[column]);
-}
-
-GtkWidget *
-ladle_field_grid_new (const char *label, const LadleSchema *fields)
-{
-  static const LadleGridModel model = { count_fields, count_properties, get_property_title,
-                                        dup_property };
-
-  return ladle_grid_new (label, &model, ladle_schema_ref (fields),
-                         (GDestroyNotify) ladle_schema_unref);
+  return g_object_get_data (G_OBJECT (grid), DATA_KEY);
 }

@@ -7,13 +7,44 @@ ladle_widget_set_label (gpointer widget, const char *label)
                                   -1);
 }
 
+static GtkWidget *
+make_icon_button (GType type, const char *icon, const char *label)
+{
+  GtkWidget *button = g_object_new (type, "icon-name", icon, "tooltip-text", label, "has-frame",
+                                    FALSE, "valign", GTK_ALIGN_CENTER, NULL);
+
+  ladle_widget_set_label (button, label);
+  return button;
+}
+
 GtkWidget *
 ladle_icon_button_new (const char *icon, const char *label)
 {
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", icon, "tooltip-text", label,
-                                    "has-frame", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
+  return make_icon_button (GTK_TYPE_BUTTON, icon, label);
+}
 
-  ladle_widget_set_label (button, label);
+GtkWidget *
+ladle_action_button_new (const char *icon, const char *label, const char *action)
+{
+  GtkWidget *button = ladle_icon_button_new (icon, label);
+
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), action);
+  return button;
+}
+
+GtkWidget *
+ladle_icon_toggle_new (const char *icon, const char *label)
+{
+  return make_icon_button (GTK_TYPE_TOGGLE_BUTTON, icon, label);
+}
+
+GtkWidget *
+ladle_icon_menu_new (const char *icon, const char *label, GMenuModel *menu)
+{
+  GtkWidget *button = make_icon_button (GTK_TYPE_MENU_BUTTON, icon, label);
+
+  gtk_menu_button_set_menu_model (GTK_MENU_BUTTON (button), menu);
+
   return button;
 }
 

@@ -16,6 +16,9 @@ void ladle_widget_set_label (gpointer widget, const char *label);
 
 /* A flat button with an icon, whose @label is its tooltip. */
 GtkWidget *ladle_icon_button_new (const char *icon, const char *label);
+GtkWidget *ladle_action_button_new (const char *icon, const char *label, const char *action);
+GtkWidget *ladle_icon_toggle_new (const char *icon, const char *label);
+GtkWidget *ladle_icon_menu_new (const char *icon, const char *label, GMenuModel *menu);
 /* A label at the start of its space, which shortens itself. @style may be NULL. */
 GtkWidget *ladle_label_new (const char *text, const char *style);
 GtkWidget *ladle_scrolled_new (GtkWidget *child);

@@ -19,6 +19,9 @@ struct _LadleEditor
   GPtrArray *problems;
   GCancellable *checking;
 
+  GPtrArray *shared_connections;
+  GHashTable *listings; /* see catalog.c. It may be NULL */
+
   LadleRun *run; /* the current or last */
   GArray *metrics;
   guint poll_source; /* while it runs */

@@ -95,6 +95,8 @@ ladle_editor_finalize (GObject *object)
 {
   LadleEditor *self = LADLE_EDITOR (object);
 
+  g_clear_pointer (&self->listings, g_hash_table_unref);
+  g_ptr_array_unref (self->shared_connections);
   g_async_queue_unref (self->log_lines);
   g_array_unref (self->metrics);
   g_clear_pointer (&self->run, ladle_run_unref);
@@ -113,8 +115,8 @@ ladle_editor_finalize (GObject *object)
 static void
 ladle_editor_class_init (LadleEditorClass *klass)
 {
-  static const char *const plain[] = { "changed", "state-changed", "problems-changed",
-                                       "metrics-changed", "run-started" };
+  static const char *const plain[] = { "changed",         "state-changed", "problems-changed",
+                                       "metrics-changed", "run-started",   "catalog-changed" };
   GType type = G_TYPE_FROM_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = ladle_editor_finalize;
@@ -133,6 +135,7 @@ ladle_editor_init (LadleEditor *self)
 {
   self->history = g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_document_unref);
   self->problems = g_ptr_array_new ();
+  self->shared_connections = g_ptr_array_new ();
   self->metrics = g_array_new (FALSE, FALSE, sizeof (LadleStepMetrics));
   self->log_lines = g_async_queue_new_full (g_free);
 }
@@ -146,6 +149,7 @@ ladle_editor_new (LadleDocument *document, LadleVariables *environment)
   g_ptr_array_add (self->history, ladle_document_ref (document));
   ladle_editor_set_saved (self, document, ladle_document_get_file (document),
                           ladle_document_get_etag (document));
+  ladle_editor_load_shared_connections (self);
   return self;
 }
 

@@ -4,6 +4,7 @@
  *
  * Signals: "changed" (the graph was replaced, so nodes got from the old one are stale),
  * "step-renamed" (old name, new name; before "changed"), "problems-changed", "metrics-changed",
+ * "catalog-changed" (the shared connections, or what catalog.h lists),
  * "run-started", "logged" (lines, whether they are errors), "message" (text for a toast), and
  * "state-changed" (its file, or whether it is modified or running). */
 
@@ -52,6 +53,18 @@ gboolean ladle_editor_save_finish (LadleEditor *self, GAsyncResult *result, GErr
 void ladle_document_load_async (GFile *file, GCancellable *cancellable,
                                 GAsyncReadyCallback callback, gpointer user_data);
 LadleDocument *ladle_document_load_finish (GAsyncResult *result, GError **error);
+
+/* Connections, where a shared one takes the place of the file's own of its name. The elements are
+ * borrowed. */
+GPtrArray *ladle_editor_list_connections (LadleEditor *self);
+LadleElement *ladle_editor_find_connection (LadleEditor *self, const char *name);
+gboolean ladle_editor_is_shared (LadleEditor *self, const char *name);
+/* Makes @connection, or for NULL none, take the place of the one called @name. It goes into
+ * shared.xml if it @shares, and otherwise out of there and into the file. */
+void ladle_editor_set_connection (LadleEditor *self, const char *name, LadleElement *connection,
+                                  gboolean shares);
+/* Reads shared.xml again, on another thread. */
+void ladle_editor_load_shared_connections (LadleEditor *self);
 
 /* @parameters and @variables are tables of names and values. */
 void ladle_editor_run (LadleEditor *self, GHashTable *parameters, GHashTable *variables,

@@ -12,7 +12,7 @@ ladle_inspection_free (LadleInspection *self)
   g_clear_pointer (&self->inputs, g_hash_table_unref);
   g_clear_pointer (&self->output, ladle_schema_unref);
   g_clear_pointer (&self->columns, ladle_schema_unref);
-  g_clear_pointer (&self->preview, g_ptr_array_unref);
+  g_clear_pointer (&self->preview, ladle_row_list_free);
   g_clear_pointer (&self->settings, ladle_settings_free);
   g_free (self->problem);
   ladle_graph_unref (self->graph);

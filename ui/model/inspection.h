@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "rows/row-list.h"
 #include "ui/model/editor.h"
 
 typedef enum
@@ -18,7 +19,7 @@ typedef struct
   GHashTable *inputs; /* as in a LadleFieldsContext */
   LadleSchema *output;
   LadleSchema *columns;    /* of the table that it writes to */
-  GPtrArray *preview;      /* see ladle_preview_source() */
+  LadleRowList *preview;   /* see ladle_preview_source() */
   LadleSettings *settings; /* with what was suggested */
   char *problem;           /* why something is missing, or NULL */
 

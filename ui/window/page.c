@@ -138,6 +138,14 @@ edit_settings (LadlePage *self)
   ladle_present_transformation_settings (self->editor, GTK_WIDGET (self));
 }
 
+static void
+propose_sql (LadlePage *self)
+{
+  if (ladle_page_settle (self))
+    ladle_present_sql_proposal (self->editor, GTK_WIDGET (self),
+                                ladle_editor_get_document (self->editor), NULL);
+}
+
 static const struct
 {
   const char *name;
@@ -152,6 +160,7 @@ static const struct
   { "page.undo", undo },
   { "page.redo", redo },
   { "page.settings", edit_settings },
+  { "page.sql", propose_sql },
 };
 
 static void

@@ -4,6 +4,7 @@
 #include "ui/grid/prompts.h"
 #include "ui/window/about.h"
 #include "ui/window/samples.h"
+#include "ui/window/sql-page.h"
 #include "ui/window/window-private.h"
 
 static void
@@ -60,6 +61,15 @@ find (LadleWindow *self)
 }
 
 static void
+explore (LadleWindow *self)
+{
+  if (ladle_window_get_editor (self) == NULL)
+    new_transformation (self);
+  show_in_sidebar (self, "databases");
+  gtk_widget_grab_focus (GTK_WIDGET (self->explorer));
+}
+
+static void
 find_step (LadleWindow *self)
 {
   show_in_sidebar (self, "steps");
@@ -109,6 +119,7 @@ static const struct
   { "win.close-tab", "<Control>w", close_tab },
   { "win.find", "<Control>f", find },
   { "win.find-step", "<Control>k", find_step },
+  { "win.explore", "<Control><Shift>b", explore },
   { "win.sidebar", "<Control>b", toggle_sidebar },
   { "win.preferences", "<Control>comma", show_preferences },
   { "win.shortcuts", "<Control>question", show_shortcuts },
@@ -123,6 +134,7 @@ static const struct
   { "win.undo", "<Control>z" },
   { "win.redo", "<Control><Shift>z|<Control>y" },
   { "win.settings", "<Control>t" },
+  { "win.sql", "<Control><Shift>q" },
 };
 
 static void
@@ -160,6 +172,44 @@ open_sample (GtkWidget *widget, const char *name, GVariant *sample)
     ladle_ask (widget, _ ("The File Was Not Opened"), error->message, NULL);
 }
 
+static void
+open_sql (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  LadleWindow *self = LADLE_WINDOW (widget);
+  g_autofree char *title = NULL;
+  const char *subject;
+  const char *connection;
+  const char *sql;
+  gboolean previews;
+
+  g_variant_get (parameter, "(&s&s&sb)", &subject, &connection, &sql, &previews);
+  title = g_strdup_printf (_ ("%s, on %s"), subject, connection);
+  ladle_window_add_tab (
+      self, ladle_sql_page_new (ladle_window_get_editor (self), connection, sql, previews), title);
+}
+
+/* The tab in front may be one of SQL for the file. */
+static void
+add_table (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  LadleWindow *self = LADLE_WINDOW (widget);
+  LadleEditor *editor = ladle_window_get_editor (self);
+  g_autoptr (GVariant) table = NULL;
+  gboolean writes;
+
+  g_variant_get (parameter, "(@" LADLE_TABLE_FORMAT "b)", &table, &writes);
+  for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
+    {
+      AdwTabPage *tab = adw_tab_view_get_nth_page (self->tabs, i);
+      gpointer page = adw_tab_page_get_child (tab);
+
+      if (!LADLE_IS_PAGE (page) || ladle_page_get_editor (page) != editor)
+        continue;
+      adw_tab_view_set_selected_page (self->tabs, tab);
+      ladle_canvas_add_table (ladle_page_get_canvas (page), table, writes);
+    }
+}
+
 void
 ladle_window_update_actions (LadleWindow *self)
 {
@@ -175,6 +225,7 @@ ladle_window_update_actions (LadleWindow *self)
   gtk_widget_action_set_enabled (widget, "win.save-as", editor != NULL);
   gtk_widget_action_set_enabled (widget, "win.export", editor != NULL);
   gtk_widget_action_set_enabled (widget, "win.settings", is_transformation);
+  gtk_widget_action_set_enabled (widget, "win.sql", is_transformation);
   gtk_widget_action_set_enabled (widget, "win.run", is_transformation && !is_running);
   gtk_widget_action_set_enabled (widget, "win.run-options", is_transformation && !is_running);
   gtk_widget_action_set_enabled (widget, "win.stop", is_running);
@@ -191,4 +242,6 @@ ladle_window_class_install_actions (GtkWidgetClass *klass)
     ladle_widget_class_add_command (klass, commands[i].name, commands[i].trigger, run_command);
   gtk_widget_class_install_action (klass, "win.open-uri", "s", open_uri);
   gtk_widget_class_install_action (klass, "win.open-sample", "s", open_sample);
+  gtk_widget_class_install_action (klass, "win.open-sql", "(sssb)", open_sql);
+  gtk_widget_class_install_action (klass, "win.add-table", "(" LADLE_TABLE_FORMAT "b)", add_table);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/window/explorer.h"
 #include "ui/window/folder-view.h"
 #include "ui/window/outline.h"
 #include "ui/window/window.h"
@@ -19,10 +20,15 @@ struct _LadleWindow
   GtkStack *sidebar;
   GtkWidget *palette;
   LadleOutline *outline;
+  LadleExplorer *explorer;
   LadleFolderView *folder;
   GtkStack *content;
   AdwTabView *tabs;
 };
+
+/* window.c. That of the tab in front, or NULL. */
+LadleEditor *ladle_window_get_editor (LadleWindow *self);
+void ladle_window_add_tab (LadleWindow *self, GtkWidget *child, const char *title);
 
 /* window-actions.c */
 void ladle_window_class_install_actions (GtkWidgetClass *klass);

@@ -4,6 +4,7 @@
 #include "ui/grid/prompts.h"
 #include "ui/model/drafts.h"
 #include "ui/model/preferences.h"
+#include "ui/window/sql-page.h"
 #include "ui/window/welcome.h"
 #include "ui/window/window-private.h"
 
@@ -14,7 +15,18 @@ G_DEFINE_FINAL_TYPE (LadleWindow, ladle_window, ADW_TYPE_APPLICATION_WINDOW)
 static LadleEditor *
 get_editor (AdwTabPage *tab)
 {
-  return ladle_page_get_editor (LADLE_PAGE (adw_tab_page_get_child (tab)));
+  GtkWidget *child = adw_tab_page_get_child (tab);
+
+  return LADLE_IS_PAGE (child) ? ladle_page_get_editor (LADLE_PAGE (child))
+                               : ladle_sql_page_get_editor (LADLE_SQL_PAGE (child));
+}
+
+LadleEditor *
+ladle_window_get_editor (LadleWindow *self)
+{
+  AdwTabPage *tab = adw_tab_view_get_selected_page (self->tabs);
+
+  return tab != NULL ? get_editor (tab) : NULL;
 }
 
 LadlePage *
@@ -22,7 +34,9 @@ ladle_window_get_page (LadleWindow *self)
 {
   AdwTabPage *tab = adw_tab_view_get_selected_page (self->tabs);
 
-  return tab != NULL ? LADLE_PAGE (adw_tab_page_get_child (tab)) : NULL;
+  return tab != NULL && LADLE_IS_PAGE (adw_tab_page_get_child (tab))
+             ? LADLE_PAGE (adw_tab_page_get_child (tab))
+             : NULL;
 }
 
 void
@@ -80,13 +94,14 @@ update_title (LadleWindow *self)
 static void
 on_page_selected (LadleWindow *self)
 {
-  LadlePage *page = ladle_window_get_page (self);
+  AdwTabPage *tab = adw_tab_view_get_selected_page (self->tabs);
 
-  gtk_stack_set_visible_child_name (self->content, page != NULL ? "tabs" : "welcome");
-  ladle_outline_set_page (self->outline, page);
+  gtk_stack_set_visible_child_name (self->content, tab != NULL ? "tabs" : "welcome");
+  ladle_outline_set_page (self->outline, ladle_window_get_page (self));
+  ladle_explorer_set_editor (self->explorer, ladle_window_get_editor (self));
   update_title (self);
-  if (page != NULL)
-    gtk_widget_grab_focus (GTK_WIDGET (page));
+  if (tab != NULL)
+    gtk_widget_grab_focus (adw_tab_page_get_child (tab));
 }
 
 static gboolean
@@ -110,7 +125,10 @@ on_close_page (LadleWindow *self, AdwTabPage *tab)
 {
   g_autoptr (AdwTabPage) held = g_object_ref (tab);
 
-  ladle_page_request_close (LADLE_PAGE (adw_tab_page_get_child (held)));
+  if (LADLE_IS_SQL_PAGE (adw_tab_page_get_child (held)))
+    ladle_sql_page_request_close (LADLE_SQL_PAGE (adw_tab_page_get_child (held)));
+  else
+    ladle_page_request_close (LADLE_PAGE (adw_tab_page_get_child (held)));
   return GDK_EVENT_STOP;
 }
 
@@ -126,20 +144,31 @@ ladle_window_close_request (GtkWindow *window)
   return GDK_EVENT_STOP;
 }
 
+void
+ladle_window_add_tab (LadleWindow *self, GtkWidget *child, const char *title)
+{
+  AdwTabPage *tab = adw_tab_view_append (self->tabs, child);
+
+  adw_tab_page_set_title (tab, title);
+  ladle_connect (child, "close-decided", on_close_decided, self);
+  adw_tab_view_set_selected_page (self->tabs, tab);
+  on_page_selected (self);
+}
+
 LadlePage *
 ladle_window_add (LadleWindow *self, LadleEditor *editor)
 {
   GtkWidget *page = ladle_page_new (editor);
-  AdwTabPage *tab = adw_tab_view_append (self->tabs, page);
+  AdwTabPage *tab;
 
   ladle_drafts_follow (editor);
+  ladle_window_add_tab (self, page, "");
+  tab = adw_tab_view_get_page (self->tabs, page);
   update_tab (tab);
+  update_title (self);
   ladle_connect (editor, "state-changed", update_tab, tab);
   ladle_connect (editor, "state-changed", update_title, self);
   ladle_connect (editor, "message", ladle_window_tell, self);
-  ladle_connect (page, "close-decided", on_close_decided, self);
-  adw_tab_view_set_selected_page (self->tabs, tab);
-  on_page_selected (self);
   return LADLE_PAGE (page);
 }
 
@@ -150,7 +179,8 @@ select_file (LadleWindow *self, GFile *file)
     {
       AdwTabPage *tab = adw_tab_view_get_nth_page (self->tabs, i);
 
-      if (ladle_editor_get_file (get_editor (tab)) != NULL
+      if (LADLE_IS_PAGE (adw_tab_page_get_child (tab))
+          && ladle_editor_get_file (get_editor (tab)) != NULL
           && g_file_equal (ladle_editor_get_file (get_editor (tab)), file))
         {
           adw_tab_view_set_selected_page (self->tabs, tab);
@@ -239,6 +269,7 @@ ladle_window_class_init (LadleWindowClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ladle_window_finalize;
   GTK_WINDOW_CLASS (klass)->close_request = ladle_window_close_request;
   g_type_ensure (LADLE_TYPE_OUTLINE);
+  g_type_ensure (LADLE_TYPE_EXPLORER);
   g_type_ensure (LADLE_TYPE_FOLDER_VIEW);
   g_type_ensure (LADLE_TYPE_STEP_LIST);
   gtk_widget_class_set_template_from_resource (widget_class, LADLE_RESOURCES "/window/window.ui");
@@ -248,6 +279,7 @@ ladle_window_class_init (LadleWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, LadleWindow, sidebar);
   gtk_widget_class_bind_template_child (widget_class, LadleWindow, palette);
   gtk_widget_class_bind_template_child (widget_class, LadleWindow, outline);
+  gtk_widget_class_bind_template_child (widget_class, LadleWindow, explorer);
   gtk_widget_class_bind_template_child (widget_class, LadleWindow, folder);
   gtk_widget_class_bind_template_child (widget_class, LadleWindow, content);
   gtk_widget_class_bind_template_child (widget_class, LadleWindow, tabs);

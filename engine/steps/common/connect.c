@@ -40,8 +40,15 @@ static const LadleSharedType shared_database = { open_database, commit_database,
 LadleDatabase *
 ladle_step_connect (LadleStep *step, GError **error)
 {
+  return ladle_step_connect_to (
+      step, ladle_settings_get_string (ladle_step_get_settings (step), "connection"), error);
+}
+
+LadleDatabase *
+ladle_step_connect_to (LadleStep *step, const char *name, GError **error)
+{
   LadleVariables *variables = ladle_step_get_variables (step);
-  const char *name = ladle_settings_get_string (ladle_step_get_settings (step), "connection");
+
   g_autoptr (LadleElement)
       connection = ladle_connection_resolve (ladle_step_get_graph (step), name, variables, error);
   Request request = { step, connection };

@@ -7,6 +7,7 @@
 
 /* Returns a reference to a connection of its own, or to one that the run's steps share. */
 LadleDatabase *ladle_step_connect (LadleStep *step, GError **error);
+LadleDatabase *ladle_step_connect_to (LadleStep *step, const char *name, GError **error);
 
 /* Whether the run commits for all steps at its end, so that none may do so itself. */
 gboolean ladle_step_is_in_one_transaction (LadleStep *step);

@@ -1,3 +1,4 @@
+#include "db/table-design.h"
 #include "steps/common/faults.h"
 #include "steps/common/keyed-target.h"
 #include "value/text.h"
@@ -78,6 +79,22 @@ read_columns (LadleKeyedWriter *self, LadleStep *step, GError **error)
         g_array_append_val (self->updated, i);
     }
   return TRUE;
+}
+
+LadleTableDesign *
+ladle_keyed_writer_design (const LadleFieldsContext *context)
+{
+  const LadleOption *options = ladle_settings_get_options (context->settings);
+  LadleTableDesign *design;
+
+  if (!ladle_settings_applies (context->settings,
+                               ladle_options_find_kind (options, LADLE_OPTION_DB_TABLE)))
+    return NULL;
+  design = ladle_table_design_new (context->settings);
+  ladle_table_design_add_rows (design, context, LADLE_KEYS, "field", "name", TRUE);
+  if (ladle_options_find (options, LADLE_VALUES) != NULL)
+    ladle_table_design_add_rows (design, context, LADLE_VALUES, "name", "rename", FALSE);
+  return design;
 }
 
 gboolean
@@ -329,6 +346,38 @@ write_together (Work *work, guint start, guint end, guint n_writes, GError **err
   return n_writes <= 1 || refusal != NULL || ladle_session_count (session, n_writes, error);
 }
 
+static gboolean
+note_refusal (guint row, const char *message, gpointer n_written)
+{
+  *(guint *) n_written = row;
+  return FALSE;
+}
+
+/* Without a pipeline, inserts that follow one another can still go together, up to a commit. A row
+ * that is refused there goes again by itself. */
+static gboolean
+write_next (Work *work, guint *start, guint end, GError **error)
+{
+  LadleSession *session = &work->writer->session;
+  g_autoptr (LadleBatch) rows = NULL;
+  guint n_rows = 0;
+
+  while (*start + n_rows < end && n_rows < session->commit_size - session->n_uncommitted
+         && work->plans[*start + n_rows].is_planned
+         && work->plans[*start + n_rows].write == LADLE_WRITE_INSERT)
+    n_rows++;
+  if (n_rows < LEAST_LOADED)
+    return write_row (work, (*start)++, error);
+  rows = ladle_batch_slice (work->parsed, *start, n_rows);
+  if (!ladle_table_writer_write (work->target->loader, rows, NULL, note_refusal, &n_rows,
+                                 session->cancellable, error))
+    return FALSE;
+  for (guint i = 0; i < n_rows; i++)
+    count_row (work, (*start)++);
+  return ladle_session_count (session, n_rows, error)
+         && (n_rows == rows->n_rows || write_row (work, (*start)++, error));
+}
+
 /* Writes planned rows from @start on, up to the last commit among them. Sets @start past them. */
 static gboolean
 write_planned (Work *work, guint *start, guint end, GError **error)
@@ -352,7 +401,7 @@ write_planned (Work *work, guint *start, guint end, GError **error)
         n_committed = n_writes;
       }
   if (row == first)
-    return write_row (work, (*start)++, error);
+    return write_next (work, start, end, error);
   if (n_committed == 0)
     *start = row;
   return write_together (work, first, *start, n_committed > 0 ? n_committed : n_writes, error);

@@ -62,5 +62,6 @@ struct _LadleKeyedWriter
 };
 
 /* The functions of such a step's descriptor. */
+LadleTableDesign *ladle_keyed_writer_design (const LadleFieldsContext *context);
 gboolean ladle_keyed_writer_prepare (LadleStep *step, GError **error);
 gboolean ladle_keyed_writer_process (LadleStep *step, LadleBatch *batch, GError **error);

@@ -8,7 +8,7 @@
 #define LADLE_QUERY_JOIN_OPTIONS(label) \
   LADLE_CONNECTION_OPTION, \
   { "rowlimit", LADLE_OPTION_INTEGER, N_ ("Most rows for each row"), N_ ("0 is no limit."), .initial = "0" }, \
-  { "sql", LADLE_OPTION_SQL, label, .flags = LADLE_OPTION_REQUIRED }, \
+  { "sql", LADLE_OPTION_SQL, label, .flags = LADLE_OPTION_REQUIRED, .related = "replace_vars" }, \
   { "outer_join", LADLE_OPTION_BOOLEAN, N_ ("Keep rows without a match") }, \
   { "replace_vars", LADLE_OPTION_BOOLEAN, N_ ("Replace variables in the SQL") }
 /* clang-format on */

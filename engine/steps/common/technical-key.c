@@ -1,4 +1,5 @@
 #include "steps/common/technical-key.h"
+#include "db/table-design.h"
 
 enum
 {
@@ -13,6 +14,21 @@ const LadleChoice ladle_key_methods[] = {
   { "autoinc", N_ ("The column itself") },
   { 0 },
 };
+
+LadleTableDesign *
+ladle_dimension_design_new (const LadleSettings *settings)
+{
+  LadleTableDesign *design = ladle_table_design_new (settings);
+  guint method = ladle_settings_get_choice (settings, "fields/return/creation_method");
+
+  design->key = g_intern_string (ladle_settings_get_string (settings, LADLE_KEY_COLUMN));
+  design->key_is_automatic = method == AUTOMATIC;
+  design->sequence = method == SEQUENCE
+                         ? g_intern_string (ladle_settings_get_string (settings, "sequence"))
+                         : NULL;
+  ladle_table_design_add (design, design->key, ladle_field_make (NULL, LADLE_VALUE_INTEGER), FALSE);
+  return design;
+}
 
 void
 ladle_dimension_insert_init (LadleDimensionInsert *self, LadleSession *session, guint place)

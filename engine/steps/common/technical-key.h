@@ -26,6 +26,9 @@ typedef struct
   guint n_unmarked; /* columns that have no "?" yet */
 } LadleDimensionInsert;
 
+/* A design that starts with the technical key. */
+LadleTableDesign *ladle_dimension_design_new (const LadleSettings *settings);
+
 void ladle_dimension_insert_init (LadleDimensionInsert *self, LadleSession *session, guint place);
 void ladle_dimension_insert_add (LadleDimensionInsert *self, const char *column, LadleField field,
                                  guint place);

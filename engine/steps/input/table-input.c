@@ -9,7 +9,8 @@ typedef struct
 static const LadleOption options[] = {
   { "connection", LADLE_OPTION_CONNECTION, N_ ("Connection"), .flags = LADLE_OPTION_REQUIRED },
   { "sql", LADLE_OPTION_SQL, N_ ("SQL"), .flags = LADLE_OPTION_REQUIRED,
-    .initial = "SELECT <values> FROM <table name> WHERE <conditions>" },
+    .initial = "SELECT <values> FROM <table name> WHERE <conditions>",
+    .related = "variables_active" },
   { "limit", LADLE_OPTION_INTEGER, N_ ("Most rows"), N_ ("0 is no limit."), LADLE_OPTION_VARIABLES,
     "0" },
   { "lookup", LADLE_OPTION_INFO_STEP, N_ ("Take values for “?” from the step") },

@@ -1,5 +1,5 @@
+#include "steps/common/lookahead.h"
 #include "steps/common/row-cache.h"
-#include "steps/common/table-keys.h"
 #include "value/compare.h"
 
 #define VALUES "lookup/value"
@@ -13,7 +13,9 @@ typedef struct
   guint n_values;
   LadleValue *values; /* and after them one that is null unless they were found */
   LadleValue *defaults;
+  const char *table_name; /* quoted */
   LadleStatement *query;
+  LadleLookahead *lookahead;
   LadleRowCache *cache;
   LadleResult *table; /* all of it, keys first, where a cache by key cannot serve */
   gboolean is_loaded;
@@ -93,11 +95,13 @@ prepare (LadleStep *step, GError **error)
   return TRUE;
 }
 
-static LadleStatement *
-make_query (LadleStep *step, const char *table, gboolean reads_all)
+static void
+append_query (LadleStep *step, LadleStatement *query, gboolean reads_all, guint offset,
+              guint number)
 {
   State *self = ladle_step_get_state (step);
-  LadleStatement *query = ladle_session_new_statement (&self->session, 0, "SELECT ", "");
+
+  ladle_statement_append (query, "SELECT ");
 
   for (guint i = 0; reads_all && i < self->keys->len; i++)
     ladle_statement_append_name (query, "", ladle_table_keys_get (self->keys, i)->column, ", ");
@@ -107,13 +111,27 @@ make_query (LadleStep *step, const char *table, gboolean reads_all)
         ladle_settings_get_string (
             ladle_settings_get_row (ladle_step_get_settings (step), VALUES, i), "name"),
         ", ");
-  ladle_statement_append (query, "1 AS ladle_found FROM %s", table);
+  ladle_statement_append (query, "%u AS ladle_found FROM %s", number, self->table_name);
   if (!reads_all)
-    ladle_statement_append_keys (query, self->keys, 0);
+    ladle_statement_append_keys (query, self->keys, offset);
   if (ladle_settings_get_string (ladle_step_get_settings (step), "lookup/orderby") != NULL)
     ladle_statement_append (
         query, " ORDER BY %s",
         ladle_settings_get_string (ladle_step_get_settings (step), "lookup/orderby"));
+}
+
+static void
+append_lookup (LadleStep *step, LadleStatement *query, guint offset, guint number)
+{
+  append_query (step, query, FALSE, offset, number);
+}
+
+static LadleStatement *
+make_query (LadleStep *step, gboolean reads_all)
+{
+  LadleStatement *query = ladle_session_new_statement (ladle_step_get_state (step), 0, "", "");
+
+  append_query (step, query, reads_all, 0, 0);
   return query;
 }
 
@@ -141,10 +159,10 @@ take_values (LadleStep *step, const LadleResult *result, guint row, guint first,
 }
 
 static gboolean
-load_table (LadleStep *step, const char *table, GError **error)
+load_table (LadleStep *step, GError **error)
 {
   State *self = ladle_step_get_state (step);
-  g_autoptr (LadleResult) result = ladle_statement_fetch (make_query (step, table, TRUE), NULL, 0,
+  g_autoptr (LadleResult) result = ladle_statement_fetch (make_query (step, TRUE), NULL, 0,
                                                           ladle_step_get_cancellable (step), error);
   g_autoptr (LadleArena) arena = ladle_arena_new ();
 
@@ -176,7 +194,7 @@ static gboolean
 start (LadleStep *step, GError **error)
 {
   State *self = ladle_step_get_state (step);
-  const char *name = ladle_session_get_table (&self->session, NULL);
+  const char *name = self->table_name = ladle_session_get_table (&self->session, NULL);
   g_autoptr (LadleSchema) table = ladle_database_describe_table (
       self->session.database, name, ladle_step_get_cancellable (step), error);
   g_autoptr (LadleSchema) fields = ladle_schema_copy (ladle_step_get_input_fields (step));
@@ -214,7 +232,11 @@ start (LadleStep *step, GError **error)
               field->type, ladle_step_get_arena (step), &self->defaults[i], error))
         return FALSE;
     }
-  self->query = make_query (step, name, FALSE);
+  self->query = make_query (step, FALSE);
+  self->lookahead = ladle_lookahead_new (
+      &self->session, self->keys, self->sources,
+      1 + ladle_settings_get_boolean (ladle_step_get_settings (step), "lookup/fail_on_multiple"),
+      append_lookup);
   self->is_loaded = ladle_settings_get_boolean (ladle_step_get_settings (step), "cache")
                     && ladle_settings_get_boolean (ladle_step_get_settings (step), "cache_load_all")
                     && !needs_server;
@@ -226,7 +248,7 @@ start (LadleStep *step, GError **error)
                                              : ladle_settings_get_integer (
                                                  ladle_step_get_settings (step), "cache_size", 0)),
         ladle_row_cache_free);
-  return !self->is_loaded || load_table (step, name, error);
+  return !self->is_loaded || load_table (step, error);
 }
 
 static gboolean
@@ -277,27 +299,38 @@ search_table (LadleStep *step, LadleArena *arena, GError **error)
 }
 
 static gboolean
-ask_server (LadleStep *step, LadleArena *arena, GError **error)
+ask_server (LadleStep *step, LadleRow *row, GError **error)
 {
   State *self = ladle_step_get_state (step);
-  gboolean wants_one = ladle_settings_get_boolean (ladle_step_get_settings (step),
-                                                   "lookup/fail_on_multiple");
-  g_autoptr (LadleResult) result = ladle_statement_fetch (
-      self->query, self->operands, 1 + wants_one, ladle_step_get_cancellable (step), error);
+  g_autoptr (LadleResult) result = NULL;
+  LadleMatches found;
 
-  if (result == NULL)
+  if (!ladle_lookahead_find (self->lookahead, row, &found, error))
     return FALSE;
-  if (result->rows->len > 1)
+  if (found.result == NULL)
+    {
+      result = ladle_statement_fetch (
+          self->query, self->operands,
+          1
+              + ladle_settings_get_boolean (ladle_step_get_settings (step),
+                                            "lookup/fail_on_multiple"),
+          ladle_step_get_cancellable (step), error);
+      if (result == NULL)
+        return FALSE;
+      found = (LadleMatches){ result, 0, result->rows->len };
+    }
+  if (found.count > 1)
     {
       g_autofree char *keys = ladle_table_keys_describe (self->keys, self->operands);
 
       return ladle_fail (error, LADLE_ERROR_VALUE, _ ("More than one row has %s"), keys);
     }
-  ladle_step_count (step, LADLE_COUNTER_INPUT, result->rows->len);
-  if (result->rows->len > 0 && !take_values (step, result, 0, 0, arena, error))
+  ladle_step_count (step, LADLE_COUNTER_INPUT, found.count);
+  if (found.count > 0
+      && !take_values (step, found.result, found.first, 0, ladle_row_get_scratch (row), error))
     return FALSE;
   if (self->cache != NULL
-      && (result->rows->len > 0
+      && (found.count > 0
           || !(ladle_settings_get_boolean (ladle_step_get_settings (step),
                                            "lookup/eat_row_on_failure")
                || ladle_step_has_error_hop (step))))
@@ -328,9 +361,8 @@ process_row (LadleStep *step, LadleRow *row, GError **error)
       == NULL)
     {
       values = memset (self->values, 0, (self->n_values + 1) * sizeof *values);
-      if (self->table != NULL
-              ? !search_table (step, ladle_row_get_scratch (row), error)
-              : !self->is_loaded && !ask_server (step, ladle_row_get_scratch (row), error))
+      if (self->table != NULL ? !search_table (step, ladle_row_get_scratch (row), error)
+                              : !self->is_loaded && !ask_server (step, row, error))
         return FALSE;
     }
   if (ladle_value_is_null (values[self->n_values]))

@@ -1,3 +1,4 @@
+#include "db/table-design.h"
 #include "db/table-writer.h"
 #include "rows/spool.h"
 #include "steps/common/connect.h"
@@ -83,6 +84,31 @@ derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
 {
   if (ladle_settings_get_boolean (context->settings, "return_keys"))
     ladle_schema_add_named (fields, context->settings, "return_field", LADLE_VALUE_INTEGER, -1);
+}
+
+static LadleTableDesign *
+design_table (const LadleFieldsContext *context)
+{
+  LadleTableDesign *design;
+
+  if (ladle_settings_get_boolean (context->settings, "tablename_in_field")
+      || ladle_settings_get_boolean (context->settings, "partitioning_enabled"))
+    return NULL;
+  design = ladle_table_design_new (context->settings);
+  if (ladle_settings_get_boolean (context->settings, "return_keys"))
+    {
+      design->key = g_intern_string (ladle_settings_get_string (context->settings, "return_field"));
+      design->key_is_automatic = TRUE;
+      ladle_table_design_add (design, design->key, ladle_field_make (NULL, LADLE_VALUE_INTEGER),
+                              FALSE);
+    }
+  if (ladle_settings_get_boolean (context->settings, "specify_fields"))
+    ladle_table_design_add_rows (design, context, TABLE, "column_name", "stream_name", FALSE);
+  else
+    for (guint i = 0; i < context->input->n_fields; i++)
+      ladle_table_design_add (design, context->input->fields[i].name, context->input->fields[i],
+                              FALSE);
+  return design;
 }
 
 static gboolean
@@ -486,6 +512,7 @@ const LadleDescriptor ladle_step_table_output = {
   .flags = LADLE_STEP_REJECTS | LADLE_STEP_HAS_EFFECTS | LADLE_STEP_NEEDS_INPUT,
   .options = options,
   .derive_fields = derive_fields,
+  .design_table = design_table,
   .state_size = sizeof (State),
   .init = init,
   .prepare = prepare,

@@ -1,3 +1,4 @@
+#include "steps/common/file-name.h"
 #include "steps/common/line-format.h"
 #include "steps/common/options.h"
 #include "steps/common/text-sink.h"
@@ -57,7 +58,7 @@ static const LadleOption options[] = {
   { "file/do_not_open_new_file_init", LADLE_OPTION_BOOLEAN,
     N_ ("Create no file until a row comes") },
   { "file/append", LADLE_OPTION_BOOLEAN, N_ ("Append to the file") },
-  { "file/split", LADLE_OPTION_BOOLEAN, N_ ("Add the step copy’s number to the name") },
+  LADLE_FILE_COPY_OPTION,
   { "file/haspartno", LADLE_OPTION_BOOLEAN, N_ ("Add the partition to the name") },
   { "file/add_date", LADLE_OPTION_BOOLEAN, N_ ("Add the date to the name"),
     .when = "!file/SpecifyFormat" },
@@ -113,53 +114,14 @@ get_compression (const LadleSettings *settings)
              : ladle_settings_get_choice (settings, "compression");
 }
 
-static gboolean
-append_time (LadleStep *step, const char *mask, GString *name, GError **error)
-{
-  State *self = ladle_step_get_state (step);
-  LadleField field = ladle_field_make ("date_time_format", LADLE_VALUE_DATE);
-  LadleValue text;
-
-  field.format.mask = g_intern_string (mask);
-  if (!ladle_value_convert (&field, ladle_value_date (self->start_time), LADLE_VALUE_STRING,
-                            ladle_step_get_arena (step), &text, error))
-    return FALSE;
-  ladle_text_append (name, text);
-  return TRUE;
-}
-
 /* The path up to its extension. */
 static gboolean
 build_stem (LadleStep *step, const char *base, GString *stem, GError **error)
 {
   State *self = ladle_step_get_state (step);
-  const LadleSettings *settings = ladle_step_get_settings (step);
-  g_autofree char *expanded = ladle_variables_expand (ladle_step_get_variables (step), base);
-  g_autofree char *path = NULL;
-  const char *mask = ladle_settings_get_boolean (settings, "file/SpecifyFormat")
-                         ? ladle_settings_get_string (settings, "file/date_time_format")
-                         : NULL;
 
-  if (expanded == NULL || *expanded == '\0')
-    return ladle_fail (error, LADLE_ERROR_SETTINGS, "%s", _ ("No file is named"));
-  if ((path = ladle_location_to_path (expanded, error)) == NULL)
-    return FALSE;
-  g_string_assign (stem, path);
-  if (mask != NULL ? !append_time (step, mask, stem, error)
-                   : (ladle_settings_get_boolean (settings, "file/add_date")
-                      && !append_time (step, "_yyyyMMdd", stem, error))
-                         || (ladle_settings_get_boolean (settings, "file/add_time")
-                             && !append_time (step, "_HHmmss", stem, error)))
-    return FALSE;
-  if (ladle_settings_get_boolean (settings, "file/split"))
-    g_string_append_printf (stem, "_%u", ladle_step_get_copy (step));
-  if (ladle_settings_get_boolean (settings, "file/haspartno"))
-    g_string_append_printf (
-        stem, "_%s",
-        ladle_step_get_partition_id (step) != NULL ? ladle_step_get_partition_id (step) : "null");
-  if (self->split_every > 0)
-    g_string_append_printf (stem, "_%u", self->n_splits);
-  return TRUE;
+  return ladle_step_build_file_stem (
+      step, base, self->start_time, self->split_every > 0 ? (int) self->n_splits : -1, stem, error);
 }
 
 static gboolean

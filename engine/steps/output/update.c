@@ -48,6 +48,7 @@ const LadleDescriptor ladle_step_update = {
   .flags = LADLE_STEP_REJECTS | LADLE_STEP_HAS_EFFECTS | LADLE_STEP_NEEDS_INPUT,
   .options = options,
   .derive_fields = derive_fields,
+  .design_table = ladle_keyed_writer_design,
   .state_size = sizeof (LadleKeyedWriter),
   .init = ladle_step_open_session,
   .prepare = prepare,

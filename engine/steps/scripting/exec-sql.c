@@ -13,7 +13,7 @@ typedef struct
 static const LadleOption options[] = {
   LADLE_PAGE (N_ ("Script")),
   LADLE_CONNECTION_OPTION,
-  { "sql", LADLE_OPTION_SQL, N_ ("SQL") },
+  { "sql", LADLE_OPTION_SQL, N_ ("SQL"), .related = "replace_variables" },
   { "single_statement", LADLE_OPTION_BOOLEAN, N_ ("Send it as one statement") },
   { "replace_variables", LADLE_OPTION_BOOLEAN, N_ ("Replace variables in the SQL") },
   { "execute_each_row", LADLE_OPTION_BOOLEAN, N_ ("Run it for each row") },

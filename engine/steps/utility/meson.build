@@ -4,5 +4,6 @@ step_sources += files(
   'if-null.c',
   'null-if.c',
   'step-metastructure.c',
+  'table-compare.c',
   'write-to-log.c',
 )

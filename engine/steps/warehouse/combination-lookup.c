@@ -1,3 +1,4 @@
+#include "db/table-design.h"
 #include "steps/common/row-cache.h"
 #include "steps/common/table-keys.h"
 #include "steps/common/technical-key.h"
@@ -61,6 +62,22 @@ is_removed (const LadleSettings *settings, const LadleField *field)
 {
   return ladle_settings_get_boolean (settings, "replace")
          && ladle_settings_lists (settings, KEYS, "name", field->name);
+}
+
+static LadleTableDesign *
+design_table (const LadleFieldsContext *context)
+{
+  LadleTableDesign *design = ladle_dimension_design_new (context->settings);
+  gboolean is_hashed = ladle_settings_get_boolean (context->settings, "crc");
+
+  if (is_hashed)
+    ladle_table_design_add (design, ladle_settings_get_string (context->settings, "crcfield"),
+                            ladle_field_make (NULL, LADLE_VALUE_INTEGER), TRUE);
+  ladle_table_design_add_rows (design, context, KEYS, "lookup", "name", !is_hashed);
+  ladle_table_design_add (design,
+                          ladle_settings_get_string (context->settings, "last_update_field"),
+                          ladle_field_make (NULL, LADLE_VALUE_DATE), FALSE);
+  return design;
 }
 
 static void
@@ -232,6 +249,7 @@ const LadleDescriptor ladle_step_combination_lookup = {
   .flags = LADLE_STEP_REJECTS | LADLE_STEP_HAS_EFFECTS | LADLE_STEP_NEEDS_INPUT,
   .options = options,
   .derive_fields = derive_fields,
+  .design_table = design_table,
   .state_size = sizeof (State),
   .init = init,
   .prepare = prepare,

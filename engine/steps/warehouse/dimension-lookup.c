@@ -1,3 +1,4 @@
+#include "db/table-design.h"
 #include "steps/common/dimension.h"
 
 static const LadleChoice updates[] = {
@@ -128,6 +129,38 @@ derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
   add_fields (context->settings, table, fields);
 }
 
+static LadleTableDesign *
+design_table (const LadleFieldsContext *context)
+{
+  LadleTableDesign *design;
+
+  if (!ladle_settings_get_boolean (context->settings, "update"))
+    return NULL;
+  design = ladle_dimension_design_new (context->settings);
+  ladle_table_design_add (design,
+                          ladle_settings_get_string (context->settings, "fields/return/version"),
+                          ladle_field_make (NULL, LADLE_VALUE_INTEGER), FALSE);
+  ladle_table_design_add (design, ladle_settings_get_string (context->settings, "fields/date/from"),
+                          ladle_field_make (NULL, LADLE_VALUE_DATE), FALSE);
+  ladle_table_design_add (design, ladle_settings_get_string (context->settings, "fields/date/to"),
+                          ladle_field_make (NULL, LADLE_VALUE_DATE), FALSE);
+  ladle_table_design_add_rows (design, context, LADLE_DIMENSION_KEYS, "lookup", "name", TRUE);
+  for (guint i = 0; i < ladle_settings_get_n_rows (context->settings, LADLE_DIMENSION_FIELDS); i++)
+    {
+      const LadleSettings *row = ladle_settings_get_row (context->settings, LADLE_DIMENSION_FIELDS,
+                                                         i);
+      const char *code = updates[ladle_settings_get_choice (row, "update")].code;
+
+      if (g_str_equal (code, "LastVersion") || g_str_has_prefix (code, "DateI")
+          || g_str_has_prefix (code, "DateU"))
+        ladle_table_design_add (
+            design, ladle_settings_get_string (row, "lookup"),
+            ladle_field_make (NULL, *code == 'L' ? LADLE_VALUE_BOOLEAN : LADLE_VALUE_DATE), FALSE);
+    }
+  ladle_table_design_add_rows (design, context, LADLE_DIMENSION_FIELDS, "lookup", "name", FALSE);
+  return design;
+}
+
 static gboolean
 init (LadleStep *step, GError **error)
 {
@@ -207,6 +240,7 @@ const LadleDescriptor ladle_step_dimension_lookup = {
   .flags = LADLE_STEP_HAS_EFFECTS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_LEARNS_FIELDS,
   .options = options,
   .derive_fields = derive_fields,
+  .design_table = design_table,
   .state_size = sizeof (State),
   .init = init,
   .prepare = prepare,

@@ -1,0 +1,94 @@
+#include "rows/display.h"
+#include "value/convert.h"
+
+struct _LadleDisplay
+{
+  LadleSchema *fields;
+  LadleArena *arena;
+  LadleConverter *converters[]; /* each is made when it is first needed */
+};
+
+LadleDisplay *
+ladle_display_new (const LadleSchema *fields)
+{
+  LadleDisplay *self = g_malloc0 (sizeof *self + fields->n_fields * sizeof (gpointer));
+
+  self->fields = ladle_schema_ref (fields);
+  self->arena = ladle_arena_new ();
+  return self;
+}
+
+void
+ladle_display_free (LadleDisplay *self)
+{
+  for (guint i = 0; i < self->fields->n_fields; i++)
+    g_clear_pointer (&self->converters[i], ladle_converter_free);
+  ladle_arena_unref (self->arena);
+  ladle_schema_unref (self->fields);
+  g_free (self);
+}
+
+LadleValue
+ladle_display_format (LadleDisplay *self, guint column, LadleValue value)
+{
+  LadleValue text;
+
+  if (value.type == LADLE_VALUE_NONE
+      || (value.type == LADLE_VALUE_STRING
+          && self->fields->fields[column].type == LADLE_VALUE_STRING))
+    return value;
+  if (self->converters[column] == NULL)
+    self->converters[column] = ladle_converter_new (&self->fields->fields[column],
+                                                    LADLE_VALUE_STRING);
+  ladle_arena_reset (self->arena);
+  return ladle_converter_convert (self->converters[column], value, self->arena, &text, NULL)
+             ? text
+             : ladle_value_to_plain_text (value, self->arena);
+}
+
+static gboolean
+is_among (char byte, const char *bytes)
+{
+  return byte != '\0' && strchr (bytes, byte) != NULL;
+}
+
+static void
+append_cell (GString *out, LadleValue text, gboolean is_guarded)
+{
+  gboolean is_quoted = text.length == 0;
+
+  for (guint i = 0; i < text.length; i++)
+    is_quoted |= is_among (text.bytes[i], "\",\r\n");
+  if (is_quoted)
+    g_string_append_c (out, '"');
+  if (is_guarded && text.length > 0 && is_among (*text.bytes, "=+-@\t\r"))
+    g_string_append_c (out, '\'');
+  for (guint i = 0; i < text.length; i++)
+    {
+      if (text.bytes[i] == '"')
+        g_string_append_c (out, '"');
+      g_string_append_c (out, text.bytes[i]);
+    }
+  if (is_quoted)
+    g_string_append_c (out, '"');
+}
+
+void
+ladle_display_append_csv (LadleDisplay *self, const LadleBatch *batch, guint row,
+                          gboolean spreadsheet, GString *out)
+{
+  for (guint i = 0; i < self->fields->n_fields; i++)
+    {
+      const LadleField *field = &self->fields->fields[i];
+      LadleValue text = batch != NULL
+                            ? ladle_display_format (self, i, ladle_batch_get (batch, i, row))
+                            : ladle_value_string (field->name);
+
+      if (i > 0)
+        g_string_append_c (out, ',');
+      if (!ladle_value_is_null (text))
+        append_cell (out, text,
+                     spreadsheet && (batch == NULL || !ladle_value_type_is_numeric (field->type)));
+    }
+  g_string_append_c (out, '\n');
+}

@@ -1,0 +1,20 @@
+/* Values as text for people, and rows as CSV. A display belongs to one thread. */
+
+#pragma once
+
+#include "rows/batch.h"
+
+typedef struct _LadleDisplay LadleDisplay;
+
+LadleDisplay *ladle_display_new (const LadleSchema *fields);
+void ladle_display_free (LadleDisplay *self);
+
+/* As ladle_value_describe(). The String, or null, lasts until the next call. */
+LadleValue ladle_display_format (LadleDisplay *self, guint column, LadleValue value);
+
+/* Appends a row of @batch, or for NULL the names of the fields. Null is nothing, and empty text is
+ * "". For a @spreadsheet, text that it would take for a formula gets a ' before it. */
+void ladle_display_append_csv (LadleDisplay *self, const LadleBatch *batch, guint row,
+                               gboolean spreadsheet, GString *out);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleDisplay, ladle_display_free)

@@ -1,0 +1,5 @@
+ui_sources += files(
+  'sql-completion.c',
+  'sql-editor-query.c',
+  'sql-editor.c',
+)

@@ -1,0 +1,146 @@
+/* What completes SQL: the columns of the tables that a statement names, tables, and variables. */
+
+#include "ui/database/sql-editor-private.h"
+#include "ui/model/catalog.h"
+
+#define NAME "[\"`[]?([\\w$#]+)[]\"`]?"
+/* Its groups are the schema, the table and the alias. */
+#define TABLE_MENTION \
+  "(?:\\b(?:FROM|JOIN|UPDATE|INTO)\\s+|,\\s*)(?:" NAME "\\.)?" NAME "(?=(?:\\s+(?:AS\\s+)?(\\w+))?)"
+
+gboolean
+ladle_completer_add_variables (LadleCompleter *completer, const LadleCompleting *completing,
+                               LadleEditor *editor)
+{
+  LadleVariables *variables = ladle_editor_get_variables (editor);
+  const char *opening = g_strrstr (completing->before, "${");
+  const char *begun = opening != NULL && strpbrk (opening, "} ") == NULL ? opening + strlen ("${")
+                                                                         : NULL;
+  g_auto (GStrv)
+      names = begun != NULL || completing->is_requested ? ladle_variables_list (variables) : NULL;
+
+  for (guint i = 0; names != NULL && names[i] != NULL; i++)
+    {
+      g_autofree char *value = ladle_variable_is_secret (names[i])
+                                   ? NULL
+                                   : ladle_variables_dup (variables, names[i]);
+      g_autofree char *detail = value != NULL ? g_utf8_substring (
+                                    value, 0, MIN (g_utf8_strlen (value, -1), 30))
+                                              : NULL;
+      g_autofree char *reference = g_strdup_printf ("${%s}", names[i]);
+
+      if (begun == NULL)
+        ladle_completer_add (completer, reference, reference, detail);
+      else if (g_str_has_prefix (names[i], begun))
+        ladle_completer_add (completer, names[i] + strlen (begun), reference + strlen (opening),
+                             detail);
+    }
+  return begun != NULL;
+}
+
+/* With @qualifies, a table outside the usual schema is inserted with its own. */
+static void
+add_entries (LadleCompleter *completer, const LadleListing *listing, gboolean qualifies)
+{
+  for (guint i = 0; i < ladle_listing_count (listing); i++)
+    {
+      const LadleCatalogEntry *entry = listing->entries->pdata[i];
+      g_autofree char *text = ladle_database_quote_listed (
+          listing->quoter,
+          qualifies && g_strcmp0 (entry->detail, "public") != 0 ? entry->detail : NULL,
+          entry->name);
+
+      ladle_completer_add (completer, entry->name, text, entry->detail);
+    }
+}
+
+/* Returns whether @qualifier, which may be NULL, stands for one of the tables. */
+static gboolean
+add_columns (LadleSqlEditor *self, const char *qualifier)
+{
+  int start;
+  g_autofree char *statement = ladle_sql_editor_dup_statement (self, &start);
+  g_autoptr (GRegex) mention = g_regex_new (TABLE_MENTION, G_REGEX_CASELESS, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+  gboolean found = FALSE;
+
+  for (g_regex_match (mention, statement, 0, &match); g_match_info_matches (match);
+       g_match_info_next (match, NULL))
+    {
+      g_autofree char *schema = g_match_info_fetch (match, 1);
+      g_autofree char *name = g_match_info_fetch (match, 2);
+      g_autofree char *alias = g_match_info_fetch (match, 3);
+      const LadleCatalogEntry *table = ladle_editor_find_table (self->editor, self->connection,
+                                                                NULL, name);
+
+      if (table == NULL
+          || (qualifier != NULL && !ladle_names_equal (qualifier, name)
+              && !ladle_names_equal (qualifier, alias)))
+        continue;
+      add_entries (self->completer,
+                   ladle_editor_list (self->editor, self->connection, LADLE_CATALOG_COLUMNS,
+                                      *schema == '\0' || ladle_names_equal (schema, table->detail)
+                                          ? table->detail
+                                          : schema,
+                                      table->name),
+                   FALSE);
+      found = TRUE;
+    }
+  return found;
+}
+
+/* Only a schema that the server has listed is asked about. */
+static const char *
+find_schema (LadleSqlEditor *self, const char *name)
+{
+  const LadleListing *schemas = ladle_editor_list (self->editor, self->connection,
+                                                   LADLE_CATALOG_SCHEMAS, NULL, NULL);
+
+  for (guint i = 0; i < ladle_listing_count (schemas); i++)
+    if (ladle_names_equal (((LadleCatalogEntry *) schemas->entries->pdata[i])->name, name))
+      return ((LadleCatalogEntry *) schemas->entries->pdata[i])->name;
+  return NULL;
+}
+
+static char *
+dup_qualifier (const char *before)
+{
+  g_autoptr (GRegex) pattern = g_regex_new (NAME "\\.$", 0, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+
+  return g_regex_match (pattern, before, 0, &match) ? g_match_info_fetch (match, 1) : NULL;
+}
+
+static void
+add_names (LadleSqlEditor *self, const char *qualifier)
+{
+  const char *schema = NULL;
+
+  if ((add_columns (self, qualifier)
+       || (qualifier != NULL && (schema = find_schema (self, qualifier)) == NULL))
+      && qualifier != NULL)
+    return;
+  for (LadleCatalogKind kind = LADLE_CATALOG_TABLES; kind <= LADLE_CATALOG_VIEWS; kind++)
+    add_entries (
+        self->completer, ladle_editor_list (self->editor, self->connection, kind, schema, NULL),
+        schema == NULL && ladle_sql_editor_get_dialect (self)->family != LADLE_FAMILY_MYSQL);
+}
+
+void
+ladle_sql_editor_complete (LadleCompleter *completer, const LadleCompleting *completing,
+                           gpointer user_data)
+{
+  LadleSqlEditor *self = user_data;
+  g_autofree char *qualifier = dup_qualifier (completing->before);
+
+  if (ladle_completer_add_variables (completer, &(LadleCompleting){ completing->before },
+                                     self->editor))
+    return;
+  /* Typing alone connects to no server that the user has not yet turned to. */
+  if (self->connection != NULL
+      && (completing->is_requested || self->query != NULL
+          || ladle_editor_has_listed (self->editor, self->connection)))
+    add_names (self, qualifier);
+  if (qualifier == NULL)
+    ladle_completer_add_variables (completer, completing, self->editor);
+}

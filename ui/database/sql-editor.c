@@ -1,0 +1,232 @@
+/* The SQL editor's widgets and commands. */
+
+#include "db/address.h"
+#include "db/sql-text.h"
+#include "ui/database/sql-editor-private.h"
+
+G_DEFINE_FINAL_TYPE (LadleSqlEditor, ladle_sql_editor, GTK_TYPE_BOX)
+
+const LadleDialect *
+ladle_sql_editor_get_dialect (LadleSqlEditor *self)
+{
+  return ladle_dialect_for_type (ladle_element_get_text (
+      ladle_editor_find_connection (self->editor, self->connection), "type"));
+}
+
+char *
+ladle_sql_editor_dup_statement (LadleSqlEditor *self, int *start)
+{
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (GTK_TEXT_VIEW (self->view));
+  g_autofree char *text = ladle_source_view_dup_text (self->view);
+  const char *first;
+  gsize length;
+  GtkTextIter from;
+  GtkTextIter to;
+
+  if (gtk_text_buffer_get_selection_bounds (buffer, &from, &to))
+    {
+      *start = gtk_text_iter_get_offset (&from);
+      return gtk_text_iter_get_text (&from, &to);
+    }
+  first = ladle_sql_find_statement (
+      ladle_sql_editor_get_dialect (self), text,
+      g_utf8_offset_to_pointer (text, gtk_text_iter_get_offset (&from)), &length);
+  *start = (int) g_utf8_pointer_to_offset (text, first);
+  return g_strndup (first, length);
+}
+
+static void
+show_text (LadleSqlEditor *self)
+{
+  gboolean resolves = gtk_toggle_button_get_active (self->resolves) && self->expands;
+  g_autofree char *text = ladle_source_view_dup_text (self->view);
+  g_autofree char *resolved = resolves ? ladle_variables_expand_for_show (
+                                  ladle_editor_get_variables (self->editor), text)
+                                       : NULL;
+
+  ladle_source_view_set_text (self->resolved_view, resolved);
+  gtk_stack_set_visible_child (self->texts,
+                               gtk_widget_get_parent (resolves ? self->resolved_view : self->view));
+}
+
+static void
+run_command (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  LadleSqlEditor *self = LADLE_SQL_EDITOR (widget);
+
+  gtk_source_completion_hide (gtk_source_view_get_completion (GTK_SOURCE_VIEW (self->view)));
+  if (g_str_equal (name, "sql.cancel"))
+    ladle_query_close (self->query);
+  else
+    ladle_sql_editor_send (self, g_str_equal (name, "sql.preview")   ? LADLE_QUERY_PREVIEW
+                                 : g_str_equal (name, "sql.explain") ? LADLE_QUERY_EXPLAIN
+                                                                     : LADLE_QUERY_EXECUTE);
+}
+
+static void
+fetch_more (LadleSqlEditor *self)
+{
+  if (self->query != NULL)
+    ladle_query_fetch_more (self->query);
+}
+
+static void
+refresh_completion (LadleSqlEditor *self)
+{
+  ladle_completer_refresh (self->completer);
+}
+
+static gboolean
+ladle_sql_editor_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (LADLE_SQL_EDITOR (widget)->view);
+}
+
+static void
+ladle_sql_editor_dispose (GObject *object)
+{
+  ladle_sql_editor_close_query (LADLE_SQL_EDITOR (object));
+  G_OBJECT_CLASS (ladle_sql_editor_parent_class)->dispose (object);
+}
+
+static void
+ladle_sql_editor_finalize (GObject *object)
+{
+  LadleSqlEditor *self = LADLE_SQL_EDITOR (object);
+
+  g_free (self->statement);
+  g_free (self->connection);
+  g_object_unref (self->editor);
+  G_OBJECT_CLASS (ladle_sql_editor_parent_class)->finalize (object);
+}
+
+static void
+ladle_sql_editor_class_init (LadleSqlEditorClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ladle_sql_editor_dispose;
+  G_OBJECT_CLASS (klass)->finalize = ladle_sql_editor_finalize;
+  widget_class->grab_focus = ladle_sql_editor_grab_focus;
+  ladle_widget_class_add_command (widget_class, "sql.preview", NULL, run_command);
+  ladle_widget_class_add_command (widget_class, "sql.explain", "<Control><Shift>e", run_command);
+  ladle_widget_class_add_command (widget_class, "sql.execute", NULL, run_command);
+  ladle_widget_class_add_command (widget_class, "sql.cancel", "Escape", run_command);
+}
+
+static GtkWidget *
+add_button (GtkWidget *bar, const char *label, const char *action, const char *tooltip)
+{
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", label, "use-underline", TRUE,
+                                    "action-name", action, "tooltip-text", tooltip, NULL);
+
+  gtk_box_append (GTK_BOX (bar), button);
+  return button;
+}
+
+static GtkWidget *
+make_bar (LadleSqlEditor *self)
+{
+  GtkWidget *bar = g_object_new (GTK_TYPE_BOX, "spacing", 6, "css-classes",
+                                 (const char *[]){ "compact-bar", NULL }, NULL);
+
+  add_button (bar, _ ("_Preview"), "sql.preview",
+              _ ("Show the rows of the statement at the cursor, and change nothing (Ctrl+Enter)"));
+  add_button (bar, _ ("E_xplain"), "sql.explain",
+              _ ("Show the server’s plan for it (Ctrl+Shift+E)"));
+  self->execute_button = add_button (bar, _ ("_Execute…"), "sql.execute",
+                                     _ ("Run the selection or else all, and commit"));
+  self->cancel_button = add_button (bar, _ ("Cancel Query"), "sql.cancel", NULL);
+  self->resolves = GTK_TOGGLE_BUTTON (
+      ladle_icon_toggle_new ("ladle-variable-symbolic", _ ("Show With Variables Resolved")));
+  g_object_set (self->resolves, "hexpand", TRUE, "halign", GTK_ALIGN_END, NULL);
+  gtk_widget_add_css_class (self->cancel_button, "destructive-action");
+  gtk_widget_hide (self->execute_button);
+  gtk_widget_hide (self->cancel_button);
+  gtk_box_append (GTK_BOX (bar), GTK_WIDGET (self->resolves));
+  ladle_connect (self->resolves, "toggled", show_text, self);
+  return bar;
+}
+
+static GtkWidget *
+make_upper_part (LadleSqlEditor *self)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+
+  self->view = ladle_source_view_new ("sql", _ ("SQL"));
+  self->resolved_view = ladle_source_view_new ("sql", _ ("SQL with variables resolved"));
+  self->texts = g_object_new (GTK_TYPE_STACK, "height-request", 110, NULL);
+  self->values = g_object_new (GTK_TYPE_GRID, "column-spacing", 8, "row-spacing", 4, "visible",
+                               FALSE, "css-classes", (const char *[]){ "compact-bar", NULL }, NULL);
+  self->message = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+                                PANGO_WRAP_WORD_CHAR, "max-width-chars", 30, "lines", 5,
+                                "ellipsize", PANGO_ELLIPSIZE_END, "selectable", TRUE, "visible",
+                                FALSE, NULL);
+  ladle_widget_set_margin (GTK_WIDGET (self->message), 6);
+  gtk_text_view_set_editable (GTK_TEXT_VIEW (self->resolved_view), FALSE);
+  gtk_stack_add_child (self->texts, ladle_scrolled_new (self->view));
+  gtk_stack_add_child (self->texts, ladle_scrolled_new (self->resolved_view));
+  gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->texts));
+  gtk_box_append (GTK_BOX (box), self->values);
+  gtk_box_append (GTK_BOX (box), make_bar (self));
+  gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->message));
+  return box;
+}
+
+static void
+ladle_sql_editor_init (LadleSqlEditor *self)
+{
+  GtkWidget *upper_part = make_upper_part (self);
+
+  self->rows = ladle_data_view_new (_ ("Rows of the query"));
+  self->plan = ladle_source_view_new ("sql", _ ("Plan"));
+  self->results = g_object_new (GTK_TYPE_STACK, "height-request", 170, "visible", FALSE, NULL);
+  self->completer = ladle_completer_new (self->view, ladle_sql_editor_complete, self);
+  g_object_set (self->plan, "editable", FALSE, "show-line-numbers", FALSE, NULL);
+  gtk_stack_add_child (self->results, GTK_WIDGET (self->rows));
+  gtk_stack_add_child (self->results, ladle_scrolled_new (self->plan));
+  gtk_box_append (GTK_BOX (self),
+                  g_object_new (GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL,
+                                "wide-handle", TRUE, "start-child", upper_part, "end-child",
+                                self->results, "shrink-start-child", FALSE, "shrink-end-child",
+                                FALSE, "hexpand", TRUE, "vexpand", TRUE, NULL));
+  ladle_widget_add_shortcut (GTK_WIDGET (self), "<Control>Return",
+                             gtk_named_action_new ("sql.preview"));
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "sql.cancel", FALSE);
+  ladle_connect (self->rows, "wants-more", fetch_more, self);
+}
+
+LadleSqlEditor *
+ladle_sql_editor_new (LadleEditor *editor)
+{
+  LadleSqlEditor *self = g_object_new (LADLE_TYPE_SQL_EDITOR, NULL);
+
+  self->editor = g_object_ref (editor);
+  ladle_connect (editor, "catalog-changed", refresh_completion, self);
+  ladle_sql_editor_configure (self, NULL, FALSE);
+  return self;
+}
+
+GtkWidget *
+ladle_sql_editor_get_view (LadleSqlEditor *self)
+{
+  return self->view;
+}
+
+void
+ladle_sql_editor_configure (LadleSqlEditor *self, const char *connection, gboolean expands)
+{
+  g_free (self->connection);
+  self->connection = g_strdup (connection);
+  self->expands = expands;
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "sql.preview", connection != NULL);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "sql.explain", connection != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->resolves), expands);
+  show_text (self);
+}
+
+void
+ladle_sql_editor_allow_executing (LadleSqlEditor *self)
+{
+  gtk_widget_show (self->execute_button);
+}

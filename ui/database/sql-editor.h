@@ -1,0 +1,24 @@
+/* SQL with completion, and under it the rows or the plan of the statement at the cursor.
+ *
+ * Its commands are the actions "sql.*". */
+
+#pragma once
+
+#include "ui/grid/source-view.h"
+#include "ui/model/editor.h"
+
+#define LADLE_TYPE_SQL_EDITOR (ladle_sql_editor_get_type ())
+G_DECLARE_FINAL_TYPE (LadleSqlEditor, ladle_sql_editor, LADLE, SQL_EDITOR, GtkBox)
+
+LadleSqlEditor *ladle_sql_editor_new (LadleEditor *editor);
+/* The view of its text. */
+GtkWidget *ladle_sql_editor_get_view (LadleSqlEditor *self);
+/* Without a @connection it only edits. With @expands, variables are replaced before it is sent. */
+void ladle_sql_editor_configure (LadleSqlEditor *self, const char *connection, gboolean expands);
+/* Shows the button that runs statements for good. */
+void ladle_sql_editor_allow_executing (LadleSqlEditor *self);
+
+/* Offers the variables of @editor, if the user asked or has begun a reference. Returns whether one
+ * has been begun. */
+gboolean ladle_completer_add_variables (LadleCompleter *completer,
+                                        const LadleCompleting *completing, LadleEditor *editor);

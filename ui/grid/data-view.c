@@ -1,0 +1,335 @@
+#include "ui/grid/data-view.h"
+#include "rows/profile.h"
+#include "ui/grid/prompts.h"
+
+struct _LadleDataView
+{
+  GtkBox parent_instance;
+
+  char *label;
+  char *note;
+  GtkWidget *controls;
+  GtkLabel *status;
+  GtkWidget *tools;
+  GtkEditable *search;
+  GtkToggleButton *profiles;
+  GtkStack *stack;
+  GtkScrolledWindow *scroller;
+  GtkScrolledWindow *profile_scroller;
+
+  GtkWidget *grid; /* or NULL */
+  GCancellable *working;
+  gboolean exports_for_spreadsheet;
+};
+
+G_DEFINE_FINAL_TYPE (LadleDataView, ladle_data_view, GTK_TYPE_BOX)
+
+typedef struct
+{
+  LadleRowList *rows;
+  LadleArrangement arrangement;
+  gboolean profiles;
+  GFile *file; /* to export to, or NULL */
+  gboolean for_spreadsheet;
+
+  GArray *order;
+  LadleRowList *profile;
+} Work;
+
+static void
+free_work (gpointer data)
+{
+  Work *work = data;
+
+  ladle_row_list_free (work->rows);
+  g_free (work->arrangement.query);
+  g_clear_object (&work->file);
+  g_clear_pointer (&work->order, g_array_unref);
+  g_clear_pointer (&work->profile, ladle_row_list_free);
+  g_free (work);
+}
+
+static void
+work_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Work *work = data;
+  GError *error = NULL;
+
+  work->order = ladle_row_list_arrange (work->rows, &work->arrangement, cancellable);
+  if (work->profiles)
+    work->profile = ladle_row_list_profile (work->rows, cancellable);
+  if (work->file != NULL
+      && !ladle_row_list_export (work->rows, work->order, work->for_spreadsheet, work->file,
+                                 &error))
+    g_task_return_error (task, error);
+  else
+    g_task_return_boolean (task, TRUE);
+}
+
+static void
+start_work (LadleDataView *self, GFile *file, GCancellable *cancellable,
+            GAsyncReadyCallback callback)
+{
+  const LadleShownRows *shown = ladle_row_grid_get_rows (self->grid);
+  g_autoptr (GTask) task = g_task_new (self, cancellable, callback, NULL);
+  Work work = { ladle_row_list_copy (shown->rows), shown->arrangement,
+                file == NULL && gtk_toggle_button_get_active (self->profiles),
+                file != NULL ? g_object_ref (file) : NULL, self->exports_for_spreadsheet };
+
+  work.arrangement.query = g_strdup (gtk_editable_get_text (self->search));
+  g_task_set_task_data (task, g_memdup2 (&work, sizeof work), free_work);
+  g_task_run_in_thread (task, work_in_thread);
+}
+
+static void
+update_status (LadleDataView *self)
+{
+  const LadleShownRows *shown = self->grid != NULL ? ladle_row_grid_get_rows (self->grid) : NULL;
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (shown != NULL && shown->order != NULL && *gtk_editable_get_text (self->search) != '\0')
+    g_string_printf (text, _ ("%u of %u rows"), shown->order->len, shown->rows->n_rows);
+  else if (shown != NULL)
+    g_string_printf (text, g_dngettext (GETTEXT_PACKAGE, "%u row", "%u rows", shown->rows->n_rows),
+                     shown->rows->n_rows);
+  if (self->note != NULL)
+    g_string_append_printf (text, "%s%s", text->len > 0 ? " · " : "", self->note);
+  gtk_label_set_text (self->status, text->str);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->status), self->note);
+  gtk_widget_set_sensitive (self->tools, shown != NULL);
+}
+
+static void
+on_arranged (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  LadleDataView *self = LADLE_DATA_VIEW (source);
+  Work *work = g_task_get_task_data (G_TASK (result));
+  LadleShownRows *shown;
+
+  if (!g_task_propagate_boolean (G_TASK (result), NULL))
+    return;
+  shown = ladle_row_grid_get_rows (self->grid);
+  g_clear_pointer (&shown->order, g_array_unref);
+  shown->order = g_steal_pointer (&work->order);
+  ladle_grid_refresh (LADLE_GRID (self->grid));
+  update_status (self);
+  if (work->profile != NULL)
+    {
+      GtkWidget *grid = ladle_row_grid_new (_ ("Profile"), g_steal_pointer (&work->profile));
+
+      ladle_row_grid_get_rows (grid)->hides_types = TRUE;
+      ladle_grid_refresh (LADLE_GRID (grid));
+      gtk_scrolled_window_set_child (self->profile_scroller, grid);
+    }
+}
+
+static void
+stop_working (LadleDataView *self)
+{
+  g_cancellable_cancel (self->working);
+  g_clear_object (&self->working);
+}
+
+static void
+arrange (LadleDataView *self)
+{
+  LadleShownRows *shown = self->grid != NULL ? ladle_row_grid_get_rows (self->grid) : NULL;
+  gboolean profiles = gtk_toggle_button_get_active (self->profiles);
+
+  stop_working (self);
+  gtk_stack_set_visible_child (self->stack,
+                               GTK_WIDGET (profiles ? self->profile_scroller : self->scroller));
+  if (shown != NULL
+      && (profiles || shown->arrangement.column >= 0
+          || *gtk_editable_get_text (self->search) != '\0'))
+    start_work (self, NULL, self->working = g_cancellable_new (), on_arranged);
+  else if (shown != NULL)
+    g_clear_pointer (&shown->order, g_array_unref);
+  if (shown != NULL)
+    ladle_grid_refresh (LADLE_GRID (self->grid));
+  update_status (self);
+}
+
+/* Up, then down, then as the rows came. */
+static void
+on_column_activated (LadleDataView *self, guint column)
+{
+  LadleArrangement *arrangement = &ladle_row_grid_get_rows (self->grid)->arrangement;
+  gboolean is_again = arrangement->column == (int) column;
+
+  *arrangement = (LadleArrangement){ is_again && arrangement->descending ? -1 : (int) column,
+                                     is_again && !arrangement->descending };
+  arrange (self);
+}
+
+static void
+on_scrolled (LadleDataView *self, GtkAdjustment *adjustment)
+{
+  if (gtk_adjustment_get_value (adjustment) > 0
+      && gtk_adjustment_get_value (adjustment) + 3 * gtk_adjustment_get_page_size (adjustment)
+             >= gtk_adjustment_get_upper (adjustment))
+    g_signal_emit_by_name (self, "wants-more");
+}
+
+static void
+on_exported (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!g_task_propagate_boolean (G_TASK (result), &error)
+      && gtk_widget_get_root (GTK_WIDGET (source)) != NULL)
+    ladle_ask (GTK_WIDGET (source), _ ("The Rows Were Not Exported"), error->message, NULL);
+}
+
+static void
+on_file_chosen (GFile *file, gpointer user_data)
+{
+  if (LADLE_DATA_VIEW (user_data)->grid != NULL)
+    start_work (user_data, file, NULL, on_exported);
+}
+
+static void export(GtkWidget *widget, const char *name, GVariant *for_spreadsheet)
+{
+  LADLE_DATA_VIEW (widget)->exports_for_spreadsheet = g_variant_get_boolean (for_spreadsheet);
+  ladle_choose_file (widget, _ ("Export Rows"), GTK_FILE_CHOOSER_ACTION_SAVE,
+                     &(LadleFileHints){ .name = _ ("rows.csv") }, on_file_chosen, widget);
+}
+
+static void
+find (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (LADLE_DATA_VIEW (widget)->search));
+}
+
+static gboolean
+have_same_columns (const LadleSchema *first, const LadleSchema *second)
+{
+  gboolean same = ladle_schema_match (first, second, NULL);
+
+  for (guint i = 0; same && i < first->n_fields; i++)
+    same = g_strcmp0 (first->fields[i].name, second->fields[i].name) == 0;
+  return same;
+}
+
+void
+ladle_data_view_set_rows (LadleDataView *self, LadleRowList *rows)
+{
+  LadleShownRows *shown = self->grid != NULL ? ladle_row_grid_get_rows (self->grid) : NULL;
+
+  if (rows != NULL && shown != NULL && have_same_columns (rows->fields, shown->rows->fields))
+    {
+      if (rows->n_rows < shown->rows->n_rows)
+        g_clear_pointer (&shown->order, g_array_unref);
+      ladle_row_list_free (shown->rows);
+      shown->rows = rows;
+    }
+  else
+    {
+      self->grid = rows != NULL ? ladle_row_grid_new (self->label, rows) : NULL;
+      gtk_scrolled_window_set_child (self->scroller, self->grid);
+      gtk_scrolled_window_set_child (self->profile_scroller, NULL);
+      if (rows != NULL)
+        ladle_connect (self->grid, "column-activated", on_column_activated, self);
+    }
+  arrange (self);
+}
+
+void
+ladle_data_view_add_control (LadleDataView *self, GtkWidget *widget)
+{
+  gtk_box_append (GTK_BOX (self->controls), widget);
+}
+
+void
+ladle_data_view_set_note (LadleDataView *self, const char *note, gboolean is_error)
+{
+  g_free (self->note);
+  self->note = g_strdup (note);
+  gtk_widget_set_css_classes (GTK_WIDGET (self->status),
+                              (const char *[]){ is_error ? "error" : "dim-label", NULL });
+  update_status (self);
+}
+
+static void
+ladle_data_view_dispose (GObject *object)
+{
+  stop_working (LADLE_DATA_VIEW (object));
+  LADLE_DATA_VIEW (object)->grid = NULL;
+  G_OBJECT_CLASS (ladle_data_view_parent_class)->dispose (object);
+}
+
+static void
+ladle_data_view_finalize (GObject *object)
+{
+  g_free (LADLE_DATA_VIEW (object)->label);
+  g_free (LADLE_DATA_VIEW (object)->note);
+  G_OBJECT_CLASS (ladle_data_view_parent_class)->finalize (object);
+}
+
+static void
+ladle_data_view_class_init (LadleDataViewClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = ladle_data_view_dispose;
+  G_OBJECT_CLASS (klass)->finalize = ladle_data_view_finalize;
+  g_signal_new ("wants-more", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "data.export", "b", export);
+  ladle_widget_class_add_command (GTK_WIDGET_CLASS (klass), "data.find", "<Control>f", find);
+}
+
+static GtkWidget *
+make_tools (LadleDataView *self)
+{
+  g_autoptr (GMenu) menu = g_menu_new ();
+  GtkWidget *tools = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 4);
+
+  g_menu_append (menu, _ ("Export CSV for _Spreadsheets…"), "data.export(true)");
+  g_menu_append (menu, _ ("Export _Exact CSV…"), "data.export(false)");
+  self->search = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("Search rows"),
+                               "width-chars", 8, "max-width-chars", 16, NULL);
+  self->profiles = GTK_TOGGLE_BUTTON (
+      ladle_icon_toggle_new ("ladle-step-univariatestats-symbolic", _ ("Profile Columns")));
+  ladle_widget_set_label (self->search, _ ("Search rows"));
+  gtk_box_append (GTK_BOX (tools), GTK_WIDGET (self->search));
+  gtk_box_append (GTK_BOX (tools), GTK_WIDGET (self->profiles));
+  gtk_box_append (GTK_BOX (tools), ladle_icon_menu_new ("document-save-symbolic", _ ("Export"),
+                                                        G_MENU_MODEL (menu)));
+  ladle_connect (self->search, "search-changed", arrange, self);
+  ladle_connect (self->profiles, "toggled", arrange, self);
+  return tools;
+}
+
+static void
+ladle_data_view_init (LadleDataView *self)
+{
+  GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
+
+  self->controls = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 4);
+  self->status = GTK_LABEL (ladle_label_new ("", "dim-label"));
+  self->tools = make_tools (self);
+  self->stack = GTK_STACK (gtk_stack_new ());
+  self->scroller = GTK_SCROLLED_WINDOW (ladle_scrolled_new (NULL));
+  self->profile_scroller = GTK_SCROLLED_WINDOW (ladle_scrolled_new (NULL));
+  gtk_stack_add_child (self->stack, GTK_WIDGET (self->scroller));
+  gtk_stack_add_child (self->stack, GTK_WIDGET (self->profile_scroller));
+  gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
+  gtk_widget_set_hexpand (GTK_WIDGET (self->status), TRUE);
+  gtk_widget_add_css_class (bar, "compact-bar");
+  gtk_box_append (GTK_BOX (bar), self->controls);
+  gtk_box_append (GTK_BOX (bar), GTK_WIDGET (self->status));
+  gtk_box_append (GTK_BOX (bar), self->tools);
+  gtk_box_append (GTK_BOX (self), bar);
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->stack));
+  ladle_connect (gtk_scrolled_window_get_vadjustment (self->scroller), "value-changed", on_scrolled,
+                 self);
+  update_status (self);
+}
+
+LadleDataView *
+ladle_data_view_new (const char *label)
+{
+  LadleDataView *self = g_object_new (LADLE_TYPE_DATA_VIEW, NULL);
+
+  self->label = g_strdup (label);
+  return self;
+}

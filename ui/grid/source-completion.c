@@ -1,0 +1,221 @@
+/* Feeds GtkSourceView's completion from one function. */
+
+#include "ui/grid/source-view.h"
+
+#define MOST_PROPOSALS 300
+
+#define LADLE_TYPE_PROPOSAL (ladle_completion_proposal_get_type ())
+G_DECLARE_FINAL_TYPE (LadleCompletionProposal, ladle_completion_proposal, LADLE,
+                      COMPLETION_PROPOSAL, GObject)
+
+struct _LadleCompletionProposal
+{
+  GObject parent_instance;
+
+  char *name;
+  char *text;
+  char *detail;
+};
+
+G_DEFINE_FINAL_TYPE_WITH_CODE (LadleCompletionProposal, ladle_completion_proposal, G_TYPE_OBJECT,
+                               G_IMPLEMENT_INTERFACE (GTK_SOURCE_TYPE_COMPLETION_PROPOSAL, NULL))
+
+static void
+ladle_completion_proposal_finalize (GObject *object)
+{
+  LadleCompletionProposal *self = LADLE_COMPLETION_PROPOSAL (object);
+
+  g_free (self->name);
+  g_free (self->text);
+  g_free (self->detail);
+  G_OBJECT_CLASS (ladle_completion_proposal_parent_class)->finalize (object);
+}
+
+static void
+ladle_completion_proposal_class_init (LadleCompletionProposalClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ladle_completion_proposal_finalize;
+}
+
+static void
+ladle_completion_proposal_init (LadleCompletionProposal *self)
+{
+}
+
+struct _LadleCompleter
+{
+  GObject parent_instance;
+
+  LadleCompleterFunc func;
+  gpointer user_data;
+  GtkWidget *view;
+  gboolean awaits; /* the cursor has not moved since it was filled */
+
+  gboolean is_requesting;
+  int requested_at; /* the start of the word for which Ctrl+Space was pressed, or -1 */
+
+  /* While it is being filled. */
+  char *word;
+  GPtrArray *found;
+  guint n_prefixed; /* those come first */
+};
+
+static void provider_init (GtkSourceCompletionProviderInterface *iface);
+
+G_DEFINE_FINAL_TYPE_WITH_CODE (LadleCompleter, ladle_completer, G_TYPE_OBJECT,
+                               G_IMPLEMENT_INTERFACE (GTK_SOURCE_TYPE_COMPLETION_PROVIDER,
+                                                      provider_init))
+
+void
+ladle_completer_add (LadleCompleter *self, const char *name, const char *text, const char *detail)
+{
+  g_autofree char *folded = g_utf8_casefold (name, -1);
+  const char *match = strstr (folded, self->word);
+  LadleCompletionProposal *proposal;
+
+  if (match == NULL || (match == folded ? self->n_prefixed : self->found->len) >= MOST_PROPOSALS)
+    return;
+  proposal = g_object_new (LADLE_TYPE_PROPOSAL, NULL);
+  proposal->name = g_strdup (name);
+  proposal->text = g_strdup (text);
+  proposal->detail = g_strdup (detail);
+  g_ptr_array_insert (self->found, match == folded ? (int) self->n_prefixed++ : -1, proposal);
+}
+
+static void
+refilter (GtkSourceCompletionProvider *provider, GtkSourceCompletionContext *context,
+          GListModel *store)
+{
+  LadleCompleter *self = LADLE_COMPLETER (provider);
+  g_autofree char *word = gtk_source_completion_context_get_word (context);
+  g_autofree char *folded = self->word = g_utf8_casefold (word, -1);
+  g_autoptr (GPtrArray) found = self->found = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autofree char *before = NULL;
+  GtkTextIter line;
+  GtkTextIter start;
+
+  gtk_source_completion_context_get_bounds (context, &start, NULL);
+  line = start;
+  gtk_text_iter_set_line_offset (&line, 0);
+  before = gtk_text_iter_get_text (&line, &start);
+  self->n_prefixed = 0;
+  self->awaits = TRUE;
+  if (gtk_text_iter_get_offset (&start) != self->requested_at && !self->is_requesting)
+    self->requested_at = -1;
+  else
+    self->requested_at = gtk_text_iter_get_offset (&start);
+  self->is_requesting = FALSE;
+  self->func (self, &(LadleCompleting){ before, self->requested_at >= 0 }, self->user_data);
+  g_list_store_splice (G_LIST_STORE (store), 0, g_list_model_get_n_items (store), found->pdata,
+                       found->len);
+}
+
+static GListModel *
+populate (GtkSourceCompletionProvider *provider, GtkSourceCompletionContext *context,
+          GError **error)
+{
+  GListModel *store = G_LIST_MODEL (g_list_store_new (LADLE_TYPE_PROPOSAL));
+
+  refilter (provider, context, store);
+  return store;
+}
+
+static void
+display (GtkSourceCompletionProvider *provider, GtkSourceCompletionContext *context,
+         GtkSourceCompletionProposal *proposal, GtkSourceCompletionCell *cell)
+{
+  GtkSourceCompletionColumn column = gtk_source_completion_cell_get_column (cell);
+  const LadleCompletionProposal *self = LADLE_COMPLETION_PROPOSAL (proposal);
+
+  gtk_source_completion_cell_set_text (
+      cell, column == GTK_SOURCE_COMPLETION_COLUMN_TYPED_TEXT ? self->name
+            : column == GTK_SOURCE_COMPLETION_COLUMN_AFTER    ? self->detail
+                                                              : NULL);
+}
+
+static void
+activate (GtkSourceCompletionProvider *provider, GtkSourceCompletionContext *context,
+          GtkSourceCompletionProposal *proposal)
+{
+  GtkTextBuffer *buffer = GTK_TEXT_BUFFER (gtk_source_completion_context_get_buffer (context));
+  GtkTextIter start;
+  GtkTextIter end;
+
+  gtk_source_completion_context_get_bounds (context, &start, &end);
+  gtk_text_buffer_begin_user_action (buffer);
+  gtk_text_buffer_delete (buffer, &start, &end);
+  gtk_text_buffer_insert (buffer, &start, LADLE_COMPLETION_PROPOSAL (proposal)->text, -1);
+  gtk_text_buffer_end_user_action (buffer);
+}
+
+static gboolean
+is_trigger (GtkSourceCompletionProvider *provider, const GtkTextIter *iter, gunichar character)
+{
+  return character == '.' || character == '{';
+}
+
+static void
+provider_init (GtkSourceCompletionProviderInterface *iface)
+{
+  iface->populate = populate;
+  iface->refilter = refilter;
+  iface->display = display;
+  iface->activate = activate;
+  iface->is_trigger = is_trigger;
+}
+
+static void
+ladle_completer_class_init (LadleCompleterClass *klass)
+{
+}
+
+static void
+ladle_completer_init (LadleCompleter *self)
+{
+  self->requested_at = -1;
+}
+
+static void
+show (LadleCompleter *self)
+{
+  gtk_source_completion_show (gtk_source_view_get_completion (GTK_SOURCE_VIEW (self->view)));
+}
+
+/* GtkSourceView does not tell of a request that comes while typing has begun a list. */
+static gboolean
+request (GtkWidget *view, GVariant *arguments, gpointer self)
+{
+  LADLE_COMPLETER (self)->is_requesting = TRUE;
+  show (self);
+  return TRUE;
+}
+
+void
+ladle_completer_refresh (LadleCompleter *self)
+{
+  if (self->awaits && gtk_widget_has_focus (self->view))
+    show (self);
+}
+
+static void
+stop_awaiting (LadleCompleter *self)
+{
+  self->awaits = FALSE;
+}
+
+LadleCompleter *
+ladle_completer_new (GtkWidget *view, LadleCompleterFunc func, gpointer user_data)
+{
+  g_autoptr (LadleCompleter) self = g_object_new (LADLE_TYPE_COMPLETER, NULL);
+  GtkSourceCompletion *completion = gtk_source_view_get_completion (GTK_SOURCE_VIEW (view));
+
+  self->func = func;
+  self->user_data = user_data;
+  self->view = view;
+  g_object_set (completion, "show-icons", FALSE, "page-size", 8, NULL);
+  gtk_source_completion_add_provider (completion, GTK_SOURCE_COMPLETION_PROVIDER (self));
+  ladle_connect (gtk_text_view_get_buffer (GTK_TEXT_VIEW (view)), "notify::cursor-position",
+                 stop_awaiting, self);
+  ladle_widget_add_shortcut (view, "<Control>space", gtk_callback_action_new (request, self, NULL));
+  return self;
+}

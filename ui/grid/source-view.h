@@ -1,0 +1,39 @@
+/* Text of many lines, in the colours of the theme and with completion. */
+
+#pragma once
+
+#include <gtksourceview/gtksource.h>
+
+#include "ui/grid/widgets.h"
+
+/* @language is the id of one of GtkSourceView's, or NULL for prose. */
+GtkWidget *ladle_source_view_new (const char *language, const char *label);
+char *ladle_source_view_dup_text (GtkWidget *view);
+/* It does nothing if that is the text already. @text may be NULL. */
+void ladle_source_view_set_text (GtkWidget *view, const char *text);
+/* Underlines the word at the character @offset and puts the cursor there, until the next edit. */
+void ladle_source_view_mark_error (GtkWidget *view, int offset);
+
+/* source-completion.c */
+
+#define LADLE_TYPE_COMPLETER (ladle_completer_get_type ())
+G_DECLARE_FINAL_TYPE (LadleCompleter, ladle_completer, LADLE, COMPLETER, GObject)
+
+typedef struct
+{
+  const char *before;    /* the line up to the word being typed */
+  gboolean is_requested; /* with Ctrl+Space, and not just by typing */
+} LadleCompleting;
+
+/* Calls ladle_completer_add() for each suggestion. */
+typedef void (*LadleCompleterFunc) (LadleCompleter *completer, const LadleCompleting *completing,
+                                    gpointer user_data);
+
+/* It belongs to @view. */
+LadleCompleter *ladle_completer_new (GtkWidget *view, LadleCompleterFunc func, gpointer user_data);
+/* Offers @name if it holds the word being typed. @text is what it inserts, and @detail may be NULL.
+ */
+void ladle_completer_add (LadleCompleter *self, const char *name, const char *text,
+                          const char *detail);
+/* Asks for the suggestions again, if they are open. */
+void ladle_completer_refresh (LadleCompleter *self);

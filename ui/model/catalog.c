@@ -1,0 +1,134 @@
+#include "ui/model/catalog.h"
+#include "ui/model/database-task.h"
+#include "ui/model/editor-private.h"
+
+typedef struct
+{
+  LadleListing listing;
+  LadleEditor *editor;
+  LadleElement *connection; /* an edit of it makes another key */
+  GCancellable *cancellable;
+} Slot;
+
+typedef struct
+{
+  LadleCatalogKind kind;
+  char *schema;
+  char *table;
+} Question;
+
+static void
+free_slot (gpointer data)
+{
+  Slot *slot = data;
+
+  g_cancellable_cancel (slot->cancellable);
+  g_object_unref (slot->cancellable);
+  g_clear_pointer (&slot->connection, ladle_element_unref);
+  g_clear_pointer (&slot->listing.entries, g_ptr_array_unref);
+  g_clear_pointer (&slot->listing.quoter, ladle_database_unref);
+  g_free (slot->listing.problem);
+  g_free (slot);
+}
+
+static void
+free_question (gpointer data)
+{
+  g_free (((Question *) data)->schema);
+  g_free (((Question *) data)->table);
+  g_free (data);
+}
+
+static gpointer
+list (LadleDatabase *database, gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Question *question = data;
+
+  return ladle_database_list (database, question->kind, question->schema, question->table,
+                              cancellable, error);
+}
+
+static void
+on_listed (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GPtrArray) entries = g_task_propagate_pointer (G_TASK (result), &error);
+  Slot *slot = user_data;
+
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+  if (entries != NULL && slot->connection != NULL)
+    slot->listing.quoter = ladle_database_new (slot->connection, slot->editor->variables, &error);
+  if (error != NULL)
+    slot->listing.problem = g_utf8_make_valid (error->message, -1);
+  else if (slot->listing.quoter != NULL)
+    slot->listing.entries = g_steal_pointer (&entries);
+  g_signal_emit_by_name (slot->editor, "catalog-changed");
+}
+
+const LadleListing *
+ladle_editor_list (LadleEditor *self, const char *connection, LadleCatalogKind kind,
+                   const char *schema, const char *table)
+{
+  LadleElement *element = ladle_editor_find_connection (self, connection);
+  g_autofree char *key = g_strdup_printf ("%p\n%d\n%s\n%s", (gpointer) element, kind,
+                                          schema != NULL ? schema : "", table != NULL ? table : "");
+  Slot *slot;
+
+  if (self->listings == NULL)
+    self->listings = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_slot);
+  if ((slot = g_hash_table_lookup (self->listings, key)) == NULL)
+    {
+      Question question = { kind, g_strdup (schema), g_strdup (table) };
+
+      slot = g_memdup2 (&(Slot){ { NULL },
+                                 self,
+                                 element != NULL ? ladle_element_ref (element) : NULL,
+                                 g_cancellable_new () },
+                        sizeof *slot);
+      g_hash_table_insert (self->listings, g_steal_pointer (&key), slot);
+      ladle_database_work_async (self, connection,
+                                 &(LadleDatabaseWork){ list, g_memdup2 (&question, sizeof question),
+                                                       free_question,
+                                                       (GDestroyNotify) g_ptr_array_unref },
+                                 slot->cancellable, on_listed, slot);
+    }
+  return &slot->listing;
+}
+
+static gboolean
+is_for_connection (gpointer key, gpointer slot, gpointer connection)
+{
+  return ((Slot *) slot)->connection == connection;
+}
+
+gboolean
+ladle_editor_has_listed (LadleEditor *self, const char *connection)
+{
+  return self->listings != NULL
+         && g_hash_table_find (self->listings, is_for_connection,
+                               ladle_editor_find_connection (self, connection))
+                != NULL;
+}
+
+const LadleCatalogEntry *
+ladle_editor_find_table (LadleEditor *self, const char *connection, const char *schema,
+                         const char *table)
+{
+  for (LadleCatalogKind kind = LADLE_CATALOG_TABLES; kind <= LADLE_CATALOG_VIEWS; kind++)
+    {
+      const LadleListing *tables = ladle_editor_list (self, connection, kind, schema, NULL);
+
+      for (guint i = 0; i < ladle_listing_count (tables); i++)
+        if (ladle_names_equal (((LadleCatalogEntry *) tables->entries->pdata[i])->name, table))
+          return tables->entries->pdata[i];
+    }
+  return NULL;
+}
+
+void
+ladle_editor_forget_listings (LadleEditor *self)
+{
+  g_clear_pointer (&self->listings, g_hash_table_unref);
+  g_signal_emit_by_name (self, "catalog-changed");
+}

@@ -1,0 +1,387 @@
+/* The explorer's tree, which is made anew from the rows that are open and the servers' answers. */
+
+#include "ui/window/explorer-private.h"
+
+#define MOST_CHILDREN 250
+#define INDENT 12
+#define ITEM_KEY "ladle-item"
+
+G_DEFINE_FINAL_TYPE (LadleExplorer, ladle_explorer, GTK_TYPE_BOX)
+
+static const LadleExplored *
+get_item (gpointer row)
+{
+  return row != NULL ? g_object_get_data (row, ITEM_KEY) : NULL;
+}
+
+static gboolean
+is_open (LadleExplorer *self, const LadleExplored *item)
+{
+  return g_hash_table_contains (self->opened, item->path);
+}
+
+static LadleExplored
+make_child (const LadleExplored *parent, const char *name, gboolean can_open)
+{
+  g_autofree char *path = g_strconcat (parent->path, "\n", name, NULL);
+  LadleExplored child = *parent;
+
+  child.path = g_intern_string (path);
+  child.can_open = can_open;
+  return child;
+}
+
+static void
+show_menu_at (LadleExplorer *self, GtkWidget *widget)
+{
+  const LadleExplored *item = get_item (gtk_widget_get_ancestor (widget, GTK_TYPE_LIST_BOX_ROW));
+  double x;
+  double y;
+
+  gtk_widget_translate_coordinates (widget, GTK_WIDGET (self), gtk_widget_get_width (widget) / 2.0,
+                                    gtk_widget_get_height (widget), &x, &y);
+  if (item != NULL && item->can_open && (item->table != NULL || item->schema == NULL))
+    ladle_explorer_show_menu (self, item, x, y);
+}
+
+static GdkContentProvider *
+on_drag_prepare (LadleExplorer *self, double x, double y, GtkEventController *source)
+{
+  GtkWidget *row = gtk_event_controller_get_widget (source);
+  g_autoptr (GdkPaintable)
+      picture = gtk_widget_paintable_new (gtk_list_box_row_get_child (GTK_LIST_BOX_ROW (row)));
+  GVariant *table = ladle_explorer_describe_table (self, get_item (row));
+
+  gtk_drag_source_set_icon (GTK_DRAG_SOURCE (source), picture, 8, 8);
+  return table != NULL ? gdk_content_provider_new_typed (G_TYPE_VARIANT, table) : NULL;
+}
+
+static void
+add_commands (LadleExplorer *self, GtkWidget *row, const LadleExplored *item, const char *title)
+{
+  g_autofree char *label = g_strdup_printf (_ ("Menu for %s"), title);
+  GtkWidget *button = ladle_icon_button_new ("view-more-symbolic", label);
+  GtkEventController *source;
+
+  gtk_box_append (GTK_BOX (gtk_list_box_row_get_child (GTK_LIST_BOX_ROW (row))), button);
+  ladle_connect (button, "clicked", show_menu_at, self);
+  if (item->table == NULL)
+    return;
+  source = GTK_EVENT_CONTROLLER (gtk_drag_source_new ());
+  ladle_connect (source, "prepare", on_drag_prepare, self);
+  gtk_widget_add_controller (row, source);
+}
+
+static GtkWidget *
+add_row (LadleExplorer *self, const LadleExplored *item, const char *icon, const char *title,
+         const char *detail)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", item->can_open,
+                                 "tooltip-text", detail, NULL);
+  GtkWidget *trailer = ladle_label_new (detail, "detail");
+  g_autofree char *label = g_strjoin (", ", title, detail, NULL);
+  int depth = 0;
+
+  for (const char *c = item->path; (c = strchr (c, '\n')) != NULL; c++)
+    depth++;
+  gtk_widget_set_margin_start (box, depth * INDENT);
+  gtk_widget_set_hexpand (trailer, TRUE);
+  gtk_label_set_max_width_chars (GTK_LABEL (trailer), 1);
+  if (item->can_open)
+    {
+      gtk_box_append (GTK_BOX (box),
+                      gtk_image_new_from_icon_name (is_open (self, item) ? "pan-down-symbolic"
+                                                                         : "pan-end-symbolic"));
+      gtk_accessible_update_state (GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_STATE_EXPANDED,
+                                   is_open (self, item), -1);
+    }
+  gtk_box_append (GTK_BOX (box), gtk_image_new_from_icon_name (icon));
+  gtk_box_append (GTK_BOX (box), ladle_label_new (title, NULL));
+  gtk_box_append (GTK_BOX (box), trailer);
+  ladle_widget_set_label (row, label);
+  g_object_set_data_full (G_OBJECT (row), ITEM_KEY, g_memdup2 (item, sizeof *item), g_free);
+  gtk_list_box_append (self->list, row);
+  return row;
+}
+
+static void
+add_remark (LadleExplorer *self, const LadleExplored *parent, const char *text, const char *style)
+{
+  LadleExplored item = make_child (parent, "", FALSE);
+  GtkWidget *box = gtk_list_box_row_get_child (
+      GTK_LIST_BOX_ROW (add_row (self, &item, NULL, text, NULL)));
+
+  g_object_set (gtk_widget_get_next_sibling (gtk_widget_get_first_child (box)), "wrap", TRUE,
+                "wrap-mode", PANGO_WRAP_WORD_CHAR, "lines", 8, "css-classes",
+                (const char *[]){ style, NULL }, NULL);
+}
+
+/* With no entries yet, it says why. */
+static const LadleListing *
+list_or_remark (LadleExplorer *self, const LadleExplored *parent, LadleCatalogKind kind)
+{
+  const LadleListing *listing = ladle_editor_list (self->editor, parent->connection, kind,
+                                                   parent->schema, parent->table);
+
+  if (listing->entries == NULL)
+    add_remark (self, parent, listing->problem != NULL ? listing->problem : _ ("Loading…"),
+                listing->problem != NULL ? "error" : "dim-label");
+  return listing->entries != NULL ? listing : NULL;
+}
+
+static void
+add_parts (LadleExplorer *self, const LadleExplored *table)
+{
+  static const struct
+  {
+    LadleCatalogKind kind;
+    const char *icon;
+  } groups[] = { { LADLE_CATALOG_COLUMNS, "ladle-column-symbolic" },
+                 { LADLE_CATALOG_KEYS, "ladle-key-symbolic" },
+                 { LADLE_CATALOG_INDEXES, "ladle-step-sortrows-symbolic" } };
+  const LadleListing *parts;
+
+  for (guint i = 0;
+       i < G_N_ELEMENTS (groups) && (parts = list_or_remark (self, table, groups[i].kind)) != NULL;
+       i++)
+    for (guint j = 0; j < parts->entries->len; j++)
+      {
+        const LadleCatalogEntry *part = parts->entries->pdata[j];
+        LadleExplored item = make_child (table, part->name, FALSE);
+
+        add_row (self, &item, groups[i].icon, part->name, part->detail);
+      }
+}
+
+static gboolean
+matches (LadleExplorer *self, const char *name)
+{
+  g_autofree char *folded = g_utf8_casefold (name, -1);
+
+  return strstr (folded, self->query) != NULL;
+}
+
+static void
+add_tables (LadleExplorer *self, const LadleExplored *parent)
+{
+  const LadleListing *tables;
+  guint n_shown = 0;
+
+  for (LadleCatalogKind kind = LADLE_CATALOG_TABLES;
+       kind <= LADLE_CATALOG_VIEWS && (tables = list_or_remark (self, parent, kind)) != NULL;
+       kind++)
+    for (guint i = 0; i < tables->entries->len; i++)
+      {
+        const char *name = ((LadleCatalogEntry *) tables->entries->pdata[i])->name;
+        LadleExplored item;
+
+        if (!matches (self, name) || n_shown++ >= MOST_CHILDREN)
+          continue;
+        item = make_child (parent, name, TRUE);
+        item.table = g_intern_string (name);
+        add_commands (self,
+                      add_row (self, &item,
+                               kind == LADLE_CATALOG_TABLES ? "ladle-step-datagrid-symbolic"
+                                                            : "ladle-view-symbolic",
+                               name, kind == LADLE_CATALOG_VIEWS ? _ ("View") : NULL),
+                      &item, name);
+        if (is_open (self, &item))
+          add_parts (self, &item);
+      }
+  if (n_shown > MOST_CHILDREN)
+    add_remark (self, parent, _ ("Search to find the other tables"), "dim-label");
+}
+
+static gboolean
+has_match (LadleExplorer *self, const LadleExplored *schema)
+{
+  for (LadleCatalogKind kind = LADLE_CATALOG_TABLES; kind <= LADLE_CATALOG_VIEWS; kind++)
+    {
+      const LadleListing *tables = ladle_editor_list (self->editor, schema->connection, kind, NULL,
+                                                      NULL);
+
+      for (guint i = 0; i < ladle_listing_count (tables); i++)
+        {
+          const LadleCatalogEntry *table = tables->entries->pdata[i];
+
+          if (g_strcmp0 (table->detail, schema->schema) == 0 && matches (self, table->name))
+            return TRUE;
+        }
+    }
+  return FALSE;
+}
+
+static void
+add_schemas (LadleExplorer *self, const LadleExplored *connection)
+{
+  const LadleListing *schemas = list_or_remark (self, connection, LADLE_CATALOG_SCHEMAS);
+
+  if (schemas != NULL && schemas->entries->len == 0)
+    add_tables (self, connection);
+  for (guint i = 0; schemas != NULL && i < schemas->entries->len; i++)
+    {
+      const char *name = ((LadleCatalogEntry *) schemas->entries->pdata[i])->name;
+      LadleExplored item = make_child (connection, name, TRUE);
+
+      item.schema = g_intern_string (name);
+      if (*self->query != '\0' && has_match (self, &item))
+        g_hash_table_add (self->opened, (gpointer) item.path);
+      if (*self->query == '\0' || is_open (self, &item))
+        add_row (self, &item, "folder-symbolic", name, NULL);
+      if (is_open (self, &item))
+        add_tables (self, &item);
+    }
+}
+
+static void
+add_connections (LadleExplorer *self)
+{
+  g_autoptr (GPtrArray) connections = ladle_editor_list_connections (self->editor);
+
+  for (guint i = 0; i < connections->len; i++)
+    {
+      const char *name = g_intern_string (ladle_element_get_text (connections->pdata[i], "name"));
+      LadleExplored item = { name, .path = name, .can_open = TRUE };
+
+      add_commands (self,
+                    add_row (self, &item, "ladle-database-symbolic", name,
+                             ladle_editor_is_shared (self->editor, name) ? _ ("Shared") : NULL),
+                    &item, name);
+      if (is_open (self, &item))
+        add_schemas (self, &item);
+    }
+}
+
+static void
+refill (LadleExplorer *self)
+{
+  const LadleExplored *focused = get_item (gtk_widget_get_focus_child (GTK_WIDGET (self->list)));
+  const char *path = focused != NULL ? focused->path : NULL;
+  GtkListBoxRow *row;
+
+  ladle_widget_remove_children (GTK_WIDGET (self->list));
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "explorer.new", self->editor != NULL);
+  if (self->editor == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
+    return;
+  g_free (self->query);
+  self->query = g_utf8_casefold (gtk_editable_get_text (self->entry), -1);
+  add_connections (self);
+  for (int i = 0; path != NULL && (row = gtk_list_box_get_row_at_index (self->list, i)) != NULL;
+       i++)
+    if (get_item (row)->path == path)
+      gtk_widget_grab_focus (GTK_WIDGET (row));
+}
+
+static void
+on_row_activated (LadleExplorer *self, GtkListBoxRow *row)
+{
+  if (!g_hash_table_remove (self->opened, get_item (row)->path))
+    g_hash_table_add (self->opened, (gpointer) get_item (row)->path);
+  gtk_widget_grab_focus (GTK_WIDGET (row));
+  refill (self);
+}
+
+static void
+on_secondary_click (LadleExplorer *self, int n_presses, double x, double y)
+{
+  GtkListBoxRow *row = gtk_list_box_get_row_at_y (self->list, (int) y);
+
+  if (row != NULL)
+    show_menu_at (self, GTK_WIDGET (row));
+}
+
+static void
+show_focused_menu (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  GtkWidget *row = gtk_widget_get_focus_child (GTK_WIDGET (LADLE_EXPLORER (widget)->list));
+
+  if (row != NULL)
+    show_menu_at (LADLE_EXPLORER (widget), row);
+}
+
+static void
+on_mapped (LadleExplorer *self)
+{
+  if (self->editor != NULL && gtk_widget_get_mapped (GTK_WIDGET (self)))
+    ladle_editor_load_shared_connections (self->editor);
+  refill (self);
+}
+
+void
+ladle_explorer_set_editor (LadleExplorer *self, LadleEditor *editor)
+{
+  if (editor == self->editor)
+    return;
+  if (self->editor != NULL)
+    g_signal_handlers_disconnect_by_data (self->editor, self);
+  g_set_object (&self->editor, editor);
+  /* Another file's connection of the same name may lead elsewhere. */
+  g_hash_table_remove_all (self->opened);
+  if (editor != NULL)
+    {
+      ladle_connect (editor, "changed", refill, self);
+      ladle_connect (editor, "catalog-changed", refill, self);
+    }
+  on_mapped (self);
+}
+
+static gboolean
+ladle_explorer_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (LADLE_EXPLORER (widget)->entry));
+}
+
+static void
+ladle_explorer_finalize (GObject *object)
+{
+  LadleExplorer *self = LADLE_EXPLORER (object);
+
+  g_cancellable_cancel (self->cancellable);
+  g_object_unref (self->cancellable);
+  g_clear_object (&self->editor);
+  g_hash_table_unref (self->opened);
+  g_free (self->query);
+  G_OBJECT_CLASS (ladle_explorer_parent_class)->finalize (object);
+}
+
+static void
+ladle_explorer_class_init (LadleExplorerClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ladle_explorer_finalize;
+  GTK_WIDGET_CLASS (klass)->grab_focus = ladle_explorer_grab_focus;
+  ladle_widget_class_add_command (GTK_WIDGET_CLASS (klass), "explorer.menu", "Menu|<Shift>F10",
+                                  show_focused_menu);
+  ladle_explorer_class_install_actions (GTK_WIDGET_CLASS (klass));
+}
+
+static void
+ladle_explorer_init (LadleExplorer *self)
+{
+  GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 2);
+  GtkEventController *click = g_object_new (GTK_TYPE_GESTURE_CLICK, "button", GDK_BUTTON_SECONDARY,
+                                            NULL);
+
+  self->opened = g_hash_table_new (NULL, NULL);
+  self->cancellable = g_cancellable_new ();
+  self->entry = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("Search tables"),
+                              "hexpand", TRUE, NULL);
+  self->list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, "css-classes",
+                             (const char *[]){ "navigation-sidebar", "explorer", NULL }, NULL);
+  gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
+  ladle_widget_set_margin (bar, 6);
+  ladle_widget_set_label (self->entry, _ ("Search tables"));
+  ladle_widget_set_label (self->list, _ ("Connections and tables"));
+  gtk_box_append (GTK_BOX (bar), GTK_WIDGET (self->entry));
+  gtk_box_append (GTK_BOX (bar), ladle_action_button_new ("list-add-symbolic", _ ("New Connection"),
+                                                          "explorer.new"));
+  gtk_box_append (GTK_BOX (self), bar);
+  gtk_box_append (GTK_BOX (self),
+                  g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->list, "vexpand", TRUE,
+                                "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
+  gtk_widget_add_controller (GTK_WIDGET (self->list), click);
+  ladle_connect (click, "pressed", on_secondary_click, self);
+  ladle_connect (self->entry, "search-changed", refill, self);
+  ladle_connect (self->list, "row-activated", on_row_activated, self);
+  g_signal_connect (self, "map", G_CALLBACK (on_mapped), NULL);
+}
