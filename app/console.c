@@ -15,6 +15,7 @@ static struct
   GMutex lock;
   FILE *file;
   gboolean shows_progress;
+  gboolean spares_output;
 } console;
 
 typedef struct
@@ -41,15 +42,16 @@ write_message (LadleLogLevel level, const char *subject, const char *message, gp
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&console.lock);
 
   show_progress (NULL);
-  fputs (lines, level == LADLE_LOG_ERROR ? stderr : stdout);
+  fputs (lines, level == LADLE_LOG_ERROR || console.spares_output ? stderr : stdout);
   if (console.file != NULL)
     fputs (lines, console.file);
   fflush (NULL);
 }
 
 LadleLog *
-ladle_console_log_new (LadleLogLevel level)
+ladle_console_log_new (LadleLogLevel level, gboolean spares_output)
 {
+  console.spares_output = spares_output;
   return ladle_log_new (level, write_message, NULL, NULL);
 }
 

@@ -4,7 +4,8 @@
 
 #include "run/run.h"
 
-LadleLog *ladle_console_log_new (LadleLogLevel level);
+/* If it @spares_output, all of it goes to standard error. */
+LadleLog *ladle_console_log_new (LadleLogLevel level, gboolean spares_output);
 /* From now on, the log is appended to @path too. */
 gboolean ladle_console_open_file (const char *path, GError **error);
 

@@ -1,6 +1,6 @@
 pan = executable(
   'ladle-pan',
-  ['command-line.c', 'console.c', 'pan.c'],
+  ['command-line.c', 'console.c', 'pan.c', 'report.c'],
   dependencies: engine_dep,
   install: true,
 )

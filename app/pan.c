@@ -8,9 +8,11 @@
 #include "command-line.h"
 #include "console.h"
 #include "document/check.h"
+#include "report.h"
 #include "run/process.h"
 
 #define SUBJECT "Pan"
+#define PREVIEW_ROWS 100
 
 typedef enum
 {
@@ -32,6 +34,9 @@ static const LadleFlag flags[] = {
   { "initialDir", "FOLDER", N_ ("Where a relative -file starts") },
   { "check", NULL, N_ ("Lists the problems of a transformation or job, and runs nothing") },
   { "listparam", NULL, N_ ("Lists the parameters, and runs nothing") },
+  { "preview", "STEP", N_ ("Prints the step’s first rows as CSV, and changes nothing") },
+  { "rows", "N", N_ ("How many rows -preview prints; 100 if it is not given") },
+  { "report", "FILE", N_ ("Writes the final counters to this file as JSON") },
   { "metrics", NULL, N_ ("Logs how long each step took") },
   { "version", NULL, N_ ("Shows the version") },
   { "help", NULL, N_ ("Shows this text") },
@@ -147,12 +152,48 @@ log_times (LadleRun *run, LadleLog *log)
     }
 }
 
+static Status
+preview (LadleGraph *graph, LadleVariables *variables, const LadleCommandLine *line, LadleLog *log)
+{
+  const char *step = ladle_command_line_get (line, "preview");
+  const char *rows = ladle_command_line_get (line, "rows");
+  g_autoptr (GPtrArray)
+      upstream = ladle_graph_sort_upstream (graph, ladle_graph_find_node (graph, step));
+  g_autofree char *unfilled = ladle_nodes_describe_unfilled (graph, upstream, variables);
+  g_autoptr (LadlePreviewer) previewer = ladle_previewer_new ();
+  g_autoptr (LadlePreview) result = NULL;
+  g_autoptr (GError) error = NULL;
+  guint64 n_rows = PREVIEW_ROWS;
+
+  if (step == NULL)
+    return fail (log, STATUS_BAD_OPTION, _ ("No step is named; use -preview=STEP"));
+  if (rows != NULL && !g_ascii_string_to_unsigned (rows, 10, 1, G_MAXINT, &n_rows, &error))
+    {
+      g_prefix_error_literal (&error, "-rows: ");
+      return fail (log, STATUS_BAD_OPTION, error->message);
+    }
+  if (unfilled != NULL)
+    ladle_log_write (log, LADLE_LOG_MINIMAL, SUBJECT, "%s", unfilled);
+  result = ladle_previewer_fetch (
+      previewer,
+      &(LadlePreviewRequest){ graph, variables, step, (guint) n_rows,
+                              .arguments = (const char *const *) line->arguments->pdata },
+      NULL);
+  if (result->rows != NULL && !ladle_print_rows (result->rows, &error))
+    return fail (log, STATUS_ERRORS, error->message);
+  return result->problem != NULL ? fail (
+             log, result->was_refused ? STATUS_CANNOT_START : STATUS_ERRORS, result->problem)
+                                 : STATUS_SUCCESS;
+}
+
 static int
 execute (LadleGraph *graph, LadleVariables *variables, const LadleCommandLine *line, LadleLog *log)
 {
   g_autoptr (LadleRun) run = ladle_run_new (graph, variables, log);
   g_autofree char *chosen_code = ladle_variables_dup (variables, "KETTLE_TRANS_PAN_JVM_EXIT_CODE");
   gint64 start_time = g_get_monotonic_time ();
+  const char *report = ladle_command_line_get (line, "report");
+  g_autoptr (GError) error = NULL;
   gint64 status = STATUS_ERRORS;
   LadleRunOutcome outcome;
   gboolean interrupted;
@@ -164,6 +205,13 @@ execute (LadleGraph *graph, LadleVariables *variables, const LadleCommandLine *l
   ladle_log_write (log, LADLE_LOG_MINIMAL, SUBJECT, _ ("Processing ended after %.2f seconds."),
                    (double) (g_get_monotonic_time () - start_time) / G_USEC_PER_SEC);
 
+  if (report != NULL
+      && !ladle_write_report (report, run, outcome, g_get_monotonic_time () - start_time, &error))
+    {
+      fail (log, STATUS_UNEXPECTED, error->message);
+      if (outcome == LADLE_RUN_SUCCEEDED)
+        return STATUS_UNEXPECTED;
+    }
   if (interrupted && outcome == LADLE_RUN_STOPPED)
     return fail (log, STATUS_ERRORS, _ ("A signal stopped the run"));
   if (outcome != LADLE_RUN_FAILED)
@@ -196,6 +244,8 @@ use_file (const LadleCommandLine *line, LadleLog *log)
     return check (graph, variables);
   if (ladle_document_get_kind (document) == LADLE_DOCUMENT_JOB)
     return fail (log, STATUS_ERRORS, _ ("This file is a job, and running jobs is unsupported"));
+  if (g_hash_table_contains (line->values, "preview"))
+    return preview (graph, variables, line, log);
   return ladle_command_line_has (line, "listparam") ? (int) list_parameters (graph, line)
                                                     : execute (graph, variables, line, log);
 }
@@ -235,7 +285,8 @@ main (int argc, char **argv)
   g_set_prgname ("ladle-pan");
   ladle_command_line_parse (&line, flags, argv, &error);
   level = ladle_command_line_get (&line, "level");
-  log = ladle_console_log_new (ladle_log_level_from_name (level != NULL ? level : "Basic"));
+  log = ladle_console_log_new (ladle_log_level_from_name (level != NULL ? level : "Basic"),
+                               ladle_command_line_get (&line, "preview") != NULL);
   if (error != NULL)
     return fail (log, STATUS_BAD_OPTION, error->message);
 

@@ -26,7 +26,6 @@
     <file>icons/scalable/actions/ladle-running-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-runto-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-sidebar-symbolic.svg</file>
-    <file>icons/scalable/actions/ladle-slow-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-abort-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-analyticquery-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-append-symbolic.svg</file>

@@ -9,6 +9,7 @@ subdir('document')
 subdir('functions')
 subdir('db')
 subdir('run')
+subdir('debug')
 subdir('steps')
 
 engine_includes = [include_directories('.'), config_include]

@@ -1,5 +1,7 @@
 """ladle-pan as a script meets it: options, exit codes, the log and signals."""
 
+import csv
+import json
 import os
 import pty
 import shutil
@@ -30,6 +32,25 @@ class Pan(unittest.TestCase):
 
     def replace(self, old, new):
         self.file.write_text(self.file.read_text().replace(old, new))
+
+    def test_preview_prints_rows_and_changes_nothing(self):
+        before = sorted(self.folder.iterdir())
+        result = self.pan("-file=load-orders.ktr", "-preview=Write paid_orders", "-rows=2")
+        self.assertEqual((result.returncode, result.stderr), (0, ""))
+        rows = list(csv.DictReader(result.stdout.splitlines()))
+        self.assertEqual([row["status"] for row in rows], ["paid", "paid"])
+        self.assertEqual(sorted(self.folder.iterdir()), before)
+        result = self.pan("-file=load-orders.ktr", "-preview=Nowhere")
+        self.assertEqual((result.returncode, result.stdout), (3, ""))
+        self.assertIn("Nowhere", result.stderr)
+        self.assertEqual(self.pan(f"-file={self.file}", "-preview=x", "-rows=no").returncode, 8)
+
+    def test_report_has_the_counters(self):
+        self.file.write_text(ENDLESS.replace("900000000000000", "7").replace("Rows", '行"\\'))
+        self.assertEqual(self.pan(f"-file={self.file}", "-report=report.json").returncode, 0)
+        report = json.loads((self.folder / "report.json").read_text("utf-8"))
+        self.assertEqual(report["outcome"], "succeeded")
+        self.assertEqual([(s["name"], s["written"]) for s in report["steps"]], [('行"\\', 7)])
 
     def start_endless(self, output):
         self.file.write_text(ENDLESS)

@@ -33,6 +33,7 @@ struct _LadleDatabase
   GCancellable *cancellable; /* of the call under way */
   gulong interrupter;
   gboolean in_transaction;
+  gboolean only_reads;
   gssize error_offset;    /* where in its SQL the server placed the last error, or -1 */
   LadleCursor *streaming; /* the cursor that the connection is busy with */
   gpointer loading;       /* the bulk load that it is busy with */
@@ -146,6 +147,11 @@ LadleValue ladle_database_adapt_value (LadleDatabase *self, const LadleField *fi
 /* The value of a parameter, adapted so. */
 LadleValue ladle_statement_get_value (const LadleStatement *self, guint index,
                                       const LadleValue *values);
+/* Fails unless @sql only reads, apart from a first statement that is merely explained. Some servers
+ * commit by themselves before a CREATE or a DROP, even in a read-only transaction. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_sql_check_reading (const LadleDialect *dialect,
+                                                            const char *sql, gboolean explains,
+                                                            GError **error);
 /* Fails unless there is a parameter for each "?". */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_statement_check (LadleStatement *self, GError **error);
 

@@ -97,6 +97,9 @@ ladle_statement_check (LadleStatement *self, GError **error)
                       ? self->parameters->len
                       : ladle_sql_count_marks (self->database->dialect, self->sql->str);
 
+  if (!self->is_checked && self->database->only_reads
+      && !ladle_sql_check_reading (self->database->dialect, self->sql->str, FALSE, error))
+    return FALSE;
   self->is_checked = n_marks == self->parameters->len;
   return self->is_checked
          || ladle_fail (

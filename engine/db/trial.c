@@ -6,9 +6,9 @@
 #define READING_STATEMENT \
   "^([({]|(SELECT|WITH|VALUES|TABLE|SHOW|DESC|DESCRIBE|EXPLAIN|PRAGMA|CALL|EXEC|EXECUTE|DECLARE|SET)\\b)"
 
-/* Some servers commit by themselves before a CREATE or a DROP, even in a read-only transaction. */
-static gboolean
-check_statements (const LadleDialect *dialect, const char *sql, gboolean explains, GError **error)
+gboolean
+ladle_sql_check_reading (const LadleDialect *dialect, const char *sql, gboolean explains,
+                         GError **error)
 {
   g_auto (GStrv) statements = ladle_sql_split (dialect, sql, TRUE);
 
@@ -30,17 +30,24 @@ execute_filled (LadleDatabase *self, const char *template, const char *sql, GErr
   return filled == NULL || ladle_database_execute (self, filled, self->cancellable, error);
 }
 
-static gboolean
-begin_reading (LadleDatabase *self, gboolean explains, GError **error)
+gboolean
+ladle_database_begin_reading (LadleDatabase *self, GCancellable *cancellable, GError **error)
 {
-  const LadleDialect *dialect = self->dialect;
+  g_autoptr (LadleDatabaseCall) call = ladle_database_enter (self, cancellable);
 
-  /* Oracle writes a plan into a table of the session's. */
-  if (explains && dialect->before_plan != NULL)
-    return ladle_database_begin (self, self->cancellable, error);
-  return execute_filled (self, dialect->read_only_session, "", error)
-         && ladle_database_begin (self, self->cancellable, error)
-         && execute_filled (self, dialect->read_only_transaction, "", error);
+  self->only_reads = TRUE;
+  return execute_filled (call, self->dialect->read_only_session, "", error)
+         && ladle_database_begin (call, cancellable, error)
+         && execute_filled (call, self->dialect->read_only_transaction, "", error);
+}
+
+/* Oracle writes a plan into a table of the session's. */
+static gboolean
+begin (LadleDatabase *self, gboolean explains, GError **error)
+{
+  return (explains && self->dialect->before_plan != NULL
+              ? ladle_database_begin
+              : ladle_database_begin_reading) (self, self->cancellable, error);
 }
 
 LadleCursor *
@@ -60,8 +67,8 @@ ladle_database_try_query (LadleDatabase *self, const char *sql, gboolean explain
                    _ ("Showing a plan is unsupported on %s"), self->dialect->name);
       return NULL;
     }
-  if (!check_statements (self->dialect, sql, explains, error)
-      || !begin_reading (call, explains, error)
+  if (!ladle_sql_check_reading (self->dialect, sql, explains, error)
+      || !begin (call, explains, error)
       || (explains && !execute_filled (call, self->dialect->before_plan, sql, error)))
     return NULL;
   query = ladle_sql_fill (template, sql, NULL);

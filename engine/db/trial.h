@@ -7,6 +7,11 @@
 
 #include "db/database.h"
 
+/* Opens such a transaction. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_database_begin_reading (LadleDatabase *self,
+                                                                 GCancellable *cancellable,
+                                                                 GError **error);
+
 /* With @explains, the rows are the query's plan. See ladle_database_query(). An error's offset is
  * within @sql. */
 LadleCursor *ladle_database_try_query (LadleDatabase *self, const char *sql, gboolean explains,

@@ -241,6 +241,20 @@ ladle_graph_find_unsupported (LadleGraph *graph, LadleVariables *variables)
   return check_graph (graph, variables, TRUE, NULL);
 }
 
+GPtrArray *
+ladle_node_find_unsupported (LadleGraph *graph, const LadleNode *node, LadleVariables *variables)
+{
+  LadleCheck self = { g_ptr_array_new_with_free_func (free_problem), graph, variables, node };
+  g_autoptr (LadleFieldResolver)
+      resolver = ladle_field_resolver_new (graph, variables, FALSE, NULL);
+
+  check_node (&self, resolver);
+  for (guint i = self.problems->len; i-- > 0;)
+    if (((LadleProblem *) self.problems->pdata[i])->severity != LADLE_PROBLEM_UNSUPPORTED)
+      g_ptr_array_remove_index (self.problems, i);
+  return self.problems;
+}
+
 void
 ladle_check_report_error (LadleCheck *self, const char *option, int row, const GError *error)
 {

@@ -28,6 +28,10 @@ GPtrArray *ladle_graph_check (LadleGraph *graph, LadleVariables *variables,
 /* Only the problems that refuse a run: what is active in it and unsupported. */
 GPtrArray *ladle_graph_find_unsupported (LadleGraph *graph, LadleVariables *variables);
 
+/* The same for one step, active or not. */
+GPtrArray *ladle_node_find_unsupported (LadleGraph *graph, const LadleNode *node,
+                                        LadleVariables *variables);
+
 /* One line that names the file, the line and the step. */
 char *ladle_problem_to_string (const LadleProblem *self, const LadleDocument *document);
 

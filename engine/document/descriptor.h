@@ -37,6 +37,7 @@ typedef enum
   LADLE_STEP_MIXES_LAYOUTS = 1 << 3,  /* reads each input apart, so their layouts may differ */
   LADLE_STEP_REJECTS_OUTPUT = 1 << 4, /* its rejected rows have the output's fields */
   LADLE_STEP_LEARNS_FIELDS = 1 << 5,  /* it may set its output's fields, up to its first row */
+  LADLE_STEP_COMBINES_ROWS = 1 << 6,  /* it holds rows, and what it sends comes of no single one */
 } LadleStepFlags;
 
 typedef gboolean (*LadleStepFunc) (LadleStep *step, GError **error);
@@ -50,6 +51,7 @@ typedef struct
   const char *summary;
   LadleCategory category;
   LadleStepFlags flags;
+  const char *effects_when; /* for one that HAS_EFFECTS only sometimes: as an option's `when` */
   const LadleOption *options;
 
   /* Turns a copy of the main input's fields into the output's, for the designer and for a run. It

@@ -234,6 +234,36 @@ ladle_field_resolver_get_output (LadleFieldResolver *self, const LadleNode *node
   return get_output (&self->entries[node->index]);
 }
 
+char *
+ladle_nodes_describe_unfilled (LadleGraph *graph, const GPtrArray *nodes, LadleVariables *variables)
+{
+  g_autoptr (LadleFieldResolver)
+      resolver = ladle_field_resolver_new (graph, variables, FALSE, NULL);
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < nodes->len; i++)
+    {
+      const LadleNode *node = nodes->pdata[i];
+      const LadleSchema *output = ladle_node_has_effects (node)
+                                      ? ladle_field_resolver_get_output (resolver, node)
+                                      : NULL;
+      g_autoptr (GString) names = g_string_new (NULL);
+
+      for (guint j = 0; output != NULL && j < output->n_fields; j++)
+        if (output->fields[j].name != NULL
+            && ladle_schema_find (ladle_field_resolver_get_context (resolver, node)->input,
+                                  output->fields[j].name)
+                   < 0)
+          g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "",
+                                  output->fields[j].name);
+      if (names->len > 0)
+        g_string_append_printf (g_string_append (text, text->len > 0 ? "\n" : ""),
+                                _ ("“%s” does not act, so these fields are null: %s"), node->name,
+                                names->str);
+    }
+  return g_string_free (text, text->len == 0);
+}
+
 const GError *
 ladle_field_resolver_get_error (LadleFieldResolver *self)
 {

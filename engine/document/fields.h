@@ -54,4 +54,8 @@ const LadleSchema *ladle_field_resolver_get_output (LadleFieldResolver *self,
 /* The first failure to ask a server or read a file, or NULL. */
 const GError *ladle_field_resolver_get_error (LadleFieldResolver *self);
 
+/* Says which fields stay null where @nodes do not act, a line for each step. NULL if none do. */
+char *ladle_nodes_describe_unfilled (LadleGraph *graph, const GPtrArray *nodes,
+                                     LadleVariables *variables);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleFieldResolver, ladle_field_resolver_free)

@@ -279,6 +279,42 @@ ladle_graph_find_path (const LadleGraph *self, const LadleNode *from, const Ladl
 }
 
 GPtrArray *
+ladle_graph_sort_upstream (const LadleGraph *self, const LadleNode *node)
+{
+  g_autoptr (GPtrArray) sorted = ladle_graph_sort (self);
+  g_autofree gboolean *reaches = g_new0 (gboolean, self->nodes->len + 1);
+  GPtrArray *upstream = g_ptr_array_new ();
+
+  for (guint i = sorted->len; i-- > 0;)
+    {
+      const LadleNode *next = sorted->pdata[i];
+
+      reaches[next->index] |= next == node;
+      for (guint j = 0; reaches[next->index] && j < next->hops_in->len; j++)
+        reaches[((LadleHop *) next->hops_in->pdata[j])->from->index] |=
+            ((LadleHop *) next->hops_in->pdata[j])->enabled;
+    }
+  for (guint i = 0; i < sorted->len; i++)
+    if (reaches[((LadleNode *) sorted->pdata[i])->index])
+      g_ptr_array_add (upstream, sorted->pdata[i]);
+  return upstream;
+}
+
+gboolean
+ladle_node_has_effects (const LadleNode *self)
+{
+  g_autoptr (LadleSettings) settings = NULL;
+
+  if (self->descriptor == NULL || !(self->descriptor->flags & LADLE_STEP_HAS_EFFECTS))
+    return FALSE;
+  if (self->descriptor->effects_when == NULL)
+    return TRUE;
+  settings = ladle_settings_new (self->descriptor->options, self->element, NULL);
+  return ladle_settings_applies (settings,
+                                 &(LadleOption){ .when = self->descriptor->effects_when });
+}
+
+GPtrArray *
 ladle_graph_find_cycle (const LadleGraph *self)
 {
   enum

@@ -69,6 +69,9 @@ gboolean ladle_node_is_active (const LadleNode *self);
  */
 GPtrArray *ladle_graph_sort (const LadleGraph *self);
 
+/* The same for @node and those that reach it. It is empty if @node is NULL or left out there. */
+GPtrArray *ladle_graph_sort_upstream (const LadleGraph *self, const LadleNode *node);
+
 /* Returns a cycle of enabled hops as its nodes, or NULL. */
 GPtrArray *ladle_graph_find_cycle (const LadleGraph *self);
 /* Returns the nodes of a way from @from to @to by enabled hops, or NULL. */
@@ -77,6 +80,8 @@ GPtrArray *ladle_graph_find_path (const LadleGraph *self, const LadleNode *from,
 /* "A → B → C", for a message. */
 char *ladle_nodes_describe (const GPtrArray *nodes);
 
+/* Whether, with its settings, it writes, runs or sends something outside the run. */
+gboolean ladle_node_has_effects (const LadleNode *self);
 /* Where rejected rows go, or NULL if error handling is off. */
 const char *ladle_node_get_error_target (const LadleNode *self);
 /* The name of its partition schema, or NULL if it is not partitioned. */

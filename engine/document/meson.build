@@ -16,6 +16,7 @@ engine_sources += files(
   'element.c',
   'fields.c',
   'graph.c',
+  'lineage.c',
   'option.c',
   'password.c',
   'properties-file.c',

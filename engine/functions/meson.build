@@ -4,6 +4,7 @@ engine_sources += files(
   'function.c',
   'numbers.c',
   'phonetic.c',
+  'predicate.c',
   'similarity.c',
   'strings.c',
   'text-edit.c',

@@ -41,10 +41,76 @@ ladle_batch_new_empty (const LadleSchema *schema)
   return self;
 }
 
+LadleOrigin *
+ladle_origin_ref (LadleOrigin *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_origin (gpointer origin)
+{
+  ladle_batch_unref (((LadleOrigin *) origin)->rows);
+}
+
+void
+ladle_origin_unref (LadleOrigin *self)
+{
+  g_atomic_rc_box_release_full (self, clear_origin);
+}
+
+static void
+trace_from (LadleBatch *self, const LadleBatch *source, guint start)
+{
+  if (source->origin == NULL)
+    return;
+  self->origin = ladle_origin_ref (source->origin);
+  self->origin_rows = ladle_column_slice (source->origin_rows, start);
+}
+
+void
+ladle_batch_trace (LadleBatch *self, const LadleBatch *source, const guint *rows)
+{
+  if (source->origin == NULL)
+    return;
+  self->origin = ladle_origin_ref (source->origin);
+  self->origin_rows = ladle_column_take (source->origin_rows, rows, self->n_rows);
+}
+
+void
+ladle_batch_end_trace (LadleBatch *self)
+{
+  g_clear_pointer (&self->origin, ladle_origin_unref);
+  g_clear_pointer (&self->origin_rows, ladle_column_unref);
+}
+
+LadleBatch *
+ladle_batch_start_trace (LadleBatch *source, const char *step, gint64 first_number)
+{
+  LadleBatch *self = ladle_batch_extend (source, source->schema);
+
+  ladle_batch_end_trace (self);
+  self->origin = g_atomic_rc_box_new (LadleOrigin);
+  *self->origin = (LadleOrigin){ ladle_batch_ref (source), g_intern_string (step), first_number };
+  self->origin_rows = ladle_column_new (self->n_rows, NULL);
+  for (guint i = 0; i < self->n_rows; i++)
+    self->origin_rows->values[i] = ladle_value_integer (i);
+  return self;
+}
+
+LadleBatch *
+ladle_batch_derive (const LadleBatch *source, const LadleSchema *schema)
+{
+  LadleBatch *self = ladle_batch_new (schema, source->n_rows);
+
+  trace_from (self, source, 0);
+  return self;
+}
+
 LadleBatch *
 ladle_batch_extend (const LadleBatch *source, const LadleSchema *schema)
 {
-  LadleBatch *self = ladle_batch_new (schema, source->n_rows);
+  LadleBatch *self = ladle_batch_derive (source, schema);
 
   for (guint i = 0; i < MIN (schema->n_fields, source->schema->n_fields); i++)
     self->columns[i] = ladle_column_ref (source->columns[i]);
@@ -62,6 +128,7 @@ ladle_batch_slice (LadleBatch *source, guint start, guint n_rows)
   self = ladle_batch_new (source->schema, n_rows);
   for (guint i = 0; i < source->schema->n_fields; i++)
     self->columns[i] = ladle_column_slice (source->columns[i], start);
+  trace_from (self, source, start);
   return self;
 }
 
@@ -72,6 +139,7 @@ ladle_batch_take (LadleBatch *source, const guint *rows, guint n_rows)
 
   for (guint i = 0; i < source->schema->n_fields; i++)
     self->columns[i] = ladle_column_take (source->columns[i], rows, n_rows);
+  ladle_batch_trace (self, source, rows);
   return self;
 }
 
@@ -88,6 +156,7 @@ clear_batch (gpointer data)
 
   for (guint i = 0; i < self->schema->n_fields; i++)
     ladle_column_unref (self->columns[i]);
+  ladle_batch_end_trace (self);
   ladle_schema_unref (self->schema);
 }
 

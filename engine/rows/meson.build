@@ -1,4 +1,5 @@
 engine_sources += files(
+  'bars.c',
   'batch.c',
   'builder.c',
   'column.c',

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "rows/bars.h"
 #include "rows/builder.h"
 #include "rows/profile.h"
 #include "value/compare.h"
@@ -28,7 +29,7 @@ measure (LadleValue value)
 }
 
 static void
-add_to_range (guint *bars, LadleValue value, double least, double greatest, guint count)
+add_to_range (gint64 *bars, LadleValue value, double least, double greatest, guint count)
 {
   double place = (measure (value) - least) / (greatest - least) * N_BARS;
 
@@ -36,7 +37,7 @@ add_to_range (guint *bars, LadleValue value, double least, double greatest, guin
 }
 
 static void
-add_to_commonest (guint *bars, guint count)
+add_to_commonest (gint64 *bars, guint count)
 {
   for (guint i = 0; i < N_BARS; i++)
     if (count > bars[i])
@@ -49,7 +50,7 @@ add_to_commonest (guint *bars, guint count)
 
 /* @values are sorted, and none is null. Returns how many are distinct. */
 static guint
-count_values (const LadleValue *values, guint n_values, guint *bars)
+count_values (const LadleValue *values, guint n_values, gint64 *bars)
 {
   guint n_distinct = 0;
 
@@ -67,19 +68,6 @@ count_values (const LadleValue *values, guint n_values, guint *bars)
   return n_distinct;
 }
 
-static char *
-draw_bars (const guint *bars)
-{
-  GString *text = g_string_new (NULL);
-  guint tallest = 0;
-
-  for (guint i = 0; i < N_BARS; i++)
-    tallest = MAX (tallest, bars[i]);
-  for (guint i = 0; tallest > 0 && i < N_BARS; i++)
-    g_string_append_unichar (text, 0x2581 + (gunichar) ceil (7.0 * bars[i] / tallest));
-  return g_string_free (text, FALSE);
-}
-
 static void
 add_column (LadleBuilder *builder, const LadleRowList *rows, guint column)
 {
@@ -89,7 +77,7 @@ add_column (LadleBuilder *builder, const LadleRowList *rows, guint column)
   g_autofree char *least = NULL;
   g_autofree char *greatest = NULL;
   g_autofree char *histogram = NULL;
-  guint bars[N_BARS] = { 0 };
+  gint64 bars[N_BARS] = { 0 };
   guint n_values = 0;
   guint n_distinct;
 
@@ -104,7 +92,7 @@ add_column (LadleBuilder *builder, const LadleRowList *rows, guint column)
       greatest = ladle_value_describe (&field, values[n_values - 1]);
     }
   n_distinct = count_values (values, n_values, bars);
-  histogram = draw_bars (bars);
+  histogram = ladle_bars_to_string (bars, N_BARS);
   ladle_builder_append (
       builder, (LadleValue[]){ ladle_value_string (field.name),
                                ladle_value_string (_ (ladle_value_type_to_name (field.type))),

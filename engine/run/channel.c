@@ -13,6 +13,26 @@ ladle_step_wake (LadleStep *self)
   g_cond_signal (&self->wake);
 }
 
+static gboolean
+is_waiting (const LadleStep *self)
+{
+  return self->wait.rows_from != NULL || self->wait.fields_from != NULL
+         || self->wait.room_in != NULL || self->wait.end_of != NULL;
+}
+
+gboolean
+ladle_step_is_blocked (const LadleStep *self)
+{
+  return self->ended || is_waiting (self);
+}
+
+static void
+notice_idleness (LadleRun *run)
+{
+  if (run->gate != NULL)
+    run->gate->notice_idleness (run->gate_data);
+}
+
 static void
 follow (LadleStep *from, LadleStep *to, GPtrArray *stack)
 {
@@ -76,7 +96,6 @@ break_cycle (LadleStep *self, GError **error)
 gboolean
 ladle_step_wait (LadleStep *self, LadleWait wait, GError **error)
 {
-  static const LadleWait running;
 
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
     return FALSE;
@@ -84,8 +103,16 @@ ladle_step_wait (LadleStep *self, LadleWait wait, GError **error)
   while (closes_cycle (self))
     if (!break_cycle (self, error))
       return FALSE;
-  while (memcmp (&self->wait, &running, sizeof running) != 0)
-    g_cond_wait (&self->wake, &self->run->lock);
+  notice_idleness (self->run);
+  /* Time in a pause is not the fault of any step. */
+  while (is_waiting (self))
+    {
+      ladle_step_begin_idling (self, self->run->paused      ? LADLE_IDLE_PAUSED
+                                     : wait.room_in != NULL ? LADLE_IDLE_FOR_OUTPUT
+                                                            : LADLE_IDLE_FOR_INPUT);
+      g_cond_wait (&self->wake, &self->run->lock);
+      ladle_step_end_idling (self);
+    }
   return TRUE;
 }
 
@@ -151,7 +178,22 @@ is_full (const LadleChannel *self)
 gboolean
 ladle_channel_push (LadleChannel *self, LadleBatch *batch, GError **error)
 {
-  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->from->run->lock);
+  const LadleRun *run = self->from->run;
+
+  return run->gate != NULL ? run->gate->push (run->gate_data, self, batch, error)
+                           : ladle_channel_enqueue (self, batch, error);
+}
+
+gboolean
+ladle_channel_enqueue (LadleChannel *self, LadleBatch *batch, GError **error)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = NULL;
+
+  ladle_run_tell_probes (self->from->run, pushed, self, batch);
+  self->n_sent += batch->n_rows;
+  if (self->to->worker == NULL)
+    return TRUE;
+  locker = g_mutex_locker_new (&self->from->run->lock);
 
   while (is_full (self))
     if (!ladle_step_wait (self->from, (LadleWait){ .room_in = self }, error))
@@ -206,7 +248,7 @@ ladle_step_pull (LadleStep *self, GPtrArray *channels, guint *turn, LadleBatch *
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = NULL;
 
   *batch = NULL;
-  if (g_cancellable_set_error_if_cancelled (self->cancellable, error)
+  if (!ladle_step_hold (self, error)
       || (ladle_channels_count_rows (channels) == 0 && !ladle_step_flush (self, error)))
     return FALSE;
 
@@ -268,5 +310,6 @@ ladle_step_close (LadleStep *self, LadleChannelState state)
     if (((LadleStep *) run->steps->pdata[i])->wait.end_of == self)
       ladle_step_wake (run->steps->pdata[i]);
   run->n_running--;
+  notice_idleness (run);
   g_cond_broadcast (&run->changed);
 }

@@ -142,9 +142,13 @@ ladle_input_next_batch (LadleInput *self, LadleBatch **batch, GError **error)
   LadleStep *step = self->step;
   const LadleSchema *fields = ladle_input_get_fields (self);
   g_autoptr (LadleBatch) pulled = NULL;
-  const LadleChannel *channel;
+  const LadleGate *gate = step->run->gate;
+  LadleChannel *channel;
 
   *batch = NULL;
+  if (gate != NULL && !gate->finish_input (step->run->gate_data, step, error))
+    return FALSE;
+  step->cursor = NULL;
   if (!ladle_step_check_error_share (step, step->counters[LADLE_COUNTER_READ], error)
       || !ladle_step_pull (step, self->channels, &self->turn, &pulled, error))
     return FALSE;
@@ -157,6 +161,13 @@ ladle_input_next_batch (LadleInput *self, LadleBatch **batch, GError **error)
       g_prefix_error (error, _ ("The rows from “%s” and “%s” differ in layout: "),
                       self->model->from->node->name, channel->from->node->name);
       return FALSE;
+    }
+  ladle_run_tell_probes (step->run, taken, channel, pulled);
+  if (gate != NULL)
+    {
+      g_autoptr (LadleBatch) arrived = pulled;
+
+      pulled = gate->take (step->run->gate_data, step, arrived);
     }
   if ((*batch = ladle_batch_conform (pulled, fields, NULL, error)) == NULL)
     return FALSE;
@@ -186,6 +197,7 @@ ladle_input_next_row (LadleInput *self, LadleRow **row, GError **error)
   if (batch != NULL)
     {
       ladle_row_start_batch (self->row, batch);
+      self->step->cursor = batch->origin != NULL ? self->row : NULL;
       *row = self->row;
     }
   return TRUE;

@@ -8,8 +8,10 @@
 #define FLUSH_INTERVAL_MS 50
 
 void
-ladle_step_tap (LadleStep *self, LadlePort port, LadleBatch *batch)
+ladle_step_tap (LadleStep *self, LadlePort port, const LadleOutput *target, LadleBatch *batch)
 {
+  ladle_run_tell_probes (self->run, sent, self, port, target != NULL ? target->hop->to->name : NULL,
+                         batch);
   if (self->run->tap != NULL)
     self->run->tap (self->node->name, self->copy, port, batch, self->run->tap_data);
 }
@@ -24,7 +26,7 @@ ladle_step_publish (LadleStep *self)
   self->published = TRUE;
   ladle_channels_publish (self->channels_out, self->fields);
   empty = ladle_batch_new_empty (self->fields);
-  ladle_step_tap (self, LADLE_PORT_OUTPUT, empty);
+  ladle_step_tap (self, LADLE_PORT_OUTPUT, NULL, empty);
 }
 
 const LadleSchema *
@@ -159,26 +161,75 @@ route (LadleStep *self, LadleBatch *batch, GError **error)
                                  : copy_to_all (plain, batch, error);
 }
 
-/* Sends to @target, or for NULL along the ordinary hops. */
+gboolean
+ladle_step_dispatch (LadleStep *self, LadleOutput *target, LadleBatch *batch, GError **error)
+{
+  ladle_step_tap (self, LADLE_PORT_OUTPUT, target, batch);
+  if (target == NULL)
+    return route (self, batch, error) && ladle_step_check_wanted (self, error);
+  if (target->partitions)
+    return partition (target, batch, error);
+  ladle_step_count (self, LADLE_COUNTER_WRITTEN, batch->n_rows);
+  return ladle_channel_push (target->channels->pdata[0], batch, error);
+}
+
 static gboolean
 send_batch (LadleStep *self, LadleOutput *target, LadleBatch *batch, GError **error)
 {
+  const LadleGate *gate = self->run->gate;
   g_autoptr (LadleBatch) sent = NULL;
 
   if (batch->n_rows == 0)
     return TRUE;
-  if (g_cancellable_set_error_if_cancelled (self->cancellable, error)
+  if (!ladle_step_hold (self, error)
       || (sent = ladle_batch_conform (batch, self->fields, NULL, error)) == NULL)
     return FALSE;
   ladle_step_publish (self);
-  ladle_step_tap (self, LADLE_PORT_OUTPUT, sent);
+  return gate != NULL ? gate->send (self->run->gate_data, self, target, sent, error)
+                      : ladle_step_dispatch (self, target, sent, error);
+}
 
-  if (target == NULL)
-    return route (self, sent, error) && ladle_step_check_wanted (self, error);
-  if (target->partitions)
-    return partition (target, sent, error);
-  ladle_step_count (self, LADLE_COUNTER_WRITTEN, sent->n_rows);
-  return ladle_channel_push (target->channels->pdata[0], sent, error);
+gboolean
+ladle_step_resend (LadleStep *self, LadlePort port, const char *target, LadleBatch *batch,
+                   GError **error)
+{
+  LadleOutput *output = NULL;
+
+  if (port == LADLE_PORT_REJECTED && batch->n_rows == 0)
+    ladle_channels_publish (self->error_output->channels, batch->schema);
+  else if (port == LADLE_PORT_REJECTED)
+    return ladle_step_send_rejected (self, batch, error);
+  else if (self->fields == NULL)
+    {
+      self->fields = ladle_schema_ref (batch->schema);
+      ladle_step_publish (self);
+    }
+  return (target == NULL || (output = ladle_step_get_target (self, target, error)) != NULL)
+         && send_batch (self, output, batch, error);
+}
+
+/* Rows that a step made while it looked at one row came of that row. */
+static LadleBatch *
+seal_builder (LadleStep *self)
+{
+  LadleBatch *batch = ladle_builder_seal (self->builder);
+  g_autoptr (GArray) sources = g_steal_pointer (&self->sources);
+  guint index;
+
+  if (batch != NULL && sources != NULL && sources->len == batch->n_rows && self->cursor != NULL)
+    ladle_batch_trace (batch, ladle_row_get_batch (self->cursor, &index), (guint *) sources->data);
+  return batch;
+}
+
+static void
+note_source (LadleStep *self)
+{
+  guint index;
+
+  if (self->sources == NULL)
+    self->sources = g_array_new (FALSE, FALSE, sizeof (guint));
+  ladle_row_get_batch (self->cursor, &index);
+  g_array_append_val (self->sources, index);
 }
 
 gboolean
@@ -189,7 +240,7 @@ ladle_step_flush_rows (LadleStep *self, GError **error)
   if (self->collecting != NULL)
     batch = ladle_row_seal (g_steal_pointer (&self->collecting));
   else if (self->builder != NULL)
-    batch = ladle_builder_seal (self->builder);
+    batch = seal_builder (self);
   self->flush_time = 0;
   return batch == NULL || send_batch (self, NULL, batch, error);
 }
@@ -228,6 +279,8 @@ ladle_step_emit_values (LadleStep *self, const LadleValue *values, GError **erro
   if (G_UNLIKELY (self->builder == NULL))
     self->builder = ladle_builder_new (self->fields);
   ladle_builder_append (self->builder, values);
+  if (G_UNLIKELY (self->cursor != NULL))
+    note_source (self);
   return !(ladle_builder_is_full (self->builder) || ladle_step_is_flush_due (self))
          || ladle_step_flush_rows (self, error);
 }

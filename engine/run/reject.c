@@ -28,7 +28,7 @@ ladle_step_publish_error_fields (LadleStep *self)
                                      read_limit (self, "min_pct_rows") };
   ladle_channels_publish (self->error_output->channels, self->error_fields);
   empty = ladle_batch_new_empty (self->error_fields);
-  ladle_step_tap (self, LADLE_PORT_REJECTED, empty);
+  ladle_step_tap (self, LADLE_PORT_REJECTED, NULL, empty);
 }
 
 gboolean
@@ -38,16 +38,20 @@ ladle_step_has_error_hop (LadleStep *self)
 }
 
 gboolean
+ladle_step_send_rejected (LadleStep *self, LadleBatch *batch, GError **error)
+{
+  ladle_step_tap (self, LADLE_PORT_REJECTED, NULL, batch);
+  return ladle_channels_deal (self->error_output->channels, &self->next_error_channel, batch,
+                              error);
+}
+
+gboolean
 ladle_step_flush_rejected (LadleStep *self, GError **error)
 {
   g_autoptr (LadleBatch)
       batch = self->error_builder != NULL ? ladle_builder_seal (self->error_builder) : NULL;
 
-  if (batch == NULL)
-    return TRUE;
-  ladle_step_tap (self, LADLE_PORT_REJECTED, batch);
-  return ladle_channels_deal (self->error_output->channels, &self->next_error_channel, batch,
-                              error);
+  return batch == NULL || ladle_step_send_rejected (self, batch, error);
 }
 
 static gboolean
@@ -104,6 +108,18 @@ append_rejected (LadleStep *self, const LadleBatch *batch, guint row,
   ladle_builder_append (self->error_builder, values);
 }
 
+/* A gate gets each rejected row by itself, after the rows that came before it. */
+static gboolean
+hand_to_gate (LadleStep *self, const LadleBatch *batch, guint row, const char *description,
+              GError **error)
+{
+  g_autoptr (LadleBatch) rejected = ladle_builder_seal (self->error_builder);
+
+  ladle_batch_trace (rejected, batch, &row);
+  return ladle_step_flush_rows (self, error)
+         && self->run->gate->reject (self->run->gate_data, self, rejected, description, error);
+}
+
 gboolean
 ladle_step_reject (LadleStep *self, const LadleBatch *batch, guint row,
                    const LadleRejection *rejection, GError **error)
@@ -115,6 +131,7 @@ ladle_step_reject (LadleStep *self, const LadleBatch *batch, guint row,
                                     self->counters[LADLE_COUNTER_INPUT]);
   const char *target = ladle_node_get_error_target (self->node);
 
+  ladle_run_tell_probes (self->run, rejected, self, batch, row, rejection);
   if (self->error_output == NULL)
     {
       if (is_current)
@@ -130,6 +147,8 @@ ladle_step_reject (LadleStep *self, const LadleBatch *batch, guint row,
     return FALSE;
   append_rejected (self, batch, row, rejection);
   ladle_step_count (self, LADLE_COUNTER_REJECTED, 1);
+  if (self->run->gate != NULL && !hand_to_gate (self, batch, row, rejection->description, error))
+    return FALSE;
   if (self->limits.most_rows > 0 && self->counters[LADLE_COUNTER_REJECTED] > self->limits.most_rows)
     return ladle_fail (error, LADLE_ERROR_LIMIT,
                        _ ("More rows were rejected than the limit of %d. The last: %s"),

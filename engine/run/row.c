@@ -258,6 +258,7 @@ ladle_row_seal (LadleRow *self)
     else
       batch->columns[i] = ladle_column_take (self->batch->columns[i], rows, n_rows);
 
+  ladle_batch_trace (batch, self->batch, rows);
   g_array_set_size (self->selection, 0);
   g_clear_pointer (&self->arena, ladle_arena_unref);
   return batch;

@@ -30,6 +30,7 @@ typedef struct
   gsize n_bytes;
   LadleSpool *overflow; /* takes all further rows while a deadlock is being avoided */
   _Atomic gint64 n_rows;
+  _Atomic gint64 n_sent;
 } LadleChannel;
 
 /* The channels from one step copy along one hop. */
@@ -58,10 +59,74 @@ typedef struct
   gboolean reached_least;
 } LadleErrorLimits;
 
+typedef enum
+{
+  LADLE_IDLE_FOR_INPUT,
+  LADLE_IDLE_FOR_OUTPUT,
+  LADLE_IDLE_PAUSED,
+  LADLE_N_IDLENESSES,
+} LadleIdleness;
+
+/* Sees what passes the ports of every step, on that step's thread. Each function is optional. */
+typedef struct
+{
+  /* As a LadleTapFunc. @target is the step that the rows are addressed to, or NULL. */
+  void (*sent) (gpointer data, LadleStep *step, LadlePort port, const char *target,
+                LadleBatch *batch);
+  void (*pushed) (gpointer data, LadleChannel *channel, LadleBatch *batch);
+  void (*taken) (gpointer data, LadleChannel *channel, LadleBatch *batch);
+  void (*rejected) (gpointer data, LadleStep *step, const LadleBatch *batch, guint row,
+                    const LadleRejection *rejection);
+  void (*ended) (gpointer data, LadleStep *step, gboolean finished);
+  GDestroyNotify free;
+} LadleProbe;
+
+typedef struct
+{
+  const LadleProbe *probe;
+  gpointer data;
+} LadleAttachment;
+
+#define ladle_run_tell_probes(run, event, ...) \
+  for (const LadleAttachment *each = (LadleAttachment *) (run)->probes->data; each->probe != NULL; \
+       each++) \
+    if (each->probe->event != NULL) \
+  each->probe->event (each->data, __VA_ARGS__)
+
+/* Stands in the ports, and may hold rows up. It hands them on with ladle_step_dispatch(),
+ * ladle_channel_enqueue() and ladle_step_send_rejected(). */
+typedef struct
+{
+  gboolean (*send) (gpointer data, LadleStep *step, LadleOutput *target, LadleBatch *batch,
+                    GError **error);
+  gboolean (*push) (gpointer data, LadleChannel *channel, LadleBatch *batch, GError **error);
+  /* The step is done with the rows that it took. */
+  gboolean (*finish_input) (gpointer data, LadleStep *step, GError **error);
+  /* Returns what the step gets in place of @batch. */
+  LadleBatch *(*take) (gpointer data, LadleStep *step, LadleBatch *batch);
+  gboolean (*reject) (gpointer data, LadleStep *step, LadleBatch *row, const char *description,
+                      GError **error);
+  void (*fail) (gpointer data, LadleStep *step, const GError *failure);
+  /* A step has begun to wait, or has ended. It is called with the lock. */
+  void (*notice_idleness) (gpointer data);
+  GDestroyNotify free_state;
+} LadleGate;
+
+/* Makes a run of one step. The steps before it only replay rows with ladle_step_resend(), and what
+ * is sent to any other is dropped. */
+typedef struct
+{
+  const LadleNode *node; /* NULL runs all */
+  gboolean (*replay) (gpointer data, LadleStep *step, GError **error);
+  gpointer data;
+} LadleScope;
+
 struct _LadleStep
 {
   LadleRun *run;
   const LadleNode *node;
+  const LadleDescriptor *worker; /* its own or a stand-in, or NULL outside the run's scope */
+  gboolean replays;
   guint copy;
   guint n_copies;
   char *subject;
@@ -88,6 +153,9 @@ struct _LadleStep
   gboolean published;
   LadleBuilder *builder;
   LadleRow *collecting; /* the cursor that holds rows not yet sent, or NULL */
+  LadleRow *cursor;     /* under a gate, the row that it took last, or NULL */
+  GArray *sources;      /* the index of that for each row in the builder, or NULL */
+  gpointer gate_state;
   gint64 flush_time;
   gboolean ended_early;
 
@@ -107,6 +175,9 @@ struct _LadleStep
   _Atomic gint64 counters[LADLE_N_COUNTERS];
   _Atomic gint64 start_time;
   _Atomic gint64 end_time;
+  _Atomic gint64 idle_times[LADLE_N_IDLENESSES];
+  _Atomic gint64 idle_since; /* 0 while it works */
+  _Atomic LadleIdleness idleness;
   char *_Atomic error;
 };
 
@@ -118,6 +189,11 @@ struct _LadleRun
   GStrv arguments;
   LadleTapFunc tap;
   gpointer tap_data;
+  GArray *probes; /* of LadleAttachment, and ends with an empty one */
+  const LadleGate *gate;
+  gpointer gate_data;
+  LadleScope scope;
+  gboolean is_dry;
 
   GPtrArray *steps;  /* upstream first */
   guint *first_copy; /* for each node, the index of its copy 0 in steps, or G_MAXUINT */
@@ -132,6 +208,7 @@ struct _LadleRun
   gint64 drain_deadline;
   guint64 n_searches;
   _Atomic gboolean stopping_safely;
+  _Atomic gboolean paused;
 
   GRecMutex shared_lock;
   GPtrArray *shared;
@@ -139,7 +216,21 @@ struct _LadleRun
 
 /* run.c */
 void ladle_run_fail (LadleRun *self, LadleStep *step, LadleRunOutcome outcome, const char *message);
+void ladle_run_add_probe (LadleRun *self, const LadleProbe *probe, gpointer data);
+
+/* metrics.c */
 void ladle_step_get_metrics (LadleStep *self, LadleStepMetrics *metrics);
+void ladle_step_begin_idling (LadleStep *self, LadleIdleness idleness);
+void ladle_step_end_idling (LadleStep *self);
+
+/* pause.c. Waits while the run is paused. */
+gboolean ladle_step_hold (LadleStep *self, GError **error);
+/* These two need the lock. A step dozes until it is roused, or returns FALSE if it is cancelled. */
+gboolean ladle_step_doze (LadleStep *self);
+void ladle_run_rouse (LadleRun *self);
+
+/* stand-in.c */
+extern const LadleDescriptor ladle_stand_in;
 
 /* wiring.c: makes the step copies and their channels, or fails the run. */
 void ladle_run_wire (LadleRun *self);
@@ -156,14 +247,17 @@ gboolean ladle_step_check_wanted (LadleStep *self, GError **error);
 /* worker.c */
 gpointer ladle_step_work (gpointer step);
 
-/* channel.c. These two need the lock. */
+/* channel.c. These three need the lock. */
 void ladle_step_wake (LadleStep *self);
+/* Whether it has ended, or waits for another step. */
+gboolean ladle_step_is_blocked (const LadleStep *self);
 gboolean ladle_step_wait (LadleStep *self, LadleWait wait, GError **error);
 
 void ladle_channel_free (LadleChannel *self);
 gint64 ladle_channels_count_rows (const GPtrArray *channels);
 void ladle_channels_publish (GPtrArray *channels, const LadleSchema *fields);
 gboolean ladle_channel_push (LadleChannel *self, LadleBatch *batch, GError **error);
+gboolean ladle_channel_enqueue (LadleChannel *self, LadleBatch *batch, GError **error);
 gboolean ladle_step_await_fields (LadleStep *self, GError **error);
 /* Takes a batch from any of @channels, trying them in turn from @turn. It is NULL at the end. */
 gboolean ladle_step_pull (LadleStep *self, GPtrArray *channels, guint *turn, LadleBatch **batch,
@@ -191,9 +285,16 @@ void ladle_step_publish (LadleStep *self);
 gboolean ladle_step_is_flush_due (LadleStep *self);
 gboolean ladle_step_flush_rows (LadleStep *self, GError **error);
 gboolean ladle_channels_deal (GPtrArray *channels, guint *next, LadleBatch *batch, GError **error);
-void ladle_step_tap (LadleStep *self, LadlePort port, LadleBatch *batch);
+void ladle_step_tap (LadleStep *self, LadlePort port, const LadleOutput *target, LadleBatch *batch);
+/* Sends to @target, or for NULL along the ordinary hops. */
+gboolean ladle_step_dispatch (LadleStep *self, LadleOutput *target, LadleBatch *batch,
+                              GError **error);
+/* Sends what a probe saw leave the same step in another run. */
+gboolean ladle_step_resend (LadleStep *self, LadlePort port, const char *target, LadleBatch *batch,
+                            GError **error);
 
 /* reject.c */
 void ladle_step_publish_error_fields (LadleStep *self);
+gboolean ladle_step_send_rejected (LadleStep *self, LadleBatch *batch, GError **error);
 gboolean ladle_step_flush_rejected (LadleStep *self, GError **error);
 gboolean ladle_step_check_error_share (LadleStep *self, gint64 n_read, GError **error);

@@ -17,6 +17,7 @@ ladle_run_new (LadleGraph *graph, LadleVariables *variables, LadleLog *log)
   self->steps = g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_step_free);
   self->channels = g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_channel_free);
   self->shared = g_ptr_array_new ();
+  self->probes = g_array_sized_new (TRUE, TRUE, sizeof (LadleAttachment), 1);
   g_mutex_init (&self->lock);
   g_cond_init (&self->changed);
   g_rec_mutex_init (&self->shared_lock);
@@ -34,6 +35,11 @@ clear_run (gpointer data)
 {
   LadleRun *self = data;
 
+  for (guint i = 0; i < self->probes->len; i++)
+    if (g_array_index (self->probes, LadleAttachment, i).probe->free != NULL)
+      g_array_index (self->probes, LadleAttachment, i)
+          .probe->free (g_array_index (self->probes, LadleAttachment, i).data);
+  g_array_unref (self->probes);
   g_ptr_array_unref (self->shared);
   g_ptr_array_unref (self->channels);
   g_ptr_array_unref (self->steps);
@@ -65,6 +71,24 @@ ladle_run_set_tap (LadleRun *self, LadleTapFunc tap, gpointer user_data)
 {
   self->tap = tap;
   self->tap_data = user_data;
+}
+
+void
+ladle_run_add_probe (LadleRun *self, const LadleProbe *probe, gpointer data)
+{
+  g_array_append_vals (self->probes, &(LadleAttachment){ probe, data }, 1);
+}
+
+void
+ladle_run_set_dry (LadleRun *self)
+{
+  self->is_dry = TRUE;
+}
+
+gboolean
+ladle_run_is_dry (LadleRun *self)
+{
+  return self->is_dry;
 }
 
 /* Cancels every step but @source, if it is given, and those after it. Needs the lock. */
@@ -149,6 +173,7 @@ ladle_run_stop_safely (LadleRun *self)
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->lock);
 
   self->stopping_safely = TRUE;
+  self->paused &= self->gate != NULL;
   for (guint i = 0; self->wired && i < self->steps->len; i++)
     ladle_step_wake (self->steps->pdata[i]);
 }
@@ -167,11 +192,12 @@ start_steps (LadleRun *self)
       LadleStep *step = self->steps->pdata[i];
       g_autoptr (GError) error = NULL;
 
-      if (!g_cancellable_is_cancelled (step->cancellable))
+      if (!g_cancellable_is_cancelled (step->cancellable)
+          && (step->worker != NULL || step->replays))
         step->thread = g_thread_try_new (step->node->type_id, ladle_step_work, step, &error);
       if (error != NULL)
         ladle_run_fail (self, step, LADLE_RUN_REFUSED, error->message);
-      /* A cancelled step only ends itself, which needs no thread. */
+      /* A step that is cancelled or out of scope only ends itself, which needs no thread. */
       if (step->thread == NULL)
         ladle_step_work (step);
     }
@@ -203,7 +229,7 @@ ladle_run_execute (LadleRun *self)
   for (guint i = 0; i < self->steps->len; i++)
     g_clear_pointer (&((LadleStep *) self->steps->pdata[i])->thread, g_thread_join);
 
-  if (!ladle_run_release_shared (self, outcome == LADLE_RUN_SUCCEEDED, &error))
+  if (!ladle_run_release_shared (self, outcome == LADLE_RUN_SUCCEEDED && !self->is_dry, &error))
     {
       ladle_run_fail (self, NULL, LADLE_RUN_FAILED, error->message);
       return LADLE_RUN_FAILED;
@@ -230,33 +256,4 @@ LadleRunOutcome
 ladle_run_execute_finish (GAsyncResult *result)
 {
   return (LadleRunOutcome) g_task_propagate_int (G_TASK (result), NULL);
-}
-
-void
-ladle_step_get_metrics (LadleStep *self, LadleStepMetrics *metrics)
-{
-  gint64 start_time = self->start_time;
-  gint64 end_time = self->end_time;
-
-  *metrics = (LadleStepMetrics){ .step = self->node->name,
-                                 .copy = self->copy,
-                                 .state = self->shown_state };
-  for (guint i = 0; i < LADLE_N_COUNTERS; i++)
-    metrics->counters[i] = self->counters[i];
-  if (start_time != 0)
-    metrics->microseconds = (end_time != 0 ? end_time : g_get_monotonic_time ()) - start_time;
-  metrics->rows_waiting_in = ladle_channels_count_rows (self->channels_in);
-  metrics->rows_waiting_out = ladle_channels_count_rows (self->channels_out);
-  metrics->error = self->error;
-}
-
-GArray *
-ladle_run_get_metrics (LadleRun *self)
-{
-  GArray *metrics = g_array_new (FALSE, FALSE, sizeof (LadleStepMetrics));
-
-  g_array_set_size (metrics, self->wired ? self->steps->len : 0);
-  for (guint i = 0; i < metrics->len; i++)
-    ladle_step_get_metrics (self->steps->pdata[i], &g_array_index (metrics, LadleStepMetrics, i));
-  return metrics;
 }

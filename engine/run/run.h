@@ -39,6 +39,19 @@ typedef enum
   LADLE_N_COUNTERS,
 } LadleCounter;
 
+/* A step, or with `to` the hop from it to that step. */
+typedef struct
+{
+  const char *step;
+  const char *to;
+} LadlePlace;
+
+static inline gboolean
+ladle_places_equal (LadlePlace a, LadlePlace b)
+{
+  return ladle_names_equal (a.step, b.step) && (a.to == b.to || ladle_names_equal (a.to, b.to));
+}
+
 /* One step copy at one moment. The strings live as long as the run. */
 typedef struct
 {
@@ -46,11 +59,22 @@ typedef struct
   guint copy;
   LadleStepState state;
   gint64 counters[LADLE_N_COUNTERS];
-  gint64 microseconds;
+  gint64 microseconds; /* without pauses */
   gint64 rows_waiting_in;
   gint64 rows_waiting_out;
   const char *error; /* why it failed, or NULL */
+  /* The parts of its time in which it waited for rows, and for room to send them. */
+  gint64 microseconds_for_input;
+  gint64 microseconds_for_output;
 } LadleStepMetrics;
+
+typedef struct
+{
+  const char *from;
+  const char *to;
+  gint64 n_sent;
+  gint64 n_waiting;
+} LadleHopMetrics;
 
 /* @variables are those of the document: see ladle_variables_new_for_document(). */
 LadleRun *ladle_run_new (LadleGraph *graph, LadleVariables *variables, LadleLog *log);
@@ -59,6 +83,11 @@ void ladle_run_unref (LadleRun *self);
 
 /* The command line's arguments, for Get system info. */
 void ladle_run_set_arguments (LadleRun *self, const char *const *arguments);
+
+/* Makes it change nothing. Steps with effects pass their rows on without acting, and connections
+ * only read. */
+void ladle_run_set_dry (LadleRun *self);
+gboolean ladle_run_is_dry (LadleRun *self);
 
 typedef enum
 {
@@ -85,8 +114,13 @@ void ladle_run_stop (LadleRun *self);
 /* Ends the sources, and lets the rows on their way drain. */
 void ladle_run_stop_safely (LadleRun *self);
 
+/* While it is paused, each step waits when it next takes or sends rows. */
+void ladle_run_set_paused (LadleRun *self, gboolean paused);
+
 /* Returns an array of LadleStepMetrics, upstream steps first. It is empty before the steps start.
  * A step that refused the run is in it, as failed. */
 GArray *ladle_run_get_metrics (LadleRun *self);
+/* Of LadleHopMetrics. */
+GArray *ladle_run_get_hop_metrics (LadleRun *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleRun, ladle_run_unref)

@@ -74,6 +74,7 @@ void
 ladle_step_free (LadleStep *self)
 {
   g_cond_clear (&self->wake);
+  g_clear_pointer (&self->sources, g_array_unref);
   g_clear_pointer (&self->error_builder, ladle_builder_free);
   g_clear_pointer (&self->error_fields, ladle_schema_unref);
   g_clear_pointer (&self->error_output, free_output);
@@ -237,6 +238,12 @@ ladle_step_wait_for (LadleStep *self, const char *name, guint copy, LadleStepMet
                                           copy);
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = NULL;
 
+  if (self->run->scope.node != NULL)
+    {
+      if (metrics != NULL)
+        *metrics = (LadleStepMetrics){ name, copy, LADLE_STEP_FINISHED };
+      return TRUE;
+    }
   if (other == NULL)
     return ladle_fail (error, LADLE_ERROR_SETTINGS,
                        _ ("Copy %u of the step “%s” is not in this run"), copy,

@@ -14,6 +14,39 @@ ladle_run_find_step (LadleRun *self, const LadleNode *node, guint copy)
   return self->steps->pdata[first + copy];
 }
 
+static gboolean
+leads_to (const LadleNode *from, const LadleNode *to)
+{
+  const LadleHop *hop = ladle_node_find_hop_to (from, to);
+
+  return hop != NULL && hop->enabled;
+}
+
+static gboolean
+feeds_scope (const LadleRun *self, const LadleNode *node)
+{
+  return self->scope.node != NULL && leads_to (node, self->scope.node);
+}
+
+static gboolean
+sends_rows (const LadleRun *self, const LadleNode *node)
+{
+  return self->scope.node == NULL || self->scope.node == node || feeds_scope (self, node);
+}
+
+/* Rows are dealt out as in a whole run, so a scope also has the steps that would get some. */
+static gboolean
+is_in_run (const LadleRun *self, const LadleNode *node)
+{
+  if (self->scope.node == NULL)
+    return ladle_node_is_active (node);
+  for (guint i = 0; i < node->hops_in->len; i++)
+    if (((LadleHop *) node->hops_in->pdata[i])->enabled
+        && sends_rows (self, ((LadleHop *) node->hops_in->pdata[i])->from))
+      return TRUE;
+  return sends_rows (self, node);
+}
+
 static void
 add_copies (LadleRun *self, const LadleNode *node)
 {
@@ -37,11 +70,15 @@ add_copies (LadleRun *self, const LadleNode *node)
       if (partitions != NULL)
         step->partition_id = g_strdup (partitions[copy]);
       ladle_variables_set (step->variables, "Internal.Step.Partition.ID", step->partition_id);
-      if (node->descriptor != NULL)
+      step->replays = feeds_scope (self, node);
+      if (self->scope.node == NULL || self->scope.node == node)
+        step->worker = self->is_dry && ladle_node_has_effects (node) ? &ladle_stand_in
+                                                                     : node->descriptor;
+      if (step->worker != NULL)
         step->settings = ladle_settings_new (node->descriptor->options, node->element,
                                              step->variables);
       g_ptr_array_add (self->steps, step);
-      if (refusal != NULL)
+      if (refusal != NULL && sends_rows (self, node))
         ladle_run_fail (self, step, LADLE_RUN_REFUSED, refusal);
     }
 }
@@ -87,7 +124,10 @@ connect_copy (LadleRun *self, LadleStep *from, const LadleHop *hop)
 static void
 refuse_unsupported (LadleRun *self)
 {
-  g_autoptr (GPtrArray) problems = ladle_graph_find_unsupported (self->graph, self->variables);
+  g_autoptr (GPtrArray)
+      problems = self->scope.node != NULL
+                     ? ladle_node_find_unsupported (self->graph, self->scope.node, self->variables)
+                     : ladle_graph_find_unsupported (self->graph, self->variables);
 
   for (guint i = 0; i < problems->len; i++)
     {
@@ -107,17 +147,20 @@ ladle_run_wire (LadleRun *self)
   self->first_copy = g_new (guint, self->graph->nodes->len + 1);
   memset (self->first_copy, 0xff, self->graph->nodes->len * sizeof (guint));
   for (guint i = 0; i < sorted->len; i++)
-    if (ladle_node_is_active (sorted->pdata[i]))
+    if (is_in_run (self, sorted->pdata[i]))
       add_copies (self, sorted->pdata[i]);
   refuse_unsupported (self);
 
-  for (guint i = 0; i < self->graph->hops->len && sorted->len == self->graph->nodes->len; i++)
+  for (guint i = 0; i < self->graph->hops->len
+                    && (sorted->len == self->graph->nodes->len || self->scope.node != NULL);
+       i++)
     {
       const LadleHop *hop = self->graph->hops->pdata[i];
       LadleStep *from;
 
       /* A hop that the file lists twice counts once. */
-      if (!hop->enabled || ladle_node_find_hop_to (hop->from, hop->to) != hop)
+      if (!hop->enabled || ladle_node_find_hop_to (hop->from, hop->to) != hop
+          || !sends_rows (self, hop->from) || ladle_run_find_step (self, hop->to, 0) == NULL)
         continue;
       for (guint copy = 0; (from = ladle_run_find_step (self, hop->from, copy)) != NULL; copy++)
         connect_copy (self, from, hop);

@@ -20,17 +20,18 @@ initialise (LadleStep *self, GError **error)
   LadleRun *run = self->run;
   g_autoptr (GError) failure = NULL;
 
-  if (!g_cancellable_is_cancelled (self->cancellable))
+  if (!g_cancellable_is_cancelled (self->cancellable) && self->worker != NULL)
     {
-      self->state = g_malloc0 (MAX (self->node->descriptor->state_size, 1));
-      if (!call (self, self->node->descriptor->init, &failure) && !is_cancellation (failure))
+      self->state = g_malloc0 (MAX (self->worker->state_size, 1));
+      if (!call (self, self->worker->init, &failure) && !is_cancellation (failure))
         ladle_run_fail (run, self, LADLE_RUN_REFUSED, failure->message);
     }
 
   g_mutex_lock (&run->lock);
   if (--run->n_initialising == 0)
     g_cond_broadcast (&run->changed);
-  while (run->n_initialising > 0 && !g_cancellable_is_cancelled (self->cancellable))
+  while (run->n_initialising > 0 && self->worker != NULL
+         && !g_cancellable_is_cancelled (self->cancellable))
     g_cond_wait (&run->changed, &run->lock);
   g_mutex_unlock (&run->lock);
   return !g_cancellable_set_error_if_cancelled (self->cancellable, error);
@@ -60,8 +61,8 @@ derive_fields (LadleStep *self)
     }
   self->fields = ladle_fields_context_derive (&context);
   ladle_step_publish_error_fields (self);
-  if (!(self->node->descriptor->flags & LADLE_STEP_LEARNS_FIELDS)
-      && (!self->fields->open || self->node->descriptor->run == NULL))
+  if (!(self->worker->flags & LADLE_STEP_LEARNS_FIELDS)
+      && (!self->fields->open || self->worker->run == NULL))
     ladle_step_publish (self);
 }
 
@@ -94,7 +95,7 @@ process_row (LadleStep *self, LadleRow *row, GError **error)
   const LadleBatch *batch;
   guint index;
 
-  if (G_LIKELY (self->node->descriptor->process_row (self, row, &failure)))
+  if (G_LIKELY (self->worker->process_row (self, row, &failure)))
     return TRUE;
 
   batch = ladle_row_get_batch (row, &index);
@@ -123,7 +124,7 @@ process_rows (LadleStep *self, GError **error)
 static gboolean
 process_batches (LadleStep *self, GError **error)
 {
-  const LadleDescriptor *descriptor = self->node->descriptor;
+  const LadleDescriptor *descriptor = self->worker;
 
   for (;;)
     {
@@ -142,9 +143,12 @@ process_batches (LadleStep *self, GError **error)
 static gboolean
 process (LadleStep *self, GError **error)
 {
-  const LadleDescriptor *descriptor = self->node->descriptor;
+  const LadleDescriptor *descriptor = self->worker;
   g_autoptr (GError) failure = NULL;
   LadleStepFunc work;
+
+  if (descriptor == NULL)
+    return !self->replays || self->run->scope.replay (self->run->scope.data, self, error);
 
   self->start_time = g_get_monotonic_time ();
   self->shown_state = LADLE_STEP_RUNNING;
@@ -175,6 +179,8 @@ report_failure (LadleStep *self, const GError *error)
                                  ? g_strdup_printf (_ ("Row %s: %s"), number, error->message)
                                  : g_strdup (error->message);
 
+  if (self->run->gate != NULL && ladle_step_flush (self, NULL))
+    self->run->gate->fail (self->run->gate_data, self, error);
   ladle_run_fail (self->run, self, LADLE_RUN_FAILED, message);
 }
 
@@ -202,9 +208,9 @@ ladle_step_work (gpointer step)
   g_autoptr (GError) error = NULL;
   gboolean finished = initialise (self, &error) && process (self, &error);
 
-  if (finished)
+  if (finished && self->fields != NULL)
     ladle_step_publish (self);
-  else
+  else if (!finished)
     {
       g_autoptr (GError) also_stopped = NULL;
 
@@ -215,11 +221,13 @@ ladle_step_work (gpointer step)
         g_clear_error (&also_stopped);
     }
 
-  if (self->state != NULL && self->node->descriptor->clear != NULL)
-    self->node->descriptor->clear (self->state);
+  if (self->state != NULL && self->worker->clear != NULL)
+    self->worker->clear (self->state);
+  if (self->gate_state != NULL)
+    self->run->gate->free_state (g_steal_pointer (&self->gate_state));
   g_array_set_size (self->kept, 0);
   g_clear_pointer (&self->state, g_free);
-  self->collecting = NULL;
+  self->collecting = self->cursor = NULL;
   g_ptr_array_set_size (self->inputs, 0);
 
   self->end_time = g_get_monotonic_time ();
@@ -227,6 +235,7 @@ ladle_step_work (gpointer step)
     self->shown_state = finished ? LADLE_STEP_FINISHED : LADLE_STEP_STOPPED;
   if (self->start_time != 0)
     log_counters (self);
+  ladle_run_tell_probes (self->run, ended, self, finished);
   ladle_step_close (self, finished ? LADLE_CHANNEL_ENDED : LADLE_CHANNEL_BROKEN);
   return NULL;
 }

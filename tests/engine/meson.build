@@ -9,14 +9,14 @@ foreach name : ['document', 'values']
 endforeach
 
 # The size of a batch never changes a result.
-foreach name : ['examples', 'flow', 'postgresql']
+foreach name : ['debugger', 'examples', 'flow', 'postgresql', 'preview']
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep)
-  foreach rows : name == 'flow' ? ['37', '2048'] : ['1', '3', '2048']
+  foreach rows : name in ['debugger', 'flow', 'preview'] ? ['37', '2048'] : ['1', '3', '2048']
     test(
       name + '-' + rows,
       program,
       env: test_environment + {'LADLE_BATCH_ROWS': rows},
-      is_parallel: name == 'flow',
+      is_parallel: name in ['debugger', 'flow'],
       protocol: 'tap',
       suite: 'engine',
       timeout: 300,

@@ -1,4 +1,6 @@
-/* Runs the worked example of every step. An example is a sentence and then sections:
+/* Runs the worked example of every step: previewed and dry, where it must change nothing, and then
+ * plainly and row by row in the debugger, where it must give its result. An example is a sentence
+ * and then sections:
  *
  *   --- from NAME       a step that sends these rows
  *   --- file PATH       a file that exists beforehand
@@ -11,6 +13,8 @@
  *   --- logs            text that the log must have
  */
 
+#include "debug/debugger.h"
+#include "debug/previewer.h"
 #include "servers.h"
 
 #define STEP "Example"
@@ -127,39 +131,128 @@ assert_no_errors (LadleDocument *document)
       g_error ("%s", ((LadleProblem *) problems->pdata[i])->message);
 }
 
-static void
-test_example (gconstpointer data)
+/* All that a step could change: the files, with the SQLite database, and what the queries give. */
+static char *
+describe_world (const GArray *sections)
 {
-  const LadleDescriptor *descriptor = data;
-  g_autofree char *name = g_strconcat (descriptor->id, ".txt", NULL);
-  g_autoptr (LadleDocument) document = NULL;
-  g_autofree char *text = NULL;
-  g_autoptr (GArray) sections = NULL;
-  g_autoptr (TestRun) run = NULL;
-  guint n_expectations = 0;
+  g_autoptr (GDir) folder = g_dir_open (".", 0, NULL);
+  GString *world = g_string_new (NULL);
 
-  g_assert_true (g_file_get_contents (g_test_get_filename (G_TEST_DIST, "examples", name, NULL),
-                                      &text, NULL, NULL));
-  test_enter_scratch_folder ();
-  driver = strstr (text, "--- sql on PostgreSQL") != NULL ? test_postgresql : &sqlite;
-  if (driver->port != NULL && g_getenv (driver->port) == NULL)
+  for (const char *name; (name = g_dir_read_name (folder)) != NULL;)
     {
-      g_test_skip ("Run this through build-aux/with-servers");
-      return;
+      g_autoptr (GMappedFile) file = g_mapped_file_new (name, FALSE, NULL);
+      g_autoptr (GBytes) bytes = file != NULL ? g_mapped_file_get_bytes (file) : NULL;
+
+      g_string_append_printf (world, "%s %u\n", name, bytes != NULL ? g_bytes_hash (bytes) : 0);
     }
-  document = test_driver_make_document (driver, "");
-  sections = split_sections (text);
+  for (const Section *section = (Section *) sections->data; section->kind != NULL; section++)
+    {
+      g_autofree char *rows = g_str_equal (section->kind, "query") ? query (section->name) : NULL;
+
+      g_string_append (world, rows != NULL ? rows : "");
+    }
+  return g_string_free (world, FALSE);
+}
+
+static void
+make_dry (LadleRun *run, gpointer user_data)
+{
+  ladle_run_set_dry (run);
+}
+
+/* Follows each row as far as it goes, and then stops at the next one. */
+static void
+step_on (LadleDebugger *debugger, LadleStop *stop, gpointer n_stops)
+{
+  ++*(guint *) n_stops;
+  ladle_debugger_command (debugger,
+                          g_str_has_prefix (stop->place.step, "Out") ? LADLE_DEBUG_RUN_TO
+                                                                     : LADLE_DEBUG_FOLLOW,
+                          (LadlePlace){ NULL });
+}
+
+static void
+start_stepping (LadleRun *run, gpointer n_stops)
+{
+  ladle_debugger_command (ladle_debugger_new (run, step_on, n_stops, NULL), LADLE_DEBUG_PAUSE,
+                          (LadlePlace){ NULL });
+}
+
+static void
+assert_harmless (LadleDocument *document, const GArray *sections, const char *world)
+{
+  g_autoptr (LadleGraph) graph = ladle_graph_new (document);
+  g_autoptr (LadleVariables) variables = ladle_variables_load_environment (NULL);
+  g_autoptr (TestRun) run = test_run_with (document, make_dry, NULL);
+  g_autofree char *after = NULL;
+
+  test_assert_succeeded (run);
+  for (guint i = 0; i < graph->nodes->len; i++)
+    {
+      const char *name = ((LadleNode *) graph->nodes->pdata[i])->name;
+      g_autoptr (LadlePreviewer) previewer = ladle_previewer_new ();
+      g_autoptr (LadlePreview) preview = ladle_previewer_fetch (
+          previewer, &(LadlePreviewRequest){ graph, variables, name, 1000 }, NULL);
+
+      g_assert_cmpstr (preview->problem, ==, NULL);
+      if (g_str_has_prefix (name, "Out"))
+        g_assert_cmpint (preview->rows->n_rows, ==,
+                         test_run_get_counter (run, name, LADLE_COUNTER_READ));
+    }
+  g_assert_cmpstr (after = describe_world (sections), ==, world);
+}
+
+static void
+run_example (const LadleDescriptor *descriptor, const GArray *sections, gboolean steps)
+{
+  g_autoptr (LadleDocument) document = test_driver_make_document (driver, "");
+  g_autoptr (LadleGraph) graph = NULL;
+  g_autoptr (TestRun) run = NULL;
+  g_autofree char *before = NULL;
+  g_autofree char *after = NULL;
+  guint n_expectations = 0;
+  guint n_stops = 0;
+
+  test_enter_scratch_folder ();
   for (const Section *section = (Section *) sections->data; section->kind != NULL; section++)
     if (g_str_equal (section->kind, "step"))
       test_add_step (&document, descriptor->id, STEP, section->body);
   for (guint i = 0; i < sections->len; i++)
     set_up (&document, &g_array_index (sections, Section, i));
   assert_no_errors (document);
-  run = test_run (document);
+  before = describe_world (sections);
+  if (!steps)
+    assert_harmless (document, sections, before);
+  run = test_run_with (document, steps ? start_stepping : NULL, &n_stops);
   test_assert_succeeded (run);
   for (guint i = 0; i < sections->len; i++)
     n_expectations += verify (run, &g_array_index (sections, Section, i));
   g_assert_cmpuint (n_expectations, >, 0);
+  g_assert_cmpint (n_stops > 0, ==, steps);
+  graph = ladle_graph_new (document);
+  if (!ladle_node_has_effects (ladle_graph_find_node (graph, STEP)))
+    g_assert_cmpstr (after = describe_world (sections), ==, before);
+}
+
+static void
+test_example (gconstpointer data)
+{
+  const LadleDescriptor *descriptor = data;
+  g_autofree char *name = g_strconcat (descriptor->id, ".txt", NULL);
+  g_autofree char *text = NULL;
+  g_autoptr (GArray) sections = NULL;
+
+  g_assert_true (g_file_get_contents (g_test_get_filename (G_TEST_DIST, "examples", name, NULL),
+                                      &text, NULL, NULL));
+  driver = strstr (text, "--- sql on PostgreSQL") != NULL ? test_postgresql : &sqlite;
+  if (driver->port != NULL && g_getenv (driver->port) == NULL)
+    {
+      g_test_skip ("Run this through build-aux/with-servers");
+      return;
+    }
+  sections = split_sections (text);
+  run_example (descriptor, sections, FALSE);
+  run_example (descriptor, sections, TRUE);
 }
 
 /* A step that has just been dropped on the canvas runs or fails with a message, whatever comes in.

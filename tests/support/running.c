@@ -55,6 +55,13 @@ keep_rows (const char *step, guint copy, LadlePort port, LadleBatch *batch, gpoi
 TestRun *
 test_run (LadleDocument *document)
 {
+  return test_run_with (document, NULL, NULL);
+}
+
+TestRun *
+test_run_with (LadleDocument *document, void (*set_up) (LadleRun *run, gpointer user_data),
+               gpointer user_data)
+{
   TestRun *self = g_new0 (TestRun, 1);
   g_autoptr (LadleGraph) graph = ladle_graph_new (document);
   g_autoptr (LadleVariables) environment = ladle_variables_load_environment (NULL);
@@ -67,6 +74,8 @@ test_run (LadleDocument *document)
   self->tables = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_string);
   self->run = ladle_run_new (graph, variables, log);
   ladle_run_set_tap (self->run, keep_rows, self);
+  if (set_up != NULL)
+    set_up (self->run, user_data);
   self->outcome = ladle_run_execute (self->run);
   self->metrics = ladle_run_get_metrics (self->run);
   return self;

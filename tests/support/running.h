@@ -20,6 +20,9 @@ typedef struct
 
 /* Only the rows of steps whose names start with "Out" are kept. */
 TestRun *test_run (LadleDocument *document);
+/* @set_up gets the run before it is executed. */
+TestRun *test_run_with (LadleDocument *document, void (*set_up) (LadleRun *run, gpointer user_data),
+                        gpointer user_data);
 void test_run_free (TestRun *self);
 
 /* A line of "name:Type" and then the rows, as test_add_rows() takes them. */

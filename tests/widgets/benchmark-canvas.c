@@ -6,12 +6,6 @@
 #define N_FRAMES 120
 #define STEPS_IN_A_ROW 20
 
-typedef struct
-{
-  gint64 start;
-  gint64 total;
-} Stopwatch;
-
 static GBytes *
 make_file (guint n_steps)
 {
@@ -30,37 +24,21 @@ make_file (guint n_steps)
 }
 
 static void
-start (Stopwatch *watch)
+drag (gpointer canvas, guint frame)
 {
-  watch->start = g_get_monotonic_time ();
+  LADLE_CANVAS (canvas)->shift = GRAPHENE_POINT_INIT (frame, frame);
 }
 
-static void
-stop (Stopwatch *watch)
-{
-  watch->total += g_get_monotonic_time () - watch->start;
-}
-
-/* The milliseconds from the start of a frame's work to its end, on average. */
 static double
 time_drag (LadleCanvas *canvas, guint step)
 {
-  GdkFrameClock *clock = gtk_widget_get_frame_clock (GTK_WIDGET (canvas));
-  Stopwatch watch = { 0 };
+  double milliseconds;
 
-  test_await_frame (canvas);
-  g_signal_connect_swapped (clock, "before-paint", G_CALLBACK (start), &watch);
-  g_signal_connect_swapped (clock, "after-paint", G_CALLBACK (stop), &watch);
   canvas->steps[step].selected = canvas->has_dragged = TRUE;
   canvas->drag = LADLE_DRAG_MOVE;
-  for (guint i = 0; i < N_FRAMES; i++)
-    {
-      canvas->shift = GRAPHENE_POINT_INIT (i, i);
-      test_await_frame (canvas);
-    }
-  g_signal_handlers_disconnect_by_data (clock, &watch);
+  milliseconds = test_time_frames (canvas, N_FRAMES, drag);
   canvas->steps[step].selected = canvas->has_dragged = FALSE;
-  return (double) watch.total / N_FRAMES / 1000;
+  return milliseconds;
 }
 
 int

@@ -22,15 +22,18 @@ foreach name : ['dialogs', 'editor', 'opening']
   )
 endforeach
 
-benchmark(
-  'canvas',
-  executable(
-    'benchmark-canvas',
-    'benchmark-canvas.c',
-    dependencies: [support_dep, ui_dep],
-    link_with: widget_support,
-  ),
-  env: widget_environment,
-  timeout: 300,
-  verbose: true,
-)
+foreach name : ['canvas', 'grid', 'run']
+  benchmark(
+    name,
+    executable(
+      'benchmark-' + name,
+      'benchmark-' + name + '.c',
+      dependencies: [support_dep, ui_dep],
+      link_with: widget_support,
+    ),
+    args: name == 'run' ? [pan] : [],
+    env: widget_environment,
+    timeout: 300,
+    verbose: true,
+  )
+endforeach

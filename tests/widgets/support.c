@@ -73,6 +73,37 @@ test_show (LadleDocument *document)
   return page;
 }
 
+static void
+start_watch (gint64 *total)
+{
+  *total -= g_get_monotonic_time ();
+}
+
+static void
+stop_watch (gint64 *total)
+{
+  *total += g_get_monotonic_time ();
+}
+
+double
+test_time_frames (gpointer widget, guint n_frames, void (*change) (gpointer widget, guint frame))
+{
+  GdkFrameClock *clock;
+  gint64 total = 0;
+
+  test_await_frame (widget);
+  clock = gtk_widget_get_frame_clock (widget);
+  g_signal_connect_swapped (clock, "before-paint", G_CALLBACK (start_watch), &total);
+  g_signal_connect_swapped (clock, "after-paint", G_CALLBACK (stop_watch), &total);
+  for (guint i = 0; i < n_frames; i++)
+    {
+      change (widget, i);
+      test_await_frame (widget);
+    }
+  g_signal_handlers_disconnect_by_data (clock, &total);
+  return (double) total / n_frames / 1000;
+}
+
 gpointer
 test_find (gpointer root, const char *name, GType type)
 {

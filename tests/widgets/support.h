@@ -13,6 +13,10 @@ LadleEditor *test_editor_new (LadleDocument *document);
 LadlePage *test_show (LadleDocument *document);
 /* Runs the main loop until the window has drawn. */
 void test_await_frame (gpointer widget);
+/* The milliseconds from the start of a frame's work to its end, on average. @change comes before
+ * each. */
+double test_time_frames (gpointer widget, guint n_frames,
+                         void (*change) (gpointer widget, guint frame));
 /* The first descendant that has this name, or for NULL this type. */
 gpointer test_find (gpointer root, const char *name, GType type);
 

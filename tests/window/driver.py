@@ -57,8 +57,7 @@ class WindowTest(unittest.TestCase):
         self.process = None
 
     def tearDown(self):
-        if "LADLE_SCREENSHOTS" in os.environ:
-            self.screenshot(self.id().rpartition(".")[2])
+        self.screenshot(self.id().rpartition(".")[2])
         was_alive = self.process.poll() in (None, 0)
         self.kill()
         self.assertEqual((self.folder / "stderr").read_text(), "")
@@ -224,6 +223,8 @@ class WindowTest(unittest.TestCase):
         return ElementTree.parse(self.file).getroot()
 
     def screenshot(self, name):
+        if "LADLE_SCREENSHOTS" not in os.environ:
+            return
         time.sleep(0.3)
         path = Path(os.environ["LADLE_SCREENSHOTS"]) / f"{name}.png"
         subprocess.run(["import", "-window", "root", "-trim", "+repage", path], check=True)

@@ -1,4 +1,4 @@
-foreach name : ['canvas', 'databases', 'dialogs', 'files', 'story']
+foreach name : ['canvas', 'databases', 'debugger', 'dialogs', 'files', 'story']
   test(
     'window-' + name,
     system_python,

@@ -21,10 +21,12 @@ ladle_canvas_describe_hop (const LadleHop *hop)
                     NULL);
 }
 
+/* Takes over @marks. */
 static void
-set_proxy (LadleCanvas *self, guint index, const char *label, graphene_point_t centre, float size,
-           gboolean selected)
+set_proxy (LadleCanvas *self, guint index, const char *label, char *marks, graphene_point_t centre,
+           float size, gboolean selected)
 {
+  g_autofree char *description = marks;
   graphene_point_t at = ladle_canvas_to_widget (self, centre);
   int side = (int) MAX (size * self->zoom, 2);
   GtkAllocation bounds = { (int) at.x - side / 2, (int) at.y - side / 2, side, side };
@@ -40,6 +42,8 @@ set_proxy (LadleCanvas *self, guint index, const char *label, graphene_point_t c
   proxy = self->proxies->pdata[index];
   g_object_set_data_full (G_OBJECT (proxy), BOUNDS_KEY, g_memdup2 (&bounds, sizeof bounds), g_free);
   ladle_widget_set_label (proxy, label);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (proxy), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  description != NULL ? description : "", -1);
   gtk_accessible_update_state (GTK_ACCESSIBLE (proxy), GTK_ACCESSIBLE_STATE_SELECTED, selected, -1);
   if (selected)
     gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
@@ -61,7 +65,8 @@ update_proxies (gpointer user_data)
 
       if (node == self->current
           || (count < MOST_PROXIES && graphene_rect_contains_point (&view, &centre)))
-        set_proxy (self, count++, node->name, centre, CARD_SIZE, self->steps[i].selected);
+        set_proxy (self, count++, node->name, ladle_canvas_describe_marks (self, node, NULL),
+                   centre, CARD_SIZE, self->steps[i].selected);
     }
   for (guint i = 0; i < self->graph->hops->len; i++)
     {
@@ -74,11 +79,13 @@ update_proxies (gpointer user_data)
           && (count >= MOST_PROXIES || !graphene_rect_contains_point (&view, &middle)))
         continue;
       label = ladle_canvas_describe_hop (hop);
-      set_proxy (self, count++, label, middle, 2 * PORT_RADIUS, hop == self->selected_hop);
+      set_proxy (self, count++, label, ladle_canvas_describe_marks (self, NULL, hop), middle,
+                 2 * PORT_RADIUS, hop == self->selected_hop);
     }
   while (self->proxies->len > count)
     gtk_widget_unparent (g_ptr_array_steal_index (self->proxies, self->proxies->len - 1));
   self->proxy_source = 0;
+  ladle_editor_select (self->editor, ladle_canvas_get_place (self));
   gtk_widget_queue_allocate (GTK_WIDGET (self));
   return G_SOURCE_REMOVE;
 }

@@ -258,8 +258,13 @@ ladle_canvas_show_menu (LadleCanvas *self, graphene_point_t at)
                      : self->current != NULL          ? "step_menu"
                      : find_selected_note (self) >= 0 ? "note_menu"
                                                       : "canvas_menu";
-  GtkWidget *menu = gtk_popover_menu_new_from_model (
-      G_MENU_MODEL (gtk_builder_get_object (builder, name)));
+  GMenu *model = G_MENU (gtk_builder_get_object (builder, name));
+  GtkWidget *menu;
+
+  if (ladle_canvas_get_place (self).step != NULL)
+    g_menu_insert_section (model, 1, NULL,
+                           G_MENU_MODEL (gtk_builder_get_object (builder, "debug_section")));
+  menu = gtk_popover_menu_new_from_model (G_MENU_MODEL (model));
 
   gtk_widget_set_halign (menu, GTK_ALIGN_START);
   ladle_popover_present (menu, GTK_WIDGET (self), at.x, at.y);
@@ -271,6 +276,13 @@ show_menu (LadleCanvas *self)
   ladle_canvas_show_menu (self, self->current != NULL ? ladle_canvas_to_widget (
                                     self, ladle_canvas_get_centre (self, self->current))
                                                       : get_middle (self));
+}
+
+static void
+clear_highlights (LadleCanvas *self)
+{
+  ladle_canvas_select_none (self);
+  ladle_editor_trace_field (self->editor, NULL, NULL);
 }
 
 static const struct
@@ -288,7 +300,7 @@ static const struct
   { "canvas.flip-hop", flip_hop },
   { "canvas.delete", delete_selection, "Delete|BackSpace" },
   { "canvas.select-all", select_all, "<Control>a" },
-  { "canvas.select-none", ladle_canvas_select_none, "Escape" },
+  { "canvas.select-none", clear_highlights, "Escape" },
   { "canvas.cut", cut, "<Control>x" },
   { "canvas.copy", copy, "<Control>c" },
   { "canvas.paste", paste, "<Control>v" },

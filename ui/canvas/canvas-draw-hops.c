@@ -170,4 +170,6 @@ ladle_canvas_draw_hops (LadleCanvas *self, GtkSnapshot *snapshot, const graphene
     }
   cairo_destroy (cr);
   gtk_snapshot_append_node (snapshot, drawing);
+  for (guint i = 0; self->zoom >= LEAST_ZOOM_FOR_TEXT && i < hops->len; i++)
+    ladle_canvas_draw_hop_marks (self, snapshot, hops->pdata[i]);
 }

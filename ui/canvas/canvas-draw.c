@@ -6,9 +6,8 @@
 #include "ui/model/preferences.h"
 
 #define ICON_SIZE 24
-#define BADGE_SIZE 16
+
 #define LINE_HEIGHT 17
-#define LEAST_ZOOM_FOR_TEXT 0.35
 
 #define theme(name, alpha) ladle_widget_get_color (GTK_WIDGET (self), name, alpha)
 
@@ -50,9 +49,9 @@ blend (GdkRGBA base, GdkRGBA top, float share)
                     base.blue + (top.blue - base.blue) * share, 1 };
 }
 
-static void
-draw_icon (LadleCanvas *self, GtkSnapshot *snapshot, const char *name, float offset, int size,
-           GdkRGBA color)
+void
+ladle_canvas_draw_icon (LadleCanvas *self, GtkSnapshot *snapshot, const char *name, float offset,
+                        int size, GdkRGBA color)
 {
   GtkWidget *widget = GTK_WIDGET (self);
   g_autoptr (GtkIconPaintable) icon = gtk_icon_theme_lookup_icon (
@@ -74,7 +73,7 @@ draw_card (LadleCanvas *self, GtkSnapshot *snapshot, const LadleNode *node, GdkR
 
   ladle_draw_box (snapshot, GRAPHENE_RECT_INIT (0, 0, CARD_SIZE, CARD_SIZE), 11,
                   blend (background, tint, 0.13F), blend (background, tint, 0.55F), 1);
-  draw_icon (self, snapshot, name, (CARD_SIZE - ICON_SIZE) / 2.0F, ICON_SIZE, tint);
+  ladle_canvas_draw_icon (self, snapshot, name, (CARD_SIZE - ICON_SIZE) / 2.0F, ICON_SIZE, tint);
 }
 
 static GtkSnapshot *
@@ -116,8 +115,8 @@ get_card (LadleCanvas *self, const LadleNode *node)
   return card;
 }
 
-static PangoLayout *
-make_label (LadleCanvas *self, const char *text, int size, int width, int n_lines)
+PangoLayout *
+ladle_canvas_make_label (LadleCanvas *self, const char *text, int size, int width, int n_lines)
 {
   PangoLayout *layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), text);
   PangoFontDescription *font = pango_font_description_new ();
@@ -157,9 +156,9 @@ fit_label (LadleCanvas *self, const LadleNode *node)
   self->steps[node->index].label_fits = TRUE;
 }
 
-/* Draws @layout centred under the card, on a ground that hides hops. Returns where it ends. */
-static float
-draw_caption (GtkSnapshot *snapshot, PangoLayout *layout, float y, GdkRGBA color, GdkRGBA ground)
+float
+ladle_draw_caption (GtkSnapshot *snapshot, PangoLayout *layout, float y, GdkRGBA color,
+                    GdkRGBA ground)
 {
   float x = (float) (CARD_SIZE - PANGO_PIXELS (pango_layout_get_width (layout))) / 2;
   PangoRectangle text;
@@ -173,19 +172,6 @@ draw_caption (GtkSnapshot *snapshot, PangoLayout *layout, float y, GdkRGBA color
 }
 
 static void
-draw_badge (LadleCanvas *self, GtkSnapshot *snapshot, float x, float y, const char *icon,
-            const char *color)
-{
-  gtk_snapshot_save (snapshot);
-  gtk_snapshot_translate (snapshot,
-                          &GRAPHENE_POINT_INIT (x - BADGE_SIZE / 2.0, y - BADGE_SIZE / 2.0));
-  ladle_draw_box (snapshot, GRAPHENE_RECT_INIT (-1, -1, BADGE_SIZE + 2, BADGE_SIZE + 2), BADGE_SIZE,
-                  theme (color, 1), theme ("view_bg_color", 1), 1);
-  draw_icon (self, snapshot, icon, 3, BADGE_SIZE - 6, (GdkRGBA){ 1, 1, 1, 1 });
-  gtk_snapshot_restore (snapshot);
-}
-
-static void
 draw_captions (LadleCanvas *self, GtkSnapshot *snapshot, const LadleNode *node, GdkRGBA ink,
                GdkRGBA ground)
 {
@@ -193,26 +179,17 @@ draw_captions (LadleCanvas *self, GtkSnapshot *snapshot, const LadleNode *node, 
   float y;
 
   if (view->label == NULL)
-    view->label = make_label (self, node->name, 12, LABEL_WIDTH - 8, 2);
+    view->label = ladle_canvas_make_label (self, node->name, 12, LABEL_WIDTH - 8, 2);
   if (!view->label_fits)
     fit_label (self, node);
-  y = draw_caption (snapshot, view->label, CARD_SIZE + 4, ink, ground);
-  if (view->has_run)
-    {
-      g_autofree char *count = g_strdup_printf ("%'" G_GINT64_FORMAT, view->n_rows);
-      g_autoptr (PangoLayout) layout = make_label (self, view->error != NULL ? view->error : count,
-                                                   11, 2 * LABEL_WIDTH, 3);
-
-      draw_caption (snapshot, layout, y,
-                    view->error != NULL ? theme ("error_color", 1) : theme ("view_fg_color", 0.6F),
-                    ground);
-    }
+  y = ladle_draw_caption (snapshot, view->label, CARD_SIZE + 4, ink, ground);
+  ladle_canvas_draw_remarks (self, snapshot, &view->marks, y, ground);
   if (strcmp (node->copies, "1") != 0)
     {
       g_autofree char *text = g_strconcat ("×", node->copies, NULL);
-      g_autoptr (PangoLayout) layout = make_label (self, text, 11, LABEL_WIDTH, 1);
+      g_autoptr (PangoLayout) layout = ladle_canvas_make_label (self, text, 11, LABEL_WIDTH, 1);
 
-      draw_caption (snapshot, layout, -18, ink, ground);
+      ladle_draw_caption (snapshot, layout, -18, ink, ground);
     }
 }
 
@@ -220,21 +197,17 @@ static void
 draw_step (LadleCanvas *self, GtkSnapshot *snapshot, const LadleNode *node, gboolean sharp,
            GdkRGBA ink, GdkRGBA ground)
 {
-  static const char *const state_icons[] = { "ladle-running-symbolic", "ladle-running-symbolic",
-                                             "ladle-done-symbolic", "ladle-stopped-symbolic",
-                                             "ladle-cross-symbolic" };
-  static const char *const state_colors[] = { "accent_bg_color", "accent_bg_color",
-                                              "success_bg_color", "unknown_color",
-                                              "error_bg_color" };
+
   const LadleStepView *view = &self->steps[node->index];
   graphene_rect_t card = ladle_canvas_get_card (self, node);
 
   gtk_snapshot_save (snapshot);
   gtk_snapshot_translate (snapshot, &card.origin);
-  if (view->error != NULL || sharp)
+  ladle_canvas_draw_halo (self, snapshot, &view->marks);
+  if (view->marks.error != NULL || sharp)
     draw_card (self, snapshot, node,
-               view->error != NULL ? theme ("error_color", 1)
-                                   : ladle_canvas_get_tint (self, node, 1));
+               view->marks.error != NULL ? theme ("error_color", 1)
+                                         : ladle_canvas_get_tint (self, node, 1));
   else
     gtk_snapshot_append_node (snapshot, get_card (self, node));
   if (view->selected || (self->drag == LADLE_DRAG_HOP && node == self->hovered))
@@ -244,13 +217,7 @@ draw_step (LadleCanvas *self, GtkSnapshot *snapshot, const LadleNode *node, gboo
   if (self->zoom >= LEAST_ZOOM_FOR_TEXT || sharp)
     {
       draw_captions (self, snapshot, node, ink, ground);
-      if (view->has_run)
-        draw_badge (self, snapshot, CARD_SIZE - 2, 2, state_icons[view->state],
-                    state_colors[view->state]);
-      if (view->problem != NULL)
-        draw_badge (self, snapshot, 2, 2, "ladle-alert-symbolic",
-                    view->problem->severity == LADLE_PROBLEM_WARNING ? "warning_badge_color"
-                                                                     : "error_bg_color");
+      ladle_canvas_draw_badges (self, snapshot, &view->marks);
     }
   if (node == self->hovered && self->drag == LADLE_DRAG_NONE)
     ladle_draw_box (snapshot,
@@ -343,7 +310,7 @@ static void
 draw_hint (LadleCanvas *self, GtkSnapshot *snapshot)
 {
   int width = gtk_widget_get_width (GTK_WIDGET (self));
-  g_autoptr (PangoLayout) layout = make_label (
+  g_autoptr (PangoLayout) layout = ladle_canvas_make_label (
       self, _ ("Drag a step here from the sidebar, or type its name"), 15, width, 2);
   GdkRGBA color = theme ("view_fg_color", 0.45F);
 

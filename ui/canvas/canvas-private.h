@@ -11,6 +11,7 @@
 #define LABEL_WIDTH 104
 #define PORT_RADIUS 6
 #define GRID_SIZE 16
+#define LEAST_ZOOM_FOR_TEXT 0.35
 
 typedef enum
 {
@@ -36,17 +37,41 @@ ladle_layer_has (LadleLayer layer, gboolean moves)
   return layer == LADLE_LAYER_ALL || (layer == LADLE_LAYER_MOVING) == moves;
 }
 
-/* How a step looks at the moment. */
 typedef struct
 {
-  gboolean selected;
-  PangoLayout *label;          /* made when it is first drawn */
-  gboolean label_fits;         /* among the neighbours as they are now */
+  gboolean has_breakpoint;
+  gboolean has_row; /* the debugger has stopped here */
+} LadleDebugMarks;
+
+typedef struct
+{
   const LadleProblem *problem; /* its worst */
   gboolean has_run;
   LadleStepState state;
   gint64 n_rows;
   const char *error;
+  gboolean is_bottleneck;
+  gboolean is_muted;
+  const LadleLineage *lineage; /* NULL unless a field is traced */
+  LadleDebugMarks debug;
+} LadleStepMarks;
+
+typedef struct
+{
+  gboolean has_run;
+  gint64 n_sent;
+  gint64 n_waiting; /* only in a pause */
+  gboolean is_flowing;
+  LadleDebugMarks debug;
+} LadleHopMarks;
+
+/* How a step looks at the moment. */
+typedef struct
+{
+  gboolean selected;
+  PangoLayout *label;  /* made when it is first drawn */
+  gboolean label_fits; /* among the neighbours as they are now */
+  LadleStepMarks marks;
 } LadleStepView;
 
 typedef struct
@@ -81,6 +106,7 @@ struct _LadleCanvas
   LadleGraph *graph; /* the one that the views and pointers here belong to */
   LadleStepView *steps;
   LadleNoteView *notes;
+  GHashTable *hop_marks; /* from each LadleHop that has any */
   const LadleHop *selected_hop;
   const LadleNode *current; /* selected last; the keys start from it */
   const LadleNode *hovered;
@@ -142,6 +168,24 @@ void ladle_canvas_draw_scene (LadleCanvas *self, GtkSnapshot *snapshot, const gr
 void ladle_draw_box (GtkSnapshot *snapshot, graphene_rect_t bounds, float radius, GdkRGBA fill,
                      GdkRGBA border, float border_width);
 GdkRGBA ladle_canvas_get_tint (LadleCanvas *self, const LadleNode *node, float alpha);
+void ladle_canvas_draw_icon (LadleCanvas *self, GtkSnapshot *snapshot, const char *name,
+                             float offset, int size, GdkRGBA color);
+PangoLayout *ladle_canvas_make_label (LadleCanvas *self, const char *text, int size, int width,
+                                      int n_lines);
+/* Draws @layout centred under the card, on a ground that hides hops. Returns where it ends. */
+float ladle_draw_caption (GtkSnapshot *snapshot, PangoLayout *layout, float y, GdkRGBA color,
+                          GdkRGBA ground);
+/* canvas-draw-marks.c. Those of a step are drawn from the corner of its card. */
+void ladle_canvas_draw_halo (LadleCanvas *self, GtkSnapshot *snapshot, const LadleStepMarks *marks);
+void ladle_canvas_draw_remarks (LadleCanvas *self, GtkSnapshot *snapshot,
+                                const LadleStepMarks *marks, float y, GdkRGBA ground);
+void ladle_canvas_draw_badges (LadleCanvas *self, GtkSnapshot *snapshot,
+                               const LadleStepMarks *marks);
+void ladle_canvas_draw_hop_marks (LadleCanvas *self, GtkSnapshot *snapshot, const LadleHop *hop);
+/* canvas-marks.c */
+void ladle_canvas_update_marks (LadleCanvas *self);
+/* Of a step or of a hop, as lines of text. NULL if it has none. */
+char *ladle_canvas_describe_marks (LadleCanvas *self, const LadleNode *node, const LadleHop *hop);
 /* canvas-draw-hops.c */
 void ladle_canvas_draw_hops (LadleCanvas *self, GtkSnapshot *snapshot, const graphene_rect_t *area,
                              LadleLayer layer);

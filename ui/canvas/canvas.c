@@ -143,39 +143,24 @@ find_view (LadleCanvas *self, const char *name)
   return node != NULL ? &self->steps[node->index] : NULL;
 }
 
-static void
-update_badges (LadleCanvas *self)
+LadlePlace
+ladle_canvas_get_place (LadleCanvas *self)
 {
-  GPtrArray *problems = ladle_editor_get_problems (self->editor);
-  GArray *metrics = ladle_editor_get_metrics (self->editor);
+  if (self->selected_hop != NULL)
+    return (LadlePlace){ g_intern_string (self->selected_hop->from->name),
+                         g_intern_string (self->selected_hop->to->name) };
+  return (LadlePlace){ self->current != NULL ? g_intern_string (self->current->name) : NULL };
+}
 
-  for (guint i = 0; i < self->graph->nodes->len; i++)
-    self->steps[i] = (LadleStepView){ self->steps[i].selected, self->steps[i].label,
-                                      self->steps[i].label_fits };
-  for (guint i = 0; i < problems->len; i++)
-    {
-      const LadleProblem *problem = problems->pdata[i];
-      LadleStepView *view = find_view (self, problem->step);
+static void
+follow_stop (LadleCanvas *self)
+{
+  const LadleStop *stop = ladle_editor_get_stop (self->editor, NULL);
+  const LadleNode *node = stop != NULL ? ladle_graph_find_node (self->graph, stop->place.step)
+                                       : NULL;
 
-      if (view != NULL && (view->problem == NULL || problem->severity > view->problem->severity))
-        view->problem = problem;
-    }
-  for (guint i = 0; i < metrics->len; i++)
-    {
-      const LadleStepMetrics *copy = &g_array_index (metrics, LadleStepMetrics, i);
-      LadleStepView *view = find_view (self, copy->step);
-
-      if (view == NULL)
-        continue;
-      if (!view->has_run || copy->state == LADLE_STEP_FAILED || view->state == LADLE_STEP_FINISHED)
-        view->state = copy->state;
-      view->has_run = TRUE;
-      view->n_rows +=
-          copy->counters[copy->counters[LADLE_COUNTER_READ] > 0 ? LADLE_COUNTER_READ
-                                                                : LADLE_COUNTER_WRITTEN];
-      view->error = view->error != NULL ? view->error : copy->error;
-    }
-  gtk_widget_queue_draw (GTK_WIDGET (self));
+  if (node != NULL && ladle_editor_is_paused (self->editor))
+    bring_into_view (self, ladle_canvas_get_card (self, node));
 }
 
 static void
@@ -259,7 +244,8 @@ on_changed (LadleCanvas *self)
       inherit (self, old, steps, notes);
       free_views (old, steps, notes);
     }
-  update_badges (self);
+  g_hash_table_remove_all (self->hop_marks);
+  ladle_canvas_update_marks (self);
   ladle_canvas_queue_proxies (self);
 }
 
@@ -295,22 +281,17 @@ ladle_canvas_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboar
   LadleCanvas *self = LADLE_CANVAS (widget);
   LadleHit hit = by_keyboard ? (LadleHit){ self->current }
                              : ladle_canvas_hit (self, ladle_canvas_to_file (self, x, y));
+  g_autofree char *marks = ladle_canvas_describe_marks (self, hit.node, hit.hop);
+  g_autofree char *hop = hit.hop != NULL ? ladle_canvas_describe_hop (hit.hop) : NULL;
   g_autofree char *text = NULL;
 
   if (hit.node != NULL)
-    {
-      const LadleStepView *view = &self->steps[hit.node->index];
-
-      text = g_strjoin (
-          "\n", hit.node->name,
-          hit.node->descriptor != NULL ? _ (hit.node->descriptor->name) : hit.node->type_id,
-          view->error != NULL     ? view->error
-          : view->problem != NULL ? view->problem->message
-                                  : ladle_element_get_text (hit.node->element, "description"),
-          NULL);
-    }
-  else if (hit.hop != NULL)
-    text = ladle_canvas_describe_hop (hit.hop);
+    text = g_strjoin ("\n", hit.node->name,
+                      hit.node->descriptor != NULL ? _ (hit.node->descriptor->name)
+                                                   : hit.node->type_id,
+                      marks, NULL);
+  else if (hop != NULL)
+    text = g_strjoin ("\n", hop, marks, NULL);
   gtk_tooltip_set_text (tooltip, text);
   return text != NULL && self->drag == LADLE_DRAG_NONE;
 }
@@ -335,6 +316,7 @@ ladle_canvas_finalize (GObject *object)
   g_clear_pointer (&self->minimap, gsk_render_node_unref);
   g_clear_pointer (&self->still, gsk_render_node_unref);
   g_hash_table_unref (self->icons);
+  g_hash_table_unref (self->hop_marks);
   g_ptr_array_unref (self->proxies);
   g_object_unref (self->editor);
   G_OBJECT_CLASS (ladle_canvas_parent_class)->finalize (object);
@@ -361,6 +343,7 @@ static void
 ladle_canvas_init (LadleCanvas *self)
 {
   self->zoom = 1;
+  self->hop_marks = g_hash_table_new (NULL, NULL);
   self->icons = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) gsk_render_node_unref);
   self->proxies = g_ptr_array_new ();
   g_object_set (self, "focusable", TRUE, "has-tooltip", TRUE, "overflow", GTK_OVERFLOW_HIDDEN,
@@ -383,8 +366,11 @@ ladle_canvas_new (LadleEditor *editor)
 
   self->editor = g_object_ref (editor);
   ladle_connect (editor, "changed", on_changed, self);
-  ladle_connect (editor, "problems-changed", update_badges, self);
-  ladle_connect (editor, "metrics-changed", update_badges, self);
+  ladle_connect (editor, "problems-changed", ladle_canvas_update_marks, self);
+  ladle_connect (editor, "metrics-changed", ladle_canvas_update_marks, self);
+  ladle_connect (editor, "marks-changed", ladle_canvas_update_marks, self);
+  ladle_connect (editor, "marks-changed", ladle_canvas_queue_proxies, self);
+  ladle_connect (editor, "stop-changed", follow_stop, self);
   on_changed (self);
   return GTK_WIDGET (self);
 }

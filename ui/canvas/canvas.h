@@ -6,7 +6,7 @@
 #pragma once
 
 #include "ui/grid/widgets.h"
-#include "ui/model/editor.h"
+#include "ui/model/editor-run.h"
 
 #define LADLE_TYPE_CANVAS (ladle_canvas_get_type ())
 G_DECLARE_FINAL_TYPE (LadleCanvas, ladle_canvas, LADLE, CANVAS, GtkWidget)
@@ -21,6 +21,8 @@ void ladle_canvas_add_step (LadleCanvas *self, const LadleDescriptor *descriptor
 /* Adds a step that reads it or @writes it. */
 void ladle_canvas_add_table (LadleCanvas *self, GVariant *table, gboolean writes);
 
+/* The hop that is selected, or the step that was selected last. Its strings are interned. */
+LadlePlace ladle_canvas_get_place (LadleCanvas *self);
 /* These select one thing, and bring it into view. */
 void ladle_canvas_reveal_step (LadleCanvas *self, const char *name);
 void ladle_canvas_reveal_note (LadleCanvas *self, guint index);

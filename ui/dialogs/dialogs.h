@@ -7,7 +7,7 @@
 
 #include <adwaita.h>
 
-#include "ui/model/editor.h"
+#include "ui/model/editor-run.h"
 
 /* A step's dialog, for the window to dock beside the canvas. It follows its step through renames.
  *
@@ -45,4 +45,7 @@ void ladle_present_sql_proposal (LadleEditor *editor, GtkWidget *parent, LadleDo
 
 void ladle_present_run_dialog (LadleEditor *editor, GtkWidget *parent);
 /* With the values that the run dialog last had for this file. */
-void ladle_run_as_remembered (LadleEditor *editor);
+void ladle_run_as_remembered (LadleEditor *editor, LadleRunFlags flags, LadlePlace goal);
+LadleVariables *ladle_recall_variables (LadleEditor *editor);
+
+void ladle_present_breakpoint_dialog (LadleEditor *editor, GtkWidget *parent, LadlePlace place);

@@ -13,6 +13,18 @@ show_text (AdwBin *bin, const char *text)
                                         NULL));
 }
 
+#define EDITOR_KEY "ladle-editor"
+
+static void
+trace_field (GtkWidget *bin, guint row, LadleGrid *grid)
+{
+  const LadleField *field = &((LadleSchema *) ladle_grid_get_data (grid))->fields[row];
+
+  ladle_editor_trace_field (g_object_get_data (G_OBJECT (bin), EDITOR_KEY),
+                            gtk_widget_get_name (bin), field->name);
+  gtk_widget_activate_action (bin, "window.close", NULL);
+}
+
 static void
 on_inspected (GObject *source, GAsyncResult *result, gpointer bin)
 {
@@ -29,7 +41,16 @@ on_inspected (GObject *source, GAsyncResult *result, gpointer bin)
                                  : _ ("There are no fields"));
   else
     {
-      adw_bin_set_child (bin, ladle_scrolled_new (ladle_field_grid_new (_ ("Fields"), fields)));
+      GtkWidget *grid = ladle_field_grid_new (_ ("Fields"), fields);
+      GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+      GtkWidget *hint = ladle_label_new (_ ("Enter or a double click traces a field on the canvas"),
+                                         "dim-label");
+
+      ladle_widget_set_margin (hint, 6);
+      gtk_box_append (GTK_BOX (box), ladle_scrolled_new (grid));
+      gtk_box_append (GTK_BOX (box), hint);
+      adw_bin_set_child (bin, box);
+      ladle_connect (grid, "row-activated", trace_field, bin);
       gtk_widget_child_focus (bin, GTK_DIR_TAB_FORWARD);
     }
 }
@@ -44,6 +65,10 @@ ladle_present_fields (LadleEditor *editor, GtkWidget *parent, const LadleNode *n
   GtkWidget *bin = adw_bin_new ();
   GtkWidget *dialog = ladle_dialog_new (parent, title, bin, NULL, NULL, NULL);
 
+  gtk_widget_set_name (bin, output || node->hops_in->len == 0
+                                ? node->name
+                                : ((LadleHop *) node->hops_in->pdata[0])->from->name);
+  g_object_set_data_full (G_OBJECT (bin), EDITOR_KEY, g_object_ref (editor), g_object_unref);
   show_text (ADW_BIN (bin), _ ("Finding the fields…"));
   g_object_set_data_full (G_OBJECT (bin), "ladle-cancellable", cancellable, g_object_unref);
   ladle_connect (bin, "destroy", g_cancellable_cancel, cancellable);

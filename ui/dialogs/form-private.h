@@ -32,7 +32,8 @@ struct _LadleForm
   GtkSizeGroup *labels; /* of the page being filled */
 
   LadleInspection *upstream; /* NULL until the incoming fields are known */
-  gboolean has_connected;    /* the user has asked for fields, so servers may be asked again */
+  gboolean offers_output;
+  gboolean has_connected; /* the user has asked for fields, so servers may be asked again */
   GCancellable *cancellable;
   GCancellable *inspecting;
   LadleCompletion *awaiting; /* weak: it lists what a server has not yet told */

@@ -64,6 +64,11 @@ on_inspected (GObject *source, GAsyncResult *result, gpointer user_data)
     return;
   g_clear_pointer (&self->upstream, ladle_inspection_free);
   self->upstream = inspection;
+  if (inspection->output != NULL)
+    {
+      ladle_schema_unref (inspection->input);
+      inspection->input = g_steal_pointer (&inspection->output);
+    }
 }
 
 void
@@ -75,8 +80,9 @@ ladle_form_inspect (LadleForm *self)
   g_clear_object (&self->inspecting);
   self->inspecting = g_cancellable_new ();
   ladle_inspect_async (self->editor, self->step, NULL,
-                       self->has_connected ? LADLE_INSPECT_CONNECT : 0, NULL, self->inspecting,
-                       on_inspected, self);
+                       (self->has_connected ? LADLE_INSPECT_CONNECT : 0)
+                           | (self->offers_output ? LADLE_INSPECT_OUTPUT : 0),
+                       NULL, self->inspecting, on_inspected, self);
 }
 
 static void
@@ -253,6 +259,13 @@ ladle_form_new (LadleEditor *editor, const char *step, LadleSettings *settings)
   ladle_connect (editor, "changed", ladle_form_inspect, self);
   ladle_connect (editor, "catalog-changed", ladle_form_suggest_again, self);
   return self;
+}
+
+void
+ladle_form_offer_output (LadleForm *self)
+{
+  self->offers_output = TRUE;
+  ladle_form_inspect (self);
 }
 
 LadleEditor *

@@ -13,6 +13,9 @@ G_DECLARE_FINAL_TYPE (LadleForm, ladle_form, LADLE, FORM, GtkBox)
 /* Takes over @settings. @step, which may be NULL, is the step whose fields and hops are offered. */
 LadleForm *ladle_form_new (LadleEditor *editor, const char *step, LadleSettings *settings);
 
+/* Offers the fields that leave its step, in place of those that come in. */
+void ladle_form_offer_output (LadleForm *self);
+
 LadleEditor *ladle_form_get_editor (LadleForm *self);
 /* The step's name in the document, which follows renames. */
 const char *ladle_form_get_step (LadleForm *self);

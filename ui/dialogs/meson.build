@@ -1,4 +1,5 @@
 ui_sources += files(
+  'breakpoint-dialog.c',
   'connection-dialog.c',
   'dialog.c',
   'fields-dialog.c',
@@ -9,11 +10,11 @@ ui_sources += files(
   'form-table.c',
   'form-text.c',
   'form.c',
+  'live-preview.c',
   'mapping-dialog.c',
   'note-dialog.c',
   'proposal-dialog.c',
   'run-dialog.c',
   'settings-dialogs.c',
-  'source-preview.c',
   'step-panel.c',
 )

@@ -117,22 +117,32 @@ collect (const LadleSettings *settings, const char *table)
   return values;
 }
 
-void
-ladle_run_as_remembered (LadleEditor *editor)
+LadleVariables *
+ladle_recall_variables (LadleEditor *editor)
 {
   g_autoptr (LadleSettings) settings = recall (editor);
   g_autoptr (GHashTable) parameters = collect (settings, PARAMETERS);
   g_autoptr (GHashTable) variables = collect (settings, VARIABLES);
 
-  ladle_editor_run (editor, parameters, variables,
-                    ladle_log_level_from_name (ladle_settings_get_string (settings, "level")));
+  return ladle_editor_make_variables (editor, parameters, variables);
+}
+
+void
+ladle_run_as_remembered (LadleEditor *editor, LadleRunFlags flags, LadlePlace goal)
+{
+  g_autoptr (LadleSettings) settings = recall (editor);
+  g_autoptr (LadleVariables) variables = ladle_recall_variables (editor);
+
+  ladle_editor_run (editor, variables,
+                    ladle_log_level_from_name (ladle_settings_get_string (settings, "level")),
+                    flags, goal);
 }
 
 static gboolean
 confirm (GtkWidget *form, gpointer editor)
 {
   remember (editor, ladle_form_get_settings (LADLE_FORM (form)));
-  ladle_run_as_remembered (editor);
+  ladle_run_as_remembered (editor, 0, (LadlePlace){ NULL });
   return TRUE;
 }
 

@@ -2,7 +2,7 @@
 #include "ui/database/sql-editor.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/dialogs/form.h"
-#include "ui/dialogs/source-preview.h"
+#include "ui/dialogs/live-preview.h"
 #include "ui/grid/prompts.h"
 
 struct _LadleStepPanel
@@ -262,7 +262,6 @@ ladle_step_panel_new (LadleEditor *editor, const LadleNode *node)
       builder = gtk_builder_new_from_resource (LADLE_RESOURCES "/dialogs/step-panel.ui");
   g_autofree char *icon = ladle_descriptor_dup_icon_name (node->descriptor);
   GtkBox *body = GTK_BOX (gtk_builder_get_object (builder, "body"));
-  GtkWidget *preview;
 
   self->editor = g_object_ref (editor);
   self->element = ladle_element_ref (node->element);
@@ -288,8 +287,10 @@ ladle_step_panel_new (LadleEditor *editor, const LadleNode *node)
         self->form,
         _ ("This kind of step is unsupported. Its settings are kept when the file is saved, but it cannot run."),
         "error");
-  else if ((preview = ladle_source_preview_new (self->form, node->descriptor)) != NULL)
-    gtk_box_append (body, preview);
+  else
+    gtk_box_append (
+        body, ladle_live_preview_new (
+                  self->form, node, GTK_TOGGLE_BUTTON (gtk_builder_get_object (builder, "live"))));
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (gtk_builder_get_object (builder, "panel")));
   ladle_connect (self->name, "activate", ladle_step_panel_confirm, self);
   ladle_connect (self->form, "activated", ladle_step_panel_confirm, self);

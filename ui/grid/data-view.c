@@ -117,7 +117,7 @@ on_arranged (GObject *source, GAsyncResult *result, gpointer user_data)
     {
       GtkWidget *grid = ladle_row_grid_new (_ ("Profile"), g_steal_pointer (&work->profile));
 
-      ladle_row_grid_get_rows (grid)->hides_types = TRUE;
+      ladle_row_grid_get_rows (grid)->is_profile = TRUE;
       ladle_grid_refresh (LADLE_GRID (grid));
       gtk_scrolled_window_set_child (self->profile_scroller, grid);
     }
@@ -232,6 +232,18 @@ ladle_data_view_set_rows (LadleDataView *self, LadleRowList *rows)
         ladle_connect (self->grid, "column-activated", on_column_activated, self);
     }
   arrange (self);
+}
+
+const char *
+ladle_data_view_get_field (LadleDataView *self)
+{
+  const LadleSchema *fields = self->grid != NULL
+                                  ? ladle_row_grid_get_rows (self->grid)->rows->fields
+                                  : NULL;
+
+  return fields != NULL && fields->n_fields > 0
+             ? fields->fields[ladle_grid_get_cursor_column (LADLE_GRID (self->grid))].name
+             : NULL;
 }
 
 void

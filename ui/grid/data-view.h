@@ -15,6 +15,8 @@ LadleDataView *ladle_data_view_new (const char *label);
 
 /* Takes over @rows, which may be NULL. With the same fields, the order and the place are kept. */
 void ladle_data_view_set_rows (LadleDataView *self, LadleRowList *rows);
+/* The name of the field at the cursor, or NULL. */
+const char *ladle_data_view_get_field (LadleDataView *self);
 /* Puts @widget in the bar, after those added before. */
 void ladle_data_view_add_control (LadleDataView *self, GtkWidget *widget);
 /* Shown after the number of rows. @note may be NULL. */

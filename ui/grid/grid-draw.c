@@ -1,3 +1,4 @@
+#include "rows/bars.h"
 #include "ui/grid/grid-private.h"
 
 #define CHECK_SIZE 14
@@ -59,6 +60,28 @@ draw_check (LadleGrid *self, GtkSnapshot *snapshot, gboolean checked, graphene_r
 }
 
 static void
+draw_bars (LadleGrid *self, GtkSnapshot *snapshot, const char *text, graphene_rect_t cell)
+{
+  GdkRGBA color = ladle_widget_get_color (GTK_WIDGET (self), "accent_color", 0.7F);
+  int width = (int) (cell.size.width - 2 * CELL_PADDING) / (int) MAX (g_utf8_strlen (text, -1), 12);
+  float x = cell.origin.x + CELL_PADDING;
+
+  for (const char *c = text; *c != '\0'; c = g_utf8_next_char (c))
+    {
+      int height = 1
+                   + (self->row_height - 9)
+                         * (int) MIN (g_utf8_get_char (c) - LADLE_BAR_EMPTY, LADLE_BAR_LEVELS)
+                         / LADLE_BAR_LEVELS;
+
+      gtk_snapshot_append_color (
+          snapshot, &color,
+          &GRAPHENE_RECT_INIT (x, cell.origin.y + cell.size.height - 4 - (float) height,
+                               MAX (width - 1, 1), height));
+      x += (float) width;
+    }
+}
+
+static void
 draw_row (LadleGrid *self, GtkSnapshot *snapshot, guint row, guint first_column, guint last_column)
 {
   gboolean is_blank = row >= self->model->count_rows (self->data);
@@ -82,6 +105,8 @@ draw_row (LadleGrid *self, GtkSnapshot *snapshot, guint row, guint first_column,
 
       if (kind == LADLE_CELL_CHECK)
         draw_check (self, snapshot, *text == 'Y', ladle_grid_get_cell_bounds (self, row, column));
+      else if (kind == LADLE_CELL_BARS)
+        draw_bars (self, snapshot, text, ladle_grid_get_cell_bounds (self, row, column));
       else
         draw_text (self, snapshot, text, ladle_grid_get_cell_bounds (self, row, column),
                    kind == LADLE_CELL_NUMBER, is_dim ? &dim : &color);

@@ -164,6 +164,18 @@ ladle_grid_set_cursor (LadleGrid *self, guint row, guint column)
   ladle_grid_move_cursor (self, row, column, FALSE);
 }
 
+gpointer
+ladle_grid_get_data (LadleGrid *self)
+{
+  return self->data;
+}
+
+guint
+ladle_grid_get_cursor_column (LadleGrid *self)
+{
+  return self->cursor.column;
+}
+
 void
 ladle_grid_set_column_width (LadleGrid *self, guint column, int width)
 {
@@ -216,7 +228,10 @@ ladle_grid_refresh (LadleGrid *self)
       if (old != NULL && old->len == n_columns + 1)
         width = MAX (width,
                      g_array_index (old, int, column + 1) - g_array_index (old, int, column));
-      for (guint row = 0; row < n_rows; row++)
+      if (ladle_grid_get_kind (self, column) == LADLE_CELL_BARS)
+        width = MAX (width, NARROWEST_NAME);
+      for (guint row = 0; row < n_rows && ladle_grid_get_kind (self, column) != LADLE_CELL_BARS;
+           row++)
         {
           g_autofree char *text = ladle_grid_dup_shown (self, row, column, NULL);
           int needed = measure_text (self, text);

@@ -14,6 +14,7 @@ typedef enum
   LADLE_CELL_NUMBER, /* aligned at its end */
   LADLE_CELL_CHECK,  /* "Y" or "N" */
   LADLE_CELL_FIXED,  /* text that cannot be edited */
+  LADLE_CELL_BARS,   /* a chart; see rows/bars.h */
 } LadleCellKind;
 
 /* Each function gets the grid's data first. Those from get_kind on are optional. */
@@ -47,6 +48,9 @@ G_DECLARE_FINAL_TYPE (LadleGrid, ladle_grid, LADLE, GRID, GtkWidget)
 /* @destroy may be NULL. */
 GtkWidget *ladle_grid_new (const char *label, const LadleGridModel *model, gpointer data,
                            GDestroyNotify destroy);
+
+gpointer ladle_grid_get_data (LadleGrid *self);
+guint ladle_grid_get_cursor_column (LadleGrid *self);
 
 /* Call it when the data have changed. Columns only grow, unless their number changes. */
 void ladle_grid_refresh (LadleGrid *self);

@@ -10,5 +10,6 @@ ui_sources += files(
   'row-grid.c',
   'source-completion.c',
   'source-view.c',
+  'text-grid.c',
   'widgets.c',
 )

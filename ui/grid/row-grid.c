@@ -1,7 +1,6 @@
 #include "ui/grid/row-grid.h"
 #include "rows/display.h"
 
-#define DATA_KEY "ladle-rows"
 /* Far more than a cell shows. */
 #define LONGEST_SHOWN 2000
 
@@ -54,7 +53,7 @@ dup_subtitle (gpointer data, guint column)
   const LadleShownRows *shown = data;
   const char *arrow = shown->arrangement.descending ? " ↓" : " ↑";
 
-  return shown->hides_types
+  return shown->is_profile
              ? NULL
              : g_strconcat (_ (ladle_value_type_to_name (get_field (data, column)->type)),
                             shown->arrangement.column == (int) column ? arrow : NULL, NULL);
@@ -110,6 +109,8 @@ dup_shown (gpointer data, guint row, guint column, gboolean *is_dim)
 static LadleCellKind
 get_kind (gpointer data, guint column)
 {
+  if (((LadleShownRows *) data)->is_profile && column + 1 == count_columns (data))
+    return LADLE_CELL_BARS;
   return ladle_value_type_is_numeric (get_field (data, column)->type) ? LADLE_CELL_NUMBER
                                                                       : LADLE_CELL_TEXT;
 }
@@ -126,14 +127,11 @@ ladle_row_grid_new (const char *label, LadleRowList *rows)
                                         .dup_shown = dup_shown };
   Data *self = g_memdup2 (&(Data){ { rows, NULL, { -1 } }, ladle_display_new (rows->fields) },
                           sizeof *self);
-  GtkWidget *grid = ladle_grid_new (label, &model, self, free_data);
-
-  g_object_set_data (G_OBJECT (grid), DATA_KEY, self);
-  return grid;
+  return ladle_grid_new (label, &model, self, free_data);
 }
 
 LadleShownRows *
 ladle_row_grid_get_rows (GtkWidget *grid)
 {
-  return g_object_get_data (G_OBJECT (grid), DATA_KEY);
+  return ladle_grid_get_data (LADLE_GRID (grid));
 }

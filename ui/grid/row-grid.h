@@ -11,7 +11,7 @@ typedef struct
   LadleRowList *rows;
   GArray *order; /* the numbers of the rows that are shown, or NULL for all */
   LadleArrangement arrangement;
-  gboolean hides_types;
+  gboolean is_profile; /* see rows/profile.h */
 } LadleShownRows;
 
 /* Takes over @rows. */

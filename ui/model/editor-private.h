@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/model/editor.h"
+#include "ui/model/editor-run.h"
 
 struct _LadleEditor
 {
@@ -23,7 +23,38 @@ struct _LadleEditor
   GHashTable *listings; /* see catalog.c. It may be NULL */
 
   LadleRun *run; /* the current or last */
-  GArray *metrics;
+  LadleSampler *sampler;
+  LadleRunRecord *record;
+  GArray *hop_metrics;
   guint poll_source; /* while it runs */
+  gboolean is_paused;
+  guint n_paused_ticks;
   GAsyncQueue *log_lines;
+
+  LadleDebugger *debugger; /* while it runs */
+  GPtrArray *stops;
+  guint n_later_stops;
+  GPtrArray *breakpoints;
+  GPtrArray *past_runs;
+
+  LadlePreviewer *previewer;
+  GCancellable *previewing;
+  guint preview_timeout;
+  gboolean mutes_effects;
+
+  LadlePlace selection;
+  GArray *lineage;
+  GCancellable *tracing;
 };
+
+void ladle_editor_poll_run (LadleEditor *self);
+void ladle_editor_begin_debugging (LadleEditor *self, LadlePlace goal);
+void ladle_editor_end_debugging (LadleEditor *self);
+void ladle_editor_load_memory (LadleEditor *self);
+void ladle_editor_store_memory (LadleEditor *self);
+void ladle_editor_remember_run (LadleEditor *self);
+void ladle_editor_rename_breakpoints (LadleEditor *self, const char *old_name,
+                                      const char *new_name);
+/* See ladle_previewer_close(). It does not wait. */
+void ladle_editor_close_previews (LadleEditor *self, gboolean forgets);
+void ladle_editor_forget_lineage (LadleEditor *self);

@@ -5,50 +5,75 @@
 #define POLL_INTERVAL_MS 100
 #define MOST_WAITING_LINES 2000
 
-/* On a step's thread. A first byte says whether it is an error, which is never dropped. */
+typedef struct
+{
+  LadleLogLevel level;
+  const char *subject; /* interned */
+  char lines[];
+} Message;
+
+/* On a step's thread. An error is never dropped. */
 static void
-queue_line (LadleLogLevel level, const char *subject, const char *message, gpointer queue)
+queue_line (LadleLogLevel level, const char *subject, const char *text, gpointer queue)
 {
   int n_waiting = g_async_queue_length (queue);
   g_autofree char *lines = NULL;
+  Message *message;
 
   if (n_waiting > MOST_WAITING_LINES && level != LADLE_LOG_ERROR)
     return;
   lines = ladle_log_format (level, subject,
                             n_waiting == MOST_WAITING_LINES && level != LADLE_LOG_ERROR
                                 ? _ ("Some lines came too fast and are left out")
-                                : message);
-  g_async_queue_push (queue, g_strconcat (level == LADLE_LOG_ERROR ? "!" : " ", lines, NULL));
+                                : text);
+  message = g_malloc (sizeof *message + strlen (lines) + 1);
+  message->level = level;
+  message->subject = g_intern_string (subject);
+  memcpy (message->lines, lines, strlen (lines) + 1);
+  g_async_queue_push (queue, message);
 }
 
+void
+ladle_editor_poll_run (LadleEditor *self)
+{
+  for (int n_lines = g_async_queue_length (self->log_lines); n_lines > 0; n_lines--)
+    {
+      g_autofree Message *message = g_async_queue_pop (self->log_lines);
+
+      g_signal_emit_by_name (self, "logged", message->subject, message->level, message->lines);
+    }
+  ladle_run_record_update (self->record, ladle_run_get_metrics (self->run));
+  g_array_unref (self->hop_metrics);
+  self->hop_metrics = ladle_run_get_hop_metrics (self->run);
+  g_signal_emit_by_name (self, "metrics-changed");
+}
+
+/* In a pause, the numbers change only until each step has reached a port. */
 static gboolean
-poll_run (gpointer user_data)
+on_tick (gpointer user_data)
 {
   LadleEditor *self = user_data;
 
-  for (int n_lines = g_async_queue_length (self->log_lines); n_lines > 0; n_lines--)
-    {
-      g_autofree char *line = g_async_queue_pop (self->log_lines);
-
-      g_signal_emit_by_name (self, "logged", line + 1, *line == '!');
-    }
-  g_array_unref (self->metrics);
-  self->metrics = ladle_run_get_metrics (self->run);
-  g_signal_emit_by_name (self, "metrics-changed");
+  self->n_paused_ticks = self->is_paused ? self->n_paused_ticks + 1 : 0;
+  if (self->n_paused_ticks < 5 || self->n_paused_ticks % 20 == 0)
+    ladle_editor_poll_run (self);
   return G_SOURCE_CONTINUE;
 }
 
 static void
 on_run_ended (GObject *source, GAsyncResult *result, gpointer user_data)
 {
-  static const char *const outcomes[] = { N_ ("The run succeeded"), N_ ("The run was stopped"),
-                                          N_ ("The run failed"), N_ ("The run could not start") };
   g_autoptr (LadleEditor) self = user_data;
 
   g_clear_handle_id (&self->poll_source, g_source_remove);
-  poll_run (self);
+  self->record->outcome = ladle_run_execute_finish (result);
+  self->is_paused = FALSE;
+  ladle_editor_poll_run (self);
+  if (self->debugger == NULL)
+    ladle_editor_remember_run (self);
+  ladle_editor_end_debugging (self);
   g_signal_emit_by_name (self, "state-changed");
-  ladle_editor_tell (self, _ (outcomes[ladle_run_execute_finish (result)]));
+  ladle_editor_tell (self, ladle_run_outcome_describe (self->record->outcome));
 }
 
 static void
@@ -57,28 +82,45 @@ set_variable (gpointer name, gpointer value, gpointer variables)
   ladle_variables_set (variables, name, value);
 }
 
-void
-ladle_editor_run (LadleEditor *self, GHashTable *parameters, GHashTable *variables,
-                  LadleLogLevel level)
+LadleVariables *
+ladle_editor_make_variables (LadleEditor *self, GHashTable *parameters, GHashTable *variables)
 {
-  g_autoptr (LadleVariables) outer = NULL;
-  g_autoptr (LadleVariables) inner = NULL;
+  g_autoptr (LadleVariables) outer = ladle_variables_copy (self->environment);
+
+  g_hash_table_foreach (variables, set_variable, outer);
+  return ladle_variables_new_for_document (outer, self->graph->document, parameters);
+}
+
+void
+ladle_editor_run (LadleEditor *self, LadleVariables *variables, LadleLogLevel level,
+                  LadleRunFlags flags, LadlePlace goal)
+{
   g_autoptr (LadleLog) log = NULL;
+  g_autoptr (LadleRun) last G_GNUC_UNUSED = NULL;
 
   if (ladle_editor_is_running (self))
     return;
-  outer = ladle_variables_copy (self->environment);
-  g_hash_table_foreach (variables, set_variable, outer);
-  inner = ladle_variables_new_for_document (outer, self->graph->document, parameters);
   log = ladle_log_new (level, queue_line, g_async_queue_ref (self->log_lines),
                        (GDestroyNotify) g_async_queue_unref);
+  /* A preview may hold locks, and a run may change what it has read. */
+  ladle_editor_close_previews (self, !(flags & LADLE_RUN_DRY));
+  last = self->run;
+  self->run = ladle_run_new (self->graph, variables, log);
+  self->sampler = ladle_sampler_new (self->run);
+  self->mutes_effects = (flags & LADLE_RUN_DRY) != 0;
+  ladle_run_record_free (self->record);
+  self->record = ladle_run_record_new ();
+  g_array_set_size (self->hop_metrics, 0);
+  g_ptr_array_set_size (self->stops, 0);
+  if (flags & LADLE_RUN_DRY)
+    ladle_run_set_dry (self->run);
+  if (flags & LADLE_RUN_DEBUGGED)
+    ladle_editor_begin_debugging (self, goal);
 
-  g_array_set_size (self->metrics, 0);
-  g_clear_pointer (&self->run, ladle_run_unref);
-  self->run = ladle_run_new (self->graph, inner, log);
-  self->poll_source = g_timeout_add (POLL_INTERVAL_MS, poll_run, self);
+  self->poll_source = g_timeout_add (POLL_INTERVAL_MS, on_tick, self);
   ladle_run_execute_async (self->run, on_run_ended, g_object_ref (self));
   g_signal_emit_by_name (self, "run-started");
+  g_signal_emit_by_name (self, "stop-changed");
   g_signal_emit_by_name (self, "metrics-changed");
   g_signal_emit_by_name (self, "state-changed");
 }
@@ -86,8 +128,32 @@ ladle_editor_run (LadleEditor *self, GHashTable *parameters, GHashTable *variabl
 void
 ladle_editor_stop (LadleEditor *self)
 {
+  ladle_editor_close_previews (self, FALSE);
   if (ladle_editor_is_running (self))
     ladle_run_stop (self->run);
+}
+
+void
+ladle_editor_stop_safely (LadleEditor *self)
+{
+  if (!ladle_editor_is_running (self))
+    return;
+  ladle_run_stop_safely (self->run);
+  if (self->is_paused)
+    ladle_editor_toggle_pause (self);
+}
+
+void
+ladle_editor_toggle_pause (LadleEditor *self)
+{
+  if (ladle_editor_is_debugging (self))
+    ladle_editor_debug (self, self->is_paused ? LADLE_DEBUG_CONTINUE : LADLE_DEBUG_PAUSE,
+                        (LadlePlace){ NULL });
+  else if (ladle_editor_is_running (self))
+    {
+      ladle_run_set_paused (self->run, self->is_paused = !self->is_paused);
+      g_signal_emit_by_name (self, "state-changed");
+    }
 }
 
 gboolean
@@ -96,8 +162,26 @@ ladle_editor_is_running (LadleEditor *self)
   return self->poll_source != 0;
 }
 
-GArray *
-ladle_editor_get_metrics (LadleEditor *self)
+gboolean
+ladle_editor_is_paused (LadleEditor *self)
 {
-  return self->metrics;
+  return self->is_paused;
+}
+
+const LadleRunRecord *
+ladle_editor_get_record (LadleEditor *self)
+{
+  return self->record;
+}
+
+const GArray *
+ladle_editor_get_hop_metrics (LadleEditor *self)
+{
+  return self->hop_metrics;
+}
+
+LadleSampler *
+ladle_editor_get_sampler (LadleEditor *self)
+{
+  return self->sampler;
 }

@@ -79,6 +79,7 @@ show_version (LadleEditor *self, guint position)
       document = ladle_document_with_file (self->history->pdata[position], self->file);
   g_autoptr (LadleGraph) old = self->graph;
 
+  ladle_editor_forget_lineage (self);
   self->position = position;
   self->graph = ladle_graph_new (document);
   g_clear_pointer (&self->variables, ladle_variables_unref);
@@ -98,7 +99,13 @@ ladle_editor_finalize (GObject *object)
   g_clear_pointer (&self->listings, g_hash_table_unref);
   g_ptr_array_unref (self->shared_connections);
   g_async_queue_unref (self->log_lines);
-  g_array_unref (self->metrics);
+  ladle_editor_close_previews (self, TRUE);
+  ladle_editor_forget_lineage (self);
+  g_ptr_array_unref (self->past_runs);
+  g_ptr_array_unref (self->breakpoints);
+  g_ptr_array_unref (self->stops);
+  g_array_unref (self->hop_metrics);
+  ladle_run_record_free (self->record);
   g_clear_pointer (&self->run, ladle_run_unref);
   g_clear_object (&self->checking);
   g_ptr_array_unref (self->problems);
@@ -115,8 +122,10 @@ ladle_editor_finalize (GObject *object)
 static void
 ladle_editor_class_init (LadleEditorClass *klass)
 {
-  static const char *const plain[] = { "changed",         "state-changed", "problems-changed",
-                                       "metrics-changed", "run-started",   "catalog-changed" };
+  static const char *const plain[] = { "changed",          "state-changed", "problems-changed",
+                                       "metrics-changed",  "run-started",   "catalog-changed",
+                                       "stop-changed",     "marks-changed", "runs-changed",
+                                       "selection-changed" };
   GType type = G_TYPE_FROM_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = ladle_editor_finalize;
@@ -124,8 +133,8 @@ ladle_editor_class_init (LadleEditorClass *klass)
     g_signal_new (plain[i], type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("step-renamed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
                 G_TYPE_STRING, G_TYPE_STRING);
-  g_signal_new ("logged", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
-                G_TYPE_STRING, G_TYPE_BOOLEAN);
+  g_signal_new ("logged", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 3,
+                G_TYPE_STRING, G_TYPE_INT, G_TYPE_STRING);
   g_signal_new ("message", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                 G_TYPE_STRING);
 }
@@ -136,7 +145,11 @@ ladle_editor_init (LadleEditor *self)
   self->history = g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_document_unref);
   self->problems = g_ptr_array_new ();
   self->shared_connections = g_ptr_array_new ();
-  self->metrics = g_array_new (FALSE, FALSE, sizeof (LadleStepMetrics));
+  self->record = ladle_run_record_new ();
+  self->hop_metrics = g_array_new (FALSE, FALSE, sizeof (LadleHopMetrics));
+  self->stops = g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_stop_unref);
+  self->breakpoints = ladle_element_array_new ();
+  self->past_runs = ladle_element_array_new ();
   self->log_lines = g_async_queue_new_full (g_free);
 }
 
@@ -150,6 +163,8 @@ ladle_editor_new (LadleDocument *document, LadleVariables *environment)
   ladle_editor_set_saved (self, document, ladle_document_get_file (document),
                           ladle_document_get_etag (document));
   ladle_editor_load_shared_connections (self);
+  ladle_editor_load_memory (self);
+  g_signal_connect (self, "step-renamed", G_CALLBACK (ladle_editor_rename_breakpoints), NULL);
   return self;
 }
 

@@ -1,12 +1,11 @@
-/* One open file: its current graph, its undo history, its problems and the metrics of its run.
+/* One open file: its current graph, its undo history and its problems. See also editor-run.h.
  *
  * Widgets show an editor and change it, and so need not know one another. Main thread only.
  *
  * Signals: "changed" (the graph was replaced, so nodes got from the old one are stale),
- * "step-renamed" (old name, new name; before "changed"), "problems-changed", "metrics-changed",
- * "catalog-changed" (the shared connections, or what catalog.h lists),
- * "run-started", "logged" (lines, whether they are errors), "message" (text for a toast), and
- * "state-changed" (its file, or whether it is modified or running). */
+ * "step-renamed" (old name, new name; before "changed"), "problems-changed", "catalog-changed" (the
+ * shared connections, or what catalog.h lists), "message" (text for a toast), and "state-changed"
+ * (its file, or whether it is modified, running, paused or previewing). */
 
 #pragma once
 
@@ -66,16 +65,11 @@ void ladle_editor_set_connection (LadleEditor *self, const char *name, LadleElem
 /* Reads shared.xml again, on another thread. */
 void ladle_editor_load_shared_connections (LadleEditor *self);
 
-/* @parameters and @variables are tables of names and values. */
-void ladle_editor_run (LadleEditor *self, GHashTable *parameters, GHashTable *variables,
-                       LadleLogLevel level);
-void ladle_editor_stop (LadleEditor *self);
-gboolean ladle_editor_is_running (LadleEditor *self);
-
 /* Of LadleProblem. It is worked out on another thread, so it may lag behind the graph. */
 GPtrArray *ladle_editor_get_problems (LadleEditor *self);
-/* Of LadleStepMetrics, from the current or last run. Empty if there was none. */
-GArray *ladle_editor_get_metrics (LadleEditor *self);
+
+/* Waits until what editors keep for their files has been written. */
+void ladle_flush_file_memories (void);
 
 /* Tells the user something in passing, such as why an edit was refused. */
 void ladle_editor_tell (LadleEditor *self, const char *message);

@@ -1,9 +1,7 @@
 #include "ui/model/inspection.h"
 #include "document/edit.h"
-#include "run/preview.h"
-#include "steps/common/session.h"
 
-#define PREVIEW_ROWS 100
+#include "steps/common/session.h"
 
 void
 ladle_inspection_free (LadleInspection *self)
@@ -12,7 +10,7 @@ ladle_inspection_free (LadleInspection *self)
   g_clear_pointer (&self->inputs, g_hash_table_unref);
   g_clear_pointer (&self->output, ladle_schema_unref);
   g_clear_pointer (&self->columns, ladle_schema_unref);
-  g_clear_pointer (&self->preview, ladle_row_list_free);
+
   g_clear_pointer (&self->settings, ladle_settings_free);
   g_free (self->problem);
   ladle_graph_unref (self->graph);
@@ -41,15 +39,12 @@ inspect_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *ca
     g_hash_table_insert (self->inputs, name, ladle_schema_ref (fields));
   if (self->flags & LADLE_INSPECT_OUTPUT)
     self->output = ladle_schema_ref (ladle_field_resolver_get_output (resolver, node));
-  if (self->flags & LADLE_INSPECT_PREVIEW)
-    self->preview = ladle_preview_source (self->graph->document, node->element, self->variables,
-                                          PREVIEW_ROWS, cancellable, &self->problem);
-  else if (self->flags & LADLE_INSPECT_COLUMNS)
+  if (self->flags & LADLE_INSPECT_COLUMNS)
     self->columns = ladle_fields_context_describe_table (context);
   else if (self->table != NULL)
     self->table->suggest (context, self->settings, self->table, &error);
 
-  if (self->problem == NULL && (error != NULL || ladle_field_resolver_get_error (resolver) != NULL))
+  if (error != NULL || ladle_field_resolver_get_error (resolver) != NULL)
     self->problem = g_utf8_make_valid (
         (error != NULL ? error : ladle_field_resolver_get_error (resolver))->message, -1);
   g_task_return_pointer (task, self, (GDestroyNotify) ladle_inspection_free);

@@ -2,7 +2,6 @@
 
 #pragma once
 
-#include "rows/row-list.h"
 #include "ui/model/editor.h"
 
 typedef enum
@@ -10,7 +9,7 @@ typedef enum
   LADLE_INSPECT_CONNECT = 1 << 0, /* servers may be asked */
   LADLE_INSPECT_OUTPUT = 1 << 1,
   LADLE_INSPECT_COLUMNS = 1 << 2,
-  LADLE_INSPECT_PREVIEW = 1 << 3,
+
 } LadleInspectFlags;
 
 typedef struct
@@ -18,8 +17,8 @@ typedef struct
   LadleSchema *input;
   GHashTable *inputs; /* as in a LadleFieldsContext */
   LadleSchema *output;
-  LadleSchema *columns;    /* of the table that it writes to */
-  LadleRowList *preview;   /* see ladle_preview_source() */
+  LadleSchema *columns; /* of the table that it writes to */
+
   LadleSettings *settings; /* with what was suggested */
   char *problem;           /* why something is missing, or NULL */
 

@@ -1,4 +1,4 @@
-/* A row of counters for each step copy of the current or last run. */
+/* A row of counters for each step copy of the current run, or of a past one. */
 
 #include "ui/grid/grid.h"
 #include "ui/results/results.h"
@@ -11,39 +11,70 @@ enum
   STATE = FIRST_COUNTER + LADLE_N_COUNTERS,
   TIME,
   SPEED,
+  THROUGHPUT,
+  WORKING,
+  FOR_INPUT,
+  FOR_OUTPUT,
   WAITING_IN,
   WAITING_OUT,
   N_COLUMNS
 };
 
-static const char *const titles[N_COLUMNS] = { N_ ("Step"),       N_ ("Copy"),       N_ ("Read"),
-                                               N_ ("Written"),    N_ ("Input"),      N_ ("Output"),
-                                               N_ ("Updated"),    N_ ("Rejected"),   N_ ("Errors"),
-                                               N_ ("State"),      N_ ("Time"),       N_ ("Rows/s"),
-                                               N_ ("Waiting in"), N_ ("Waiting out") };
+static const char *const titles[N_COLUMNS] = {
+  N_ ("Step"),           N_ ("Copy"),           N_ ("Read"),           N_ ("Written"),
+  N_ ("Input"),          N_ ("Output"),         N_ ("Updated"),        N_ ("Rejected"),
+  N_ ("Errors"),         N_ ("State"),          N_ ("Time"),           N_ ("Rows/s"),
+  N_ ("Throughput"),     N_ ("Working"),        N_ ("Awaiting input"), N_ ("Awaiting output"),
+  N_ ("Rows queued in"), N_ ("Rows queued out")
+};
 static const char *const states[] = { N_ ("Starting"), N_ ("Running"), N_ ("Finished"),
                                       N_ ("Stopped"), N_ ("Failed") };
 
+typedef struct
+{
+  LadleEditor *editor;
+  GtkDropDown *runs;
+  GtkLabel *summary;
+  LadleRunRecord *past; /* or NULL for the current one */
+  const LadleStepMetrics *bottleneck;
+} Shown;
+
+static void
+free_shown (gpointer data)
+{
+  Shown *shown = data;
+
+  g_clear_pointer (&shown->past, ladle_run_record_free);
+  g_object_unref (shown->editor);
+  g_free (shown);
+}
+
+static const LadleRunRecord *
+get_record (const Shown *shown)
+{
+  return shown->past != NULL ? shown->past : ladle_editor_get_record (shown->editor);
+}
+
 static const LadleStepMetrics *
-get_metrics (LadleEditor *editor, guint row)
+get_metrics (const Shown *shown, guint row)
 {
-  return &g_array_index (ladle_editor_get_metrics (editor), LadleStepMetrics, row);
+  return &g_array_index (get_record (shown)->metrics, LadleStepMetrics, row);
 }
 
 static guint
-count_rows (gpointer editor)
+count_rows (gpointer shown)
 {
-  return ladle_editor_get_metrics (editor)->len;
+  return get_record (shown)->metrics->len;
 }
 
 static guint
-count_columns (gpointer editor)
+count_columns (gpointer shown)
 {
   return N_COLUMNS;
 }
 
 static const char *
-get_title (gpointer editor, guint column)
+get_title (gpointer shown, guint column)
 {
   return _ (titles[column]);
 }
@@ -54,21 +85,22 @@ format_count (gint64 count)
   return g_strdup_printf ("%'" G_GINT64_FORMAT, count);
 }
 
-static char *
-format_speed (const LadleStepMetrics *metrics)
+static double
+divide_by_time (const LadleStepMetrics *metrics, gint64 amount)
 {
-  gint64 n_rows = 0;
-
-  for (guint i = 0; i < LADLE_COUNTER_UPDATED; i++)
-    n_rows = MAX (n_rows, metrics->counters[i]);
-  return format_count (
-      (gint64) ((double) n_rows * G_USEC_PER_SEC / (double) MAX (metrics->microseconds, 1)));
+  return (double) amount / (double) MAX (metrics->microseconds, 1);
 }
 
 static char *
-dup_text (gpointer editor, guint row, guint column)
+format_share (const LadleStepMetrics *metrics, gint64 microseconds)
 {
-  const LadleStepMetrics *metrics = get_metrics (editor, row);
+  return g_strdup_printf (_ ("%.0f%%"), 100 * divide_by_time (metrics, microseconds));
+}
+
+static char *
+dup_text (gpointer shown, guint row, guint column)
+{
+  const LadleStepMetrics *metrics = get_metrics (shown, row);
 
   switch (column)
     {
@@ -81,7 +113,17 @@ dup_text (gpointer editor, guint row, guint column)
     case TIME:
       return g_strdup_printf (_ ("%.1f s"), (double) metrics->microseconds / G_USEC_PER_SEC);
     case SPEED:
-      return format_speed (metrics);
+      return format_count (
+          (gint64) (G_USEC_PER_SEC
+                    * divide_by_time (metrics, ladle_step_metrics_count_rows (metrics))));
+    case THROUGHPUT:
+      return g_strdup (get_record (shown)->graphs->pdata[row]);
+    case WORKING:
+      return format_share (metrics, ladle_step_metrics_get_working_time (metrics));
+    case FOR_INPUT:
+      return format_share (metrics, metrics->microseconds_for_input);
+    case FOR_OUTPUT:
+      return format_share (metrics, metrics->microseconds_for_output);
     case WAITING_IN:
       return format_count (metrics->rows_waiting_in);
     case WAITING_OUT:
@@ -92,27 +134,81 @@ dup_text (gpointer editor, guint row, guint column)
 }
 
 static LadleCellKind
-get_kind (gpointer editor, guint column)
+get_kind (gpointer shown, guint column)
 {
-  return column == STEP || column == STATE ? LADLE_CELL_TEXT : LADLE_CELL_NUMBER;
+  return column == THROUGHPUT                ? LADLE_CELL_BARS
+         : column == STEP || column == STATE ? LADLE_CELL_TEXT
+                                             : LADLE_CELL_NUMBER;
 }
 
 static const char *
-get_color (gpointer editor, guint row)
+get_color (gpointer shown, guint row)
 {
-  return get_metrics (editor, row)->state == LADLE_STEP_FAILED ? "error_color" : NULL;
+  return get_metrics (shown, row)->state == LADLE_STEP_FAILED        ? "error_color"
+         : get_metrics (shown, row) == ((Shown *) shown)->bottleneck ? "warning_color"
+                                                                     : NULL;
 }
 
 static char *
-dup_tooltip (gpointer editor, guint row, guint column)
+dup_tooltip (gpointer shown, guint row, guint column)
 {
-  return g_strdup (get_metrics (editor, row)->error);
+  return g_strdup (get_metrics (shown, row)->error);
 }
 
 static void
-on_row_activated (GtkWidget *grid, guint row, LadleEditor *editor)
+on_row_activated (GtkWidget *grid, guint row, Shown *shown)
 {
-  gtk_widget_activate_action (grid, "page.reveal-step", "s", get_metrics (editor, row)->step);
+  if (get_metrics (shown, row)->step != NULL)
+    gtk_widget_activate_action (grid, "page.reveal-step", "s", get_metrics (shown, row)->step);
+}
+
+static void
+refresh (LadleGrid *grid)
+{
+  Shown *shown = ladle_grid_get_data (grid);
+  const LadleStepMetrics *slowest = shown->bottleneck = ladle_run_record_find_bottleneck (
+      get_record (shown));
+  g_autofree char *summary =
+      slowest != NULL && slowest->step != NULL ? g_strdup_printf (
+          _ ("The bottleneck is “%s”, which works %.0f%% of its time"), slowest->step,
+          100 * divide_by_time (slowest, ladle_step_metrics_get_working_time (slowest)))
+                                               : NULL;
+
+  gtk_label_set_text (shown->summary, summary != NULL ? summary : "");
+  ladle_grid_refresh (grid);
+}
+
+static void
+on_run_chosen (LadleGrid *grid)
+{
+  Shown *shown = ladle_grid_get_data (grid);
+  const GPtrArray *runs = ladle_editor_get_past_runs (shown->editor);
+  guint index = gtk_drop_down_get_selected (shown->runs) - 1;
+
+  g_clear_pointer (&shown->past, ladle_run_record_free);
+  shown->past = index < runs->len ? ladle_run_record_new_from_element (runs->pdata[index]) : NULL;
+  refresh (grid);
+}
+
+static void
+list_runs (LadleGrid *grid)
+{
+  Shown *shown = ladle_grid_get_data (grid);
+  const GPtrArray *runs = ladle_editor_get_past_runs (shown->editor);
+  g_autoptr (GtkStringList)
+      names = gtk_string_list_new ((const char *[]){ _ ("Current run"), NULL });
+
+  for (guint i = 0; i < runs->len; i++)
+    {
+      g_autoptr (LadleRunRecord) record = ladle_run_record_new_from_element (runs->pdata[i]);
+      g_autoptr (GDateTime) time = g_date_time_new_from_unix_local (record->time);
+      g_autofree char *date = time != NULL ? g_date_time_format (time, "%F %T") : g_strdup ("");
+
+      gtk_string_list_take (
+          names, g_strjoin (" · ", date, ladle_run_outcome_describe (record->outcome), NULL));
+    }
+  gtk_drop_down_set_model (shown->runs, G_LIST_MODEL (names));
+  on_run_chosen (grid);
 }
 
 GtkWidget *
@@ -120,10 +216,25 @@ ladle_metrics_view_new (LadleEditor *editor)
 {
   static const LadleGridModel model = { count_rows, count_columns, get_title,  dup_text,
                                         get_kind,   get_color,     dup_tooltip };
-  GtkWidget *grid = ladle_grid_new (_ ("Step metrics"), &model, g_object_ref (editor),
-                                    g_object_unref);
+  Shown *shown = g_memdup2 (&(Shown){ g_object_ref (editor),
+                                      GTK_DROP_DOWN (gtk_drop_down_new (NULL, NULL)),
+                                      GTK_LABEL (ladle_label_new ("", "dim-label")) },
+                            sizeof *shown);
+  GtkWidget *grid = ladle_grid_new (_ ("Step metrics"), &model, shown, free_shown);
+  GtkWidget *bar = g_object_new (GTK_TYPE_BOX, "spacing", 8, "css-classes",
+                                 (const char *[]){ "compact-bar", NULL }, NULL);
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
 
-  ladle_connect (editor, "metrics-changed", ladle_grid_refresh, grid);
-  g_signal_connect (grid, "row-activated", G_CALLBACK (on_row_activated), editor);
-  return ladle_scrolled_new (grid);
+  ladle_widget_set_label (shown->runs, _ ("Recent runs"));
+  list_runs (LADLE_GRID (grid));
+  gtk_box_append (GTK_BOX (bar), GTK_WIDGET (shown->runs));
+  gtk_box_append (GTK_BOX (bar), GTK_WIDGET (shown->summary));
+  gtk_box_append (GTK_BOX (box), bar);
+  gtk_box_append (GTK_BOX (box), ladle_scrolled_new (grid));
+  ladle_connect (editor, "metrics-changed", refresh, grid);
+  ladle_connect (editor, "runs-changed", list_runs, grid);
+  ladle_connect (editor, "run-started", list_runs, grid);
+  ladle_connect (shown->runs, "notify::selected", on_run_chosen, grid);
+  g_signal_connect (grid, "row-activated", G_CALLBACK (on_row_activated), shown);
+  return box;
 }

@@ -1,5 +1,13 @@
 #include "ui/results/results.h"
 
+enum
+{
+  PROBLEMS,
+  METRICS,
+  DATA,
+  DEBUGGER,
+};
+
 static void
 count_problems (GtkLabel *label, LadleEditor *editor)
 {
@@ -11,10 +19,38 @@ count_problems (GtkLabel *label, LadleEditor *editor)
 }
 
 static void
-show_run (GtkNotebook *notebook)
+show_run (GtkNotebook *notebook, LadleEditor *editor)
 {
-  if (gtk_notebook_get_current_page (notebook) == 0)
-    gtk_notebook_next_page (notebook);
+  if (ladle_editor_is_debugging (editor))
+    gtk_notebook_set_current_page (notebook, DEBUGGER);
+  else if (gtk_notebook_get_current_page (notebook) == PROBLEMS
+           || gtk_notebook_get_current_page (notebook) == DEBUGGER)
+    gtk_notebook_set_current_page (notebook, METRICS);
+}
+
+static void
+show_stop (GtkNotebook *notebook, LadleEditor *editor)
+{
+  if (ladle_editor_is_debugging (editor) && ladle_editor_is_paused (editor))
+    gtk_notebook_set_current_page (notebook, DEBUGGER);
+}
+
+/* Not where the selection was made in the metrics themselves. */
+static void
+show_selection (GtkNotebook *notebook, LadleEditor *editor)
+{
+  if (gtk_notebook_get_current_page (notebook) == METRICS
+      && ladle_editor_get_sampler (editor) != NULL
+      && ladle_editor_get_selection (editor).step != NULL
+      && !(gtk_widget_get_state_flags (GTK_WIDGET (notebook)) & GTK_STATE_FLAG_FOCUS_WITHIN))
+    gtk_notebook_set_current_page (notebook, DATA);
+}
+
+void
+ladle_results_preview (GtkWidget *results, const char *step)
+{
+  ladle_rows_view_preview (gtk_notebook_get_nth_page (GTK_NOTEBOOK (results), DATA), step);
+  gtk_notebook_set_current_page (GTK_NOTEBOOK (results), DATA);
 }
 
 GtkWidget *
@@ -27,10 +63,15 @@ ladle_results_new (LadleEditor *editor)
   gtk_notebook_append_page (notebook, ladle_problems_view_new (editor), problems);
   gtk_notebook_append_page (notebook, ladle_metrics_view_new (editor),
                             gtk_label_new (_ ("Metrics")));
+  gtk_notebook_append_page (notebook, ladle_rows_view_new (editor), gtk_label_new (_ ("Data")));
+  gtk_notebook_append_page (notebook, ladle_debug_view_new (editor),
+                            gtk_label_new (_ ("Debugger")));
   gtk_notebook_append_page (notebook, ladle_log_view_new (editor), gtk_label_new (_ ("Log")));
 
   count_problems (GTK_LABEL (problems), editor);
   ladle_connect (editor, "problems-changed", count_problems, problems);
   ladle_connect (editor, "run-started", show_run, notebook);
+  ladle_connect (editor, "stop-changed", show_stop, notebook);
+  ladle_connect (editor, "selection-changed", show_selection, notebook);
   return GTK_WIDGET (notebook);
 }

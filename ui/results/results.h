@@ -1,15 +1,20 @@
-/* What lies under the canvas: the metrics and log of a run, and the problems of the file.
+/* What lies under the canvas: the problems of the file, and the metrics, rows and log of a run.
  *
- * Choosing a problem activates "page.edit-step" on an ancestor. */
+ * Its views activate "page.*" and "win.*" on their ancestors. */
 
 #pragma once
 
 #include "ui/grid/widgets.h"
-#include "ui/model/editor.h"
+#include "ui/model/editor-run.h"
 
-/* A GtkNotebook of the three. */
+/* A GtkNotebook of the views. */
 GtkWidget *ladle_results_new (LadleEditor *editor);
+/* Previews @step, and shows its rows. */
+void ladle_results_preview (GtkWidget *results, const char *step);
 
 GtkWidget *ladle_metrics_view_new (LadleEditor *editor);
 GtkWidget *ladle_log_view_new (LadleEditor *editor);
 GtkWidget *ladle_problems_view_new (LadleEditor *editor);
+GtkWidget *ladle_debug_view_new (LadleEditor *editor);
+GtkWidget *ladle_rows_view_new (LadleEditor *editor);
+void ladle_rows_view_preview (GtkWidget *view, const char *step);

@@ -108,6 +108,7 @@ static void
 ladle_application_shutdown (GApplication *application)
 {
   ladle_drafts_flush ();
+  ladle_flush_file_memories ();
   G_APPLICATION_CLASS (ladle_application_parent_class)->shutdown (application);
 }
 

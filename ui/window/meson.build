@@ -7,6 +7,7 @@ ui_sources += files(
   'outline.c',
   'page-file.c',
   'page-monitor.c',
+  'page-run.c',
   'page.c',
   'samples.c',
   'sql-page.c',

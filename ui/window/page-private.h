@@ -11,6 +11,11 @@ struct _LadlePage
   LadleCanvas *canvas;
   GtkPaned *paned;
   LadleStepPanel *panel; /* or NULL */
+  GtkWidget *results;
+  LadlePlace goal; /* of the preview or session that is being started */
+  /* What a preview leaves null, as the user was last told and as they agreed. Interned. */
+  const char *asked_nulls;
+  const char *agreed_nulls;
 
   GtkInfoBar *outside_change;
   GFile *watched;
@@ -23,6 +28,8 @@ struct _LadlePage
 /* page.c. Confirms the open dialog. Returns FALSE if that needs the user first. */
 gboolean ladle_page_settle (LadlePage *self);
 
+/* page-run.c */
+void ladle_page_class_install_running (GtkWidgetClass *klass);
 /* page-file.c */
 void ladle_page_save (LadlePage *self);
 void ladle_page_save_as (LadlePage *self);

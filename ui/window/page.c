@@ -4,7 +4,7 @@
 #include "ui/window/page-private.h"
 
 #define PANEL_WIDTH 500
-#define RESULTS_HEIGHT 200
+#define RESULTS_HEIGHT 240
 
 G_DEFINE_FINAL_TYPE (LadlePage, ladle_page, GTK_TYPE_BOX)
 
@@ -101,26 +101,6 @@ show_step_dialog (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
-run (LadlePage *self)
-{
-  if (ladle_page_settle (self))
-    ladle_run_as_remembered (self->editor);
-}
-
-static void
-run_with_options (LadlePage *self)
-{
-  if (ladle_page_settle (self))
-    ladle_present_run_dialog (self->editor, GTK_WIDGET (self));
-}
-
-static void
-stop (LadlePage *self)
-{
-  ladle_editor_stop (self->editor);
-}
-
-static void
 undo (LadlePage *self)
 {
   ladle_editor_undo (self->editor);
@@ -154,9 +134,7 @@ static const struct
   { "page.save", ladle_page_save },
   { "page.save-as", ladle_page_save_as },
   { "page.export", ladle_page_export },
-  { "page.run", run },
-  { "page.run-options", run_with_options },
-  { "page.stop", stop },
+
   { "page.undo", undo },
   { "page.redo", redo },
   { "page.settings", edit_settings },
@@ -216,6 +194,7 @@ ladle_page_class_init (LadlePageClass *klass)
   gtk_widget_class_install_action (widget_class, "page.edit-note", "(iii)", edit_note);
   gtk_widget_class_install_action (widget_class, "page.edit-connection", "s", edit_connection);
   gtk_widget_class_install_action (widget_class, "page.step-dialog", "(ss)", show_step_dialog);
+  ladle_page_class_install_running (widget_class);
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
     gtk_widget_class_install_action (widget_class, commands[i].name, NULL, run_command);
 }
@@ -239,7 +218,7 @@ GtkWidget *
 ladle_page_new (LadleEditor *editor)
 {
   LadlePage *self = g_object_new (LADLE_TYPE_PAGE, NULL);
-  GtkWidget *results = ladle_results_new (editor);
+  GtkWidget *results = self->results = ladle_results_new (editor);
 
   self->editor = g_object_ref (editor);
   self->canvas = LADLE_CANVAS (ladle_canvas_new (editor));

@@ -131,6 +131,16 @@ static const struct
   { "win.run", "F9" },
   { "win.run-options", "F8" },
   { "win.stop", "<Shift>F9" },
+  { "win.pause", "<Control>F9|Pause" },
+  { "win.stop-safely", "<Control><Shift>F9" },
+  { "win.preview", "F10" },
+  { "win.debug", "F5" },
+  { "win.run-to", "F4" },
+  { "win.next-row", "F6" },
+  { "win.step", "F7" },
+  { "win.step-back", "<Shift>F7" },
+  { "win.toggle-breakpoint", "F3" },
+  { "win.edit-breakpoint", "<Shift>F3" },
   { "win.undo", "<Control>z" },
   { "win.redo", "<Control><Shift>z|<Control>y" },
   { "win.settings", "<Control>t" },
@@ -210,6 +220,42 @@ add_table (GtkWidget *widget, const char *name, GVariant *parameter)
     }
 }
 
+/* @editor is NULL unless a transformation is in front. */
+static void
+update_running (LadleWindow *self, LadleEditor *editor)
+{
+  gboolean is_running = editor != NULL && ladle_editor_is_running (editor);
+  gboolean is_paused = is_running && ladle_editor_is_paused (editor);
+  gboolean is_debugging = is_running && ladle_editor_is_debugging (editor);
+  gboolean has_stop = editor != NULL && ladle_editor_get_stop (editor, NULL) != NULL;
+  const struct
+  {
+    const char *name;
+    gboolean enabled;
+  } actions[] = {
+    { "win.run", editor != NULL && !is_running },
+    { "win.run-options", editor != NULL && !is_running },
+    { "win.stop", is_running || (editor != NULL && ladle_editor_is_previewing (editor)) },
+    { "win.pause", is_running },
+    { "win.stop-safely", is_running },
+    { "win.preview", editor != NULL },
+    { "win.debug", editor != NULL && (!is_running || is_debugging) },
+    { "win.run-to", editor != NULL && (!is_running || is_debugging) },
+    { "win.next-row", is_debugging && is_paused },
+    { "win.step", has_stop },
+    { "win.step-back", has_stop },
+    { "win.toggle-breakpoint", editor != NULL },
+    { "win.edit-breakpoint", editor != NULL },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (actions); i++)
+    gtk_widget_action_set_enabled (GTK_WIDGET (self), actions[i].name, actions[i].enabled);
+  g_object_set (self->pause_button, "icon-name",
+                is_paused ? "media-playback-start-symbolic" : "media-playback-pause-symbolic",
+                "tooltip-text", is_paused ? _ ("Resume") : _ ("Pause"), NULL);
+  ladle_widget_set_label (self->pause_button, is_paused ? _ ("Resume") : _ ("Pause"));
+}
+
 void
 ladle_window_update_actions (LadleWindow *self)
 {
@@ -219,16 +265,13 @@ ladle_window_update_actions (LadleWindow *self)
   gboolean is_transformation = editor != NULL
                                && ladle_document_get_kind (ladle_editor_get_document (editor))
                                       == LADLE_DOCUMENT_TRANSFORMATION;
-  gboolean is_running = editor != NULL && ladle_editor_is_running (editor);
-
+  update_running (self, is_transformation ? editor : NULL);
   gtk_widget_action_set_enabled (widget, "win.save", editor != NULL);
   gtk_widget_action_set_enabled (widget, "win.save-as", editor != NULL);
   gtk_widget_action_set_enabled (widget, "win.export", editor != NULL);
   gtk_widget_action_set_enabled (widget, "win.settings", is_transformation);
   gtk_widget_action_set_enabled (widget, "win.sql", is_transformation);
-  gtk_widget_action_set_enabled (widget, "win.run", is_transformation && !is_running);
-  gtk_widget_action_set_enabled (widget, "win.run-options", is_transformation && !is_running);
-  gtk_widget_action_set_enabled (widget, "win.stop", is_running);
+
   gtk_widget_action_set_enabled (widget, "win.undo",
                                  editor != NULL && ladle_editor_can_undo (editor));
   gtk_widget_action_set_enabled (widget, "win.redo",

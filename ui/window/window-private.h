@@ -16,6 +16,7 @@ struct _LadleWindow
 
   AdwWindowTitle *title;
   AdwToastOverlay *toasts;
+  GtkButton *pause_button;
   GtkToggleButton *sidebar_button;
   GtkStack *sidebar;
   GtkWidget *palette;

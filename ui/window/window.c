@@ -61,7 +61,8 @@ update_tab (AdwTabPage *tab)
                                          NULL);
 
   adw_tab_page_set_title (tab, marked);
-  adw_tab_page_set_loading (tab, ladle_editor_is_running (editor));
+  adw_tab_page_set_loading (tab,
+                            ladle_editor_is_running (editor) && !ladle_editor_is_paused (editor));
 }
 
 /* The folder of a file, with the home folder written as ~. */
@@ -275,6 +276,7 @@ ladle_window_class_init (LadleWindowClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, LADLE_RESOURCES "/window/window.ui");
   gtk_widget_class_bind_template_child (widget_class, LadleWindow, title);
   gtk_widget_class_bind_template_child (widget_class, LadleWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, LadleWindow, pause_button);
   gtk_widget_class_bind_template_child (widget_class, LadleWindow, sidebar_button);
   gtk_widget_class_bind_template_child (widget_class, LadleWindow, sidebar);
   gtk_widget_class_bind_template_child (widget_class, LadleWindow, palette);
@@ -302,8 +304,10 @@ ladle_window_init (LadleWindow *self)
   for (guint i = 0; i < G_N_ELEMENTS (remembered); i++)
     g_settings_bind (ladle_get_preferences (), remembered[i], self, remembered[i],
                      G_SETTINGS_BIND_GET_NO_CHANGES | G_SETTINGS_BIND_GET | G_SETTINGS_BIND_SET);
-  /* Spoon's key, which a GtkPaned would take. */
+  /* A GtkPaned or the main menu would take these keys. */
+  ladle_widget_add_shortcut (GTK_WIDGET (self), "F6", gtk_named_action_new ("win.next-row"));
   ladle_widget_add_shortcut (GTK_WIDGET (self), "F8", gtk_named_action_new ("win.run-options"));
+  gtk_window_set_handle_menubar_accel (GTK_WINDOW (self), FALSE);
   ladle_connect (self->tabs, "notify::selected-page", on_page_selected, self);
   ladle_connect (self->tabs, "close-page", on_close_page, self);
   ladle_connect (self->palette, "chosen", on_step_chosen, self);

@@ -1,4 +1,5 @@
 #include "steps/common/connect.h"
+#include "db/trial.h"
 
 typedef struct
 {
@@ -9,8 +10,10 @@ typedef struct
 gboolean
 ladle_step_is_in_one_transaction (LadleStep *step)
 {
-  return ladle_element_get_boolean (ladle_document_get_root (ladle_step_get_graph (step)->document),
-                                    "info/unique_connections", FALSE);
+  return ladle_run_is_dry (ladle_step_get_run (step))
+         || ladle_element_get_boolean (
+             ladle_document_get_root (ladle_step_get_graph (step)->document),
+             "info/unique_connections", FALSE);
 }
 
 static gpointer
@@ -22,6 +25,8 @@ open_database (gpointer user_data, GError **error)
       request->connection, ladle_step_get_variables (request->step), cancellable, error);
 
   if (database == NULL
+      || (ladle_run_is_dry (ladle_step_get_run (request->step))
+          && !ladle_database_begin_reading (database, cancellable, error))
       || (ladle_step_is_in_one_transaction (request->step)
           && !ladle_database_begin (database, cancellable, error)))
     return NULL;
@@ -58,7 +63,8 @@ ladle_step_connect_to (LadleStep *step, const char *name, GError **error)
   if (connection == NULL)
     return NULL;
   key = ladle_connection_dup_locked_file (connection, variables);
-  if (key == NULL && ladle_step_is_in_one_transaction (step))
+  if (key == NULL && ladle_step_is_in_one_transaction (step)
+      && !ladle_run_is_dry (ladle_step_get_run (step)))
     key = g_strdup (ladle_element_get_text (connection, "name"));
   if (key == NULL)
     return open_database (&request, error);

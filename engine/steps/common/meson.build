@@ -18,7 +18,6 @@ engine_sources += files(
   'lookahead.c',
   'options.c',
   'parts.c',
-  'predicate.c',
   'query-join.c',
   'reader.c',
   'replacement.c',

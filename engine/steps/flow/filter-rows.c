@@ -1,5 +1,5 @@
+#include "functions/predicate.h"
 #include "run/step.h"
-#include "steps/common/predicate.h"
 
 typedef struct
 {

@@ -1,6 +1,6 @@
+#include "functions/predicate.h"
 #include "rows/builder.h"
 #include "steps/common/options.h"
-#include "steps/common/predicate.h"
 #include "steps/common/streams.h"
 
 #define CONDITION "compare/condition"
@@ -191,7 +191,7 @@ const LadleDescriptor ladle_step_join_rows = {
   .chinese_name = "记录关联 (笛卡尔输出)",
   .summary = N_ ("Gives every combination of the rows of its inputs that meets a condition."),
   .category = LADLE_CATEGORY_JOINS,
-  .flags = LADLE_STEP_NEEDS_INPUT | LADLE_STEP_MIXES_LAYOUTS,
+  .flags = LADLE_STEP_COMBINES_ROWS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_MIXES_LAYOUTS,
   .options = options,
   .derive_fields = derive_fields,
   .state_size = sizeof (State),

@@ -129,7 +129,7 @@ const LadleDescriptor ladle_step_merge_rows = {
   .summary = N_ (
       "Compares two sorted inputs, and marks each row identical, changed, new or deleted."),
   .category = LADLE_CATEGORY_JOINS,
-  .flags = LADLE_STEP_NEEDS_INPUT | LADLE_STEP_MIXES_LAYOUTS,
+  .flags = LADLE_STEP_COMBINES_ROWS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_MIXES_LAYOUTS,
   .options = options,
   .derive_fields = derive_fields,
   .state_size = sizeof (State),

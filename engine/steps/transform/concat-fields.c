@@ -164,8 +164,7 @@ format_batch (LadleStep *step, LadleBatch *batch, GError **error)
 {
   State *self = ladle_step_get_state (step);
   g_auto (LadleFaults) faults = { batch->n_rows };
-  g_autoptr (LadleBatch)
-      output = ladle_batch_new (ladle_step_get_output_fields (step), batch->n_rows);
+  g_autoptr (LadleBatch) output = ladle_batch_derive (batch, ladle_step_get_output_fields (step));
   LadleColumn *lines = output->columns[self->kept->len] = ladle_column_new (batch->n_rows, NULL);
 
   for (guint i = 0; i < self->kept->len; i++)

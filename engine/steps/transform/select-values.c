@@ -385,8 +385,7 @@ static gboolean
 process_batch (LadleStep *step, LadleBatch *batch, GError **error)
 {
   State *self = ladle_step_get_state (step);
-  g_autoptr (LadleBatch)
-      output = ladle_batch_new (ladle_step_get_output_fields (step), batch->n_rows);
+  g_autoptr (LadleBatch) output = ladle_batch_derive (batch, ladle_step_get_output_fields (step));
   g_auto (LadleFaults) faults = { batch->n_rows };
 
   for (guint i = 0; i < self->routes->len; i++)

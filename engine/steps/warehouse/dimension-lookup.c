@@ -238,6 +238,7 @@ const LadleDescriptor ladle_step_dimension_lookup = {
       "Finds the version of a dimension’s row that is valid at a date, and keeps its history."),
   .category = LADLE_CATEGORY_WAREHOUSE,
   .flags = LADLE_STEP_HAS_EFFECTS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_LEARNS_FIELDS,
+  .effects_when = "update",
   .options = options,
   .derive_fields = derive_fields,
   .design_table = design_table,

@@ -1,4 +1,4 @@
-#include "steps/common/predicate.h"
+#include "functions/predicate.h"
 #include "value/compare.h"
 #include "value/convert.h"
 #include "value/regex.h"

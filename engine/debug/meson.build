@@ -1,0 +1,11 @@
+engine_sources += files(
+  'breakpoint.c',
+  'debugger.c',
+  'ports.c',
+  'previewer.c',
+  'sampler.c',
+  'signature.c',
+  'stage.c',
+  'stop.c',
+  'watch.c',
+)

@@ -1,0 +1,276 @@
+/* Decides which recordings still serve a preview, and gathers its rows. */
+
+#include "debug/previewer-private.h"
+
+LadlePreviewer *
+ladle_previewer_new (void)
+{
+  LadlePreviewer *self = g_atomic_rc_box_new0 (LadlePreviewer);
+
+  self->stages = g_ptr_array_new ();
+  g_mutex_init (&self->turn);
+  g_mutex_init (&self->lock);
+  g_cond_init (&self->changed);
+  return self;
+}
+
+LadlePreviewer *
+ladle_previewer_ref (LadlePreviewer *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_previewer (gpointer data)
+{
+  LadlePreviewer *self = data;
+
+  ladle_previewer_close (self, TRUE);
+  g_ptr_array_unref (self->stages);
+  g_mutex_clear (&self->turn);
+  g_mutex_clear (&self->lock);
+  g_cond_clear (&self->changed);
+}
+
+void
+ladle_previewer_unref (LadlePreviewer *self)
+{
+  g_atomic_rc_box_release_full (self, clear_previewer);
+}
+
+void
+ladle_previewer_close (LadlePreviewer *self, gboolean forgets)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->turn);
+
+  for (guint i = self->stages->len; i-- > 0;)
+    if (forgets)
+      ladle_stage_free (g_ptr_array_steal_index (self->stages, i));
+    else
+      ladle_stage_stop (self->stages->pdata[i]);
+}
+
+void
+ladle_preview_free (LadlePreview *self)
+{
+  g_clear_pointer (&self->rows, ladle_row_list_free);
+  g_clear_pointer (&self->input, ladle_row_list_free);
+  g_free (self->problem);
+  g_free (self->signature);
+  g_free (self);
+}
+
+static LadleStage *
+find_stage (LadlePreviewer *self, const char *step)
+{
+  for (guint i = 0; i < self->stages->len; i++)
+    if (ladle_names_equal (((LadleStage *) self->stages->pdata[i])->node->name, step))
+      return self->stages->pdata[i];
+  return NULL;
+}
+
+/* With the stages that read it. */
+static void
+retire (LadlePreviewer *self, LadleStage *stage)
+{
+  g_autoptr (GHashTable) retired = g_hash_table_new (NULL, NULL);
+
+  g_hash_table_add (retired, stage);
+  for (guint i = 0; i < self->stages->len; i++)
+    {
+      LadleStage *other = self->stages->pdata[i];
+
+      for (guint j = 0; j < other->parents->len; j++)
+        if (g_hash_table_contains (retired, other->parents->pdata[j]))
+          g_hash_table_add (retired, other);
+    }
+  for (guint i = self->stages->len; i-- > 0;)
+    if (g_hash_table_contains (retired, self->stages->pdata[i]))
+      ladle_stage_free (g_ptr_array_steal_index (self->stages, i));
+}
+
+/* Whether its recording is whole. */
+static gboolean
+has_start (LadleStage *stage)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&stage->previewer->lock);
+
+  for (guint i = 0; i < stage->n_tapes; i++)
+    if (stage->tapes[i].n_dropped > 0)
+      return FALSE;
+  return TRUE;
+}
+
+static LadleStageState
+get_state (LadleStage *stage)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&stage->previewer->lock);
+
+  return stage->state;
+}
+
+/* Whether the step will be read from its start, by the caller or by a stage that is to be made. */
+static gboolean
+is_read_anew (LadlePreviewer *self, const LadleNode *node, const GPtrArray *path,
+              const GPtrArray *signatures)
+{
+  for (guint i = 0; i < node->hops_out->len; i++)
+    {
+      const LadleHop *hop = node->hops_out->pdata[i];
+
+      if (hop->enabled && signatures->pdata[hop->to->index] != NULL
+          && find_stage (self, hop->to->name) == NULL)
+        return TRUE;
+    }
+  return node == path->pdata[path->len - 1];
+}
+
+/* A failure is tried again, for its cause may have gone. Retiring one stage can make another's
+ * recording too short, so this goes on until nothing changes. */
+static void
+retire_unfit (LadlePreviewer *self, const GPtrArray *path, const GPtrArray *signatures,
+              gboolean with_cut)
+{
+  for (guint n_stages = G_MAXUINT; self->stages->len < n_stages;)
+    {
+      n_stages = self->stages->len;
+      for (guint i = 0; i < path->len; i++)
+        {
+          const LadleNode *node = path->pdata[i];
+          LadleStage *stage = find_stage (self, node->name);
+
+          if (stage != NULL
+              && (!g_str_equal (stage->signature, signatures->pdata[node->index])
+                  || get_state (stage) == LADLE_STAGE_FAILED
+                  || (with_cut && get_state (stage) == LADLE_STAGE_CUT)
+                  || (!has_start (stage) && is_read_anew (self, node, path, signatures))))
+            retire (self, stage);
+        }
+    }
+}
+
+static LadleStage *
+provide_stage (LadlePreviewer *self, const LadlePreviewRequest *request, const LadleNode *node,
+               const char *signature)
+{
+  LadleStage *stage = find_stage (self, node->name);
+  g_autoptr (GPtrArray) parents = g_ptr_array_new ();
+
+  if (stage != NULL)
+    return stage;
+  for (guint i = 0; i < node->hops_in->len; i++)
+    {
+      const LadleHop *hop = node->hops_in->pdata[i];
+
+      if (hop->enabled && !g_ptr_array_find (parents, find_stage (self, hop->from->name), NULL))
+        g_ptr_array_add (parents, find_stage (self, hop->from->name));
+    }
+  stage = ladle_stage_start (self, request, node, signature, parents);
+  g_ptr_array_add (self->stages, stage);
+  return stage;
+}
+
+/* Lets the stages of @path work until the last has enough rows. Returns whether it was cut short.
+ */
+static gboolean
+advance (LadlePreviewer *self, const LadlePreviewRequest *request, const GPtrArray *path,
+         const GPtrArray *signatures, GCancellable *cancellable)
+{
+  g_autoptr (GPtrArray) stages = g_ptr_array_new ();
+  gulong watch = ladle_previewer_watch (self, cancellable);
+  LadleStage *target = NULL;
+  gboolean is_short;
+
+  g_mutex_lock (&self->lock);
+  self->n_wanted = request->n_rows;
+  g_mutex_unlock (&self->lock);
+  for (guint i = 0; i < path->len; i++)
+    g_ptr_array_add (
+        stages, target = provide_stage (self, request, path->pdata[i],
+                                        signatures->pdata[((LadleNode *) path->pdata[i])->index]));
+
+  g_mutex_lock (&self->lock);
+  for (guint i = 0; i < stages->len; i++)
+    ((LadleStage *) stages->pdata[i])->is_needed = TRUE;
+  self->target = target;
+  g_cond_broadcast (&self->changed);
+  while (self->target->n_rows < self->n_wanted && self->target->state == LADLE_STAGE_LIVE
+         && ladle_previewer_wait (self, cancellable))
+    continue;
+  is_short = self->target->n_rows < self->n_wanted && self->target->state == LADLE_STAGE_CUT;
+  self->target = NULL;
+  for (guint i = 0; i < stages->len; i++)
+    ((LadleStage *) stages->pdata[i])->is_needed = FALSE;
+  g_mutex_unlock (&self->lock);
+  g_cancellable_disconnect (cancellable, watch);
+  return is_short;
+}
+
+static void
+append_at_most (LadleRowList **rows, LadleBatch *batch, guint most)
+{
+  g_autoptr (LadleBatch) first = NULL;
+
+  if (*rows == NULL)
+    *rows = ladle_row_list_new (batch->schema);
+  first = ladle_batch_slice (batch, 0, MIN (batch->n_rows, most - (*rows)->n_rows));
+  if (ladle_schema_match ((*rows)->fields, batch->schema, NULL))
+    ladle_row_list_append (*rows, first);
+}
+
+static void
+gather (LadleStage *stage, guint n_rows, LadlePreview *preview)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&stage->previewer->lock);
+
+  for (const LadleTape *tape = stage->tapes; tape < stage->tapes + stage->n_tapes; tape++)
+    for (guint i = 0; i < tape->records->len; i++)
+      if (g_array_index (tape->records, LadleRecord, i).port == LADLE_PORT_OUTPUT)
+        append_at_most (&preview->rows, g_array_index (tape->records, LadleRecord, i).batch,
+                        n_rows);
+  for (guint i = 0; stage->input != NULL && i < stage->input->batches->len; i++)
+    append_at_most (&preview->input, stage->input->batches->pdata[i], n_rows);
+  preview->signature = g_strdup (stage->signature);
+  preview->has_more = stage->n_rows > n_rows || stage->state == LADLE_STAGE_LIVE
+                      || stage->state == LADLE_STAGE_CUT;
+  if (stage->n_rows >= n_rows || stage->state != LADLE_STAGE_FAILED)
+    return;
+  preview->problem = g_utf8_make_valid (
+      stage->problem != NULL ? stage->problem : _ ("A step stopped the run"), -1);
+  preview->was_refused = stage->was_refused;
+}
+
+LadlePreview *
+ladle_previewer_fetch (LadlePreviewer *self, const LadlePreviewRequest *request,
+                       GCancellable *cancellable)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->turn);
+  g_autoptr (GPtrArray) path = g_ptr_array_new ();
+  g_autoptr (GPtrArray) signatures = ladle_preview_sign_upstream (
+      request->graph, request->variables, request->step, path);
+  LadlePreview *preview = g_new0 (LadlePreview, 1);
+  LadleStage *stage;
+
+  if (path->len == 0)
+    {
+      preview->problem = g_strdup_printf (ladle_graph_find_node (request->graph, request->step)
+                                                  == NULL
+                                              ? _ ("There is no step “%s”")
+                                              : _ ("The hops before “%s” form a loop"),
+                                          request->step);
+      preview->was_refused = TRUE;
+      return preview;
+    }
+  for (guint attempt = 0;
+       attempt < 2 && !request->only_recorded && !g_cancellable_is_cancelled (cancellable);
+       attempt++)
+    {
+      retire_unfit (self, path, signatures, attempt > 0);
+      if (!advance (self, request, path, signatures, cancellable))
+        break;
+    }
+  if ((stage = find_stage (self, request->step)) != NULL && has_start (stage))
+    gather (stage, request->n_rows, preview);
+
+  return preview;
+}

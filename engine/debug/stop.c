@@ -1,0 +1,101 @@
+#include "debug/stop.h"
+#include "run/run-private.h"
+
+static void
+clear_visit (gpointer visit)
+{
+  ladle_batch_unref (((LadleVisit *) visit)->row);
+}
+
+static LadleBatch *
+copy_row (const LadleBatch *batch, guint row)
+{
+  LadleBatch *copy = ladle_batch_new (batch->schema, 1);
+
+  for (guint i = 0; i < batch->schema->n_fields; i++)
+    copy->columns[i] = ladle_column_new_constant (ladle_batch_get (batch, i, row), 1);
+  return copy;
+}
+
+static gboolean
+has_inputs (const LadleGraph *graph, const char *step)
+{
+  const LadleNode *node = ladle_graph_find_node (graph, step);
+
+  for (guint i = 0; i < node->hops_in->len; i++)
+    if (((LadleHop *) node->hops_in->pdata[i])->enabled)
+      return TRUE;
+  return FALSE;
+}
+
+LadleStop *
+ladle_stop_new (LadleStep *step, LadleStopReason reason, const char *to, const LadleBatch *batch,
+                guint row, const char *message)
+{
+  LadleStop *self = g_atomic_rc_box_new0 (LadleStop);
+
+  *self = (LadleStop){ reason,
+                       { g_intern_string (step->node->name), g_intern_string (to) },
+                       step->copy,
+                       message != NULL ? g_utf8_make_valid (message, -1) : NULL,
+                       g_array_new (FALSE, FALSE, sizeof (LadleVisit)),
+                       FALSE,
+                       ladle_variables_copy (step->variables) };
+  g_array_set_clear_func (self->trail, clear_visit);
+  for (; batch != NULL && batch->origin != NULL; batch = batch->origin->rows)
+    {
+      row = ladle_batch_get_origin_row (batch, row);
+      g_array_prepend_vals (self->trail,
+                            &(LadleVisit){ batch->origin->step, batch->origin->first_number + row,
+                                           copy_row (batch->origin->rows, row) },
+                            1);
+    }
+  self->trail_is_cut = self->trail->len > 0
+                       && has_inputs (step->run->graph,
+                                      g_array_index (self->trail, LadleVisit, 0).step);
+  return self;
+}
+
+LadleStop *
+ladle_stop_ref (LadleStop *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_stop (gpointer data)
+{
+  LadleStop *self = data;
+
+  g_free (self->message);
+  g_array_unref (self->trail);
+  ladle_variables_unref (self->variables);
+}
+
+void
+ladle_stop_unref (LadleStop *self)
+{
+  g_atomic_rc_box_release_full (self, clear_stop);
+}
+
+static const LadleVisit *
+get_from_end (const LadleStop *self, guint distance)
+{
+  return distance < self->trail->len
+             ? &g_array_index (self->trail, LadleVisit, self->trail->len - 1 - distance)
+             : NULL;
+}
+
+const LadleVisit *
+ladle_stop_get_output (const LadleStop *self)
+{
+  const LadleVisit *last = get_from_end (self, 0);
+
+  return last != NULL && last->step == self->place.step ? last : NULL;
+}
+
+const LadleVisit *
+ladle_stop_get_input (const LadleStop *self)
+{
+  return get_from_end (self, ladle_stop_get_output (self) != NULL);
+}

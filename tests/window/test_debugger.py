@@ -1,0 +1,143 @@
+"""Previews, the debugger, and the rows and metrics of a run."""
+
+from driver import STEP, WindowTest, main, wait_for
+
+STEPS = {
+    "Read": """<type>CsvInput</type><filename>in.csv</filename><separator>,</separator>
+        <header>Y</header><fields><field><name>id</name><type>Integer</type></field>
+        <field><name>city</name><type>String</type></field></fields>""",
+    "Double": """<type>Calculator</type><calculation><field_name>twice</field_name>
+        <calc_type>ADD</calc_type><field_a>id</field_a><field_b>id</field_b>
+        <value_type>Integer</value_type></calculation>""",
+    "Shout": """<type>StringOperations</type><fields><field><in_stream_name>city</in_stream_name>
+        <lower_upper>upper</lower_upper></field></fields>""",
+    "Trim": "<type>SelectValues</type><fields><remove><name>id</name></remove></fields>",
+    "Write": """<type>TextFileOutput</type><separator>,</separator><format>UNIX</format>
+        <file><name>out</name><extention>csv</extention></file>""",
+}
+
+
+def draw(steps):
+    names = list(steps)
+    hops = "".join(f"<hop><from>{a}</from><to>{b}</to></hop>" for a, b in zip(names, names[1:]))
+    elements = "".join(
+        f"<step><name>{name}</name>{steps[name]}"
+        f"<GUI><xloc>{48 + 128 * index}</xloc><yloc>96</yloc><draw>Y</draw></GUI></step>"
+        for index, name in enumerate(names)
+    )
+    return f"<transformation><order>{hops}</order>{elements}</transformation>"
+
+
+class Debugger(WindowTest):
+    def open_flow(self, steps=STEPS):
+        rows = "".join(f"{n},city{n % 7}\n" for n in range(1, 100001))
+        (self.folder / "in.csv").write_text("id,city\n" + rows)
+        self.output = self.folder / "out.csv"
+        self.file.write_text(draw(steps))
+        self.start(self.file)
+        self.find("Read", STEP)
+
+    def wait_for_mark(self, step, mark):
+        wait_for(lambda: mark in self.find(step, STEP).description, f"“{mark}” on “{step}”")
+
+    def inspect(self):
+        rows = self.read_grid("The row going in and coming out")
+        return {row[0]: row[2:] for row in rows}
+
+    def test_stop_on_one_row_follow_it_and_step_back(self):
+        self.open_flow()
+        self.click(self.step("Read"))
+        self.press("shift+F3")
+        self.wait_for_window("Breakpoint")
+        self.press("space", "Down", "Down", "Return")
+        self.fill("Field", "id")
+        self.fill("Value", "73412")
+        self.press("ctrl+Return")
+        self.wait_for_mark("Read", "Breakpoint")
+        self.press("F5")
+        self.find("Real Run")
+        self.press("alt+r")
+        self.find("Row 73412 of “Read”")
+        self.wait_for_window("load-orders")
+        self.press("F7")
+        self.find("Row 73412 of “Double”")
+        self.assertEqual(self.inspect()["twice"], ["", "146824", "Added"])
+        self.press("F7")
+        self.find("Row 73412 of “Shout”")
+        self.assertEqual(self.inspect()["city"], ["city3", "CITY3", "Changed"])
+        self.press("F7")
+        self.find("Row 73412 of “Trim”")
+        self.assertEqual(self.inspect()["id"], ["73412", "", "Removed"])
+        self.wait_for_mark("Trim", "The row is here")
+        self.assertNotIn("146824", self.output.read_text())
+        self.screenshot("debugger")
+        self.click("Trail")
+        self.assertEqual(
+            self.read_grid("The row at each step")[1], ["city", "city3", "city3", "CITY3", "CITY3"]
+        )
+        self.press("shift+F7")
+        self.find("1 stop back: Row 73412 of “Shout”")
+        self.press("F7", "F6")
+        self.find("Row 73413 of “Trim”")
+        self.press("F5")
+        self.find("The run succeeded")
+        self.assertEqual(len(self.output.read_text().splitlines()), 100000)
+
+        self.press("ctrl+q")
+        self.process.wait()
+        self.start(self.file)
+        self.wait_for_mark("Read", "Breakpoint")
+        self.assertNotIn("73412", self.file.read_text())
+
+    def test_preview_writes_nothing_and_follows_edits(self):
+        self.open_flow()
+        self.output.write_text("kept")
+        self.click(self.step("Write"))
+        self.press("F10")
+        self.find("1000 rows · preview")
+        self.wait_for_mark("Write", "Does not act")
+        self.click("Get More")
+        self.find("2000 rows · preview")
+        self.click("Rows of the step", "table")
+        self.press("ctrl+Home", "End", "ctrl+l")
+        self.wait_for_mark("Read", "id")
+        self.click("Profile Columns")
+        self.assertEqual(self.read_grid("Profile")[1][:6], "twice Integer 0 2000 2 4000".split())
+        self.screenshot("profile")
+        self.click("Profile Columns")
+
+        (self.folder / "in.csv").write_text("id,city\n5,new\n")
+        self.edit_step("Double")
+        self.click("Live Preview")
+        self.assertEqual(self.read_grid("Rows going in")[0], ["1", "city1"])
+        self.click("Fields", "table")
+        self.press("ctrl+Home")
+        self.type("sum\n")
+        self.click("Preview", "table")
+        self.press("ctrl+Home", "End")
+        self.find("Row 1, sum: 2")
+        self.screenshot("live-preview")
+        self.click("OK")
+        self.find("1000 rows · stale*")
+        self.click("Refresh")
+        self.find("1 row · preview, all of them")
+        self.assertEqual(self.output.read_text(), "kept")
+
+    def test_pause_sample_and_stop_safely(self):
+        delay = "<type>Delay</type><timeout>2</timeout><scaletime>milliseconds</scaletime>"
+        rows = "<type>RowGenerator</type><limit>900000000</limit>"
+        number = "<type>Sequence</type><valuename>id</valuename><use_counter>Y</use_counter>"
+        counter = "<start_at>1</start_at><increment_by>1</increment_by><max_value>99999</max_value>"
+        self.open_flow({"Read": rows, "Number": number + counter, "Wait": delay})
+        self.press("F9")
+        self.find("The bottleneck is “Wait”*")
+        self.screenshot("metrics")
+        self.press("ctrl+F9")
+        self.find("Resume")
+        self.click(self.step("Number"))
+        self.find("Row 1, id: 1")
+        self.press("ctrl+F9", "shift+F9")
+        self.find("The run was stopped")
+
+
+main()

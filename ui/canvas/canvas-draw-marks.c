@@ -1,0 +1,165 @@
+/* Draws the marks of steps and hops. */
+
+#include "ui/canvas/canvas-private.h"
+
+#define BADGE_SIZE 16
+#define N_FLOWING_DOTS 3
+#define FLOW_MILLISECONDS 2400
+
+#define theme(name, alpha) ladle_widget_get_color (GTK_WIDGET (self), name, alpha)
+
+static void
+draw_badge (LadleCanvas *self, GtkSnapshot *snapshot, float x, float y, const char *icon,
+            const char *color)
+{
+  gtk_snapshot_save (snapshot);
+  gtk_snapshot_translate (snapshot,
+                          &GRAPHENE_POINT_INIT (x - BADGE_SIZE / 2.0, y - BADGE_SIZE / 2.0));
+  ladle_draw_box (snapshot, GRAPHENE_RECT_INIT (-1, -1, BADGE_SIZE + 2, BADGE_SIZE + 2), BADGE_SIZE,
+                  theme (color, 1), theme ("view_bg_color", 1), 1);
+  ladle_canvas_draw_icon (self, snapshot, icon, 3, BADGE_SIZE - 6, (GdkRGBA){ 1, 1, 1, 1 });
+  gtk_snapshot_restore (snapshot);
+}
+
+static void
+draw_dot (GtkSnapshot *snapshot, graphene_point_t at, float radius, GdkRGBA color)
+{
+  ladle_draw_box (snapshot,
+                  GRAPHENE_RECT_INIT (at.x - radius, at.y - radius, 2 * radius, 2 * radius), radius,
+                  color, color, 0);
+}
+
+void
+ladle_canvas_draw_halo (LadleCanvas *self, GtkSnapshot *snapshot, const LadleStepMarks *marks)
+{
+  static const char *const lineage_colors[] = { NULL, "hop_color", "success_color",
+                                                "transform_color" };
+  const char *color = marks->debug.has_row     ? "warning_badge_color"
+                      : marks->lineage != NULL ? lineage_colors[marks->lineage->role]
+                                               : NULL;
+
+  if (color != NULL)
+    ladle_draw_box (snapshot, GRAPHENE_RECT_INIT (-8, -8, CARD_SIZE + 16, CARD_SIZE + 16), 19,
+                    theme (color, 0.4F), (GdkRGBA){ 0 }, 0);
+}
+
+void
+ladle_canvas_draw_remarks (LadleCanvas *self, GtkSnapshot *snapshot, const LadleStepMarks *marks,
+                           float y, GdkRGBA ground)
+{
+  g_autofree char *count = marks->has_run ? g_strdup_printf ("%'" G_GINT64_FORMAT, marks->n_rows)
+                                          : NULL;
+  const struct
+  {
+    const char *text;
+    const char *color;
+  } lines[] = {
+    { marks->error != NULL ? marks->error : count, marks->error != NULL ? "error_color" : NULL },
+    { marks->is_bottleneck ? _ ("Bottleneck") : NULL, "warning_color" },
+    { marks->is_muted ? _ ("Does not act") : NULL },
+    { marks->lineage != NULL ? marks->lineage->fields : NULL,
+      marks->lineage != NULL && marks->lineage->role == LADLE_LINEAGE_USES ? "transform_color"
+                                                                           : "success_color" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (lines); i++)
+    {
+      g_autoptr (PangoLayout)
+          layout = lines[i].text != NULL ? ladle_canvas_make_label (
+                       self, lines[i].text, 11, i == 0 ? 2 * LABEL_WIDTH : LABEL_WIDTH, 3)
+                                         : NULL;
+
+      if (layout != NULL)
+        y = ladle_draw_caption (snapshot, layout, y,
+                                lines[i].color != NULL ? theme (lines[i].color, 1)
+                                                       : theme ("view_fg_color", 0.6F),
+                                ground);
+    }
+}
+
+void
+ladle_canvas_draw_badges (LadleCanvas *self, GtkSnapshot *snapshot, const LadleStepMarks *marks)
+{
+  static const char *const state_icons[] = { "ladle-running-symbolic", "ladle-running-symbolic",
+                                             "ladle-done-symbolic", "ladle-stopped-symbolic",
+                                             "ladle-cross-symbolic" };
+  static const char *const state_colors[] = { "accent_bg_color", "accent_bg_color",
+                                              "success_bg_color", "unknown_color",
+                                              "error_bg_color" };
+  gboolean is_held = ladle_editor_is_paused (self->editor) && marks->state <= LADLE_STEP_RUNNING;
+
+  if (marks->has_run)
+    draw_badge (self, snapshot, CARD_SIZE - 2, 2,
+                is_held ? "media-playback-pause-symbolic" : state_icons[marks->state],
+                state_colors[marks->state]);
+  if (marks->problem != NULL)
+    draw_badge (self, snapshot, 2, 2, "ladle-alert-symbolic",
+                marks->problem->severity == LADLE_PROBLEM_WARNING ? "warning_badge_color"
+                                                                  : "error_bg_color");
+  if (marks->is_muted)
+    draw_badge (self, snapshot, 2, CARD_SIZE - 2, "ladle-noeffect-symbolic", "unknown_color");
+  if (marks->debug.has_breakpoint)
+    draw_badge (self, snapshot, CARD_SIZE - 2, CARD_SIZE - 2, "ladle-breakpoint-symbolic",
+                "error_bg_color");
+}
+
+static void
+draw_hop_text (LadleCanvas *self, GtkSnapshot *snapshot, graphene_point_t at, float y,
+               const char *text, GdkRGBA color)
+{
+  g_autoptr (PangoLayout) layout = ladle_canvas_make_label (self, text, 10, LABEL_WIDTH, 1);
+
+  gtk_snapshot_save (snapshot);
+  gtk_snapshot_translate (snapshot,
+                          &GRAPHENE_POINT_INIT ((int) at.x - CARD_SIZE / 2.0, (int) at.y));
+  ladle_draw_caption (snapshot, layout, y, color, theme ("view_bg_color", 0.85F));
+  gtk_snapshot_restore (snapshot);
+}
+
+static void
+draw_flow (LadleCanvas *self, GtkSnapshot *snapshot, const LadleCurve *curve)
+{
+  float phase = adw_get_enable_animations (GTK_WIDGET (self))
+                    ? (float) (g_get_monotonic_time () / 1000 % FLOW_MILLISECONDS)
+                          / FLOW_MILLISECONDS
+                    : 0;
+
+  for (guint i = 0; i < N_FLOWING_DOTS; i++)
+    {
+      float t = phase + ((float) i + 0.5F) / N_FLOWING_DOTS;
+
+      draw_dot (snapshot, ladle_curve_at (curve, t - (float) (int) t), 3,
+                theme ("accent_color", 1));
+    }
+}
+
+void
+ladle_canvas_draw_hop_marks (LadleCanvas *self, GtkSnapshot *snapshot, const LadleHop *hop)
+{
+  const LadleHopMarks *marks = g_hash_table_lookup (self->hop_marks, hop);
+  g_autofree char *sent = NULL;
+  g_autofree char *count = NULL;
+  g_autofree char *waiting = NULL;
+  LadleCurve curve;
+
+  if (marks == NULL)
+    return;
+  curve = ladle_canvas_get_curve (self, hop);
+  if (marks->is_flowing)
+    draw_flow (self, snapshot, &curve);
+  if (marks->has_run)
+    draw_hop_text (self, snapshot, ladle_curve_at (&curve, 0.5F), -23,
+                   sent = g_strdup_printf ("%'" G_GINT64_FORMAT, marks->n_sent),
+                   theme ("view_fg_color", 0.6F));
+  if (marks->n_waiting > 0)
+    draw_hop_text (
+        self, snapshot, ladle_curve_at (&curve, 0.5F), 9,
+        waiting = g_strdup_printf (
+            _ ("%s wait"), count = g_strdup_printf ("%'" G_GINT64_FORMAT, marks->n_waiting)),
+        theme ("warning_color", 1));
+  if (marks->debug.has_row)
+    draw_dot (snapshot, ladle_curve_at (&curve, 0.2F), 13, theme ("warning_badge_color", 0.5F));
+  if (marks->debug.has_breakpoint)
+    draw_badge (self, snapshot, ladle_curve_at (&curve, 0.2F).x, ladle_curve_at (&curve, 0.2F).y,
+                "ladle-breakpoint-symbolic", "error_bg_color");
+}

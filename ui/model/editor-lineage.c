@@ -1,0 +1,117 @@
+/* What the user is looking at in an editor: a place on the canvas, and the lineage of a field. */
+
+#include "ui/model/editor-private.h"
+
+typedef struct
+{
+  LadleGraph *graph;
+  LadleVariables *variables;
+  const LadleNode *node;
+  char *field;
+} Request;
+
+static void
+free_request (gpointer data)
+{
+  Request *request = data;
+
+  ladle_graph_unref (request->graph);
+  ladle_variables_unref (request->variables);
+  g_free (request->field);
+  g_free (request);
+}
+
+static void
+trace_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Request *request = data;
+  g_autoptr (LadleFieldResolver)
+      resolver = ladle_field_resolver_new (request->graph, request->variables, TRUE, cancellable);
+
+  g_task_return_pointer (
+      task, ladle_trace_field (request->graph, resolver, request->node, request->field),
+      (GDestroyNotify) g_array_unref);
+}
+
+static char *
+list_steps (LadleEditor *self, LadleLineageRole role)
+{
+  GString *names = g_string_new (NULL);
+
+  for (guint i = 0; i < self->lineage->len; i++)
+    if (g_array_index (self->lineage, LadleLineage, i).role == role)
+      g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "",
+                              ((LadleNode *) self->graph->nodes->pdata[i])->name);
+  return g_string_free (g_string_append (names, names->len == 0 ? _ ("no step") : ""), FALSE);
+}
+
+static void
+on_traced (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  LadleEditor *self = LADLE_EDITOR (source);
+  const Request *request = g_task_get_task_data (G_TASK (result));
+  GArray *lineage = g_task_propagate_pointer (G_TASK (result), NULL);
+  g_autofree char *makers = NULL;
+  g_autofree char *users = NULL;
+  g_autofree char *summary = NULL;
+
+  if (lineage == NULL)
+    return;
+  self->lineage = lineage;
+  makers = list_steps (self, LADLE_LINEAGE_MAKES);
+  users = list_steps (self, LADLE_LINEAGE_USES);
+  summary = g_strdup_printf (_ ("“%s” comes from %s, and is used by %s"), request->field, makers,
+                             users);
+  ladle_editor_tell (self, summary);
+  g_signal_emit_by_name (self, "marks-changed");
+}
+
+void
+ladle_editor_forget_lineage (LadleEditor *self)
+{
+  g_cancellable_cancel (self->tracing);
+  g_clear_object (&self->tracing);
+  g_clear_pointer (&self->lineage, g_array_unref);
+}
+
+void
+ladle_editor_trace_field (LadleEditor *self, const char *step, const char *field)
+{
+  const LadleNode *node = ladle_graph_find_node (self->graph, step);
+  g_autoptr (GTask) task = NULL;
+
+  ladle_editor_forget_lineage (self);
+  g_signal_emit_by_name (self, "marks-changed");
+  if (node == NULL || field == NULL)
+    return;
+  task = g_task_new (self, self->tracing = g_cancellable_new (), on_traced, NULL);
+  g_task_set_task_data (
+      task,
+      g_memdup2 (&(Request){ ladle_graph_ref (self->graph), ladle_variables_ref (self->variables),
+                             node, g_strdup (field) },
+                 sizeof (Request)),
+      free_request);
+  g_task_run_in_thread (task, trace_in_thread);
+}
+
+const GArray *
+ladle_editor_get_lineage (LadleEditor *self)
+{
+  return self->lineage;
+}
+
+LadlePlace
+ladle_editor_get_selection (LadleEditor *self)
+{
+  return self->selection;
+}
+
+void
+ladle_editor_select (LadleEditor *self, LadlePlace place)
+{
+  place = (LadlePlace){ g_intern_string (place.step), g_intern_string (place.to) };
+  if (place.step == self->selection.step && place.to == self->selection.to)
+    return;
+  self->selection = place;
+  g_signal_emit_by_name (self, "selection-changed");
+}

@@ -1,0 +1,161 @@
+/* The debugger's commands, and the stop that is shown. */
+
+#include "ui/results/inspector.h"
+#include "ui/results/results.h"
+
+#define LADLE_TYPE_DEBUG_VIEW (ladle_debug_view_get_type ())
+G_DECLARE_FINAL_TYPE (LadleDebugView, ladle_debug_view, LADLE, DEBUG_VIEW, GtkBox)
+
+static const struct
+{
+  const char *title;
+  const char *label;
+  void (*fill) (GtkWidget *grid, const LadleStop *stop);
+} pages[] = {
+  { N_ ("Row"), N_ ("The row going in and coming out"), ladle_inspect_row },
+  { N_ ("Trail"), N_ ("The row at each step"), ladle_inspect_trail },
+  { N_ ("Variables"), N_ ("Variables in force"), ladle_inspect_variables },
+};
+
+struct _LadleDebugView
+{
+  GtkBox parent_instance;
+
+  LadleEditor *editor;
+  GtkLabel *status;
+  GtkLabel *cut;
+  GtkWidget *grids[G_N_ELEMENTS (pages)];
+};
+
+G_DEFINE_FINAL_TYPE (LadleDebugView, ladle_debug_view, GTK_TYPE_BOX)
+
+static char *
+dup_status (LadleEditor *editor)
+{
+  guint n_later;
+  const LadleStop *stop = ladle_editor_get_stop (editor, &n_later);
+  g_autofree char *description = stop != NULL ? ladle_stop_describe (stop) : NULL;
+
+  if (stop != NULL && n_later > 0)
+    return g_strdup_printf (
+        g_dngettext (GETTEXT_PACKAGE, "%u stop back: %s", "%u stops back: %s", n_later), n_later,
+        description);
+  if (stop != NULL && ladle_editor_is_paused (editor))
+    return g_steal_pointer (&description);
+  if (ladle_editor_is_debugging (editor))
+    return g_strdup (_ ("Running…"));
+  return stop != NULL
+             ? g_strdup_printf (_ ("The session has ended. Its last stop: %s"), description)
+             : g_strdup (_ ("F3 sets a breakpoint on the selected step or hop, and F5 starts"));
+}
+
+static void
+update (LadleDebugView *self)
+{
+  const LadleStop *stop = ladle_editor_get_stop (self->editor, NULL);
+  g_autofree char *status = dup_status (self->editor);
+  g_autofree char *cut = stop != NULL && stop->trail_is_cut ? g_strdup_printf (
+                             _ ("“%s” made this row out of others, so its trail starts there"),
+                             g_array_index (stop->trail, LadleVisit, 0).step)
+                                                            : NULL;
+
+  gtk_label_set_text (self->status, status);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->status), status);
+  gtk_widget_set_css_classes (GTK_WIDGET (self->status),
+                              (const char *[]){ stop == NULL                        ? "dim-label"
+                                                : stop->reason == LADLE_STOP_FAILED ? "error"
+                                                                                    : NULL,
+                                                NULL });
+  gtk_label_set_text (self->cut, cut != NULL ? cut : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->cut), cut != NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (pages); i++)
+    {
+      ladle_text_grid_clear (self->grids[i]);
+      if (stop != NULL)
+        pages[i].fill (self->grids[i], stop);
+      ladle_grid_refresh (LADLE_GRID (self->grids[i]));
+    }
+}
+
+static void
+trace_field (LadleDebugView *self, guint row, GtkWidget *grid)
+{
+  const LadleStop *stop = ladle_editor_get_stop (self->editor, NULL);
+  const char *field = ladle_text_grid_get (grid, row, 0);
+
+  for (guint i = stop->trail->len; i-- > 0;)
+    if (ladle_schema_find (g_array_index (stop->trail, LadleVisit, i).row->schema, field) >= 0)
+      {
+        ladle_editor_trace_field (self->editor, g_array_index (stop->trail, LadleVisit, i).step,
+                                  field);
+        return;
+      }
+}
+
+static void
+ladle_debug_view_finalize (GObject *object)
+{
+  g_object_unref (LADLE_DEBUG_VIEW (object)->editor);
+  G_OBJECT_CLASS (ladle_debug_view_parent_class)->finalize (object);
+}
+
+static void
+ladle_debug_view_class_init (LadleDebugViewClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ladle_debug_view_finalize;
+}
+
+static GtkWidget *
+make_bar (LadleDebugView *self, GtkStack *stack)
+{
+  static const char *const buttons[][3] = {
+    { "media-playback-start-symbolic", N_ ("Continue (F5)"), "win.debug" },
+    { "ladle-nextrow-symbolic", N_ ("Next Row (F6)"), "win.next-row" },
+    { "ladle-stepinto-symbolic", N_ ("Step (F7)"), "win.step" },
+    { "ladle-runto-symbolic", N_ ("Run to Here (F4)"), "win.run-to" },
+    { "ladle-stepback-symbolic", N_ ("Step Back (Shift+F7)"), "win.step-back" },
+  };
+  GtkWidget *bar = g_object_new (GTK_TYPE_BOX, "spacing", 2, "css-classes",
+                                 (const char *[]){ "compact-bar", NULL }, NULL);
+
+  for (guint i = 0; i < G_N_ELEMENTS (buttons); i++)
+    gtk_box_append (GTK_BOX (bar),
+                    ladle_action_button_new (buttons[i][0], _ (buttons[i][1]), buttons[i][2]));
+  self->status = GTK_LABEL (ladle_label_new ("", NULL));
+  g_object_set (self->status, "hexpand", TRUE, "margin-start", 8, NULL);
+  gtk_box_append (GTK_BOX (bar), GTK_WIDGET (self->status));
+  gtk_box_append (GTK_BOX (bar),
+                  g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", stack, "css-classes",
+                                (const char *[]){ "linked", "sidebar-tabs", NULL }, NULL));
+  return bar;
+}
+
+static void
+ladle_debug_view_init (LadleDebugView *self)
+{
+  GtkStack *stack = GTK_STACK (gtk_stack_new ());
+
+  for (guint i = 0; i < G_N_ELEMENTS (pages); i++)
+    {
+      self->grids[i] = ladle_text_grid_new (_ (pages[i].label));
+      gtk_stack_add_titled (stack, ladle_scrolled_new (self->grids[i]), NULL, _ (pages[i].title));
+      ladle_connect (self->grids[i], "row-activated", trace_field, self);
+    }
+  self->cut = GTK_LABEL (ladle_label_new ("", "dim-label"));
+  gtk_widget_add_css_class (GTK_WIDGET (self->cut), "compact-bar");
+  gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
+  gtk_box_append (GTK_BOX (self), make_bar (self, stack));
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (stack));
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->cut));
+}
+
+GtkWidget *
+ladle_debug_view_new (LadleEditor *editor)
+{
+  LadleDebugView *self = g_object_new (LADLE_TYPE_DEBUG_VIEW, NULL);
+
+  self->editor = g_object_ref (editor);
+  ladle_connect (editor, "stop-changed", update, self);
+  update (self);
+  return GTK_WIDGET (self);
+}

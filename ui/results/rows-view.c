@@ -1,0 +1,246 @@
+/* The rows of the selected step or hop, from the last preview or run. */
+
+#include "ui/dialogs/dialogs.h"
+#include "ui/grid/data-view.h"
+#include "ui/results/results.h"
+
+#define FIRST_ROWS 1000
+#define UPDATES_BETWEEN_SAMPLES 5
+
+#define LADLE_TYPE_ROWS_VIEW (ladle_rows_view_get_type ())
+G_DECLARE_FINAL_TYPE (LadleRowsView, ladle_rows_view, LADLE, ROWS_VIEW, AdwBin)
+
+struct _LadleRowsView
+{
+  AdwBin parent_instance;
+
+  LadleEditor *editor;
+  LadleDataView *data;
+  GtkLabel *title;
+  GtkDropDown *kinds;
+  GtkWidget *preview_buttons;
+
+  LadlePlace place; /* interned */
+  gboolean shows_run;
+  guint n_updates;
+  guint n_wanted;
+  guint n_fetches;       /* under way */
+  LadlePreview *preview; /* that is shown, without its rows, or NULL */
+};
+
+G_DEFINE_FINAL_TYPE (LadleRowsView, ladle_rows_view, ADW_TYPE_BIN)
+
+static void
+show_place (LadleRowsView *self, LadlePlace place)
+{
+  g_autofree char *title = g_strjoin (" → ", place.step != NULL ? place.step : "", place.to, NULL);
+
+  if (place.step != self->place.step || place.to != self->place.to)
+    ladle_data_view_set_rows (self->data, NULL);
+  self->place = place;
+  gtk_label_set_text (self->title, title);
+  gtk_widget_set_visible (GTK_WIDGET (self->kinds), self->shows_run);
+  gtk_widget_set_visible (self->preview_buttons, !self->shows_run && place.step != NULL);
+}
+
+static void
+show_sample (LadleRowsView *self)
+{
+  gint64 n_seen;
+  LadleRowList *rows = ladle_sampler_get_rows (ladle_editor_get_sampler (self->editor), self->place,
+                                               gtk_drop_down_get_selected (self->kinds), &n_seen);
+  g_autofree char *count = g_strdup_printf ("%'" G_GINT64_FORMAT, n_seen);
+  g_autofree char *note = g_strdup_printf (_ ("of %s in the run"), count);
+
+  ladle_data_view_set_rows (self->data, rows);
+  ladle_data_view_set_note (self->data,
+                            rows != NULL               ? note
+                            : self->place.step != NULL ? _ ("No rows")
+                                                       : _ ("Select a step or a hop"),
+                            FALSE);
+}
+
+static void
+update_preview_note (LadleRowsView *self)
+{
+  g_autoptr (LadleVariables) variables = NULL;
+  g_autofree char *signature = NULL;
+
+  if (self->preview == NULL || self->shows_run || self->n_fetches > 0
+      || !gtk_widget_get_mapped (GTK_WIDGET (self)))
+    return;
+  variables = ladle_recall_variables (self->editor);
+  signature = ladle_preview_sign (ladle_editor_get_graph (self->editor), variables,
+                                  self->place.step);
+  if (self->preview->signature == NULL && self->preview->problem == NULL)
+    ladle_data_view_set_note (self->data, _ ("Press F10 to preview this step"), FALSE);
+  else if (g_strcmp0 (signature, self->preview->signature) != 0)
+    ladle_data_view_set_note (self->data, _ ("stale: the file has changed. Press F10"), TRUE);
+  else
+    ladle_data_view_set_note (self->data,
+                              self->preview->problem != NULL ? self->preview->problem
+                              : self->preview->has_more      ? _ ("preview")
+                                                             : _ ("preview, all of them"),
+                              self->preview->problem != NULL);
+}
+
+static void
+on_fetched (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  LadleRowsView *self = LADLE_ROWS_VIEW (source);
+  g_autoptr (LadlePreview) preview = g_task_propagate_pointer (G_TASK (result), NULL);
+
+  if (--self->n_fetches > 0 || self->shows_run || self->editor == NULL)
+    return;
+  if (preview == NULL)
+    {
+      ladle_data_view_set_note (self->data, _ ("The preview was stopped"), FALSE);
+      return;
+    }
+  g_clear_pointer (&self->preview, ladle_preview_free);
+  self->preview = g_steal_pointer (&preview);
+  ladle_data_view_set_rows (self->data, g_steal_pointer (&self->preview->rows));
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "rows.more", self->preview->has_more);
+  update_preview_note (self);
+}
+
+static void
+fetch (LadleRowsView *self, LadlePreviewMode mode, gboolean only_recorded)
+{
+  g_autoptr (LadleVariables) variables = ladle_recall_variables (self->editor);
+
+  self->n_fetches++;
+  ladle_data_view_set_note (self->data, _ ("Previewing…"), FALSE);
+  ladle_editor_preview_async (self->editor,
+                              &(LadlePreviewRequest){ ladle_editor_get_graph (self->editor),
+                                                      variables, self->place.step, self->n_wanted,
+                                                      only_recorded },
+                              mode, self, on_fetched);
+}
+
+void
+ladle_rows_view_preview (GtkWidget *view, const char *step)
+{
+  LadleRowsView *self = LADLE_ROWS_VIEW (view);
+
+  self->shows_run = FALSE;
+  self->n_wanted = FIRST_ROWS;
+  show_place (self, (LadlePlace){ g_intern_string (step) });
+  fetch (self, LADLE_PREVIEW_CONTINUE, FALSE);
+}
+
+static void
+follow_selection (LadleRowsView *self)
+{
+  LadlePlace place = ladle_editor_get_selection (self->editor);
+
+  if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
+    return;
+  if (self->shows_run)
+    {
+      show_place (self, place.step != NULL ? place : self->place);
+      show_sample (self);
+    }
+  else if (self->preview != NULL && place.step != NULL && place.step != self->place.step
+           && !ladle_editor_is_previewing (self->editor))
+    {
+      self->n_wanted = FIRST_ROWS;
+      show_place (self, (LadlePlace){ place.step });
+      fetch (self, LADLE_PREVIEW_CONTINUE, TRUE);
+    }
+  else
+    update_preview_note (self);
+}
+
+static void
+on_run_started (LadleRowsView *self)
+{
+  self->shows_run = TRUE;
+  follow_selection (self);
+}
+
+static void
+on_metrics_changed (LadleRowsView *self)
+{
+  if (self->shows_run
+      && (++self->n_updates % UPDATES_BETWEEN_SAMPLES == 0
+          || !ladle_editor_is_running (self->editor) || ladle_editor_is_paused (self->editor)))
+    follow_selection (self);
+}
+
+static void
+run_command (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  LadleRowsView *self = LADLE_ROWS_VIEW (widget);
+
+  if (g_str_equal (name, "rows.trace"))
+    ladle_editor_trace_field (self->editor, self->place.step,
+                              ladle_data_view_get_field (self->data));
+  else if (g_str_equal (name, "rows.refresh"))
+    fetch (self, LADLE_PREVIEW_REFRESH, FALSE);
+  else
+    {
+      self->n_wanted += MIN (self->n_wanted, G_MAXINT - self->n_wanted);
+      fetch (self, LADLE_PREVIEW_CONTINUE, FALSE);
+    }
+}
+
+static void
+ladle_rows_view_dispose (GObject *object)
+{
+  g_clear_object (&LADLE_ROWS_VIEW (object)->editor);
+  g_clear_pointer (&LADLE_ROWS_VIEW (object)->preview, ladle_preview_free);
+  G_OBJECT_CLASS (ladle_rows_view_parent_class)->dispose (object);
+}
+
+static void
+ladle_rows_view_class_init (LadleRowsViewClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = ladle_rows_view_dispose;
+  ladle_widget_class_add_command (GTK_WIDGET_CLASS (klass), "rows.more", NULL, run_command);
+  ladle_widget_class_add_command (GTK_WIDGET_CLASS (klass), "rows.refresh", NULL, run_command);
+  ladle_widget_class_add_command (GTK_WIDGET_CLASS (klass), "rows.trace", "<Control>l",
+                                  run_command);
+}
+
+static void
+ladle_rows_view_init (LadleRowsView *self)
+{
+  self->data = ladle_data_view_new (_ ("Rows of the step"));
+  self->title = GTK_LABEL (ladle_label_new ("", "heading"));
+  self->kinds = GTK_DROP_DOWN (gtk_drop_down_new_from_strings (
+      (const char *[]){ _ ("First"), _ ("Last"), _ ("Sampled"), _ ("Rejected"), NULL }));
+  self->preview_buttons = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 4);
+  gtk_widget_set_margin_start (GTK_WIDGET (self->title), 6);
+  gtk_widget_set_margin_end (GTK_WIDGET (self->title), 6);
+  ladle_widget_set_label (self->kinds, _ ("Which rows"));
+  gtk_box_append (
+      GTK_BOX (self->preview_buttons),
+      g_object_new (GTK_TYPE_BUTTON, "label", _ ("Get More"), "action-name", "rows.more", NULL));
+  gtk_box_append (GTK_BOX (self->preview_buttons),
+                  ladle_action_button_new ("view-refresh-symbolic", _ ("Refresh"), "rows.refresh"));
+  ladle_data_view_add_control (self->data, GTK_WIDGET (self->title));
+  ladle_data_view_add_control (self->data, GTK_WIDGET (self->kinds));
+  ladle_data_view_add_control (self->data, self->preview_buttons);
+  ladle_data_view_add_control (
+      self->data,
+      ladle_action_button_new ("ladle-step-sortedmerge-symbolic", _ ("Trace Field"), "rows.trace"));
+  ladle_data_view_set_note (self->data, _ ("Select a step and press F10"), FALSE);
+  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->data));
+  show_place (self, self->place);
+  ladle_connect (self->kinds, "notify::selected", follow_selection, self);
+  g_signal_connect (self, "map", G_CALLBACK (follow_selection), NULL);
+}
+
+GtkWidget *
+ladle_rows_view_new (LadleEditor *editor)
+{
+  LadleRowsView *self = g_object_new (LADLE_TYPE_ROWS_VIEW, NULL);
+
+  self->editor = g_object_ref (editor);
+  ladle_connect (editor, "selection-changed", follow_selection, self);
+  ladle_connect (editor, "changed", update_preview_note, self);
+  ladle_connect (editor, "run-started", on_run_started, self);
+  ladle_connect (editor, "metrics-changed", on_metrics_changed, self);
+  return GTK_WIDGET (self);
+}

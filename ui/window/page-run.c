@@ -1,0 +1,229 @@
+/* A page's commands that run, preview and debug. */
+
+#include "ui/grid/prompts.h"
+#include "ui/results/results.h"
+#include "ui/window/page-private.h"
+
+static void
+run (LadlePage *self)
+{
+  if (ladle_page_settle (self))
+    ladle_run_as_remembered (self->editor, 0, (LadlePlace){ NULL });
+}
+
+static void
+run_with_options (LadlePage *self)
+{
+  if (ladle_page_settle (self))
+    ladle_present_run_dialog (self->editor, GTK_WIDGET (self));
+}
+
+static void
+stop (LadlePage *self)
+{
+  ladle_editor_stop (self->editor);
+}
+
+static void
+stop_safely (LadlePage *self)
+{
+  ladle_editor_stop_safely (self->editor);
+}
+
+static void
+toggle_pause (LadlePage *self)
+{
+  ladle_editor_toggle_pause (self->editor);
+}
+
+/* Sets the page's goal to what is selected. */
+static gboolean
+choose_goal (LadlePage *self)
+{
+  self->goal = ladle_canvas_get_place (self->canvas);
+  if (self->goal.step == NULL)
+    ladle_editor_tell (self->editor, _ ("Select a step or a hop first"));
+  return self->goal.step != NULL;
+}
+
+static void
+start_preview (LadlePage *self)
+{
+  ladle_results_preview (self->results, self->goal.step);
+}
+
+static void
+agree_to_nulls (LadlePage *self)
+{
+  self->agreed_nulls = self->asked_nulls;
+  start_preview (self);
+}
+
+static void
+preview (LadlePage *self)
+{
+  LadleGraph *graph;
+  g_autoptr (GPtrArray) upstream = NULL;
+  g_autofree char *unfilled = NULL;
+
+  if (!ladle_page_settle (self) || !choose_goal (self))
+    return;
+  graph = ladle_editor_get_graph (self->editor);
+  upstream = ladle_graph_sort_upstream (graph, ladle_graph_find_node (graph, self->goal.step));
+  unfilled = ladle_nodes_describe_unfilled (graph, upstream,
+                                            ladle_editor_get_variables (self->editor));
+  self->asked_nulls = g_intern_string (unfilled);
+  if (unfilled == NULL || self->asked_nulls == self->agreed_nulls)
+    start_preview (self);
+  else
+    ladle_connect (
+        ladle_ask (GTK_WIDGET (self), _ ("Preview Without These Values?"), unfilled,
+                   (LadleAnswer[]){ { "preview", _ ("_Preview"), ADW_RESPONSE_SUGGESTED }, { 0 } }),
+        "response::preview", agree_to_nulls, self);
+}
+
+static void
+on_session_chosen (LadlePage *self, const char *response)
+{
+  if (!g_str_equal (response, "cancel"))
+    ladle_run_as_remembered (
+        self->editor, LADLE_RUN_DEBUGGED | (g_str_equal (response, "dry") ? LADLE_RUN_DRY : 0),
+        self->goal);
+}
+
+static void
+offer_session (LadlePage *self)
+{
+  LadleGraph *graph = ladle_editor_get_graph (self->editor);
+  g_autofree char *unfilled = ladle_nodes_describe_unfilled (
+      graph, graph->nodes, ladle_editor_get_variables (self->editor));
+  g_autofree char *body = g_strjoin (
+      "\n\n",
+      _ ("A dry run writes nothing. A real one changes tables and files, and keeps their locks while it is paused."),
+      unfilled, NULL);
+
+  ladle_connect (ladle_ask (GTK_WIDGET (self), _ ("Start Debugging"), body,
+                            (LadleAnswer[]){ { "real", _ ("_Real Run"), ADW_RESPONSE_DESTRUCTIVE },
+                                             { "dry", _ ("_Dry Run"), ADW_RESPONSE_SUGGESTED },
+                                             { 0 } }),
+                 "response", on_session_chosen, self);
+}
+
+static void
+debug (LadlePage *self)
+{
+  self->goal = (LadlePlace){ NULL };
+  if (ladle_editor_is_debugging (self->editor))
+    ladle_editor_debug (self->editor, LADLE_DEBUG_CONTINUE, self->goal);
+  else if (ladle_page_settle (self))
+    offer_session (self);
+}
+
+static void
+run_to_selection (LadlePage *self)
+{
+  if (!ladle_page_settle (self) || !choose_goal (self))
+    return;
+  if (ladle_editor_is_debugging (self->editor))
+    ladle_editor_debug (self->editor, LADLE_DEBUG_RUN_TO, self->goal);
+  else
+    offer_session (self);
+}
+
+static void
+go_to_next_row (LadlePage *self)
+{
+  ladle_editor_debug (self->editor, LADLE_DEBUG_RUN_TO,
+                      ladle_editor_get_stop (self->editor, NULL)->place);
+}
+
+static gboolean
+can_be_followed (const LadleGraph *graph, const LadleStop *stop)
+{
+  const LadleNode *node = ladle_graph_find_node (graph, stop->place.step);
+
+  for (guint i = 0; node != NULL && ladle_stop_get_output (stop) != NULL && i < node->hops_out->len;
+       i++)
+    {
+      const LadleHop *hop = node->hops_out->pdata[i];
+
+      if (hop->enabled
+          && (stop->place.to != NULL
+              || ((hop->roles & LADLE_HOP_ERROR) != 0) == (stop->reason == LADLE_STOP_REJECTED)))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static void
+step (LadlePage *self)
+{
+  if (ladle_editor_walk_stops (self->editor, 1) || !ladle_editor_is_paused (self->editor))
+    return;
+  if (can_be_followed (ladle_editor_get_graph (self->editor),
+                       ladle_editor_get_stop (self->editor, NULL)))
+    ladle_editor_debug (self->editor, LADLE_DEBUG_FOLLOW, (LadlePlace){ NULL });
+  else
+    ladle_editor_tell (self->editor, _ ("This row goes no further"));
+}
+
+static void
+step_back (LadlePage *self)
+{
+  if (!ladle_editor_walk_stops (self->editor, -1))
+    ladle_editor_tell (self->editor, _ ("No earlier stop is remembered"));
+}
+
+static void
+toggle_breakpoint (LadlePage *self)
+{
+  g_autoptr (LadleElement) breakpoint = NULL;
+
+  if (!choose_goal (self))
+    return;
+  if (ladle_breakpoints_find (ladle_editor_get_breakpoints (self->editor), self->goal) == NULL)
+    breakpoint = ladle_breakpoint_new (self->goal);
+  ladle_editor_set_breakpoint (self->editor, self->goal, breakpoint);
+}
+
+static void
+edit_breakpoint (LadlePage *self)
+{
+  if (choose_goal (self))
+    ladle_present_breakpoint_dialog (self->editor, GTK_WIDGET (self), self->goal);
+}
+
+static const struct
+{
+  const char *name;
+  void (*func) (LadlePage *self);
+} commands[] = {
+  { "page.run", run },
+  { "page.run-options", run_with_options },
+  { "page.stop", stop },
+  { "page.stop-safely", stop_safely },
+  { "page.pause", toggle_pause },
+  { "page.preview", preview },
+  { "page.debug", debug },
+  { "page.run-to", run_to_selection },
+  { "page.next-row", go_to_next_row },
+  { "page.step", step },
+  { "page.step-back", step_back },
+  { "page.toggle-breakpoint", toggle_breakpoint },
+  { "page.edit-breakpoint", edit_breakpoint },
+};
+
+static void
+run_command (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    if (g_str_equal (commands[i].name, name))
+      commands[i].func (LADLE_PAGE (widget));
+}
+
+void
+ladle_page_class_install_running (GtkWidgetClass *klass)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    gtk_widget_class_install_action (klass, commands[i].name, NULL, run_command);
+}
