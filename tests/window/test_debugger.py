@@ -110,7 +110,7 @@ class Debugger(WindowTest):
         self.edit_step("Double")
         self.click("Live Preview")
         self.assertEqual(self.read_grid("Rows going in")[0], ["1", "city1"])
-        self.click("Fields", "table")
+        self.click("Calculations", "table")
         self.press("ctrl+Home")
         self.type("sum\n")
         self.click("Preview", "table")
@@ -123,7 +123,7 @@ class Debugger(WindowTest):
         self.find("1 row · preview, all of them")
         self.assertEqual(self.output.read_text(), "kept")
 
-    def test_pause_sample_and_stop_safely(self):
+    def test_bottleneck_pause_and_sample(self):
         delay = "<type>Delay</type><timeout>2</timeout><scaletime>milliseconds</scaletime>"
         rows = "<type>RowGenerator</type><limit>900000000</limit>"
         number = "<type>Sequence</type><valuename>id</valuename><use_counter>Y</use_counter>"

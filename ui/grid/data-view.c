@@ -298,7 +298,7 @@ make_tools (LadleDataView *self)
   g_menu_append (menu, _ ("Export CSV for _Spreadsheets…"), "data.export(true)");
   g_menu_append (menu, _ ("Export _Exact CSV…"), "data.export(false)");
   self->search = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("Search rows"),
-                               "width-chars", 8, "max-width-chars", 16, NULL);
+                               "width-chars", 3, "max-width-chars", 14, NULL);
   self->profiles = GTK_TOGGLE_BUTTON (
       ladle_icon_toggle_new ("ladle-step-univariatestats-symbolic", _ ("Profile Columns")));
   ladle_widget_set_label (self->search, _ ("Search rows"));
@@ -325,7 +325,7 @@ ladle_data_view_init (LadleDataView *self)
   gtk_stack_add_child (self->stack, GTK_WIDGET (self->scroller));
   gtk_stack_add_child (self->stack, GTK_WIDGET (self->profile_scroller));
   gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
-  gtk_widget_set_hexpand (GTK_WIDGET (self->status), TRUE);
+  g_object_set (self->status, "hexpand", TRUE, "width-chars", 8, NULL);
   gtk_widget_add_css_class (bar, "compact-bar");
   gtk_box_append (GTK_BOX (bar), self->controls);
   gtk_box_append (GTK_BOX (bar), GTK_WIDGET (self->status));

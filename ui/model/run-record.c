@@ -31,16 +31,6 @@ ladle_run_record_free (LadleRunRecord *self)
   g_free (self);
 }
 
-gint64
-ladle_step_metrics_count_rows (const LadleStepMetrics *self)
-{
-  gint64 n_rows = 0;
-
-  for (guint i = 0; i < LADLE_COUNTER_UPDATED; i++)
-    n_rows = MAX (n_rows, self->counters[i]);
-  return n_rows;
-}
-
 static void
 draw_graphs (LadleRunRecord *self)
 {
@@ -67,8 +57,10 @@ add_sample (LadleRunRecord *self)
 
   for (guint i = 0; i < n_copies; i++)
     {
-      gint64 n_rows = ladle_step_metrics_count_rows (
-          &g_array_index (self->metrics, LadleStepMetrics, i));
+      const gint64 *counters = g_array_index (self->metrics, LadleStepMetrics, i).counters;
+      /* Rows are read a batch at a time, so those that leave give the truer picture. */
+      gint64 n_rows = MAX (counters[LADLE_COUNTER_WRITTEN] + counters[LADLE_COUNTER_REJECTED],
+                           counters[LADLE_COUNTER_OUTPUT]);
 
       g_array_append_val (self->samples, n_rows);
     }

@@ -29,8 +29,6 @@ LadleRunRecord *ladle_run_record_new_from_element (LadleElement *element);
 /* The copy that held the others up, or NULL if the run was too short to tell. */
 const LadleStepMetrics *ladle_run_record_find_bottleneck (const LadleRunRecord *self);
 
-gint64 ladle_step_metrics_count_rows (const LadleStepMetrics *self);
-
 static inline gint64
 ladle_step_metrics_get_working_time (const LadleStepMetrics *self)
 {

@@ -92,6 +92,16 @@ divide_by_time (const LadleStepMetrics *metrics, gint64 amount)
 }
 
 static char *
+format_speed (const LadleStepMetrics *metrics)
+{
+  gint64 n_rows = 0;
+
+  for (guint i = 0; i < LADLE_COUNTER_UPDATED; i++)
+    n_rows = MAX (n_rows, metrics->counters[i]);
+  return format_count ((gint64) (G_USEC_PER_SEC * divide_by_time (metrics, n_rows)));
+}
+
+static char *
 format_share (const LadleStepMetrics *metrics, gint64 microseconds)
 {
   return g_strdup_printf (_ ("%.0f%%"), 100 * divide_by_time (metrics, microseconds));
@@ -113,9 +123,7 @@ dup_text (gpointer shown, guint row, guint column)
     case TIME:
       return g_strdup_printf (_ ("%.1f s"), (double) metrics->microseconds / G_USEC_PER_SEC);
     case SPEED:
-      return format_count (
-          (gint64) (G_USEC_PER_SEC
-                    * divide_by_time (metrics, ladle_step_metrics_count_rows (metrics))));
+      return format_speed (metrics);
     case THROUGHPUT:
       return g_strdup (get_record (shown)->graphs->pdata[row]);
     case WORKING:
