@@ -1,6 +1,15 @@
+program_sources = files('command-line.c', 'console.c', 'program.c')
+
 pan = executable(
   'ladle-pan',
-  ['command-line.c', 'console.c', 'pan.c', 'report.c'],
+  [program_sources, 'pan.c', 'report.c'],
+  dependencies: engine_dep,
+  install: true,
+)
+
+kitchen = executable(
+  'ladle-kitchen',
+  [program_sources, 'kitchen.c'],
   dependencies: engine_dep,
   install: true,
 )

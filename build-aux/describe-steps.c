@@ -44,31 +44,40 @@ print_options (const LadleOption *options, const char *indent)
 static void
 print_step (const LadleDescriptor *step)
 {
-  printf ("\n### %s\n\n`%s`, %s. %s%s [Example](../tests/examples/%s.txt).\n", step->name, step->id,
-          step->chinese_name, step->summary,
-          (step->flags & LADLE_STEP_REJECTS) ? " It can have an error hop." : "", step->id);
+  printf ("\n### %s\n\n`%s`, %s. %s%s", step->name, step->id, step->chinese_name, step->summary,
+          (step->flags & LADLE_STEP_REJECTS) ? " It can have an error hop." : "");
+  if (step->execute == NULL)
+    printf (" [Example](../tests/examples/%s.txt).", step->id);
+  printf ("\n");
   if (step->options->kind != LADLE_OPTION_END)
     printf ("\n");
   print_options (step->options, "");
+}
+
+static void
+print_all (const LadleDescriptor *const *descriptors, const char *prefix)
+{
+  for (LadleCategory category = 0; category < LADLE_N_CATEGORIES; category++)
+    {
+      guint n_steps = 0;
+
+      for (const LadleDescriptor *const *step = descriptors; *step != NULL; step++)
+        {
+          if ((*step)->category != category)
+            continue;
+          if (n_steps++ == 0)
+            printf ("\n## %s%s\n", prefix, ladle_category_get_label (category));
+          print_step (*step);
+        }
+    }
 }
 
 int
 main (void)
 {
   printf (
-      "# Steps\n\nEach step with its Kettle id, its Chinese name and its options with their tags. This page is generated\nfrom the descriptors: `_build/tests/engine/describe-steps >docs/steps.md`.\n");
-  for (LadleCategory category = 0; category < LADLE_N_CATEGORIES; category++)
-    {
-      guint n_steps = 0;
-
-      for (const LadleDescriptor *const *step = ladle_steps; *step != NULL; step++)
-        {
-          if ((*step)->category != category)
-            continue;
-          if (n_steps++ == 0)
-            printf ("\n## %s\n", ladle_category_get_label (category));
-          print_step (*step);
-        }
-    }
+      "# Steps and job entries\n\nEach with its Kettle id, its Chinese name and its options with their tags. This page is generated\nfrom the descriptors: `_build/tests/engine/describe-steps >docs/steps.md`.\n");
+  print_all (ladle_steps, "");
+  print_all (ladle_entries, "Job entries: ");
   return EXIT_SUCCESS;
 }

@@ -14,13 +14,19 @@ FINISHED_GROUPS = ["first", "values", "flow", "fields", "sets", "db"]
 FINISHED_CASES = [
     *FINISHED_GROUPS,
     *(f"beyond/{group}-*" for group in [*FINISHED_GROUPS, "cli"]),
-    "cli/[!k]*",
-    "cli/kettle-*",
-    "scenarios/cleanse-validate-pivot",
-    "scenarios/compare-sync",
+    "cli",
+    "beyond/jobs-date-in-list",
+    "beyond/jobs-truncate-without-connection",
+    "jobs/[acdfhnpr]*",
+    "jobs/each-*",
+    "jobs/exec-process",
+    "jobs/[gw]*",
+    "jobs/move-files",
+    "jobs/s[ehqty]*",
+    "jobs/simple-eval-*",
+    "jobs/table-*",
+    "scenarios/[cgimnst]*",
     "scenarios/full-extract-truncate",
-    "scenarios/near-real-time-by-timestamp",
-    "scenarios/shared-connections",
 ]
 
 
@@ -39,6 +45,7 @@ def run_meson_tests() -> Counter[str]:
 
 def run_conformance(batch_rows: str) -> Counter[str]:
     command = [str(SHARED / "conformance/run"), "--pan", "_build/app/ladle-pan", "--jobs", "2"]
+    command += ["--kitchen", "_build/app/ladle-kitchen"]
     environment = {**os.environ, "LADLE_BATCH_ROWS": batch_rows}
     output = subprocess.run(
         command + FINISHED_CASES, env=environment, stdout=subprocess.PIPE, text=True, check=False

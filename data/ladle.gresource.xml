@@ -20,6 +20,40 @@
     <file>icons/scalable/actions/ladle-database-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-debug-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-done-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-abort-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-add_result_filenames-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-check_db_connections-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-columns_exist-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-copy_files-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-copy_move_result_filenames-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-create_file-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-create_folder-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-delay-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-delete_file-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-delete_files-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-delete_folders-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-delete_result_filenames-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-eval_table_content-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-file_compare-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-file_exists-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-files_exist-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-folder_is_empty-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-job-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-move_files-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-msgbox_info-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-set_variables-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-shell-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-simple_eval-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-special-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-sql-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-success-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-table_exists-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-trans-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-truncate_tables-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-wait_for_file-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-wait_for_sql-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-write_to_file-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-write_to_log-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-key-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-nextrow-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-noeffect-symbolic.svg</file>
@@ -51,10 +85,13 @@
     <file>icons/scalable/actions/ladle-step-dimensionlookup-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-dummy-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-dynamicsqlrow-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-execprocess-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-execsql-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-execsqlrow-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-fieldschangesequence-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-fieldsplitter-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-filesfromresult-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-filestoresult-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-filterrows-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-flattener-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-fuzzymatch-symbolic.svg</file>
@@ -78,11 +115,14 @@
     <file>icons/scalable/actions/ladle-step-replacestring-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-reservoirsampling-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-rowgenerator-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-rowsfromresult-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-rowstoresult-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-samplerows-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-selectvalues-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-sequence-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-setvalueconstant-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-setvaluefield-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-setvariable-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-sortedmerge-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-sortrows-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-splitfieldtorows3-symbolic.svg</file>

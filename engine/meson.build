@@ -10,7 +10,17 @@ subdir('functions')
 subdir('db')
 subdir('run')
 subdir('debug')
+subdir('job')
 subdir('steps')
+subdir('entries')
+
+engine_sources += [step_sources, entry_sources]
+engine_sources += custom_target(
+  input: [step_sources, entry_sources],
+  output: 'registry.c',
+  command: [python, meson.project_source_root() / 'build-aux/list-steps.py', '@INPUT@'],
+  capture: true,
+)
 
 engine_includes = [include_directories('.'), config_include]
 

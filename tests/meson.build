@@ -11,13 +11,13 @@ system_python = find_program('/usr/bin/python3', 'python3')
 
 subdir('support')
 subdir('engine')
-foreach name : ['databases', 'pan']
+foreach name : ['databases', 'kitchen', 'pan']
   test(
     name,
     system_python,
     args: ['-B', files('test_' + name + '.py')],
-    depends: pan,
-    env: {'LADLE_PAN': pan.full_path()},
+    depends: [kitchen, pan],
+    env: {'LADLE_PAN': pan.full_path(), 'LADLE_KITCHEN': kitchen.full_path()},
     protocol: 'tap',
     timeout: 120,
   )

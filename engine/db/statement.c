@@ -249,3 +249,20 @@ ladle_result_free (LadleResult *self)
   g_ptr_array_unref (self->rows);
   g_free (self);
 }
+
+gboolean
+ladle_database_probe (LadleDatabase *self, const char *table, const char *column, gboolean *exists,
+                      GCancellable *cancellable, GError **error)
+{
+  g_autofree char *name = column != NULL ? ladle_database_quote_name (self, column)
+                                         : g_strdup ("*");
+  g_autofree char *sql = g_strdup_printf ("SELECT t.%s FROM %s t WHERE 1 = 0", name, table);
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (LadleResult) result = ladle_database_fetch (self, sql, cancellable, &failure);
+
+  *exists = result != NULL;
+  if (*exists || g_error_matches (failure, LADLE_ERROR, LADLE_ERROR_VALUE))
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return FALSE;
+}

@@ -63,6 +63,11 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_database_fetch_integer (LadleDatabase *
                                                                  GCancellable *cancellable,
                                                                  GError **error);
 
+/* Finds whether @table, which is quoted, can be read and has @column unless that is NULL. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_database_probe (LadleDatabase *self, const char *table,
+                                                         const char *column, gboolean *exists,
+                                                         GCancellable *cancellable, GError **error);
+
 /* Whether it can run statements without waiting for each, and undo them to a savepoint. */
 gboolean ladle_database_has_pipeline (LadleDatabase *self);
 /* Runs them in order. A refusal spoils the transaction. */

@@ -202,8 +202,11 @@ check_node (LadleCheck *self, LadleFieldResolver *resolver)
       return;
     }
   context = ladle_field_resolver_get_context (resolver, node);
-  check_placement (self);
-  check_inputs (self, context);
+  if (!is_job)
+    {
+      check_placement (self);
+      check_inputs (self, context);
+    }
   ladle_check_options (self, context);
   if (node->descriptor->check != NULL)
     node->descriptor->check (context, self);
@@ -221,6 +224,9 @@ check_graph (LadleGraph *graph, LadleVariables *variables, gboolean only_unsuppo
   check_document_options (&self);
   if (ladle_document_get_kind (graph->document) == LADLE_DOCUMENT_TRANSFORMATION)
     check_hops (&self);
+  else if (ladle_graph_find_start (graph) == NULL)
+    ladle_check_report (&self, LADLE_PROBLEM_UNSUPPORTED, NULL, -1, "%s",
+                        _ ("The job has no Start entry"));
   for (guint i = 0; i < graph->nodes->len && !g_cancellable_is_cancelled (cancellable); i++)
     {
       self.node = graph->nodes->pdata[i];

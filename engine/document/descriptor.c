@@ -11,14 +11,16 @@ static const struct
   { "statistics", N_ ("Statistics") }, { "scripting", N_ ("Scripting") },
   { "validation", N_ ("Validation") }, { "warehouse", N_ ("Data Warehouse") },
   { "utility", N_ ("Utility") },       { "job", N_ ("Job") },
+  { "general", N_ ("General") },       { "conditions", N_ ("Conditions") },
+  { "files", N_ ("Files") },
 };
 
 static gpointer
-index_steps (gpointer unused)
+index_steps (gpointer table)
 {
   GHashTable *steps = g_hash_table_new (ladle_name_hash, ladle_names_equal);
 
-  for (const LadleDescriptor *const *step = ladle_steps; *step != NULL; step++)
+  for (const LadleDescriptor *const *step = table; *step != NULL; step++)
     {
       g_auto (GStrv)
           aliases = g_strsplit ((*step)->aliases != NULL ? (*step)->aliases : "", "|", -1);
@@ -35,7 +37,18 @@ ladle_descriptor_find_step (const char *id)
 {
   static GOnce once = G_ONCE_INIT;
 
-  return id != NULL ? g_hash_table_lookup (g_once (&once, index_steps, NULL), id) : NULL;
+  return id != NULL ? g_hash_table_lookup (g_once (&once, index_steps, (gpointer) ladle_steps), id)
+                    : NULL;
+}
+
+const LadleDescriptor *
+ladle_descriptor_find_entry (const char *id)
+{
+  static GOnce once = G_ONCE_INIT;
+
+  return id != NULL
+             ? g_hash_table_lookup (g_once (&once, index_steps, (gpointer) ladle_entries), id)
+             : NULL;
 }
 
 char *
@@ -43,7 +56,8 @@ ladle_descriptor_dup_icon_name (const LadleDescriptor *self)
 {
   g_autofree char *id = g_ascii_strdown (self != NULL ? self->id : "unknown", -1);
 
-  return g_strdup_printf ("ladle-step-%s-symbolic", id);
+  return g_strdup_printf ("ladle-%s-%s-symbolic",
+                          self != NULL && self->execute != NULL ? "entry" : "step", id);
 }
 
 gboolean

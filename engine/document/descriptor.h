@@ -1,6 +1,7 @@
-/* All that Ladle knows of one kind of step.
+/* All that Ladle knows of one kind of step or job entry.
  *
- * A step's file defines `const LadleDescriptor ladle_step_NAME`, and the build lists them. */
+ * A step's file defines `const LadleDescriptor ladle_step_NAME`, and an entry's defines
+ * ladle_entry_NAME. The build lists them. */
 
 #pragma once
 
@@ -8,6 +9,7 @@
 #include "rows/batch.h"
 
 typedef struct _LadleCheck LadleCheck;
+typedef struct _LadleEntry LadleEntry;
 typedef struct _LadleRow LadleRow;
 typedef struct _LadleStep LadleStep;
 typedef struct _LadleTableDesign LadleTableDesign;
@@ -26,6 +28,9 @@ typedef enum
   LADLE_CATEGORY_WAREHOUSE,
   LADLE_CATEGORY_UTILITY,
   LADLE_CATEGORY_JOB,
+  LADLE_CATEGORY_GENERAL,
+  LADLE_CATEGORY_CONDITIONS,
+  LADLE_CATEGORY_FILES,
   LADLE_N_CATEGORIES,
 } LadleCategory;
 
@@ -38,6 +43,11 @@ typedef enum
   LADLE_STEP_REJECTS_OUTPUT = 1 << 4, /* its rejected rows have the output's fields */
   LADLE_STEP_LEARNS_FIELDS = 1 << 5,  /* it may set its output's fields, up to its first row */
   LADLE_STEP_COMBINES_ROWS = 1 << 6,  /* it holds rows, and what it sends comes of no single one */
+  /* It runs the file that its LADLE_REFERENCE_OPTIONS name. */
+  LADLE_STEP_CALLS_TRANSFORMATION = 1 << 7,
+  LADLE_STEP_CALLS_JOB = 1 << 8,
+  LADLE_ENTRY_KEEPS_ERRORS = 1 << 9,   /* the errors of the entry before it still count */
+  LADLE_ENTRY_NEVER_DECIDES = 1 << 10, /* only unconditional hops lead on from it */
 } LadleStepFlags;
 
 typedef gboolean (*LadleStepFunc) (LadleStep *step, GError **error);
@@ -76,13 +86,18 @@ typedef struct
   void (*clear) (gpointer state);
 
   const char *error_code; /* of the rows that it rejects */
+
+  /* All the work of a job entry; see job/entry.h. */
+  gboolean (*execute) (LadleEntry *entry, GError **error);
 } LadleDescriptor;
 
-/* Ends with NULL. */
+/* Each ends with NULL. */
 extern const LadleDescriptor *const ladle_steps[];
+extern const LadleDescriptor *const ladle_entries[];
 
 /* By id or alias. NULL if Ladle lacks the step. */
 const LadleDescriptor *ladle_descriptor_find_step (const char *id);
+const LadleDescriptor *ladle_descriptor_find_entry (const char *id);
 
 /* The name of its symbolic icon. @self may be NULL. */
 char *ladle_descriptor_dup_icon_name (const LadleDescriptor *self);

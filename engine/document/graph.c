@@ -39,7 +39,8 @@ add_node (LadleGraph *self, LadleElement *element, gboolean is_job)
   node->index = self->nodes->len;
   node->name = text_or (element, "name", "");
   node->type_id = text_or (element, "type", "");
-  node->descriptor = is_job ? NULL : ladle_descriptor_find_step (node->type_id);
+  node->descriptor = is_job ? ladle_descriptor_find_entry (node->type_id)
+                            : ladle_descriptor_find_step (node->type_id);
   node->x = get_coordinate (place, "xloc");
   node->y = get_coordinate (place, "yloc");
   node->drawn = ladle_element_get_boolean (place, "draw", FALSE);
@@ -52,13 +53,32 @@ add_node (LadleGraph *self, LadleElement *element, gboolean is_job)
     g_hash_table_insert (self->nodes_by_name, (gpointer) node->name, node);
 }
 
+/* A job may show one entry in several places, which are numbered. */
+static LadleNode *
+find_end (const LadleGraph *self, const LadleElement *hop, const char *name_tag,
+          const char *number_tag)
+{
+  LadleNode *first = ladle_graph_find_node (self, ladle_element_get_text (hop, name_tag));
+  gint64 number = ladle_element_get_integer (hop, number_tag, -1);
+
+  for (guint i = first != NULL && number >= 0 ? first->index : G_MAXUINT; i < self->nodes->len; i++)
+    {
+      LadleNode *node = self->nodes->pdata[i];
+
+      if (ladle_element_get_integer (node->element, "nr", 0) == number
+          && ladle_names_equal (node->name, first->name))
+        return node;
+    }
+  return first;
+}
+
 static void
 add_hop (LadleGraph *self, LadleElement *element)
 {
   LadleHop hop = {
     .element = element,
-    .from = ladle_graph_find_node (self, ladle_element_get_text (element, "from")),
-    .to = ladle_graph_find_node (self, ladle_element_get_text (element, "to")),
+    .from = find_end (self, element, "from", "from_nr"),
+    .to = find_end (self, element, "to", "to_nr"),
     .enabled = ladle_element_get_boolean (element, "enabled", TRUE),
   };
   LadleHop *added;
@@ -176,6 +196,20 @@ LadleNode *
 ladle_graph_find_node (const LadleGraph *self, const char *name)
 {
   return name != NULL ? g_hash_table_lookup (self->nodes_by_name, name) : NULL;
+}
+
+LadleNode *
+ladle_graph_find_start (const LadleGraph *self)
+{
+  for (guint i = 0; i < self->nodes->len; i++)
+    {
+      LadleNode *node = self->nodes->pdata[i];
+
+      if (ladle_names_equal (node->type_id, "SPECIAL")
+          && ladle_element_get_boolean (node->element, "start", FALSE))
+        return node;
+    }
+  return NULL;
 }
 
 LadleElement *

@@ -59,6 +59,8 @@ void ladle_graph_unref (LadleGraph *self);
 
 /* Names match in any letter case. NULL if there is none. */
 LadleNode *ladle_graph_find_node (const LadleGraph *self, const char *name);
+/* Where a job starts, or NULL. */
+LadleNode *ladle_graph_find_start (const LadleGraph *self);
 LadleElement *ladle_graph_find_connection (const LadleGraph *self, const char *name);
 LadleHop *ladle_node_find_hop_to (const LadleNode *self, const LadleNode *to);
 

@@ -51,16 +51,9 @@ read_text (const char **cursor, const char *ends)
   return text != NULL ? text : g_strdup ("");
 }
 
-gboolean
-ladle_properties_file_load (const char *path, GHashTable *table, GError **error)
+static void
+parse (const char *c, GHashTable *table)
 {
-  g_autofree char *contents = NULL;
-  const char *c;
-
-  if (!g_file_get_contents (path, &contents, NULL, error))
-    return FALSE;
-
-  c = contents + (g_str_has_prefix (contents, "\xef\xbb\xbf") ? 3 : 0);
   while (*(c += strspn (c, BLANKS "\r\n")) != '\0')
     {
       char *key;
@@ -76,5 +69,41 @@ ladle_properties_file_load (const char *path, GHashTable *table, GError **error)
       c += strspn (c, BLANKS);
       g_hash_table_replace (table, key, read_text (&c, "\r\n"));
     }
+}
+
+static const char *
+skip_mark (const char *contents)
+{
+  return contents + (g_str_has_prefix (contents, "\xef\xbb\xbf") ? 3 : 0);
+}
+
+gboolean
+ladle_properties_file_load (const char *path, GHashTable *table, GError **error)
+{
+  g_autofree char *contents = NULL;
+
+  if (!g_file_get_contents (path, &contents, NULL, error))
+    return FALSE;
+  parse (skip_mark (contents), table);
+  return TRUE;
+}
+
+gboolean
+ladle_properties_file_load_utf8 (const char *path, GHashTable *table, GError **error)
+{
+  g_autoptr (GString) escaped = g_string_new (NULL);
+  g_autofree char *contents = NULL;
+  g_autofree gunichar2 *units = NULL;
+
+  if (!g_file_get_contents (path, &contents, NULL, error))
+    return FALSE;
+  if ((units = g_utf8_to_utf16 (skip_mark (contents), -1, NULL, NULL, error)) == NULL)
+    {
+      g_prefix_error (error, "%s: ", path);
+      return FALSE;
+    }
+  for (const gunichar2 *unit = units; *unit != 0; unit++)
+    g_string_append_printf (escaped, *unit < 0x80 ? "%c" : "\\u%04x", *unit);
+  parse (escaped->str, table);
   return TRUE;
 }

@@ -105,16 +105,13 @@ set_location (LadleVariables *self, LadleDocument *document, const char *kind)
   const char *path = file != NULL ? g_file_peek_path (file) : NULL;
   g_autofree char *name = path != NULL ? g_path_get_basename (path) : NULL;
   g_autofree char *folder = path != NULL ? g_path_get_dirname (path) : g_get_current_dir ();
-  g_autoptr (GString) url = g_string_new (folder);
+  g_autofree char *url = ladle_path_to_location (folder);
 
-  /* Kettle's URLs escape nothing but the escape character. */
-  g_string_replace (url, "%", "%25", 0);
-  g_string_prepend (url, "file://");
   set_internal (self, kind, "Name", ladle_document_get_name (document));
   set_internal (self, kind, "Filename.Name", name);
-  set_internal (self, kind, "Filename.Directory", url->str);
+  set_internal (self, kind, "Filename.Directory", url);
   set_internal (self, kind, "Repository.Directory", "/");
-  set_internal (self, "Entry", "Current.Directory", url->str);
+  set_internal (self, "Entry", "Current.Directory", url);
 }
 
 LadleVariables *
@@ -343,7 +340,7 @@ ladle_location_to_path (const char *location, GError **error)
   char *unescaped;
 
   if (scheme == NULL || (strcmp (scheme, "file") != 0 && strstr (location, "://") == NULL))
-    return g_strdup (location);
+    return g_strdelimit (g_strdup (location), "\\", '/');
   if (strcmp (scheme, "file") != 0)
     {
       /* The rest of the URL may hold a password. */
@@ -356,7 +353,17 @@ ladle_location_to_path (const char *location, GError **error)
   while (g_str_has_prefix (path, "//"))
     path++;
   unescaped = g_uri_unescape_string (path, NULL);
-  return unescaped != NULL ? unescaped : g_strdup (path);
+  return g_strdelimit (unescaped != NULL ? unescaped : g_strdup (path), "\\", '/');
+}
+
+char *
+ladle_path_to_location (const char *path)
+{
+  GString *url = g_string_new (path);
+
+  /* Kettle's URLs escape nothing but the escape character. */
+  g_string_replace (url, "%", "%25", 0);
+  return g_string_free (g_string_prepend (url, "file://"), FALSE);
 }
 
 gboolean

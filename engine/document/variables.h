@@ -41,10 +41,13 @@ GStrv ladle_variables_find_undefined (LadleVariables *self, const char *text);
  * NULL. */
 gboolean ladle_variable_is_secret (const char *name);
 
-/* The local path for a file option, which may be a path or a file: URL. Any other scheme is a
+/* The local path for a file option, which may be a path or a file: URL. A backslash
+ * is a slash, as in Kettle. Any other scheme is a
  * LADLE_ERROR_UNSUPPORTED. */
 char *ladle_location_to_path (const char *location, GError **error);
 
+/* The file: URL of an absolute path, as Kettle writes it. */
+char *ladle_path_to_location (const char *path);
 /* A file in Kettle's own folder, .kettle in KETTLE_HOME or else in the home folder. */
 char *ladle_kettle_home_build_path (const char *name);
 

@@ -70,6 +70,12 @@ ladle_log_write (LadleLog *self, LadleLogLevel level, const char *subject, const
   message = g_strdup_vprintf (format, arguments);
   va_end (arguments);
 
+  ladle_log_forward (self, level, subject, message);
+}
+
+void
+ladle_log_forward (LadleLog *self, LadleLogLevel level, const char *subject, const char *message)
+{
   g_mutex_lock (&self->mutex);
   self->func (level, subject, message, self->user_data);
   g_mutex_unlock (&self->mutex);

@@ -31,6 +31,10 @@ gboolean ladle_log_is_enabled (const LadleLog *self, LadleLogLevel level);
 void ladle_log_write (LadleLog *self, LadleLogLevel level, const char *subject, const char *format,
                       ...) G_GNUC_PRINTF (4, 5);
 
+/* Writes a message of any level, for a log that has a level of its own. */
+void ladle_log_forward (LadleLog *self, LadleLogLevel level, const char *subject,
+                        const char *message);
+
 /* Kettle's names, in their exact case. Any other text is Basic. */
 LadleLogLevel ladle_log_level_from_name (const char *name);
 const char *ladle_log_level_to_name (LadleLogLevel level);

@@ -1,6 +1,9 @@
 engine_sources += files(
   'channel.c',
+  'child.c',
+  'frame.c',
   'input.c',
+  'job-result.c',
   'log.c',
   'metrics.c',
   'output.c',

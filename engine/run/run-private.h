@@ -9,6 +9,7 @@
 
 #include "rows/builder.h"
 #include "rows/spool.h"
+#include "run/frame.h"
 #include "run/step.h"
 
 typedef enum
@@ -187,6 +188,9 @@ struct _LadleRun
   LadleVariables *variables;
   LadleLog *log;
   GStrv arguments;
+  LadleFrame frame;
+  const LadleJobResult *previous;
+  LadleJobResult *result; /* under the lock */
   LadleTapFunc tap;
   gpointer tap_data;
   GArray *probes; /* of LadleAttachment, and ends with an empty one */

@@ -14,6 +14,8 @@ ladle_run_new (LadleGraph *graph, LadleVariables *variables, LadleLog *log)
   self->variables = ladle_variables_ref (variables);
   self->log = ladle_log_ref (log);
   self->arguments = g_new0 (char *, 1);
+  self->frame = (LadleFrame){ .graph = graph, .variables = variables };
+  self->result = ladle_job_result_new ();
   self->steps = g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_step_free);
   self->channels = g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_channel_free);
   self->shared = g_ptr_array_new ();
@@ -45,6 +47,7 @@ clear_run (gpointer data)
   g_ptr_array_unref (self->steps);
   g_free (self->first_copy);
   g_strfreev (self->arguments);
+  ladle_job_result_free (self->result);
   ladle_log_unref (self->log);
   ladle_variables_unref (self->variables);
   ladle_graph_unref (self->graph);

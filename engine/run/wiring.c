@@ -149,7 +149,11 @@ ladle_run_wire (LadleRun *self)
   for (guint i = 0; i < sorted->len; i++)
     if (is_in_run (self, sorted->pdata[i]))
       add_copies (self, sorted->pdata[i]);
-  refuse_unsupported (self);
+  if (ladle_document_get_kind (self->graph->document) == LADLE_DOCUMENT_JOB)
+    ladle_run_fail (self, NULL, LADLE_RUN_REFUSED,
+                    _ ("This file is a job; run it with ladle-kitchen"));
+  else
+    refuse_unsupported (self);
 
   for (guint i = 0; i < self->graph->hops->len
                     && (sorted->len == self->graph->nodes->len || self->scope.node != NULL);

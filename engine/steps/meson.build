@@ -2,6 +2,7 @@ step_sources = []
 subdir('common')
 subdir('flow')
 subdir('input')
+subdir('job')
 subdir('joins')
 subdir('lookup')
 subdir('output')
@@ -11,11 +12,3 @@ subdir('transform')
 subdir('utility')
 subdir('validation')
 subdir('warehouse')
-
-engine_sources += step_sources
-engine_sources += custom_target(
-  input: step_sources,
-  output: 'registry.c',
-  command: [python, meson.project_source_root() / 'build-aux/list-steps.py', '@INPUT@'],
-  capture: true,
-)

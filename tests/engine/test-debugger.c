@@ -201,7 +201,7 @@ test_rows_are_sampled (void)
 {
   g_autoptr (LadleDocument) document = make_chain ();
   Session session;
-  g_autoptr (TestRun) run = test_run_with (document, attach_sampler, &session);
+  g_autoptr (TestRun) run G_GNUC_UNUSED = test_run_with (document, attach_sampler, &session);
 
   assert_sample (session.sampler, LADLE_SAMPLE_FIRST, 501, 501);
   assert_sample (session.sampler, LADLE_SAMPLE_LAST, 19501, 19501);

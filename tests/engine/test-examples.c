@@ -228,7 +228,11 @@ run_example (const LadleDescriptor *descriptor, const GArray *sections, gboolean
   for (guint i = 0; i < sections->len; i++)
     n_expectations += verify (run, &g_array_index (sections, Section, i));
   g_assert_cmpuint (n_expectations, >, 0);
-  g_assert_cmpint (n_stops > 0, ==, steps);
+  g_assert_cmpint (n_stops > 0, ==,
+                   steps
+                       && test_run_get_counter (run, STEP, LADLE_COUNTER_READ)
+                                  + test_run_get_counter (run, STEP, LADLE_COUNTER_WRITTEN)
+                              > 0);
   graph = ladle_graph_new (document);
   if (!ladle_node_has_effects (ladle_graph_find_node (graph, STEP)))
     g_assert_cmpstr (after = describe_world (sections), ==, before);

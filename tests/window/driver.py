@@ -8,6 +8,7 @@ import tempfile
 import time
 import unittest
 import xml.etree.ElementTree as ElementTree
+from itertools import islice
 from pathlib import Path
 
 import pyatspi
@@ -97,13 +98,15 @@ class WindowTest(unittest.TestCase):
 
     def look_for(self, name, role=None):
         """A name that ends with * matches by its start."""
+        return list(islice(self.matches(name, role), 1))
+
+    def matches(self, name, role):
         for widget in self.widgets():
             # GTK 4.8 names a button with a mnemonic twice over, as "_Open Open".
             found = re.sub(r"^(.*?)_?(.+) \1\2$", r"\1\2", widget.name or "")
             if found.startswith(name[:-1]) if name.endswith("*") else found == name:
                 if role in (None, widget.getRoleName()):
-                    return [widget]
-        return None
+                    yield widget
 
     def find(self, name, role=None):
         return wait_for(lambda: self.look_for(name, role), f"“{name}”")[0]
@@ -120,18 +123,22 @@ class WindowTest(unittest.TestCase):
         if isinstance(target, tuple):
             return target
 
-        widget = self.find(target, role)
+        x, y, width, height = self.extents(target, role)
+        return x + width // 2, y + height // 2
 
-        def measure():
+    def extents(self, name, role):
+        def measure(widget):
             return tuple(widget.queryComponent().getExtents(pyatspi.WINDOW_COORDS))
 
         def settled():
-            first = measure()
-            time.sleep(PAUSE)
-            return first[2] > 0 and first == measure() and first
+            # A widget in a tab that has never been shown has no size.
+            for widget in self.matches(name, role):
+                if (first := measure(widget))[2] > 0:
+                    time.sleep(PAUSE)
+                    return first == measure(widget) and first
+            return None
 
-        x, y, width, height = wait_for(settled, f"“{target}” to settle")
-        return x + width // 2, y + height // 2
+        return wait_for(settled, f"“{name}” to settle")
 
     def near(self, name, dx, dy):
         x, y = self.step(name)
@@ -210,7 +217,10 @@ class WindowTest(unittest.TestCase):
         time.sleep(PAUSE)
 
     def read_grid(self, label):
-        self.click(label, "table")
+        # A toast may cover its middle.
+        x, y, _, _ = self.extents(label, "table")
+        self.set_clipboard("")
+        self.click((x + 60, y + 40))
         self.press("ctrl+a", "ctrl+c")
         return [line.split("\t") for line in self.clipboard().splitlines()]
 

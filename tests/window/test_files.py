@@ -99,7 +99,8 @@ class Files(WindowTest):
         self.find("Run with options")
         self.press("Escape")
         self.wait_for_window("load-orders")
-        self.press("F10", "b")
+        self.click("Main Menu")
+        self.press("b")
         self.find("The Ladle project")
 
 

@@ -104,7 +104,7 @@ class Story(WindowTest):
         self.press("Return")
         self.fill("Number of rows", "900000000000")
         self.press("Return", "F9")
-        wait_for(lambda: self.read_grid("Step metrics")[0][9] == "Running", "the run")
+        wait_for(lambda: any("Running" in row for row in self.read_grid("Step metrics")), "the run")
         self.click("Stop")
         self.find("The run was stopped")
         self.assertEqual(self.read_grid("Step metrics")[0][9], "Stopped")

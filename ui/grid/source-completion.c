@@ -88,7 +88,7 @@ refilter (GtkSourceCompletionProvider *provider, GtkSourceCompletionContext *con
 {
   LadleCompleter *self = LADLE_COMPLETER (provider);
   g_autofree char *word = gtk_source_completion_context_get_word (context);
-  g_autofree char *folded = self->word = g_utf8_casefold (word, -1);
+  g_autofree char *folded G_GNUC_UNUSED = self->word = g_utf8_casefold (word, -1);
   g_autoptr (GPtrArray) found = self->found = g_ptr_array_new_with_free_func (g_object_unref);
   g_autofree char *before = NULL;
   GtkTextIter line;

@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "rows/spool.h"
+#include "run/frame.h"
 #include "steps/common/system-facts.h"
 #include "value/calendar.h"
 #include "value/text.h"
@@ -89,7 +90,48 @@ get_earliest (const LadleFactContext *context, int variant)
       ladle_zone_to_instant (context->zone, ladle_calendar_to_days (1900, 1, 1) * LADLE_DAY));
 }
 
-/* What only a job or a log table would set. */
+/* They follow on from LadleLines. */
+enum
+{
+  PREVIOUS_SUCCEEDED = LADLE_N_LINES,
+  PREVIOUS_STOPPED,
+  PREVIOUS_EXIT_STATUS,
+  PREVIOUS_ENTRY_NUMBER,
+  PREVIOUS_ERRORS,
+  PREVIOUS_ROWS,
+  PREVIOUS_FILES
+};
+
+static LadleValue
+get_previous (const LadleFactContext *context, int which)
+{
+  const LadleJobResult *result = ladle_run_get_previous_result (ladle_step_get_run (context->step));
+
+  if (result == NULL)
+    return which == PREVIOUS_SUCCEEDED || which == PREVIOUS_STOPPED ? ladle_value_boolean (FALSE)
+                                                                    : ladle_value_integer (0);
+  switch (which)
+    {
+    case PREVIOUS_SUCCEEDED:
+      return ladle_value_boolean (result->succeeded);
+    case PREVIOUS_STOPPED:
+      return ladle_value_boolean (result->stopped);
+    case PREVIOUS_EXIT_STATUS:
+      return ladle_value_integer (result->exit_status);
+    case PREVIOUS_ENTRY_NUMBER:
+      return ladle_value_integer (result->entry_number);
+    case PREVIOUS_ERRORS:
+      return ladle_value_integer (result->n_errors);
+    case PREVIOUS_ROWS:
+      return ladle_value_integer (ladle_job_result_count_rows (result));
+    case PREVIOUS_FILES:
+      return ladle_value_integer (g_tree_nnodes (result->files));
+    default:
+      return ladle_value_integer (result->lines[which]);
+    }
+}
+
+/* What only a log table or a remote server would set. */
 static LadleValue
 get_unset (const LadleFactContext *context, int type)
 {
@@ -288,37 +330,37 @@ get_size (const LadleFactContext *context, int variant)
   F ("free swap space size", N_ ("Free swap space"), INTEGER, get_size, FREE_SWAP) \
   F ("committed virtual memory size", N_ ("Memory in use"), INTEGER, get_size, USED_MEMORY) \
   F ("previous result result", N_ ("Previous result: success"), \
-     BOOLEAN, get_unset, LADLE_VALUE_BOOLEAN) \
+     BOOLEAN, get_previous, PREVIOUS_SUCCEEDED) \
   F ("previous result is stopped", N_ ("Previous result: stopped"), \
-     BOOLEAN, get_unset, LADLE_VALUE_BOOLEAN) \
+     BOOLEAN, get_previous, PREVIOUS_STOPPED) \
   F ("previous result log text", N_ ("Previous result: log"), \
      STRING, get_unset, LADLE_VALUE_STRING) \
   F ("previous result exist status", N_ ("Previous result: exit status"), \
-     INTEGER, get_unset, LADLE_VALUE_INTEGER) \
+     INTEGER, get_previous, PREVIOUS_EXIT_STATUS) \
   F ("previous result entry nr", N_ ("Previous result: entry number"), \
-     INTEGER, get_unset, LADLE_VALUE_INTEGER) \
+     INTEGER, get_previous, PREVIOUS_ENTRY_NUMBER) \
   F ("previous result nr errors", N_ ("Previous result: errors"), \
-     INTEGER, get_unset, LADLE_VALUE_INTEGER) \
+     INTEGER, get_previous, PREVIOUS_ERRORS) \
   F ("previous result nr rows", N_ ("Previous result: rows"), \
-     INTEGER, get_unset, LADLE_VALUE_INTEGER) \
+     INTEGER, get_previous, PREVIOUS_ROWS) \
   F ("previous result nr files", N_ ("Previous result: files"), \
-     INTEGER, get_unset, LADLE_VALUE_INTEGER) \
+     INTEGER, get_previous, PREVIOUS_FILES) \
   F ("previous result nr files retrieved", N_ ("Previous result: files retrieved"), \
      INTEGER, get_unset, LADLE_VALUE_INTEGER) \
   F ("previous result nr lines input", N_ ("Previous result: rows input"), \
-     INTEGER, get_unset, LADLE_VALUE_INTEGER) \
+     INTEGER, get_previous, LADLE_LINES_INPUT) \
   F ("previous result nr lines output", N_ ("Previous result: rows output"), \
-     INTEGER, get_unset, LADLE_VALUE_INTEGER) \
+     INTEGER, get_previous, LADLE_LINES_OUTPUT) \
   F ("previous result nr lines read", N_ ("Previous result: rows read"), \
-     INTEGER, get_unset, LADLE_VALUE_INTEGER) \
+     INTEGER, get_previous, LADLE_LINES_READ) \
   F ("previous result nr lines updated", N_ ("Previous result: rows updated"), \
-     INTEGER, get_unset, LADLE_VALUE_INTEGER) \
+     INTEGER, get_previous, LADLE_LINES_UPDATED) \
   F ("previous result nr lines written", N_ ("Previous result: rows written"), \
-     INTEGER, get_unset, LADLE_VALUE_INTEGER) \
+     INTEGER, get_previous, LADLE_LINES_WRITTEN) \
   F ("previous result nr lines deleted", N_ ("Previous result: rows deleted"), \
-     INTEGER, get_unset, LADLE_VALUE_INTEGER) \
+     INTEGER, get_previous, LADLE_LINES_DELETED) \
   F ("previous result nr lines rejected", N_ ("Previous result: rows rejected"), \
-     INTEGER, get_unset, LADLE_VALUE_INTEGER)
+     INTEGER, get_previous, LADLE_LINES_REJECTED)
 
 #define CHOICE(code, label, type, func, variant) { code, label },
 #define FACT(code, label, type, func, variant) { LADLE_VALUE_##type, func, variant },

@@ -1,5 +1,6 @@
 #include <glib/gstdio.h>
 
+#include "run/frame.h"
 #include "steps/common/csv.h"
 #include "steps/common/faults.h"
 #include "steps/common/options.h"
@@ -70,7 +71,7 @@ static const LadleOption options[] = {
   { "include_filename", LADLE_OPTION_BOOLEAN, N_ ("Add the file name to each row"),
     .when = "filename_field" },
   LADLE_KEPT ("buffer_size", "50000"),
-  LADLE_KEPT ("add_filename_result", "N"),
+  { "add_filename_result", LADLE_OPTION_BOOLEAN, N_ ("Add the file to the result") },
   LADLE_KEPT ("format", "mixed"),
   { 0 },
 };
@@ -210,10 +211,13 @@ read_file (LadleStep *step, const char *location, goffset start, goffset end, GE
   LadleCsvDialect header_dialect = { self->dialect.separator, self->dialect.enclosure };
   gboolean at_header = start == 0 && ladle_settings_get_boolean (settings, "header");
 
+  g_autofree char *path = ladle_location_to_path (location, NULL);
   gboolean has_warned = FALSE;
 
   if (source == NULL || (end >= 0 && !ladle_text_source_set_range (source, start, end, error)))
     return FALSE;
+  if (path != NULL && ladle_settings_get_boolean (settings, "add_filename_result"))
+    ladle_step_add_result_file (step, path, LADLE_FILE_GENERAL);
   for (self->n_rows = 0;; at_header = FALSE)
     {
       g_autoptr (LadleBatch) texts = NULL;

@@ -1,5 +1,6 @@
 #include "db/sql-text.h"
 #include "db/table-design.h"
+#include "run/frame.h"
 #include "steps/common/file-name.h"
 #include "steps/common/session.h"
 #include "steps/common/text-sink.h"
@@ -44,7 +45,8 @@ static const LadleOption options[] = {
   { "file/splitevery", LADLE_OPTION_INTEGER, N_ ("Rows in each file"), N_ ("0 is no limit."),
     .initial = "0" },
   LADLE_KEPT ("file/haspartno", "N"),
-  LADLE_KEPT ("addtoresult", "N"),
+  { "addtoresult", LADLE_OPTION_BOOLEAN, N_ ("Add the file to the result"),
+    .old_paths = "AddToResult" },
   { 0 },
 };
 
@@ -75,6 +77,8 @@ open_file (LadleStep *step, GError **error)
           .append = ladle_settings_get_boolean (settings, "file/append"),
           .create_folder = ladle_settings_get_boolean (settings, "file/create_parent_folder") },
       error);
+  if (self->sink != NULL && ladle_settings_get_boolean (settings, "addtoresult"))
+    ladle_step_add_result_file (step, path->str, LADLE_FILE_GENERAL);
   return self->sink != NULL;
 }
 

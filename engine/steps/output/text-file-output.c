@@ -1,3 +1,4 @@
+#include "run/frame.h"
 #include "steps/common/file-name.h"
 #include "steps/common/line-format.h"
 #include "steps/common/options.h"
@@ -71,7 +72,8 @@ static const LadleOption options[] = {
   { "file/is_command", LADLE_OPTION_BOOLEAN,
     .flags = LADLE_OPTION_HIDDEN | LADLE_OPTION_UNSUPPORTED | LADLE_OPTION_OMITTED },
   { "file/zipped", LADLE_OPTION_BOOLEAN, .flags = LADLE_OPTION_HIDDEN | LADLE_OPTION_OMITTED },
-  LADLE_KEPT ("file/add_to_result_filenames", "Y"),
+  { "file/add_to_result_filenames", LADLE_OPTION_BOOLEAN, N_ ("Add the file to the result"),
+    .initial = "Y", .missing = "Y" },
   LADLE_PAGE (N_ ("Content")),
   { "separator", LADLE_OPTION_TEXT, N_ ("Separator"), N_ ("Write a tab as $[09]."),
     LADLE_OPTION_VARIABLES, ";" },
@@ -198,6 +200,8 @@ open_file (LadleStep *step, const char *base, gboolean for_rows, GError **error)
   if ((self->sink = ladle_text_sink_open (path, &how, error)) == NULL)
     return FALSE;
   self->n_open++;
+  if (ladle_settings_get_boolean (settings, "file/add_to_result_filenames"))
+    ladle_step_add_result_file (step, path, LADLE_FILE_GENERAL);
   g_hash_table_insert (self->sinks, g_steal_pointer (&path), self->sink);
   if (has_header)
     write_header (step);

@@ -1,6 +1,7 @@
 step_sources += files(
   'clone-row.c',
   'delay.c',
+  'exec-process.c',
   'if-null.c',
   'null-if.c',
   'step-metastructure.c',

@@ -1,0 +1,221 @@
+#include "entries/common/files.h"
+
+#include <fcntl.h>
+#include <glib/gstdio.h>
+
+#include "value/regex.h"
+
+const LadleOption ladle_masked_file_columns[] = {
+  { "name", LADLE_OPTION_FILE, N_ ("File or folder"), .flags = LADLE_OPTION_VARIABLES },
+  { "filemask", LADLE_OPTION_TEXT, N_ ("Regular expression"), .flags = LADLE_OPTION_VARIABLES },
+  { 0 },
+};
+
+char *
+ladle_location_dup_full_path (const char *location, GError **error)
+{
+  g_autofree char *path = NULL;
+
+  if (location == NULL || *location == '\0')
+    g_set_error_literal (error, LADLE_ERROR, LADLE_ERROR_SETTINGS,
+                         _ ("No file or folder is named"));
+  else
+    path = ladle_location_to_path (location, error);
+  return path != NULL ? g_canonicalize_filename (path, NULL) : NULL;
+}
+
+char *
+ladle_settings_dup_path (const LadleSettings *settings, const char *key, GError **error)
+{
+  return ladle_location_dup_full_path (ladle_settings_get_string (settings, key), error);
+}
+
+gboolean
+ladle_file_fail (const char *path, GError **error)
+{
+  const char *reason = g_strerror (errno);
+
+  return ladle_fail (error, LADLE_ERROR_FAILED, "%s: %s", path, reason);
+}
+
+gboolean
+ladle_file_exists (const char *path)
+{
+  return g_file_test (path, G_FILE_TEST_EXISTS);
+}
+
+gboolean
+ladle_file_is_folder (const char *path)
+{
+  return g_file_test (path, G_FILE_TEST_IS_DIR);
+}
+
+gboolean
+ladle_file_make_folder (const char *path, GError **error)
+{
+  return g_mkdir_with_parents (path, 0777) == 0 || ladle_file_fail (path, error);
+}
+
+gboolean
+ladle_file_make_parent (const char *path, GError **error)
+{
+  g_autofree char *parent = g_path_get_dirname (path);
+
+  return ladle_file_make_folder (parent, error);
+}
+
+gboolean
+ladle_file_require_folder (const char *path, gboolean creates, GError **error)
+{
+  if (creates)
+    return ladle_file_make_folder (path, error);
+  return ladle_file_is_folder (path)
+         || ladle_fail (error, LADLE_ERROR_FAILED, _ ("There is no folder “%s”"), path);
+}
+
+gboolean
+ladle_file_delete (const char *path, GError **error)
+{
+  return g_remove (path) == 0 || ladle_file_fail (path, error);
+}
+
+static gboolean
+copy (const char *from, const char *to, GCancellable *cancellable, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (to);
+  g_autofree char *name = g_uuid_string_random ();
+  g_autofree char *partial = g_strconcat (folder, "/.", name, NULL);
+  g_autoptr (GFile) source = g_vfs_get_file_for_path (g_vfs_get_local (), from);
+  g_autoptr (GFile) target = g_vfs_get_file_for_path (g_vfs_get_local (), partial);
+
+  if (g_file_copy (source, target, G_FILE_COPY_NONE, cancellable, NULL, NULL, error)
+      && (g_rename (partial, to) == 0 || ladle_file_fail (to, error)))
+    return TRUE;
+  g_unlink (partial);
+  return FALSE;
+}
+
+static gboolean
+are_one_file (const char *a, const char *b)
+{
+  GStatBuf first;
+  GStatBuf second;
+
+  return g_stat (a, &first) == 0 && g_stat (b, &second) == 0 && first.st_dev == second.st_dev
+         && first.st_ino == second.st_ino;
+}
+
+gboolean
+ladle_file_transfer (const char *from, const char *to, gboolean moves, GCancellable *cancellable,
+                     GError **error)
+{
+  if (are_one_file (from, to))
+    return ladle_fail (error, LADLE_ERROR_FAILED, _ ("“%s” and “%s” are the same file"), from, to);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error)
+      || !ladle_file_make_parent (to, error))
+    return FALSE;
+  if (moves && g_rename (from, to) == 0)
+    return TRUE;
+  if (moves && errno != EXDEV)
+    return ladle_file_fail (from, error);
+  return copy (from, to, cancellable, error) && (!moves || ladle_file_delete (from, error));
+}
+
+static gboolean
+compile (const char *pattern, GRegex **regex, GError **error)
+{
+  return pattern == NULL || *pattern == '\0'
+         || (*regex = ladle_regex_new (pattern, TRUE, error)) != NULL;
+}
+
+static gboolean
+has_name (const char *path, GRegex *regex)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+
+  return g_regex_match (regex, name, 0, NULL);
+}
+
+/* The end of a path sorts last, so a folder comes after what it holds. */
+static int
+compare_paths (gconstpointer a, gconstpointer b)
+{
+  const guchar *first = *(const guchar *const *) a;
+  const guchar *second = *(const guchar *const *) b;
+
+  for (; *first == *second && *first != '\0'; first++)
+    second++;
+  return (guchar) (*first - 1) - (guchar) (*second - 1);
+}
+
+GPtrArray *
+ladle_file_find (const char *folder, const char *pattern, LadleFindFlags flags,
+                 GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GPtrArray) found = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GRegex) regex = NULL;
+
+  if (!compile (pattern, &regex, error))
+    return NULL;
+  g_ptr_array_add (folders, g_strdup (folder));
+  for (guint i = 0; i < folders->len; i++)
+    {
+      g_autoptr (GDir) listing = g_dir_open (folders->pdata[i], 0, error);
+      const char *name;
+
+      if (listing == NULL || g_cancellable_set_error_if_cancelled (cancellable, error))
+        return NULL;
+      while ((name = g_dir_read_name (listing)) != NULL)
+        {
+          g_autofree char *path = g_build_filename (folders->pdata[i], name, NULL);
+          gboolean is_folder = ladle_file_is_folder (path)
+                               && !g_file_test (path, G_FILE_TEST_IS_SYMLINK);
+
+          if (is_folder && (flags & LADLE_FIND_DEEP))
+            g_ptr_array_add (folders, g_strdup (path));
+          if (is_folder ? (flags & LADLE_FIND_FOLDERS) != 0
+                        : regex == NULL || has_name (path, regex))
+            g_ptr_array_add (found, g_steal_pointer (&path));
+        }
+    }
+  g_ptr_array_sort (found, compare_paths);
+  return g_steal_pointer (&found);
+}
+
+GPtrArray *
+ladle_entry_find_masked (LadleEntry *self, const char *path, const char *pattern, GError **error)
+{
+  GPtrArray *found;
+
+  if (ladle_file_is_folder (path))
+    return ladle_file_find (
+        path, pattern,
+        ladle_settings_get_boolean (self->settings, "include_subfolders") ? LADLE_FIND_DEEP : 0,
+        self->cancellable, error);
+  found = g_ptr_array_new_with_free_func (g_free);
+  if (ladle_file_exists (path))
+    g_ptr_array_add (found, g_strdup (path));
+  return found;
+}
+
+GPtrArray *
+ladle_entry_choose_result_files (LadleEntry *self, GError **error)
+{
+  g_auto (GStrv) paths = ladle_job_result_list_files (self->result);
+  g_autoptr (GRegex) included = NULL;
+  g_autoptr (GRegex) excluded = NULL;
+  GPtrArray *chosen;
+
+  if (ladle_settings_get_boolean (self->settings, "specify_wildcard")
+      && (!compile (ladle_settings_get_string (self->settings, "wildcard"), &included, error)
+          || !compile (ladle_settings_get_string (self->settings, "wildcardexclude"), &excluded,
+                       error)))
+    return NULL;
+  chosen = g_ptr_array_new_with_free_func (g_free);
+  for (guint i = 0; paths[i] != NULL; i++)
+    if ((included == NULL || has_name (paths[i], included))
+        && (excluded == NULL || !has_name (paths[i], excluded)))
+      g_ptr_array_add (chosen, g_strdup (paths[i]));
+  return chosen;
+}

@@ -1,0 +1,63 @@
+/* Finding, copying and moving files, so that a failure loses none. */
+
+#pragma once
+
+#include <stdio.h>
+
+#include "job/entry.h"
+#include "steps/common/options.h"
+
+/* Absolute paths. An empty location is an error. */
+char *ladle_location_dup_full_path (const char *location, GError **error);
+char *ladle_settings_dup_path (const LadleSettings *settings, const char *key, GError **error);
+
+/* Sets @error from errno, and returns FALSE. */
+gboolean ladle_file_fail (const char *path, GError **error);
+gboolean ladle_file_exists (const char *path);
+gboolean ladle_file_is_folder (const char *path);
+
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_file_make_folder (const char *path, GError **error);
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_file_make_parent (const char *path, GError **error);
+/* Fails unless @path is a folder, or @creates and it can be made one. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_file_require_folder (const char *path, gboolean creates,
+                                                              GError **error);
+/* A file, a link or an empty folder. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_file_delete (const char *path, GError **error);
+/* @to is replaced only by a whole copy, and @from is deleted only after that. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_file_transfer (const char *from, const char *to,
+                                                        gboolean moves, GCancellable *cancellable,
+                                                        GError **error);
+
+typedef enum
+{
+  LADLE_FIND_DEEP = 1 << 0,
+  LADLE_FIND_FOLDERS = 1 << 1, /* each comes after what it holds */
+} LadleFindFlags;
+
+/* The paths in @folder whose names match @pattern, which may be NULL or empty. A link to a folder
+ * counts as a file, and is not entered. */
+GPtrArray *ladle_file_find (const char *folder, const char *pattern, LadleFindFlags flags,
+                            GCancellable *cancellable, GError **error);
+/* The files that a row of ladle_masked_file_columns means: its own, or those in its folder. */
+GPtrArray *ladle_entry_find_masked (LadleEntry *self, const char *path, const char *pattern,
+                                    GError **error);
+/* The result's files that "wildcard" and "wildcardexclude" choose, if "specify_wildcard" is on. */
+GPtrArray *ladle_entry_choose_result_files (LadleEntry *self, GError **error);
+
+extern const LadleOption ladle_masked_file_columns[];
+
+/* clang-format off */
+#define LADLE_MASKED_FILES_OPTIONS \
+  { "include_subfolders", LADLE_OPTION_BOOLEAN, N_ ("Include subfolders") }, \
+  { "arg_from_previous", LADLE_OPTION_BOOLEAN, N_ ("Take the files from the result rows") }, \
+  { "fields/field", LADLE_OPTION_TABLE, N_ ("Files"), .columns = ladle_masked_file_columns, \
+    .when = "!arg_from_previous" }
+
+#define LADLE_CHOOSING_OPTIONS \
+  LADLE_KEPT ("foldername", NULL), \
+  { "specify_wildcard", LADLE_OPTION_BOOLEAN, N_ ("Only some of the files") }, \
+  { "wildcard", LADLE_OPTION_TEXT, N_ ("Names to include"), .flags = LADLE_OPTION_VARIABLES, \
+    .when = "specify_wildcard" }, \
+  { "wildcardexclude", LADLE_OPTION_TEXT, N_ ("Names to exclude"), .flags = LADLE_OPTION_VARIABLES, \
+    .when = "specify_wildcard" }
+/* clang-format on */

@@ -1,0 +1,53 @@
+#include "job/entry.h"
+
+#define TABLE "connections/connection"
+
+static const LadleChoice units[] = { { "millisecond", N_ ("Milliseconds") },
+                                     { "second", N_ ("Seconds") },
+                                     { "minute", N_ ("Minutes") },
+                                     { "hour", N_ ("Hours") },
+                                     { 0 } };
+static const double unit_seconds[] = { 0.001, 1, 60, 3600 };
+
+static const LadleOption columns[] = {
+  { "name", LADLE_OPTION_CONNECTION, N_ ("Connection"), .flags = LADLE_OPTION_REQUIRED },
+  { "waitfor", LADLE_OPTION_INTEGER, N_ ("Keep it open for"), .flags = LADLE_OPTION_VARIABLES,
+    .initial = "0" },
+  { "waittime", LADLE_OPTION_CHOICE, N_ ("Unit"), .choices = units, .initial = "millisecond" },
+  { 0 },
+};
+
+static const LadleOption options[] = {
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Connections"), .columns = columns }, { 0 }
+};
+
+static gboolean
+execute (LadleEntry *entry, GError **error)
+{
+  for (guint i = 0; i < ladle_settings_get_n_rows (entry->settings, TABLE); i++)
+    {
+      const LadleSettings *row = ladle_settings_get_row (entry->settings, TABLE, i);
+      g_autoptr (GError) failure = NULL;
+      g_autoptr (LadleDatabase)
+          database = ladle_entry_connect (entry, ladle_settings_get_string (row, "name"), &failure);
+
+      if (database == NULL)
+        ladle_entry_count_error (entry, failure);
+      else if (!ladle_entry_sleep (entry,
+                                   (double) ladle_settings_get_integer (row, "waitfor", 0)
+                                       * unit_seconds[ladle_settings_get_choice (row, "waittime")],
+                                   error))
+        return FALSE;
+    }
+  return ladle_entry_decide (entry, entry->result->n_errors == 0);
+}
+
+const LadleDescriptor ladle_entry_check_connections = {
+  .id = "CHECK_DB_CONNECTIONS",
+  .name = N_ ("Check DB connections"),
+  .chinese_name = "Check DB connections",
+  .summary = N_ ("Tests whether connections can be opened."),
+  .category = LADLE_CATEGORY_CONDITIONS,
+  .options = options,
+  .execute = execute,
+};

@@ -1,0 +1,23 @@
+#include "entries/common/files.h"
+
+static const LadleOption options[] = { { "filename", LADLE_OPTION_FILE, N_ ("File"),
+                                         .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED },
+                                       { 0 } };
+
+static gboolean
+execute (LadleEntry *entry, GError **error)
+{
+  g_autofree char *path = ladle_settings_dup_path (entry->settings, "filename", error);
+
+  return path != NULL && ladle_entry_decide (entry, access (path, R_OK) == 0);
+}
+
+const LadleDescriptor ladle_entry_file_exists = {
+  .id = "FILE_EXISTS",
+  .name = N_ ("File exists"),
+  .chinese_name = "检查一个文件是否存在",
+  .summary = N_ ("Tests whether a file or folder exists."),
+  .category = LADLE_CATEGORY_CONDITIONS,
+  .options = options,
+  .execute = execute,
+};

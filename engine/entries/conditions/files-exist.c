@@ -1,0 +1,35 @@
+#include "entries/common/files.h"
+
+static const LadleOption columns[] = {
+  { "name", LADLE_OPTION_FILE, N_ ("File or folder"), .flags = LADLE_OPTION_VARIABLES }, { 0 }
+};
+
+static const LadleOption options[] = { LADLE_KEPT ("filename", NULL),
+                                       { "fields/field", LADLE_OPTION_TABLE, N_ ("Files"),
+                                         .columns = columns },
+                                       { 0 } };
+
+static gboolean
+execute (LadleEntry *entry, GError **error)
+{
+  g_autoptr (GPtrArray) tasks = ladle_entry_list_tasks (entry);
+
+  for (guint i = 0; i < tasks->len; i++)
+    {
+      g_autofree char *path = ladle_location_dup_full_path (*(GStrv) tasks->pdata[i], error);
+
+      if (path == NULL || access (path, R_OK) != 0)
+        return path != NULL && ladle_entry_decide (entry, FALSE);
+    }
+  return ladle_entry_decide (entry, TRUE);
+}
+
+const LadleDescriptor ladle_entry_files_exist = {
+  .id = "FILES_EXIST",
+  .name = N_ ("Checks if files exist"),
+  .chinese_name = "检查多个文件是否存在",
+  .summary = N_ ("Tests whether all of some files exist."),
+  .category = LADLE_CATEGORY_CONDITIONS,
+  .options = options,
+  .execute = execute,
+};

@@ -1,0 +1,38 @@
+#include "entries/common/files.h"
+
+static const LadleOption options[] = {
+  { "foldername", LADLE_OPTION_FOLDER, N_ ("Folder"),
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED },
+  { "include_subfolders", LADLE_OPTION_BOOLEAN, N_ ("Include subfolders") },
+  { "specify_wildcard", LADLE_OPTION_BOOLEAN, N_ ("Only some of the files") },
+  { "wildcard", LADLE_OPTION_TEXT, N_ ("Names to include"), .flags = LADLE_OPTION_VARIABLES,
+    .when = "specify_wildcard" },
+  { 0 },
+};
+
+static gboolean
+execute (LadleEntry *entry, GError **error)
+{
+  g_autofree char *path = ladle_settings_dup_path (entry->settings, "foldername", error);
+  g_autoptr (GPtrArray)
+      found = path != NULL && ladle_file_require_folder (path, FALSE, error)
+                  ? ladle_entry_find_masked (
+                      entry, path,
+                      ladle_settings_get_boolean (entry->settings, "specify_wildcard")
+                          ? ladle_settings_get_string (entry->settings, "wildcard")
+                          : NULL,
+                      error)
+                  : NULL;
+
+  return found != NULL && ladle_entry_decide (entry, found->len == 0);
+}
+
+const LadleDescriptor ladle_entry_folder_is_empty = {
+  .id = "FOLDER_IS_EMPTY",
+  .name = N_ ("Check if a folder is empty"),
+  .chinese_name = "检查目录是否为空",
+  .summary = N_ ("Tests whether a folder has no files."),
+  .category = LADLE_CATEGORY_CONDITIONS,
+  .options = options,
+  .execute = execute,
+};

@@ -1,0 +1,32 @@
+#include "entries/common/files.h"
+
+static const LadleOption options[] = {
+  { "foldername", LADLE_OPTION_FOLDER, N_ ("Folder"),
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED },
+  { "fail_of_folder_exists", LADLE_OPTION_BOOLEAN, N_ ("Fail if it exists"), .initial = "Y" },
+  { 0 },
+};
+
+static gboolean
+execute (LadleEntry *entry, GError **error)
+{
+  g_autofree char *path = ladle_settings_dup_path (entry->settings, "foldername", error);
+
+  if (path == NULL)
+    return FALSE;
+  if (!ladle_file_exists (path))
+    return ladle_file_make_folder (path, error) && ladle_entry_decide (entry, TRUE);
+  return ladle_settings_get_boolean (entry->settings, "fail_of_folder_exists")
+             ? ladle_entry_decline (entry, _ ("“%s” exists already"), path)
+             : ladle_entry_decide (entry, TRUE);
+}
+
+const LadleDescriptor ladle_entry_create_folder = {
+  .id = "CREATE_FOLDER",
+  .name = N_ ("Create a folder"),
+  .chinese_name = "创建一个目录",
+  .summary = N_ ("Creates a folder, and those above it."),
+  .category = LADLE_CATEGORY_FILES,
+  .options = options,
+  .execute = execute,
+};

@@ -1,0 +1,32 @@
+#include "entries/common/files.h"
+
+static const LadleOption options[] = {
+  { "filename", LADLE_OPTION_FILE, N_ ("File"),
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED },
+  { "fail_if_file_not_exists", LADLE_OPTION_BOOLEAN, N_ ("Fail if it does not exist") },
+  { 0 },
+};
+
+static gboolean
+execute (LadleEntry *entry, GError **error)
+{
+  g_autofree char *path = ladle_settings_dup_path (entry->settings, "filename", error);
+
+  if (path == NULL)
+    return FALSE;
+  if (ladle_file_exists (path))
+    return ladle_file_delete (path, error) && ladle_entry_decide (entry, TRUE);
+  return ladle_settings_get_boolean (entry->settings, "fail_if_file_not_exists")
+             ? ladle_entry_decline (entry, _ ("“%s” does not exist"), path)
+             : ladle_entry_decide (entry, TRUE);
+}
+
+const LadleDescriptor ladle_entry_delete_file = {
+  .id = "DELETE_FILE",
+  .name = N_ ("Delete file"),
+  .chinese_name = "删除一个文件",
+  .summary = N_ ("Deletes one file."),
+  .category = LADLE_CATEGORY_FILES,
+  .options = options,
+  .execute = execute,
+};

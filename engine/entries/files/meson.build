@@ -1,0 +1,15 @@
+entry_sources += files(
+  'add-result-files.c',
+  'compare-files.c',
+  'copy-files.c',
+  'create-file.c',
+  'create-folder.c',
+  'delete-file.c',
+  'delete-files.c',
+  'delete-folders.c',
+  'forget-result-files.c',
+  'move-files.c',
+  'process-result-files.c',
+  'wait-for-file.c',
+  'write-to-file.c',
+)

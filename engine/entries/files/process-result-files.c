@@ -1,0 +1,94 @@
+#include "entries/common/chores.h"
+
+typedef enum
+{
+  COPY,
+  MOVE,
+  DELETE
+} Action;
+
+static const LadleChoice actions[] = {
+  { "copy", N_ ("Copy") }, { "move", N_ ("Move") }, { "delete", N_ ("Delete") }, { 0 }
+};
+
+static const LadleOption options[] = {
+  { "action", LADLE_OPTION_CHOICE, N_ ("Action"), .choices = actions, .initial = "copy" },
+  { "destination_folder", LADLE_OPTION_FOLDER, N_ ("To"),
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED, .when = "action!=delete" },
+  { "CreateDestinationFolder", LADLE_OPTION_BOOLEAN, N_ ("Create the destination folder"),
+    .when = "action!=delete" },
+  { "OverwriteFile", LADLE_OPTION_BOOLEAN, N_ ("Replace existing files"),
+    .when = "action!=delete" },
+  { "RemovedSourceFilename", LADLE_OPTION_BOOLEAN, N_ ("Take the old names out of the result"),
+    .initial = "Y", .when = "action!=delete" },
+  { "AddDestinationFilename", LADLE_OPTION_BOOLEAN, N_ ("Add the new names to the result"),
+    .initial = "Y", .when = "action!=delete" },
+  LADLE_CHOOSING_OPTIONS,
+  LADLE_CHORE_OPTIONS ("nr_errors_less_than"),
+  LADLE_PAGE (N_ ("Names")),
+  LADLE_STAMP_OPTIONS ("add_date", "add_time", "SpecifyFormat", "date_time_format",
+                       "AddDateBeforeExtension"),
+  { 0 },
+};
+
+static gboolean
+transfer (LadleEntry *entry, const char *from, const char *folder, GError **error)
+{
+  g_autofree char *plain = g_build_filename (folder, strrchr (from, '/'), NULL);
+  g_autofree char *to = ladle_path_stamp (plain, entry->settings, "add_date", NULL, error);
+
+  if (to == NULL)
+    return FALSE;
+  if (ladle_file_exists (to) && !ladle_settings_get_boolean (entry->settings, "OverwriteFile"))
+    return TRUE;
+  if (!ladle_file_transfer (from, to, ladle_settings_get_choice (entry->settings, "action") == MOVE,
+                            entry->cancellable, error))
+    return FALSE;
+  if (ladle_settings_get_boolean (entry->settings, "RemovedSourceFilename"))
+    g_tree_remove (entry->result->files, from);
+  if (ladle_settings_get_boolean (entry->settings, "AddDestinationFilename"))
+    ladle_entry_add_file (entry, to, LADLE_FILE_GENERAL);
+  return TRUE;
+}
+
+static gboolean
+execute (LadleEntry *entry, GError **error)
+{
+  LadleChore chore = { entry, "nr_errors_less_than" };
+  gboolean deletes = ladle_settings_get_choice (entry->settings, "action") == DELETE;
+  g_autofree char *folder = deletes ? NULL
+                                    : ladle_settings_dup_path (entry->settings,
+                                                               "destination_folder", error);
+  g_autoptr (GPtrArray) paths = NULL;
+
+  if ((!deletes
+       && (folder == NULL
+           || !ladle_file_require_folder (
+               folder, ladle_settings_get_boolean (entry->settings, "CreateDestinationFolder"),
+               error)))
+      || (paths = ladle_entry_choose_result_files (entry, error)) == NULL)
+    return FALSE;
+  for (guint i = 0; i < paths->len && !ladle_chore_is_over (&chore); i++)
+    {
+      g_autoptr (GError) failure = NULL;
+
+      if (deletes ? ladle_file_delete (paths->pdata[i], &failure)
+                  : transfer (entry, paths->pdata[i], folder, &failure))
+        chore.n_done++;
+      else
+        ladle_entry_count_error (entry, failure);
+      if (deletes && failure == NULL)
+        g_tree_remove (entry->result->files, paths->pdata[i]);
+    }
+  return ladle_chore_finish (&chore, LADLE_LINES_WRITTEN);
+}
+
+const LadleDescriptor ladle_entry_process_result_files = {
+  .id = "COPY_MOVE_RESULT_FILENAMES",
+  .name = N_ ("Process result filenames"),
+  .chinese_name = "复制/移动结果文件",
+  .summary = N_ ("Copies, moves or deletes the files of the result."),
+  .category = LADLE_CATEGORY_FILES,
+  .options = options,
+  .execute = execute,
+};

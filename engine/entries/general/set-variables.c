@@ -1,0 +1,113 @@
+#include "document/properties-file.h"
+#include "entries/common/files.h"
+
+#define TABLE "fields/field"
+
+static const LadleChoice scopes[] = { { "JVM", N_ ("The whole process") },
+                                      { "CURRENT_JOB", N_ ("This job") },
+                                      { "PARENT_JOB", N_ ("Up to the parent job") },
+                                      { "ROOT_JOB", N_ ("Up to the root job") },
+                                      { 0 } };
+static const guint n_jobs_in_scope[] = { LADLE_SCOPE_PROCESS, 1, 2, LADLE_SCOPE_ROOT_JOB };
+
+static const LadleOption columns[] = {
+  { "variable_name", LADLE_OPTION_TEXT, N_ ("Variable"), .flags = LADLE_OPTION_REQUIRED },
+  { "variable_value", LADLE_OPTION_TEXT, N_ ("Value") },
+  { "variable_type", LADLE_OPTION_CHOICE, N_ ("Scope"), .choices = scopes, .initial = "JVM" },
+  { 0 },
+};
+
+static const LadleOption options[] = {
+  { "replacevars", LADLE_OPTION_BOOLEAN, N_ ("Replace variables"), .initial = "Y" },
+  { "filename", LADLE_OPTION_FILE, N_ ("Properties file"), .flags = LADLE_OPTION_VARIABLES },
+  { "file_variable_type", LADLE_OPTION_CHOICE, N_ ("Scope of the file’s variables"),
+    .choices = scopes, .initial = "JVM", .when = "filename" },
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Variables"), .columns = columns },
+  { 0 },
+};
+
+static char *
+dup_text (LadleEntry *entry, const char *text)
+{
+  return ladle_settings_get_boolean (entry->settings, "replacevars")
+             ? ladle_variables_expand (entry->variables, text)
+             : g_strdup (text);
+}
+
+static gboolean
+assign (LadleEntry *entry, const char *raw_name, const char *raw_value, guint scope, GError **error)
+{
+  g_autofree char *name = dup_text (entry, raw_name);
+  g_autofree char *value = dup_text (entry, raw_value);
+
+  if (name == NULL)
+    return TRUE;
+  ladle_variables_set (entry->variables, name, value);
+  return ladle_frame_set_variable (entry->frame, n_jobs_in_scope[scope], name, value, error);
+}
+
+/* In a loop, the job's own variables start again from its parameters. */
+static void
+reset (LadleEntry *entry)
+{
+  for (guint i = 0; i < ladle_settings_get_n_rows (entry->settings, TABLE); i++)
+    {
+      const LadleSettings *row = ladle_settings_get_row (entry->settings, TABLE, i);
+      g_autofree char *name = dup_text (entry, ladle_settings_get_string (row, "variable_name"));
+      const char *given = name != NULL && entry->frame->parameters != NULL
+                              ? g_hash_table_lookup (entry->frame->parameters, name)
+                              : NULL;
+
+      if (name != NULL && n_jobs_in_scope[ladle_settings_get_choice (row, "variable_type")] == 1)
+        ladle_variables_set (entry->variables, name, given != NULL ? given : "");
+    }
+}
+
+static gboolean
+assign_from_file (LadleEntry *entry, GError **error)
+{
+  g_autoptr (GHashTable)
+      properties = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  g_autofree char *path = ladle_settings_dup_path (entry->settings, "filename", error);
+  GHashTableIter iter;
+  gpointer name;
+  gpointer value;
+
+  if (path == NULL || !ladle_properties_file_load_utf8 (path, properties, error))
+    return FALSE;
+  for (g_hash_table_iter_init (&iter, properties); g_hash_table_iter_next (&iter, &name, &value);)
+    if (!assign (entry, name, value,
+                 ladle_settings_get_choice (entry->settings, "file_variable_type"), error))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+execute (LadleEntry *entry, GError **error)
+{
+  if (entry->has_run_before)
+    reset (entry);
+  if (ladle_settings_get_string (entry->settings, "filename") != NULL
+      && !assign_from_file (entry, error))
+    return FALSE;
+  for (guint i = 0; i < ladle_settings_get_n_rows (entry->settings, TABLE); i++)
+    {
+      const LadleSettings *row = ladle_settings_get_row (entry->settings, TABLE, i);
+
+      if (!assign (entry, ladle_settings_get_string (row, "variable_name"),
+                   ladle_settings_get_string (row, "variable_value"),
+                   ladle_settings_get_choice (row, "variable_type"), error))
+        return FALSE;
+    }
+  return ladle_entry_decide (entry, TRUE);
+}
+
+const LadleDescriptor ladle_entry_set_variables = {
+  .id = "SET_VARIABLES",
+  .name = N_ ("Set variables"),
+  .chinese_name = "设置变量",
+  .summary = N_ ("Sets variables from a table or a properties file."),
+  .category = LADLE_CATEGORY_GENERAL,
+  .options = options,
+  .execute = execute,
+};

@@ -1,0 +1,103 @@
+#include "job/entry.h"
+
+typedef enum
+{
+  AT_ONCE,
+  INTERVAL,
+  DAILY,
+  WEEKLY,
+  MONTHLY
+} Schedule;
+
+static const LadleChoice schedules[] = { { "0", N_ ("At once") }, { "1", N_ ("After an interval") },
+                                         { "2", N_ ("Daily") },   { "3", N_ ("Weekly") },
+                                         { "4", N_ ("Monthly") }, { 0 } };
+
+static const LadleChoice days[] = { { "0", N_ ("Sunday") },   { "1", N_ ("Monday") },
+                                    { "2", N_ ("Tuesday") },  { "3", N_ ("Wednesday") },
+                                    { "4", N_ ("Thursday") }, { "5", N_ ("Friday") },
+                                    { "6", N_ ("Saturday") }, { 0 } };
+
+static const LadleOption options[] = {
+  { "start", LADLE_OPTION_BOOLEAN, .flags = LADLE_OPTION_HIDDEN, .initial = "Y" },
+  { "dummy", LADLE_OPTION_BOOLEAN, .flags = LADLE_OPTION_HIDDEN },
+  { "repeat", LADLE_OPTION_BOOLEAN, N_ ("Repeat"), .when = "start" },
+  { "schedulerType", LADLE_OPTION_CHOICE, N_ ("Start"), .choices = schedules, .initial = "0",
+    .when = "start" },
+  { "intervalSeconds", LADLE_OPTION_INTEGER, N_ ("Seconds"), .initial = "0",
+    .when = "schedulerType=1" },
+  { "intervalMinutes", LADLE_OPTION_INTEGER, N_ ("Minutes"), .initial = "60",
+    .when = "schedulerType=1" },
+  { "hour", LADLE_OPTION_INTEGER, N_ ("Hour"), .initial = "12", .when = "schedulerType=2|3|4" },
+  { "minutes", LADLE_OPTION_INTEGER, N_ ("Minute"), .initial = "0", .when = "schedulerType=2|3|4" },
+  { "weekDay", LADLE_OPTION_CHOICE, N_ ("Day of the week"), .choices = days, .initial = "1",
+    .when = "schedulerType=3" },
+  { "DayOfMonth", LADLE_OPTION_INTEGER, N_ ("Day of the month"), .initial = "1",
+    .when = "schedulerType=4" },
+  { 0 },
+};
+
+static gboolean
+is_due_on (const LadleSettings *settings, GDateTime *day)
+{
+  gint64 last = g_date_get_days_in_month (g_date_time_get_month (day), g_date_time_get_year (day));
+
+  switch (ladle_settings_get_choice (settings, "schedulerType"))
+    {
+    case WEEKLY:
+      return g_date_time_get_day_of_week (day) % 7
+             == (int) ladle_settings_get_choice (settings, "weekDay");
+    case MONTHLY:
+      return g_date_time_get_day_of_month (day)
+             == CLAMP (ladle_settings_get_integer (settings, "DayOfMonth", 1), 1, last);
+    default:
+      return TRUE;
+    }
+}
+
+static double
+count_seconds_to_wait (const LadleSettings *settings)
+{
+  g_autoptr (GDateTime) now = g_date_time_new_now_local ();
+
+  if (ladle_settings_get_choice (settings, "schedulerType") == AT_ONCE)
+    return 0;
+  if (ladle_settings_get_choice (settings, "schedulerType") == INTERVAL)
+    return (double) ladle_settings_get_integer (settings, "intervalSeconds", 0)
+           + 60 * (double) ladle_settings_get_integer (settings, "intervalMinutes", 0);
+  for (int n_days = 0;; n_days++)
+    {
+      g_autoptr (GDateTime) day = g_date_time_add_days (now, n_days);
+      g_autoptr (GDateTime) due = g_date_time_new_local (
+          g_date_time_get_year (day), g_date_time_get_month (day),
+          g_date_time_get_day_of_month (day),
+          (int) CLAMP (ladle_settings_get_integer (settings, "hour", 0), 0, 23),
+          (int) CLAMP (ladle_settings_get_integer (settings, "minutes", 0), 0, 59), 0);
+
+      if (is_due_on (settings, day) && g_date_time_compare (due, now) > 0)
+        return (double) g_date_time_difference (due, now) / G_USEC_PER_SEC;
+    }
+}
+
+static gboolean
+execute (LadleEntry *entry, GError **error)
+{
+  double seconds = count_seconds_to_wait (entry->settings);
+
+  if (!ladle_settings_get_boolean (entry->settings, "start"))
+    return TRUE;
+  if (seconds > 0)
+    ladle_entry_log (entry, LADLE_LOG_BASIC, _ ("Waiting for %.0f seconds"), seconds);
+  return ladle_entry_sleep (entry, seconds, error) && ladle_entry_decide (entry, TRUE);
+}
+
+const LadleDescriptor ladle_entry_special = {
+  .id = "SPECIAL",
+  .name = N_ ("Special entries"),
+  .chinese_name = "特殊作业项",
+  .summary = N_ ("Starts the job, perhaps on a schedule, or as a dummy passes the result on."),
+  .category = LADLE_CATEGORY_GENERAL,
+  .flags = LADLE_ENTRY_NEVER_DECIDES,
+  .options = options,
+  .execute = execute,
+};

@@ -1,0 +1,7 @@
+entry_sources = []
+subdir('common')
+subdir('conditions')
+subdir('files')
+subdir('general')
+subdir('scripting')
+subdir('utility')

@@ -1,0 +1,4 @@
+entry_sources += files(
+  'shell.c',
+  'sql.c',
+)

@@ -1,0 +1,136 @@
+#include <glib/gstdio.h>
+
+#include "entries/common/calling.h"
+#include "entries/common/files.h"
+#include "run/child.h"
+
+static const LadleOption options[] = {
+  { "insertScript", LADLE_OPTION_BOOLEAN, N_ ("Write the script here") },
+  { "filename", LADLE_OPTION_FILE, N_ ("Script file"),
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED, .when = "!insertScript" },
+  { "work_directory", LADLE_OPTION_FOLDER, N_ ("Working folder"), .flags = LADLE_OPTION_VARIABLES },
+  LADLE_PER_ROW_OPTIONS,
+  { "script", LADLE_OPTION_LONG_TEXT, N_ ("Script"), .flags = LADLE_OPTION_VARIABLES,
+    .when = "insertScript" },
+  LADLE_OWN_LOG_OPTIONS,
+  { 0 },
+};
+
+static void
+log_line (const char *line, gboolean is_error, gpointer entry)
+{
+  ladle_entry_log (entry, is_error ? LADLE_LOG_ERROR : LADLE_LOG_BASIC, "(%s) %s",
+                   is_error ? "stderr" : "stdout", line);
+}
+
+static GStrv
+build_environment (LadleVariables *variables)
+{
+  g_auto (GStrv) names = ladle_variables_list (variables);
+  GStrv environment = g_get_environ ();
+
+  for (guint i = 0; names[i] != NULL; i++)
+    {
+      g_autofree char *value = ladle_variables_dup (variables, names[i]);
+
+      if (strchr (names[i], '=') == NULL)
+        environment = g_environ_setenv (environment, names[i], value, TRUE);
+    }
+  return environment;
+}
+
+static GStrv
+build_command (LadleEntry *entry, const LadleTurn *turn, const char *path)
+{
+  g_autoptr (GStrvBuilder) command = g_strv_builder_new ();
+
+  g_strv_builder_add (command, path);
+  if (turn->row != NULL || !ladle_settings_get_boolean (entry->settings, "arg_from_previous"))
+    g_strv_builder_addv (command, (const char **) turn->arguments);
+  else
+    for (guint i = 0; i < entry->result->rows->len; i++)
+      {
+        const LadleBatch *batch = entry->result->rows->pdata[i];
+        guint width = batch->schema->n_fields;
+
+        for (guint j = 0; j < batch->n_rows * width; j++)
+          {
+            g_autofree char *text = ladle_batch_dup_text (batch, j % width, j / width);
+
+            g_strv_builder_add (command, text);
+          }
+      }
+  return g_strv_builder_end (command);
+}
+
+static gboolean
+run_file (LadleEntry *entry, const LadleTurn *turn, const char *path, GError **error)
+{
+  g_auto (GStrv) command = build_command (entry, turn, path);
+  g_auto (GStrv) environment = build_environment (entry->variables);
+  g_autofree char *folder = ladle_settings_get_string (entry->settings, "work_directory") != NULL
+                                ? ladle_settings_dup_path (entry->settings, "work_directory", error)
+                                : NULL;
+  LadleChild child = { (const char *const *) command, (const char *const *) environment, folder,
+                       log_line, entry };
+
+  if (*error != NULL || !ladle_child_run (&child, entry->cancellable, error))
+    return FALSE;
+  entry->result->exit_status = child.status;
+  return child.status == 0
+         || ladle_fail (error, LADLE_ERROR_FAILED, _ ("The script ended with the status %d"),
+                        child.status);
+}
+
+/* Only its owner can read the file, since a variable in it may be a password. */
+static gboolean
+run_text (LadleEntry *entry, const LadleTurn *turn, GError **error)
+{
+  g_autoptr (GString) script = g_string_new (ladle_settings_get_string (entry->settings, "script"));
+  g_autofree char *folder = g_dir_make_tmp ("ladle-XXXXXX", error);
+  g_autofree char *path = folder != NULL ? g_build_filename (folder, "script", NULL) : NULL;
+  gboolean has_run;
+
+  if (path == NULL)
+    return FALSE;
+  g_string_replace (script, "\r\n", "\n", 0);
+  has_run = g_file_set_contents_full (path, g_strdelimit (script->str, "\r", '\n'), -1,
+                                      G_FILE_SET_CONTENTS_NONE, 0700, error)
+            && run_file (entry, turn, path, error);
+  g_unlink (path);
+  g_rmdir (folder);
+  return has_run;
+}
+
+static gboolean
+take_turn (LadleEntry *entry, const LadleTurn *turn, GError **error)
+{
+  g_autofree char *path = NULL;
+
+  if (ladle_settings_get_boolean (entry->settings, "insertScript"))
+    return run_text (entry, turn, error);
+  path = ladle_settings_dup_path (entry->settings, "filename", error);
+  return path != NULL && run_file (entry, turn, path, error);
+}
+
+static gboolean
+work (LadleEntry *entry, GError **error)
+{
+  return ladle_entry_take_turns (entry, take_turn, NULL, error);
+}
+
+static gboolean
+execute (LadleEntry *entry, GError **error)
+{
+  return ladle_entry_work_logged (entry, work, error);
+}
+
+const LadleDescriptor ladle_entry_shell = {
+  .id = "SHELL",
+  .name = N_ ("Shell"),
+  .chinese_name = "Shell",
+  .summary = N_ ("Runs a script, with the variables in its environment."),
+  .category = LADLE_CATEGORY_SCRIPTING,
+  .options = options,
+  .execute = execute,
+};

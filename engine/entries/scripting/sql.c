@@ -1,0 +1,65 @@
+#include "db/script.h"
+#include "entries/common/files.h"
+#include "entries/common/tables.h"
+
+static const LadleChoice t_f[] = { { "T" }, { "F" }, { 0 } };
+
+static const LadleOption options[] = {
+  LADLE_ENTRY_CONNECTION_OPTION,
+  { "sqlfromfile", LADLE_OPTION_BOOLEAN, N_ ("Read the SQL from a file"), .choices = t_f },
+  { "sqlfilename", LADLE_OPTION_FILE, N_ ("File"),
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED, .when = "sqlfromfile" },
+  { "sendOneStatement", LADLE_OPTION_BOOLEAN, N_ ("Send it as one statement"), .choices = t_f },
+  { "useVariableSubstitution", LADLE_OPTION_BOOLEAN, N_ ("Replace variables"), .choices = t_f },
+  { "sql", LADLE_OPTION_SQL, N_ ("SQL"), .when = "!sqlfromfile",
+    .related = "useVariableSubstitution" },
+  { 0 },
+};
+
+static char *
+read_script (LadleEntry *entry, GError **error)
+{
+  g_autofree char *path = ladle_settings_dup_path (entry->settings, "sqlfilename", error);
+  g_autofree char *text = NULL;
+  gsize length;
+
+  if (path == NULL || !g_file_get_contents (path, &text, &length, error))
+    return NULL;
+  if (g_utf8_validate_len (text, length, NULL))
+    return g_strdup (text + (g_str_has_prefix (text, "\xef\xbb\xbf") ? 3 : 0));
+  g_set_error (error, LADLE_ERROR, LADLE_ERROR_MALFORMED, _ ("“%s” is not in UTF-8"), path);
+  return NULL;
+}
+
+static gboolean
+execute (LadleEntry *entry, GError **error)
+{
+  g_autofree char *raw = ladle_settings_get_boolean (entry->settings, "sqlfromfile")
+                             ? read_script (entry, error)
+                             : g_strdup (ladle_settings_get_raw (entry->settings, "sql"));
+  g_autofree char *sql = ladle_settings_get_boolean (entry->settings, "useVariableSubstitution")
+                             ? ladle_variables_expand (entry->variables, raw)
+                             : g_strdup (raw);
+  g_autoptr (LadleDatabase) database = NULL;
+
+  /* With no SQL, the flag stays as it was. */
+  if (sql == NULL)
+    return *error == NULL;
+  database = ladle_entry_connect (entry, ladle_settings_get_string (entry->settings, "connection"),
+                                  error);
+  return database != NULL
+         && ladle_script_run (&(LadleScript){ sql, !ladle_settings_get_boolean (
+                                                       entry->settings, "sendOneStatement") },
+                              database, entry->cancellable, error)
+         && ladle_entry_decide (entry, TRUE);
+}
+
+const LadleDescriptor ladle_entry_sql = {
+  .id = "SQL",
+  .name = N_ ("SQL"),
+  .chinese_name = "SQL",
+  .summary = N_ ("Runs an SQL script."),
+  .category = LADLE_CATEGORY_SCRIPTING,
+  .options = options,
+  .execute = execute,
+};

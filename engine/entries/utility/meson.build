@@ -1,0 +1,6 @@
+entry_sources += files(
+  'abort.c',
+  'message-box.c',
+  'truncate-tables.c',
+  'write-to-log.c',
+)

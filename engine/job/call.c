@@ -1,0 +1,123 @@
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "job/job-private.h"
+
+const LadleChoice ladle_reference_methods[] = {
+  { "filename", N_ ("File name") },
+  { "rep_name", N_ ("Name and folder") },
+  { "rep_ref", N_ ("Repository id"), .unsupported = TRUE },
+  { 0 },
+};
+
+static char *
+locate (const LadleSettings *settings, LadleDocumentKind kind)
+{
+  const LadleOption *file = ladle_options_find (ladle_settings_get_options (settings), "filename");
+  const char *name = ladle_settings_get_string (settings, file[1].path);
+  const char *folder = ladle_settings_get_string (settings, file[2].path);
+  const char *extension = kind == LADLE_DOCUMENT_JOB ? ".kjb" : ".ktr";
+
+  /* Old files have no method, and only one of the two names. */
+  if (name == NULL
+      || (ladle_settings_get_choice (settings, "specification_method") == 0
+          && ladle_settings_get_string (settings, "filename") != NULL))
+    return g_strdup (ladle_settings_get_string (settings, "filename"));
+  return g_strconcat (folder != NULL ? folder : "", "/", name,
+                      g_str_has_suffix (name, extension) ? "" : extension, NULL);
+}
+
+LadleGraph *
+ladle_reference_load (const LadleSettings *settings, LadleDocumentKind kind,
+                      GCancellable *cancellable, GError **error)
+{
+  g_autofree char *location = locate (settings, kind);
+  g_autofree char *path = location != NULL ? ladle_location_to_path (location, error) : NULL;
+  g_autoptr (GFile) file = path != NULL ? g_vfs_get_file_for_path (g_vfs_get_local (), path) : NULL;
+  g_autoptr (LadleDocument) document = file != NULL ? ladle_document_load (file, cancellable, error)
+                                                    : NULL;
+
+  if (location == NULL)
+    g_set_error_literal (error, LADLE_ERROR, LADLE_ERROR_SETTINGS, _ ("No file to run is named"));
+  if (document == NULL)
+    return NULL;
+  if (ladle_document_get_kind (document) == kind)
+    return ladle_graph_new (document);
+  g_set_error (error, LADLE_ERROR, LADLE_ERROR_SETTINGS,
+               kind == LADLE_DOCUMENT_JOB ? _ ("“%s” is not a job")
+                                          : _ ("“%s” is not a transformation"),
+               path);
+  return NULL;
+}
+
+LadleVariables *
+ladle_variables_new_for_call (const LadleFrame *frame, LadleVariables *caller,
+                              LadleDocument *document, GHashTable *values, gboolean inherits)
+{
+  g_autoptr (LadleVariables)
+      inherited = ladle_variables_copy (inherits ? caller : ladle_frame_get_environment (frame));
+  g_autoptr (GHashTable) given = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
+  g_auto (GStrv) names = ladle_variables_list (inherited);
+  GHashTableIter iter;
+  gpointer name;
+  gpointer value;
+
+  for (guint i = 0; names[i] != NULL; i++)
+    {
+      g_autofree char *latest = ladle_variables_dup (caller, names[i]);
+
+      if (inherits)
+        g_hash_table_insert (given, names[i], g_steal_pointer (&latest));
+      else if (latest != NULL)
+        ladle_variables_set (inherited, names[i], latest);
+    }
+  for (g_hash_table_iter_init (&iter, values); g_hash_table_iter_next (&iter, &name, &value);)
+    {
+      ladle_variables_set (inherited, name, value);
+      g_hash_table_insert (given, name, g_strdup (value));
+    }
+  return ladle_variables_new_for_document (inherited, document, given);
+}
+
+static void
+stop_run (GCancellable *cancellable, gpointer run)
+{
+  ladle_run_stop (run);
+}
+
+static LadleJobResult *
+execute_transformation (const LadleCall *self, const LadleJobResult *previous)
+{
+  g_autoptr (LadleRun) run = ladle_run_new (self->graph, self->variables, self->log);
+  gulong handler = g_cancellable_connect (self->cancellable, G_CALLBACK (stop_run), run, NULL);
+
+  ladle_run_set_caller (run, self->caller, previous);
+  ladle_run_set_arguments (run, self->arguments);
+  ladle_run_execute (run);
+  g_cancellable_disconnect (self->cancellable, handler);
+  return ladle_run_dup_result (run);
+}
+
+LadleJobResult *
+ladle_call_execute (const LadleCall *self, const LadleJobResult *previous)
+{
+  const char *name = ladle_document_get_name (self->graph->document);
+  LadleJobResult *refusal;
+  guint depth = 0;
+
+  for (const LadleFrame *frame = self->caller; frame != NULL; frame = frame->caller)
+    depth += frame->graph != NULL;
+  if (depth < LADLE_MAX_CALL_DEPTH)
+    return ladle_document_get_kind (self->graph->document) == LADLE_DOCUMENT_JOB
+               ? ladle_job_execute (self, previous)
+               : execute_transformation (self, previous);
+
+  ladle_log_write (
+      self->log, LADLE_LOG_ERROR, name != NULL ? name : "-",
+      _ ("Files call each other more than %d deep. Does this one call itself without end?"),
+      LADLE_MAX_CALL_DEPTH);
+  refusal = ladle_job_result_new ();
+  refusal->n_errors = 1;
+  return refusal;
+}

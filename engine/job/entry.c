@@ -1,0 +1,170 @@
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "document/connection.h"
+#include "job/job-private.h"
+
+#define TASKS "fields/field"
+
+static void log_list (LadleEntry *self, LadleLogLevel level, const char *format, va_list arguments)
+    G_GNUC_PRINTF (3, 0);
+
+static void
+log_list (LadleEntry *self, LadleLogLevel level, const char *format, va_list arguments)
+{
+  g_autofree char *message = g_strdup_vprintf (format, arguments);
+
+  ladle_log_write (self->log, level, self->node->name, "%s", message);
+}
+
+void
+ladle_entry_log (LadleEntry *self, LadleLogLevel level, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  log_list (self, level, format, arguments);
+  va_end (arguments);
+}
+
+void
+ladle_entry_count_error (LadleEntry *self, const GError *error)
+{
+  if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    ladle_entry_log (self, LADLE_LOG_ERROR, "%s", error->message);
+  self->result->n_errors++;
+  self->result->succeeded = FALSE;
+}
+
+gboolean
+ladle_entry_decide (LadleEntry *self, gboolean succeeded)
+{
+  self->result->succeeded = succeeded != FALSE;
+  return TRUE;
+}
+
+gboolean
+ladle_entry_decline (LadleEntry *self, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  log_list (self, LADLE_LOG_ERROR, format, arguments);
+  va_end (arguments);
+  return ladle_entry_decide (self, FALSE);
+}
+
+gboolean
+ladle_entry_sleep (LadleEntry *self, double seconds, GError **error)
+{
+  double end = (double) g_get_monotonic_time () / 1000 + seconds * 1000;
+  GPollFD stop = { g_cancellable_get_fd (self->cancellable), G_IO_IN };
+  double left;
+
+  while ((left = end - (double) g_get_monotonic_time () / 1000) > 0
+         && !g_cancellable_is_cancelled (self->cancellable))
+    g_poll (&stop, 1, (int) MIN (left + 1, G_MAXINT));
+  g_cancellable_release_fd (self->cancellable);
+  return !g_cancellable_set_error_if_cancelled (self->cancellable, error);
+}
+
+LadleDatabase *
+ladle_entry_connect (LadleEntry *self, const char *name, GError **error)
+{
+  g_autoptr (LadleElement)
+      connection = ladle_connection_resolve (self->frame->graph, name, self->variables, error);
+
+  return connection != NULL
+             ? ladle_database_open (connection, self->variables, self->cancellable, error)
+             : NULL;
+}
+
+void
+ladle_entry_add_file (LadleEntry *self, const char *path, LadleFileRole role)
+{
+  ladle_job_result_add_file (self->result, path, role, self->job->name, self->node->name);
+}
+
+/* Either @row or @batch is NULL. */
+static GStrv
+make_task (const LadleOption *columns, const LadleSettings *row, const LadleBatch *batch,
+           guint index)
+{
+  GPtrArray *texts = g_ptr_array_new ();
+
+  for (guint i = 0; columns[i].kind != LADLE_OPTION_END; i++)
+    {
+      const char *text = row != NULL ? ladle_settings_get_string (row, columns[i].path) : NULL;
+
+      g_ptr_array_add (texts, batch != NULL ? ladle_batch_dup_text (batch, i, index)
+                                            : g_strdup (text != NULL ? text : ""));
+    }
+  g_ptr_array_add (texts, NULL);
+  return (GStrv) g_ptr_array_free (texts, FALSE);
+}
+
+GPtrArray *
+ladle_entry_list_tasks (LadleEntry *self)
+{
+  const LadleOption *options = ladle_settings_get_options (self->settings);
+  const LadleOption *columns = ladle_options_find (options, TASKS)->columns;
+  GPtrArray *tasks = g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev);
+
+  if (ladle_options_find (options, "arg_from_previous") == NULL
+      || !ladle_settings_get_boolean (self->settings, "arg_from_previous"))
+    for (guint i = 0; i < ladle_settings_get_n_rows (self->settings, TASKS); i++)
+      g_ptr_array_add (
+          tasks, make_task (columns, ladle_settings_get_row (self->settings, TASKS, i), NULL, 0));
+  else
+    for (guint i = 0; i < self->result->rows->len; i++)
+      {
+        const LadleBatch *batch = self->result->rows->pdata[i];
+
+        for (guint row = 0; row < batch->n_rows; row++)
+          g_ptr_array_add (tasks, make_task (columns, NULL, batch, row));
+      }
+  return tasks;
+}
+
+gboolean
+ladle_entry_do_tasks (LadleEntry *self,
+                      gboolean (*work) (LadleEntry *entry, GStrv task, GError **error))
+{
+  g_autoptr (GPtrArray) tasks = ladle_entry_list_tasks (self);
+
+  for (guint i = 0; i < tasks->len && !g_cancellable_is_cancelled (self->cancellable); i++)
+    {
+      g_autoptr (GError) error = NULL;
+
+      if (!work (self, tasks->pdata[i], &error))
+        ladle_entry_count_error (self, error);
+    }
+  return ladle_entry_decide (self, self->result->n_errors == 0);
+}
+
+void
+ladle_job_visit (LadleJob *self, const LadleNode *node, LadleJobResult *result)
+{
+  g_autoptr (LadleVariables) variables = ladle_variables_copy (self->call->variables);
+  g_autoptr (LadleSettings)
+      settings = ladle_settings_new (node->descriptor->options, node->element, variables);
+  LadleEntry entry = { self,
+                       &self->frame,
+                       node,
+                       settings,
+                       variables,
+                       self->call->arguments,
+                       self->call->log,
+                       self->cancellable,
+                       result,
+                       g_atomic_int_or (&self->n_visits[node->index], 1) != 0 };
+  g_autoptr (GError) error = NULL;
+
+  ladle_log_write (entry.log, LADLE_LOG_BASIC, self->name, _ ("Starting entry [%s]"), node->name);
+  if (!node->descriptor->execute (&entry, &error))
+    ladle_entry_count_error (&entry, error);
+  ladle_log_write (entry.log, LADLE_LOG_BASIC, self->name,
+                   _ ("Finished job entry [%s] (result=[%s])"), node->name,
+                   result->succeeded ? "true" : "false");
+}

@@ -1,0 +1,5 @@
+engine_sources += files(
+  'call.c',
+  'entry.c',
+  'walk.c',
+)

@@ -1,0 +1,178 @@
+/* The way through a job: depth first, with the hops in the order of the file. */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "document/check.h"
+#include "job/job-private.h"
+
+/* Each launch keeps a thread until its branches end, so a loop through one cannot go on for ever.
+ */
+#define MAX_NESTED_LAUNCHES 1000
+
+typedef struct
+{
+  LadleJob *job;
+  const LadleNode *node;
+  LadleJobResult *result;
+  guint n_launches;
+  GThread *thread;
+} Branch;
+
+static gpointer walk (gpointer data);
+
+static gboolean
+is_followed (const LadleHop *hop, const LadleJobResult *result)
+{
+  return hop->enabled
+         && (ladle_element_get_boolean (hop->element, "unconditional", FALSE)
+             || (!(hop->from->descriptor->flags & LADLE_ENTRY_NEVER_DECIDES)
+                 && ladle_element_get_boolean (hop->element, "evaluation", TRUE)
+                        == result->succeeded));
+}
+
+/* Returns the branches that follow @from, each with its own copy of the result. */
+static GArray *
+branch_out (const Branch *from)
+{
+  GArray *branches = g_array_new (FALSE, FALSE, sizeof (Branch));
+
+  for (guint i = 0;
+       i < from->node->hops_out->len && !g_cancellable_is_cancelled (from->job->cancellable); i++)
+    {
+      const LadleHop *hop = from->node->hops_out->pdata[i];
+      Branch branch = { from->job, hop->to, NULL, from->n_launches };
+
+      if (!is_followed (hop, from->result))
+        continue;
+      if (!(hop->to->descriptor->flags & LADLE_ENTRY_KEEPS_ERRORS))
+        from->result->n_errors = 0;
+      branch.result = ladle_job_result_copy (from->result);
+      branch.result->entry_number++;
+      g_array_append_val (branches, branch);
+    }
+  return branches;
+}
+
+static void
+launch (const Branch *from, GArray *branches)
+{
+  for (guint i = 0; i < branches->len; i++)
+    {
+      Branch *branch = &g_array_index (branches, Branch, i);
+      g_autoptr (GError) error = NULL;
+
+      if (++branch->n_launches > MAX_NESTED_LAUNCHES)
+        g_set_error (&error, LADLE_ERROR, LADLE_ERROR_LIMIT,
+                     _ ("More than %d parallel launches wait for each other"), MAX_NESTED_LAUNCHES);
+      else
+        branch->thread = g_thread_try_new ("branch", walk, branch, &error);
+      if (error == NULL)
+        continue;
+      ladle_log_write (from->job->call->log, LADLE_LOG_ERROR, from->node->name, "%s",
+                       error->message);
+      branch->result->n_errors++;
+    }
+  for (guint i = 0; i < branches->len; i++)
+    {
+      Branch *branch = &g_array_index (branches, Branch, i);
+
+      g_clear_pointer (&branch->thread, g_thread_join);
+      ladle_job_result_add (from->result, branch->result);
+      ladle_job_result_free (branch->result);
+    }
+  g_array_set_size (branches, 0);
+}
+
+/* Leaves the branch with the result of the last entry that ran. The branches that wait are on a
+ * stack of their own, so a loop may go round any number of times. */
+static gpointer
+walk (gpointer data)
+{
+  Branch *self = data;
+  g_autoptr (GArray) waiting = g_array_new (FALSE, FALSE, sizeof (Branch));
+
+  g_array_append_val (waiting, *self);
+  self->result = NULL;
+  while (waiting->len > 0)
+    {
+      Branch next = g_array_index (waiting, Branch, waiting->len - 1);
+      g_autoptr (GArray) branches = NULL;
+
+      g_array_set_size (waiting, waiting->len - 1);
+      if (self->result != NULL && g_cancellable_is_cancelled (self->job->cancellable))
+        {
+          ladle_job_result_free (next.result);
+          continue;
+        }
+      g_clear_pointer (&self->result, ladle_job_result_free);
+      self->result = next.result;
+      ladle_job_visit (self->job, next.node, next.result);
+      branches = branch_out (&next);
+      if (ladle_element_get_boolean (next.node->element, "parallel", FALSE))
+        launch (&next, branches);
+      for (guint i = branches->len; i-- > 0;)
+        g_array_append_val (waiting, g_array_index (branches, Branch, i));
+    }
+  return NULL;
+}
+
+/* NULL if the job cannot run. */
+static const LadleNode *
+find_start (const LadleJob *self)
+{
+  LadleGraph *graph = self->call->graph;
+  g_autoptr (GPtrArray) problems = ladle_graph_find_unsupported (graph, self->call->variables);
+
+  for (guint i = 0; i < problems->len; i++)
+    {
+      g_autofree char *text = ladle_problem_to_string (problems->pdata[i], graph->document);
+
+      ladle_log_write (self->call->log, LADLE_LOG_ERROR, self->name, "%s", text);
+    }
+  return problems->len == 0 ? ladle_graph_find_start (graph) : NULL;
+}
+
+static void
+pass_stop_on (GCancellable *caller, gpointer own)
+{
+  g_cancellable_cancel (own);
+}
+
+LadleJobResult *
+ladle_job_execute (const LadleCall *call, const LadleJobResult *previous)
+{
+  const char *name = ladle_document_get_name (call->graph->document);
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autofree gint *n_visits = g_new0 (gint, call->graph->nodes->len + 1);
+  LadleJob self = { call,
+                    { call->caller, call->graph, call->variables, call->parameters },
+                    name != NULL ? name : "-",
+                    cancellable,
+                    n_visits };
+  Branch first = { &self, find_start (&self), ladle_job_result_new () };
+  gulong handler;
+
+  if (first.node == NULL)
+    {
+      first.result->n_errors = 1;
+      return first.result;
+    }
+  handler = g_cancellable_connect (call->cancellable, G_CALLBACK (pass_stop_on), cancellable, NULL);
+  ladle_log_write (call->log, LADLE_LOG_MINIMAL, self.name, "%s", _ ("Start of job execution"));
+  do
+    {
+      ladle_job_result_free (first.result);
+      first.result = ladle_job_result_copy (previous);
+      walk (&first);
+    }
+  while (ladle_element_get_boolean (first.node->element, "repeat", FALSE)
+         && !g_cancellable_is_cancelled (cancellable));
+  ladle_log_write (call->log, LADLE_LOG_MINIMAL, self.name, "%s", _ ("Job execution finished"));
+  g_cancellable_disconnect (call->cancellable, handler);
+
+  first.result->stopped = g_cancellable_is_cancelled (cancellable);
+  first.result->succeeded &= first.result->n_errors == 0 && !first.result->stopped;
+  return first.result;
+}

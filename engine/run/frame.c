@@ -1,0 +1,112 @@
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "run/run-private.h"
+
+LadleVariables *
+ladle_frame_get_environment (const LadleFrame *self)
+{
+  while (self->caller != NULL)
+    self = self->caller;
+  return self->variables;
+}
+
+gboolean
+ladle_frame_set_variable (const LadleFrame *self, guint n_jobs, const char *name, const char *value,
+                          GError **error)
+{
+  for (; self != NULL && n_jobs > 0; self = self->caller)
+    {
+      if (self->graph != NULL || n_jobs > LADLE_SCOPE_ROOT_JOB)
+        ladle_variables_set (self->variables, name, value);
+      if (n_jobs < LADLE_SCOPE_ROOT_JOB && self->graph != NULL
+          && ladle_document_get_kind (self->graph->document) == LADLE_DOCUMENT_JOB)
+        n_jobs--;
+    }
+  return n_jobs == 0 || n_jobs >= LADLE_SCOPE_ROOT_JOB
+         || ladle_fail (
+             error, LADLE_ERROR_FAILED,
+             _ ("The variable “%s” cannot be set, because the job of its scope is not running"),
+             name);
+}
+
+void
+ladle_run_set_caller (LadleRun *self, const LadleFrame *caller, const LadleJobResult *previous)
+{
+  self->frame.caller = caller;
+  self->previous = previous;
+}
+
+const LadleFrame *
+ladle_run_get_frame (LadleRun *self)
+{
+  return &self->frame;
+}
+
+const LadleJobResult *
+ladle_run_get_previous_result (LadleRun *self)
+{
+  return self->previous;
+}
+
+/* A count is that of the step which the log settings name for it. */
+static void
+count_lines (LadleRun *self, const LadleStep *step, LadleJobResult *result)
+{
+  static const char *const ids[] = { "READ", "WRITTEN", "INPUT", "OUTPUT", "UPDATED", "REJECTED" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (ids); i++)
+    {
+      g_autofree char *path = g_strdup_printf (
+          "info/log/trans-log-table/field[id=LINES_%s]/subject", ids[i]);
+
+      if (ladle_names_equal (
+              step->node->name,
+              ladle_element_get_text (ladle_document_get_root (self->graph->document), path)))
+        result->lines[i] += step->counters[i];
+    }
+}
+
+LadleJobResult *
+ladle_run_dup_result (LadleRun *self)
+{
+  LadleJobResult *result = ladle_job_result_copy (self->result);
+
+  result->replaces_rows = self->result->replaces_rows;
+  result->stopped = self->outcome != LADLE_RUN_SUCCEEDED;
+  result->succeeded = self->outcome < LADLE_RUN_FAILED;
+  for (guint i = 0; i < self->steps->len; i++)
+    {
+      const LadleStep *step = self->steps->pdata[i];
+
+      count_lines (self, step, result);
+      /* Kettle counts a step's errors, and then the step as one more. */
+      if (self->outcome == LADLE_RUN_FAILED && step->counters[LADLE_COUNTER_ERRORS] > 0)
+        result->n_errors += step->counters[LADLE_COUNTER_ERRORS] + 1;
+    }
+  result->n_errors = MAX (result->n_errors, !result->succeeded);
+  return result;
+}
+
+void
+ladle_step_add_result_rows (LadleStep *self, LadleBatch *batch)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->run->lock);
+
+  self->run->result->replaces_rows = TRUE;
+  /* With no caller, nothing could read them. */
+  if (batch != NULL && self->run->frame.caller != NULL)
+    g_ptr_array_add (self->run->result->rows, ladle_batch_ref (batch));
+}
+
+void
+ladle_step_add_result_file (LadleStep *self, const char *path, LadleFileRole role)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->run->lock);
+
+  if (self->run->frame.caller != NULL)
+    ladle_job_result_add_file (self->run->result, path, role,
+                               ladle_document_get_name (self->run->graph->document),
+                               self->node->name);
+}

@@ -1,0 +1,43 @@
+/* A job or transformation that is running, in the chain of those that called it. */
+
+#pragma once
+
+#include "run/job-result.h"
+#include "run/run.h"
+
+/* Past this many files that call each other, the next call is refused. */
+#define LADLE_MAX_CALL_DEPTH 100
+
+typedef struct _LadleFrame LadleFrame;
+
+struct _LadleFrame
+{
+  const LadleFrame *caller; /* NULL for the first */
+  const LadleGraph *graph;  /* NULL for the process, whose variables are Kettle's "JVM" scope */
+  LadleVariables *variables;
+  GHashTable *parameters; /* the values that it was given, or NULL */
+};
+
+/* What the process starts a file with. */
+LadleVariables *ladle_frame_get_environment (const LadleFrame *self);
+/* Sets a variable from @self up to and in the job number @n_jobs, counted from 1 and from @self.
+ * It fails if there is no such job. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_frame_set_variable (const LadleFrame *self, guint n_jobs,
+                                                             const char *name, const char *value,
+                                                             GError **error);
+
+#define LADLE_SCOPE_ROOT_JOB (G_MAXUINT - 1)
+#define LADLE_SCOPE_PROCESS G_MAXUINT
+
+/* Both must last until the run has ended. */
+void ladle_run_set_caller (LadleRun *self, const LadleFrame *caller,
+                           const LadleJobResult *previous);
+const LadleFrame *ladle_run_get_frame (LadleRun *self);
+/* What the job entry before gave, or NULL. */
+const LadleJobResult *ladle_run_get_previous_result (LadleRun *self);
+/* After the run. */
+LadleJobResult *ladle_run_dup_result (LadleRun *self);
+
+/* A NULL @batch only says that the rows of the result are replaced. */
+void ladle_step_add_result_rows (LadleStep *self, LadleBatch *batch);
+void ladle_step_add_result_file (LadleStep *self, const char *path, LadleFileRole role);

@@ -1,0 +1,63 @@
+#include "run/frame.h"
+#include "steps/common/options.h"
+
+#define TABLE "fields/field"
+
+static const LadleOption columns[] = {
+  { "name", LADLE_OPTION_NEW_FIELD, N_ ("Name") },
+  { "type", LADLE_OPTION_TYPE, N_ ("Type"), .initial = "String" },
+  { "length", LADLE_OPTION_LENGTH, N_ ("Length") },
+  { "precision", LADLE_OPTION_PRECISION, N_ ("Precision") },
+  { 0 },
+};
+
+static const LadleOption options[] = {
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"),
+    N_ ("Only for designing: in a run, the rows bring their own fields."), .columns = columns },
+  { 0 },
+};
+
+static void
+derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
+{
+  for (guint i = 0; i < ladle_settings_get_n_rows (context->settings, TABLE); i++)
+    if (ladle_settings_get_string (ladle_settings_get_row (context->settings, TABLE, i), "name")
+        != NULL)
+      ladle_schema_add (
+          fields, ladle_settings_get_field (ladle_settings_get_row (context->settings, TABLE, i)));
+}
+
+static gboolean
+run (LadleStep *step, GError **error)
+{
+  const LadleJobResult *previous = ladle_run_get_previous_result (ladle_step_get_run (step));
+
+  for (guint i = 0; previous != NULL && i < previous->rows->len; i++)
+    {
+      LadleBatch *batch = previous->rows->pdata[i];
+      g_autoptr (LadleBatch) conformed = NULL;
+
+      if (i == 0)
+        ladle_step_set_output_fields (step, batch->schema);
+      if (!ladle_schema_match (ladle_step_get_output_fields (step), batch->schema, error)
+          || (conformed = ladle_step_conform (step, batch, ladle_step_get_output_fields (step),
+                                              error))
+                 == NULL
+          || !ladle_step_emit (step, conformed, error))
+        return FALSE;
+      ladle_step_count (step, LADLE_COUNTER_READ, batch->n_rows);
+    }
+  return TRUE;
+}
+
+const LadleDescriptor ladle_step_rows_from_result = {
+  .id = "RowsFromResult",
+  .name = N_ ("Get rows from result"),
+  .chinese_name = "从结果获取记录",
+  .summary = N_ ("Reads the rows that the entry before has left in the result."),
+  .category = LADLE_CATEGORY_JOB,
+  .flags = LADLE_STEP_LEARNS_FIELDS,
+  .options = options,
+  .derive_fields = derive_fields,
+  .run = run,
+};

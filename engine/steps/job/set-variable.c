@@ -1,0 +1,105 @@
+#include "run/frame.h"
+#include "steps/common/java-text.h"
+#include "steps/common/options.h"
+
+#define TABLE "fields/field"
+
+typedef struct
+{
+  gboolean has_row;
+} State;
+
+static const LadleChoice scopes[] = { { "JVM", N_ ("The whole process") },
+                                      { "PARENT_JOB", N_ ("Up to the parent job") },
+                                      { "GP_JOB", N_ ("Up to the grandparent job") },
+                                      { "ROOT_JOB", N_ ("Up to the root job") },
+                                      { 0 } };
+static const guint n_jobs_in_scope[] = { LADLE_SCOPE_PROCESS, 1, 2, LADLE_SCOPE_ROOT_JOB };
+
+static const LadleOption columns[] = {
+  { "field_name", LADLE_OPTION_FIELD, N_ ("Field") },
+  { "variable_name", LADLE_OPTION_TEXT, N_ ("Variable"), .flags = LADLE_OPTION_REQUIRED },
+  { "variable_type", LADLE_OPTION_CHOICE, N_ ("Scope"), .choices = scopes, .initial = "ROOT_JOB" },
+  { "default_value", LADLE_OPTION_TEXT, N_ ("Value without a row"),
+    .flags = LADLE_OPTION_VARIABLES },
+  { 0 },
+};
+
+static const LadleOption options[] = {
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Variables"), .columns = columns,
+    .suggest = ladle_suggest_input_fields },
+  { "use_formatting", LADLE_OPTION_BOOLEAN, N_ ("Use the fields’ formats"), .initial = "Y" },
+  { 0 },
+};
+
+static gboolean
+assign (LadleStep *step, const LadleSettings *variable, const char *value, GError **error)
+{
+  return ladle_settings_require (variable, error)
+         && ladle_frame_set_variable (
+             ladle_run_get_frame (ladle_step_get_run (step)),
+             n_jobs_in_scope[ladle_settings_get_choice (variable, "variable_type")],
+             ladle_settings_get_string (variable, "variable_name"), value != NULL ? value : "",
+             error);
+}
+
+static gboolean
+process_row (LadleStep *step, LadleRow *row, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  const LadleSettings *settings = ladle_step_get_settings (step);
+
+  if (self->has_row)
+    return ladle_fail (error, LADLE_ERROR_FAILED, "%s",
+                       _ ("Variables can be set from only one row"));
+  self->has_row = TRUE;
+  for (guint i = 0; i < ladle_settings_get_n_rows (settings, TABLE); i++)
+    {
+      const LadleSettings *variable = ladle_settings_get_row (settings, TABLE, i);
+      g_autofree char *value = NULL;
+      LadleValue text;
+      guint field;
+
+      if (!ladle_schema_require (ladle_step_get_input_fields (step),
+                                 ladle_settings_get_string (variable, "field_name"), &field, error)
+          || !(ladle_settings_get_boolean (settings, "use_formatting")
+                   ? ladle_row_get_as (row, field, LADLE_VALUE_STRING, &text, error)
+                   : ladle_row_get_key_text (row, field, &text, error)))
+        return FALSE;
+      value = ladle_value_dup_string (text);
+      if (!assign (step, variable, value, error))
+        return FALSE;
+    }
+  return ladle_row_emit (row, error);
+}
+
+static gboolean
+finish (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+
+  for (guint i = 0;
+       !self->has_row && i < ladle_settings_get_n_rows (ladle_step_get_settings (step), TABLE); i++)
+    {
+      const LadleSettings *variable = ladle_settings_get_row (ladle_step_get_settings (step), TABLE,
+                                                              i);
+
+      if (ladle_settings_get_raw (variable, "default_value") != NULL
+          && !assign (step, variable, ladle_settings_get_string (variable, "default_value"), error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+const LadleDescriptor ladle_step_set_variable = {
+  .id = "SetVariable",
+  .name = N_ ("Set variables"),
+  .chinese_name = "设置变量",
+  .summary = N_ ("Sets variables from the fields of one row."),
+  .category = LADLE_CATEGORY_JOB,
+  .flags = LADLE_STEP_NEEDS_INPUT | LADLE_STEP_HAS_EFFECTS,
+  .options = options,
+  .state_size = sizeof (State),
+  .process_row = process_row,
+  .finish = finish,
+};
