@@ -33,6 +33,7 @@
     <file>icons/scalable/actions/ladle-entry-delete_files-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-delete_folders-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-delete_result_filenames-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-eval-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-eval_table_content-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-file_compare-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-file_exists-symbolic.svg</file>
@@ -50,10 +51,12 @@
     <file>icons/scalable/actions/ladle-entry-table_exists-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-trans-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-truncate_tables-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-unzip-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-wait_for_file-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-wait_for_sql-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-write_to_file-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-write_to_log-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-zip_file-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-key-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-nextrow-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-noeffect-symbolic.svg</file>
@@ -100,6 +103,7 @@
     <file>icons/scalable/actions/ladle-step-groupby-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-ifnull-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-insertupdate-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-jobexecutor-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-joinrows-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-memorygroupby-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-mergejoin-symbolic.svg</file>
@@ -140,6 +144,7 @@
     <file>icons/scalable/actions/ladle-step-tableinput-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-tableoutput-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-textfileoutput-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-transexecutor-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-unique-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-uniquerowsbyhashset-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-univariatestats-symbolic.svg</file>

@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import time
 import unittest
+import zipfile
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -125,6 +126,47 @@ class Kitchen(unittest.TestCase):
         self.assertEqual(self.kitchen().returncode, 0)
         self.assertFalse((self.folder / "old").exists())
         self.assertEqual((self.folder / "other/a.txt").read_text(), "kept")
+
+    def test_unzip_writes_nothing_outside_its_folder(self):
+        (self.folder / "to").mkdir()
+        (self.folder / "to/link").symlink_to("..")
+        self.write_job(("UNZIP", tags(zipfilename="a.zip", targetdirectory="to", afterunzip=1)))
+        for name in "../out.txt", "..\\out.txt", "new/../../out.txt", "link/out.txt":
+            with zipfile.ZipFile(self.folder / "a.zip", "w") as archive:
+                archive.writestr(name, "text")
+            self.assert_fails("outside")
+            self.assertFalse((self.folder / "out.txt").exists())
+            self.assertTrue((self.folder / "a.zip").exists())
+
+    def test_unzip_skips_what_exists_and_zip_appends(self):
+        for name in "甲.txt", "b.txt":
+            (self.folder / name).write_text(name)
+            how = tags(sourcedirectory=name, zipfilename="a.zip", ifzipfileexists=1, afterzip=1)
+            self.write_job(("ZIP_FILE", how))
+            self.assertEqual(self.kitchen().returncode, 0)
+        self.assertEqual(zipfile.ZipFile(self.folder / "a.zip").namelist(), ["甲.txt", "b.txt"])
+        (self.folder / "b.txt").write_text("kept")
+        self.write_job(("UNZIP", tags(zipfilename="a.zip", targetdirectory=".")))
+        self.assertEqual(self.kitchen().returncode, 0)
+        self.assertEqual((self.folder / "甲.txt").read_text(), "甲.txt")
+        self.assertEqual((self.folder / "b.txt").read_text(), "kept")
+
+    def test_javascript_names_its_faults(self):
+        self.write_job(("EVAL", tags(script="// java.io.File\n'java.io.File'.equals(nothing)")))
+        self.assert_fails("line 2")
+        self.assertEqual(self.kitchen("-check").returncode, 0)
+        self.write_job(("EVAL", tags(script="new java.io.File('a')")))
+        self.assert_fails("java.io.File", "-check")
+
+    def test_a_signal_ends_an_endless_script(self):
+        self.write_job(("EVAL", tags(script="for (;;) try { for (;;); } catch (e) {}")))
+        command = [KITCHEN, "-file=main.kjb"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, **self.place) as process:
+            self.addCleanup(process.kill)
+            next(line for line in process.stdout if b"[e1]" in line)
+            time.sleep(0.5)
+            process.send_signal(signal.SIGTERM)
+            self.assertEqual(process.wait(60), 1)
 
     def test_files_are_compared_to_their_last_byte(self):
         self.write_job(("FILE_COMPARE", tags(filename1="a", filename2="b")))

@@ -68,6 +68,9 @@ typedef struct
    * cannot fail: it skips what it cannot find. NULL passes the fields on. */
   void (*derive_fields) (const LadleFieldsContext *context, LadleSchema *fields);
 
+  /* For a step whose targets get fields of their own: those for the TARGET_STEP option @key, or
+   * NULL if they are the output's. */
+  LadleSchema *(*derive_target_fields) (const LadleSettings *settings, const char *key);
   /* Reports what the options' own declarations cannot; see check.h. */
   void (*check) (const LadleFieldsContext *context, LadleCheck *check);
 

@@ -142,12 +142,25 @@ get_output (Entry *entry)
   return entry->output;
 }
 
+LadleSchema *
+ladle_hop_derive_own_fields (const LadleHop *hop, LadleVariables *variables)
+{
+  const LadleDescriptor *source = hop->from->descriptor;
+  g_autoptr (LadleSettings) settings = NULL;
+
+  if (hop->target_option == NULL || source->derive_target_fields == NULL)
+    return NULL;
+  settings = ladle_settings_new (source->options, hop->from->element, variables);
+  return source->derive_target_fields (settings, hop->target_option->path);
+}
+
 static LadleSchema *
 derive_hop_fields (LadleFieldResolver *self, const LadleHop *hop)
 {
   Entry *source = &self->entries[hop->from->index];
   const LadleDescriptor *descriptor = hop->from->descriptor;
   LadleSchema *unknown;
+  LadleSchema *own;
 
   if (source->input == NULL)
     {
@@ -156,6 +169,8 @@ derive_hop_fields (LadleFieldResolver *self, const LadleHop *hop)
       unknown->open = TRUE;
       return unknown;
     }
+  if ((own = ladle_hop_derive_own_fields (hop, self->variables)) != NULL)
+    return own;
   if (!(hop->roles & LADLE_HOP_ERROR))
     return ladle_schema_ref (get_output (source));
   return ladle_node_derive_error_fields (

@@ -31,6 +31,8 @@ const LadleSchema *ladle_fields_context_get_info (const LadleFieldsContext *self
 /* The step's output: derive_fields() applied to the input, with the origin of new fields set. */
 LadleSchema *ladle_fields_context_derive (const LadleFieldsContext *self);
 
+/* The fields on @hop, if they are not those of its output. Else NULL. */
+LadleSchema *ladle_hop_derive_own_fields (const LadleHop *hop, LadleVariables *variables);
 /* The fields on the error hop of @node: @input, and the error fields that have a name. */
 LadleSchema *ladle_node_derive_error_fields (const LadleNode *node, const LadleSchema *input,
                                              LadleVariables *variables);

@@ -88,42 +88,57 @@ ladle_entry_add_file (LadleEntry *self, const char *path, LadleFileRole role)
 
 /* Either @row or @batch is NULL. */
 static GStrv
-make_task (const LadleOption *columns, const LadleSettings *row, const LadleBatch *batch,
-           guint index)
+make_task (const char *const *keys, const LadleSettings *row, const LadleBatch *batch, guint index)
 {
-  GPtrArray *texts = g_ptr_array_new ();
+  GStrv texts = g_new0 (char *, g_strv_length ((GStrv) keys) + 1);
 
-  for (guint i = 0; columns[i].kind != LADLE_OPTION_END; i++)
+  for (guint i = 0; keys[i] != NULL; i++)
     {
-      const char *text = row != NULL ? ladle_settings_get_string (row, columns[i].path) : NULL;
+      const char *text = row != NULL ? ladle_settings_get_string (row, keys[i]) : NULL;
 
-      g_ptr_array_add (texts, batch != NULL ? ladle_batch_dup_text (batch, i, index)
-                                            : g_strdup (text != NULL ? text : ""));
+      texts[i] = batch != NULL ? ladle_batch_dup_text (batch, i, index)
+                               : g_strdup (text != NULL ? text : "");
     }
-  g_ptr_array_add (texts, NULL);
-  return (GStrv) g_ptr_array_free (texts, FALSE);
+  return texts;
 }
 
 GPtrArray *
-ladle_entry_list_tasks (LadleEntry *self)
+ladle_entry_list_own_tasks (LadleEntry *self, const char *from_rows, const char *const *keys)
 {
-  const LadleOption *options = ladle_settings_get_options (self->settings);
-  const LadleOption *columns = ladle_options_find (options, TASKS)->columns;
   GPtrArray *tasks = g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev);
 
-  if (ladle_options_find (options, "arg_from_previous") == NULL
-      || !ladle_settings_get_boolean (self->settings, "arg_from_previous"))
-    for (guint i = 0; i < ladle_settings_get_n_rows (self->settings, TASKS); i++)
-      g_ptr_array_add (
-          tasks, make_task (columns, ladle_settings_get_row (self->settings, TASKS, i), NULL, 0));
+  if (!ladle_settings_get_boolean (self->settings, from_rows))
+    g_ptr_array_add (tasks, make_task (keys, self->settings, NULL, 0));
   else
     for (guint i = 0; i < self->result->rows->len; i++)
       {
         const LadleBatch *batch = self->result->rows->pdata[i];
 
         for (guint row = 0; row < batch->n_rows; row++)
-          g_ptr_array_add (tasks, make_task (columns, NULL, batch, row));
+          g_ptr_array_add (tasks, make_task (keys, NULL, batch, row));
       }
+  return tasks;
+}
+
+GPtrArray *
+ladle_entry_list_tasks (LadleEntry *self)
+{
+  const LadleOption *options = ladle_settings_get_options (self->settings);
+  g_autoptr (GStrvBuilder) columns = g_strv_builder_new ();
+  g_auto (GStrv) keys = NULL;
+  GPtrArray *tasks;
+
+  for (const LadleOption *column = ladle_options_find (options, TASKS)->columns;
+       column->kind != LADLE_OPTION_END; column++)
+    g_strv_builder_add (columns, column->path);
+  keys = g_strv_builder_end (columns);
+  if (ladle_options_find (options, "arg_from_previous") != NULL
+      && ladle_settings_get_boolean (self->settings, "arg_from_previous"))
+    return ladle_entry_list_own_tasks (self, "arg_from_previous", (const char *const *) keys);
+  tasks = g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev);
+  for (guint i = 0; i < ladle_settings_get_n_rows (self->settings, TASKS); i++)
+    g_ptr_array_add (tasks, make_task ((const char *const *) keys,
+                                       ladle_settings_get_row (self->settings, TASKS, i), NULL, 0));
   return tasks;
 }
 

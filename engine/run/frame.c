@@ -44,6 +44,12 @@ ladle_run_get_frame (LadleRun *self)
   return &self->frame;
 }
 
+LadleLog *
+ladle_run_get_log (LadleRun *self)
+{
+  return self->log;
+}
+
 const LadleJobResult *
 ladle_run_get_previous_result (LadleRun *self)
 {
@@ -81,9 +87,7 @@ ladle_run_dup_result (LadleRun *self)
       const LadleStep *step = self->steps->pdata[i];
 
       count_lines (self, step, result);
-      /* Kettle counts a step's errors, and then the step as one more. */
-      if (self->outcome == LADLE_RUN_FAILED && step->counters[LADLE_COUNTER_ERRORS] > 0)
-        result->n_errors += step->counters[LADLE_COUNTER_ERRORS] + 1;
+      result->n_errors += step->counters[LADLE_COUNTER_ERRORS];
     }
   result->n_errors = MAX (result->n_errors, !result->succeeded);
   return result;

@@ -33,6 +33,7 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_frame_set_variable (const LadleFrame *s
 void ladle_run_set_caller (LadleRun *self, const LadleFrame *caller,
                            const LadleJobResult *previous);
 const LadleFrame *ladle_run_get_frame (LadleRun *self);
+LadleLog *ladle_run_get_log (LadleRun *self);
 /* What the job entry before gave, or NULL. */
 const LadleJobResult *ladle_run_get_previous_result (LadleRun *self);
 /* After the run. */

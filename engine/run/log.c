@@ -51,6 +51,12 @@ ladle_log_unref (LadleLog *self)
   g_atomic_rc_box_release_full (self, clear_log);
 }
 
+LadleLogLevel
+ladle_log_get_level (const LadleLog *self)
+{
+  return self->level;
+}
+
 gboolean
 ladle_log_is_enabled (const LadleLog *self, LadleLogLevel level)
 {

@@ -27,6 +27,7 @@ LadleLog *ladle_log_new (LadleLogLevel level, LadleLogFunc func, gpointer user_d
 LadleLog *ladle_log_ref (LadleLog *self);
 void ladle_log_unref (LadleLog *self);
 
+LadleLogLevel ladle_log_get_level (const LadleLog *self);
 gboolean ladle_log_is_enabled (const LadleLog *self, LadleLogLevel level);
 void ladle_log_write (LadleLog *self, LadleLogLevel level, const char *subject, const char *format,
                       ...) G_GNUC_PRINTF (4, 5);

@@ -24,9 +24,34 @@ ladle_step_publish (LadleStep *self)
   if (self->published)
     return;
   self->published = TRUE;
-  ladle_channels_publish (self->channels_out, self->fields);
+  for (guint i = 0; i < self->outputs->len; i++)
+    {
+      LadleOutput *output = self->outputs->pdata[i];
+      g_autoptr (LadleSchema) own = ladle_hop_derive_own_fields (output->hop, self->run->variables);
+
+      if (!output->has_own_fields && own != NULL)
+        ladle_output_set_fields (output, own);
+      else if (!output->has_own_fields)
+        ladle_channels_publish (output->channels, self->fields);
+    }
   empty = ladle_batch_new_empty (self->fields);
   ladle_step_tap (self, LADLE_PORT_OUTPUT, NULL, empty);
+}
+
+void
+ladle_output_set_fields (LadleOutput *self, const LadleSchema *fields)
+{
+  self->has_own_fields = TRUE;
+  if (self->fields != NULL || fields == NULL)
+    return;
+  self->fields = ladle_schema_ref (fields);
+  ladle_channels_publish (self->channels, fields);
+}
+
+const LadleSchema *
+ladle_output_get_fields (LadleOutput *self)
+{
+  return self->has_own_fields ? self->fields : self->step->fields;
 }
 
 const LadleSchema *
@@ -164,7 +189,9 @@ route (LadleStep *self, LadleBatch *batch, GError **error)
 gboolean
 ladle_step_dispatch (LadleStep *self, LadleOutput *target, LadleBatch *batch, GError **error)
 {
-  ladle_step_tap (self, LADLE_PORT_OUTPUT, target, batch);
+  /* Those who watch a port expect one layout. */
+  if (target == NULL || !target->has_own_fields)
+    ladle_step_tap (self, LADLE_PORT_OUTPUT, target, batch);
   if (target == NULL)
     return route (self, batch, error) && ladle_step_check_wanted (self, error);
   if (target->partitions)
@@ -182,11 +209,14 @@ send_batch (LadleStep *self, LadleOutput *target, LadleBatch *batch, GError **er
   if (batch->n_rows == 0)
     return TRUE;
   if (!ladle_step_hold (self, error)
-      || (sent = ladle_batch_conform (batch, self->fields, NULL, error)) == NULL)
+      || (sent = ladle_batch_conform (
+              batch, target != NULL ? ladle_output_get_fields (target) : self->fields, NULL, error))
+             == NULL)
     return FALSE;
   ladle_step_publish (self);
-  return gate != NULL ? gate->send (self->run->gate_data, self, target, sent, error)
-                      : ladle_step_dispatch (self, target, sent, error);
+  return gate != NULL && (target == NULL || !target->has_own_fields)
+             ? gate->send (self->run->gate_data, self, target, sent, error)
+             : ladle_step_dispatch (self, target, sent, error);
 }
 
 gboolean

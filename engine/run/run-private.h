@@ -41,6 +41,8 @@ struct _LadleOutput
   const LadleHop *hop;
   GPtrArray *channels;
   gboolean partitions; /* each row goes to the copy that its key selects */
+  gboolean has_own_fields;
+  LadleSchema *fields; /* those, once they are known */
 };
 
 /* What a blocked step waits for. All are NULL while it runs. */

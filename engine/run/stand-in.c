@@ -6,7 +6,12 @@
 static gboolean
 pass_on (LadleStep *step, LadleBatch *batch, GError **error)
 {
-  g_autoptr (LadleBatch) output = ladle_batch_derive (batch, step->fields);
+  g_autoptr (LadleBatch) output = NULL;
+
+  /* Its targets would get only what its work gives. */
+  if (step->node->descriptor->derive_target_fields != NULL)
+    return TRUE;
+  output = ladle_batch_derive (batch, step->fields);
 
   for (guint i = 0; i < step->fields->n_fields; i++)
     {

@@ -30,6 +30,7 @@ free_output (gpointer data)
   LadleOutput *output = data;
 
   g_ptr_array_unref (output->channels);
+  g_clear_pointer (&output->fields, ladle_schema_unref);
   g_free (output);
 }
 

@@ -100,6 +100,10 @@ typedef struct _LadleOutput LadleOutput;
 
 /* The way to the step that a TARGET_STEP option names. Fails if no enabled hop leads there. */
 LadleOutput *ladle_step_get_target (LadleStep *self, const char *target, GError **error);
+/* For a step that LEARNS_FIELDS: gives a target fields of its own, unless it has some. With NULL,
+ * it promises them for later. */
+void ladle_output_set_fields (LadleOutput *self, const LadleSchema *fields);
+const LadleSchema *ladle_output_get_fields (LadleOutput *self);
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_output_emit (LadleOutput *self, LadleBatch *batch,
                                                       GError **error);
 

@@ -42,11 +42,13 @@ def wait_for(condition, what):
     raise AssertionError(f"Gave up waiting for {what}")
 
 
-def walk(node):
+def walk(node, with_palette):
+    """The list of steps is half of all widgets, and a slow walk could miss a toast."""
     for child in node:
         if child is not None and child.getState().contains(pyatspi.STATE_VISIBLE):
             yield child
-            yield from walk(child)
+            if with_palette or child.name != "Steps" or child.getRoleName() != "list":
+                yield from walk(child, with_palette)
 
 
 class WindowTest(unittest.TestCase):
@@ -88,20 +90,20 @@ class WindowTest(unittest.TestCase):
         self.process.kill()
         self.process.wait()
 
-    def widgets(self):
+    def widgets(self, with_palette=False):
         """Those of the window on top come first."""
         for application in pyatspi.Registry.getDesktop(0):
             if application is not None and application.get_process_id() == self.process.pid:
                 for window in reversed([child for child in application if child is not None]):
                     yield window
-                    yield from walk(window)
+                    yield from walk(window, with_palette)
 
     def look_for(self, name, role=None):
         """A name that ends with * matches by its start."""
         return list(islice(self.matches(name, role), 1))
 
     def matches(self, name, role):
-        for widget in self.widgets():
+        for widget in self.widgets(with_palette=role == "list item"):
             # GTK 4.8 names a button with a mnemonic twice over, as "_Open Open".
             found = re.sub(r"^(.*?)_?(.+) \1\2$", r"\1\2", widget.name or "")
             if found.startswith(name[:-1]) if name.endswith("*") else found == name:

@@ -136,7 +136,7 @@ class Databases(WindowTest):
         self.click("SQL…")
         wait_for(lambda: "city VARCHAR(20)" in self.text_of("Write orders, on shop"), "the SQL")
         self.press("ctrl+Return")
-        self.find("The SQL was executed")
+        wait_for(lambda: psql("SELECT to_regclass('shop.副本')").strip(), "the table")
         self.wait_for_window("load-orders")
         self.click("OK")
         self.press("F9")

@@ -9,6 +9,16 @@ typedef enum
   FEW_ERRORS
 } Condition;
 
+/* The order of the LADLE_STAMP_OPTIONS. */
+enum
+{
+  DATE,
+  TIME,
+  SPECIFIED,
+  FORMAT,
+  BEFORE
+};
+
 const LadleChoice ladle_chore_conditions[] = {
   { "success_if_no_errors", N_ ("Nothing fails") },
   { "success_when_at_least", N_ ("At least a number succeed") },
@@ -56,22 +66,12 @@ ladle_chore_finish (const LadleChore *self, LadleLines lines)
 }
 
 char *
-ladle_path_stamp (const char *path, const LadleSettings *settings, const char *key,
-                  const char *mask, GError **error)
+ladle_path_stamp_at (const char *path, const LadleSettings *settings, const char *key,
+                     const char *mask, gint64 time, gboolean before_extension, GError **error)
 {
-  enum
-  {
-    DATE,
-    TIME,
-    SPECIFIED,
-    FORMAT,
-    BEFORE
-  };
   const LadleOption *stamp = ladle_options_find (ladle_settings_get_options (settings), key);
   const char *dot = strrchr (strrchr (path, '/'), '.');
-  const char *end = dot != NULL && ladle_settings_get_boolean (settings, stamp[BEFORE].path)
-                        ? dot
-                        : path + strlen (path);
+  const char *end = dot != NULL && before_extension ? dot : path + strlen (path);
   g_autofree char *usual = g_strconcat (
       ladle_settings_get_boolean (settings, stamp[DATE].path) ? "_yyyyMMdd" : "",
       ladle_settings_get_boolean (settings, stamp[TIME].path) ? "_HHmmssSSS" : "", NULL);
@@ -83,11 +83,21 @@ ladle_path_stamp (const char *path, const LadleSettings *settings, const char *k
     mask = ladle_settings_get_string (settings, stamp[FORMAT].path);
   field.format.mask = g_intern_string (mask != NULL ? mask : usual);
   if (*field.format.mask != '\0'
-      && !ladle_value_convert (&field, ladle_value_date (g_get_real_time () / 1000),
-                               LADLE_VALUE_STRING, arena, &text, error))
+      && !ladle_value_convert (&field, ladle_value_date (time), LADLE_VALUE_STRING, arena, &text,
+                               error))
     return NULL;
   return g_strdup_printf ("%.*s%.*s%s", (int) (end - path), path, (int) text.length, text.bytes,
                           end);
+}
+
+char *
+ladle_path_stamp (const char *path, const LadleSettings *settings, const char *key,
+                  const char *mask, GError **error)
+{
+  const LadleOption *stamp = ladle_options_find (ladle_settings_get_options (settings), key);
+
+  return ladle_path_stamp_at (path, settings, key, mask, g_get_real_time () / 1000,
+                              ladle_settings_get_boolean (settings, stamp[BEFORE].path), error);
 }
 
 /* Spoon writes a placeholder before a path that has no server. */

@@ -23,12 +23,14 @@ extern const LadleOption ladle_transfer_columns[];
   { "fields/field", LADLE_OPTION_TABLE, N_ ("Files"), .columns = ladle_transfer_columns, \
     .when = "!arg_from_previous" }
 
-/* The five options that put the time in a file's name. */
-#define LADLE_STAMP_OPTIONS(date, time, specified, format, before) \
+/* The options that put the time in a file's name, without and with a choice of the place. */
+#define LADLE_TIME_OPTIONS(date, time, specified, format) \
   { date, LADLE_OPTION_BOOLEAN, N_ ("Add the date to the name"), .when = "!" specified }, \
   { time, LADLE_OPTION_BOOLEAN, N_ ("Add the time to the name"), .when = "!" specified }, \
   { specified, LADLE_OPTION_BOOLEAN, N_ ("Add the time in a format") }, \
-  { format, LADLE_OPTION_TEXT, N_ ("Format"), .when = (specified) }, \
+  { format, LADLE_OPTION_TEXT, N_ ("Format"), .when = (specified) }
+#define LADLE_STAMP_OPTIONS(date, time, specified, format, before) \
+  LADLE_TIME_OPTIONS (date, time, specified, format), \
   { before, LADLE_OPTION_BOOLEAN, N_ ("Add it before the extension") }
 /* clang-format on */
 
@@ -48,6 +50,11 @@ gboolean ladle_chore_finish (const LadleChore *self, LadleLines lines);
  * in for their format. */
 char *ladle_path_stamp (const char *path, const LadleSettings *settings, const char *key,
                         const char *mask, GError **error);
+
+/* The same by LADLE_TIME_OPTIONS, with @time in milliseconds. */
+char *ladle_path_stamp_at (const char *path, const LadleSettings *settings, const char *key,
+                           const char *mask, gint64 time, gboolean before_extension,
+                           GError **error);
 
 typedef gboolean (*LadleTransferFunc) (LadleChore *chore, const char *from, const char *to,
                                        GError **error);

@@ -79,12 +79,37 @@ ladle_file_delete (const char *path, GError **error)
   return g_remove (path) == 0 || ladle_file_fail (path, error);
 }
 
+char *
+ladle_path_make_partial (const char *path)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *name = g_uuid_string_random ();
+
+  return g_strconcat (folder, "/.", name, NULL);
+}
+
+void
+ladle_path_make_unique (char **path, const char *separator)
+{
+  g_autofree char *plain = g_strdup (*path);
+  const char *dot = strrchr (strrchr (plain, '/'), '.');
+  const char *end = dot != NULL ? dot : plain + strlen (plain);
+
+  while (ladle_file_exists (*path))
+    {
+      g_autoptr (GDateTime) now = g_date_time_new_now_local ();
+      g_autofree char *time = g_date_time_format (now, "%m%d%Y_%I%M%S");
+
+      g_free (*path);
+      *path = g_strdup_printf ("%.*s%s%s%03d%s", (int) (end - plain), plain, separator, time,
+                               g_date_time_get_microsecond (now) / 1000, end);
+    }
+}
+
 static gboolean
 copy (const char *from, const char *to, GCancellable *cancellable, GError **error)
 {
-  g_autofree char *folder = g_path_get_dirname (to);
-  g_autofree char *name = g_uuid_string_random ();
-  g_autofree char *partial = g_strconcat (folder, "/.", name, NULL);
+  g_autofree char *partial = ladle_path_make_partial (to);
   g_autoptr (GFile) source = g_vfs_get_file_for_path (g_vfs_get_local (), from);
   g_autoptr (GFile) target = g_vfs_get_file_for_path (g_vfs_get_local (), partial);
 
@@ -128,12 +153,27 @@ compile (const char *pattern, GRegex **regex, GError **error)
          || (*regex = ladle_regex_new (pattern, TRUE, error)) != NULL;
 }
 
-static gboolean
-has_name (const char *path, GRegex *regex)
+gboolean
+ladle_name_filter_init (LadleNameFilter *self, const char *included, const char *excluded,
+                        GError **error)
 {
-  g_autofree char *name = g_filename_display_basename (path);
+  return compile (included, &self->included, error) && compile (excluded, &self->excluded, error);
+}
 
-  return g_regex_match (regex, name, 0, NULL);
+gboolean
+ladle_name_filter_accepts (const LadleNameFilter *self, const char *name)
+{
+  g_autofree char *text = g_filename_display_name (name);
+
+  return (self->included == NULL || g_regex_match (self->included, text, 0, NULL))
+         && (self->excluded == NULL || !g_regex_match (self->excluded, text, 0, NULL));
+}
+
+void
+ladle_name_filter_clear (LadleNameFilter *self)
+{
+  g_clear_pointer (&self->included, g_regex_unref);
+  g_clear_pointer (&self->excluded, g_regex_unref);
 }
 
 /* The end of a path sorts last, so a folder comes after what it holds. */
@@ -154,9 +194,9 @@ ladle_file_find (const char *folder, const char *pattern, LadleFindFlags flags,
 {
   g_autoptr (GPtrArray) found = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GRegex) regex = NULL;
+  g_auto (LadleNameFilter) filter = { 0 };
 
-  if (!compile (pattern, &regex, error))
+  if (!ladle_name_filter_init (&filter, pattern, NULL, error))
     return NULL;
   g_ptr_array_add (folders, g_strdup (folder));
   for (guint i = 0; i < folders->len; i++)
@@ -175,7 +215,7 @@ ladle_file_find (const char *folder, const char *pattern, LadleFindFlags flags,
           if (is_folder && (flags & LADLE_FIND_DEEP))
             g_ptr_array_add (folders, g_strdup (path));
           if (is_folder ? (flags & LADLE_FIND_FOLDERS) != 0
-                        : regex == NULL || has_name (path, regex))
+                        : ladle_name_filter_accepts (&filter, name))
             g_ptr_array_add (found, g_steal_pointer (&path));
         }
     }
@@ -203,19 +243,17 @@ GPtrArray *
 ladle_entry_choose_result_files (LadleEntry *self, GError **error)
 {
   g_auto (GStrv) paths = ladle_job_result_list_files (self->result);
-  g_autoptr (GRegex) included = NULL;
-  g_autoptr (GRegex) excluded = NULL;
+  g_auto (LadleNameFilter) filter = { 0 };
   GPtrArray *chosen;
 
   if (ladle_settings_get_boolean (self->settings, "specify_wildcard")
-      && (!compile (ladle_settings_get_string (self->settings, "wildcard"), &included, error)
-          || !compile (ladle_settings_get_string (self->settings, "wildcardexclude"), &excluded,
-                       error)))
+      && !ladle_name_filter_init (&filter, ladle_settings_get_string (self->settings, "wildcard"),
+                                  ladle_settings_get_string (self->settings, "wildcardexclude"),
+                                  error))
     return NULL;
   chosen = g_ptr_array_new_with_free_func (g_free);
   for (guint i = 0; paths[i] != NULL; i++)
-    if ((included == NULL || has_name (paths[i], included))
-        && (excluded == NULL || !has_name (paths[i], excluded)))
+    if (ladle_name_filter_accepts (&filter, strrchr (paths[i], '/') + 1))
       g_ptr_array_add (chosen, g_strdup (paths[i]));
   return chosen;
 }

@@ -28,6 +28,27 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_file_transfer (const char *from, const 
                                                         gboolean moves, GCancellable *cancellable,
                                                         GError **error);
 
+/* A new name beside @path, to write to until the file is whole. */
+char *ladle_path_make_partial (const char *path);
+/* If a file is at @path, puts @separator and the time before its extension. */
+void ladle_path_make_unique (char **path, const char *separator);
+
+/* Zeroed, it accepts all. */
+typedef struct
+{
+  GRegex *included;
+  GRegex *excluded;
+} LadleNameFilter;
+
+/* Either pattern may be NULL or empty. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_name_filter_init (LadleNameFilter *self,
+                                                           const char *included,
+                                                           const char *excluded, GError **error);
+gboolean ladle_name_filter_accepts (const LadleNameFilter *self, const char *name);
+void ladle_name_filter_clear (LadleNameFilter *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LadleNameFilter, ladle_name_filter_clear)
+
 typedef enum
 {
   LADLE_FIND_DEEP = 1 << 0,

@@ -1,4 +1,5 @@
 entry_sources += files(
+  'archives.c',
   'calling.c',
   'chores.c',
   'files.c',

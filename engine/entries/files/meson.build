@@ -10,6 +10,8 @@ entry_sources += files(
   'forget-result-files.c',
   'move-files.c',
   'process-result-files.c',
+  'unzip.c',
   'wait-for-file.c',
   'write-to-file.c',
+  'zip.c',
 )

@@ -1,4 +1,5 @@
 entry_sources += files(
+  'javascript.c',
   'shell.c',
   'sql.c',
 )

@@ -6,6 +6,7 @@ engine_sources += files(
   'csv.c',
   'dimension.c',
   'duplicates.c',
+  'executor.c',
   'existence.c',
   'faults.c',
   'file-name.c',

@@ -7,6 +7,8 @@ step_sources += files(
   'detect-last-row.c',
   'dummy.c',
   'filter-rows.c',
+  'job-executor.c',
   'prioritize-streams.c',
   'switch-case.c',
+  'trans-executor.c',
 )

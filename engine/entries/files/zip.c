@@ -1,0 +1,261 @@
+#include <glib/gstdio.h>
+
+#include "entries/common/archives.h"
+#include "value/regex.h"
+
+enum
+{
+  NEW_NAME,
+  APPEND,
+  DO_NOTHING,
+  FAIL
+};
+enum
+{
+  SOURCE,
+  INCLUDED,
+  EXCLUDED,
+  TARGET,
+  N_PARTS
+};
+
+static const LadleChoice rates[] = { { "0", N_ ("None") },
+                                     { "1", N_ ("Default") },
+                                     { "2", N_ ("Smallest") },
+                                     { "3", N_ ("Fastest") },
+                                     { 0 } };
+static const char *const rate_options[] = { "compression=store", "compression=deflate",
+                                            "compression-level=9", "compression-level=1" };
+static const LadleChoice remedies[] = { { "0", N_ ("Use a unique name") },
+                                        { "1", N_ ("Append") },
+                                        { "2", N_ ("Do nothing") },
+                                        { "3", N_ ("Fail") },
+                                        { 0 } };
+
+static const LadleOption options[] = {
+  { "isfromprevious", LADLE_OPTION_BOOLEAN, N_ ("Take the files from the result rows") },
+  { "stored_source_path_depth", LADLE_OPTION_INTEGER, N_ ("Parts of a file’s path to keep"),
+    N_ ("With 0, all of them."), LADLE_OPTION_VARIABLES, "1", .when = "isfromprevious" },
+  { "sourcedirectory", LADLE_OPTION_FOLDER, N_ ("File or folder"),
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED, .when = "!isfromprevious" },
+  { "wildcard", LADLE_OPTION_TEXT, N_ ("Names to include"), .flags = LADLE_OPTION_VARIABLES,
+    .when = "!isfromprevious" },
+  { "wildcardexclude", LADLE_OPTION_TEXT, N_ ("Names to exclude"), .flags = LADLE_OPTION_VARIABLES,
+    .when = "!isfromprevious" },
+  { "include_subfolders", LADLE_OPTION_BOOLEAN, N_ ("Include subfolders"),
+    N_ ("The patterns then match whole paths."), .initial = "Y" },
+  { "zipfilename", LADLE_OPTION_OUTPUT_FILE, N_ ("Zip file"),
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED, .when = "!isfromprevious" },
+  LADLE_KEPT ("createparentfolder", "N"),
+  { "compressionrate", LADLE_OPTION_CHOICE, N_ ("Compression"), .choices = rates, .initial = "1",
+    .missing = "1" },
+  { "ifzipfileexists", LADLE_OPTION_CHOICE, N_ ("If the file exists"), .choices = remedies,
+    .initial = "2" },
+  { "afterzip", LADLE_OPTION_CHOICE, N_ ("Afterwards"), .choices = ladle_afterwards_choices,
+    .initial = "0" },
+  { "movetodirectory", LADLE_OPTION_FOLDER, N_ ("Move to"),
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED, .when = "afterzip=2" },
+  { "createMoveToDirectory", LADLE_OPTION_BOOLEAN, N_ ("Create it"), .when = "afterzip=2" },
+  { "addfiletoresult", LADLE_OPTION_BOOLEAN, N_ ("Add the file to the result") },
+  LADLE_PAGE (N_ ("Names")),
+  LADLE_TIME_OPTIONS ("adddate", "addtime", "SpecifyFormat", "date_time_format"),
+  { 0 },
+};
+
+static GPtrArray *
+find_files (LadleEntry *entry, const char *source, const char *target, GStrv task, GError **error)
+{
+  g_autoptr (GPtrArray) paths = ladle_entry_find_masked (entry, source, NULL, error);
+  g_auto (LadleNameFilter) filter = { 0 };
+
+  if (paths == NULL
+      || (ladle_file_is_folder (source)
+          && !ladle_name_filter_init (&filter, task[INCLUDED], task[EXCLUDED], error)))
+    return NULL;
+  for (guint i = paths->len; i-- > 0;)
+    {
+      const char *path = paths->pdata[i];
+
+      if (strcmp (path, target) == 0 || ladle_file_is_folder (path)
+          || !ladle_name_filter_accepts (
+              &filter, ladle_settings_get_boolean (entry->settings, "include_subfolders")
+                           ? path
+                           : strrchr (path, '/') + 1))
+        g_ptr_array_remove_index (paths, i);
+    }
+  if (paths->len > 0)
+    return g_steal_pointer (&paths);
+  g_set_error (error, LADLE_ERROR, LADLE_ERROR_FAILED, _ ("There is nothing to zip in “%s”"),
+               source);
+  return NULL;
+}
+
+static const char *
+get_member_name (LadleEntry *entry, const char *source, const char *path)
+{
+  gint64 depth = ladle_settings_get_boolean (entry->settings, "isfromprevious")
+                     ? ladle_settings_get_integer (entry->settings, "stored_source_path_depth", 1)
+                     : 1;
+  const char *start = path + strlen (path);
+
+  if (strcmp (source, path) != 0)
+    return path + strlen (source) + !g_str_has_suffix (source, "/");
+  while (start > path && (*--start != '/' || --depth != 0))
+    continue;
+  return start + 1;
+}
+
+typedef struct
+{
+  LadleEntry *entry;
+  const char *path;
+  LadleArchive *archive;
+  GHashTable *names;
+} Zip;
+
+/* Adds the member that @from is at. */
+static gboolean
+add_member (Zip *self, LadleArchive *from, LadleArchiveMember *member, GError **error)
+{
+  const char *name = archive_entry_pathname (member);
+  char bytes[16384];
+  la_ssize_t length;
+
+  if (name != NULL && !g_hash_table_add (self->names, g_strdup (name)))
+    return ladle_fail (error, LADLE_ERROR_FAILED, _ ("“%s” has “%s” already"), self->path, name);
+  if (archive_write_header (self->archive, member) < ARCHIVE_WARN)
+    return ladle_archive_fail (self->archive, self->path, error);
+  while ((length = archive_read_data (from, bytes, sizeof bytes)) > 0)
+    {
+      if (g_cancellable_set_error_if_cancelled (self->entry->cancellable, error))
+        return FALSE;
+      if (archive_write_data (self->archive, bytes, length) != length)
+        return ladle_archive_fail (self->archive, self->path, error);
+    }
+  return length == 0 || ladle_archive_fail (from, self->path, error);
+}
+
+static gboolean
+add_old_members (Zip *self, GError **error)
+{
+  g_autoptr (LadleArchive) old = ladle_archive_open (self->path, error);
+  LadleArchiveMember *member;
+  int status = ARCHIVE_OK;
+
+  while (old != NULL && (status = archive_read_next_header (old, &member)) == ARCHIVE_OK)
+    if (!add_member (self, old, member, error))
+      return FALSE;
+  return old != NULL && (status == ARCHIVE_EOF || ladle_archive_fail (old, self->path, error));
+}
+
+static gboolean
+add_file (Zip *self, const char *path, const char *name, GError **error)
+{
+  g_autoptr (LadleArchive) disk = archive_read_disk_new ();
+  g_autoptr (LadleArchiveMember) member = archive_entry_new ();
+
+  archive_read_disk_set_symlink_logical (disk);
+  if (archive_read_disk_open (disk, path) != ARCHIVE_OK
+      || archive_read_next_header2 (disk, member) != ARCHIVE_OK)
+    return ladle_archive_fail (disk, path, error);
+  archive_entry_set_pathname (member, name);
+  return add_member (self, disk, member, error);
+}
+
+/* It writes @partial, so that @target is replaced only by a whole archive. */
+static gboolean
+write_archive (LadleEntry *entry, const char *source, const GPtrArray *paths, const char *target,
+               const char *partial, GError **error)
+{
+  g_autoptr (LadleArchive) archive = archive_write_new ();
+  g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  Zip self = { entry, target, archive, names };
+
+  archive_write_set_format_zip (archive);
+  archive_write_set_options (archive, "zip:hdrcharset=UTF-8");
+  archive_write_set_options (
+      archive, rate_options[ladle_settings_get_choice (entry->settings, "compressionrate")]);
+  if (archive_write_open_filename (archive, partial) != ARCHIVE_OK)
+    return ladle_archive_fail (archive, target, error);
+  if (ladle_file_exists (target) && !add_old_members (&self, error))
+    return FALSE;
+  for (guint i = 0; i < paths->len; i++)
+    if (!add_file (&self, paths->pdata[i], get_member_name (entry, source, paths->pdata[i]), error))
+      return FALSE;
+  return (archive_write_close (archive) == ARCHIVE_OK
+          || ladle_archive_fail (archive, target, error))
+         && (g_rename (partial, target) == 0 || ladle_file_fail (target, error));
+}
+
+static gboolean
+pack (LadleEntry *entry, GStrv task, const char *source, const char *target, GError **error)
+{
+  g_autoptr (GPtrArray) paths = find_files (entry, source, target, task, error);
+  g_autofree char *partial = ladle_path_make_partial (target);
+
+  if (paths == NULL || !ladle_file_make_parent (target, error)
+      || !write_archive (entry, source, paths, target, partial, error))
+    {
+      g_unlink (partial);
+      return FALSE;
+    }
+  for (guint i = 0; i < paths->len; i++)
+    if (!ladle_entry_put_away (entry, "afterzip", "createMoveToDirectory", paths->pdata[i], error))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+do_task (LadleEntry *entry, GStrv task, GError **error)
+{
+  guint remedy = ladle_settings_get_choice (entry->settings, "ifzipfileexists");
+  g_autofree char *source = ladle_location_dup_full_path (task[SOURCE], error);
+  g_autofree char *plain = source != NULL ? ladle_location_dup_full_path (task[TARGET], error)
+                                          : NULL;
+  g_autofree char *target = plain == NULL
+                                    || ladle_settings_get_boolean (entry->settings,
+                                                                   "isfromprevious")
+                                ? g_strdup (plain)
+                                : ladle_path_stamp_at (plain, entry->settings, "adddate", NULL,
+                                                       g_get_real_time () / 1000, TRUE, error);
+
+  if (target == NULL)
+    return FALSE;
+  if (!ladle_file_exists (source))
+    return ladle_fail (error, LADLE_ERROR_FAILED, _ ("“%s” does not exist"), source);
+  if (remedy == FAIL && ladle_file_exists (target))
+    return ladle_fail (error, LADLE_ERROR_FAILED, _ ("“%s” exists already"), target);
+  if (remedy == NEW_NAME)
+    ladle_path_make_unique (&target, "_");
+  if ((remedy != DO_NOTHING || !ladle_file_exists (target))
+      && !pack (entry, task, source, target, error))
+    return FALSE;
+  if (ladle_settings_get_boolean (entry->settings, "addfiletoresult"))
+    ladle_entry_add_file (entry, target, LADLE_FILE_GENERAL);
+  return TRUE;
+}
+
+static gboolean
+execute (LadleEntry *entry, GError **error)
+{
+  static const char *const keys[N_PARTS + 1] = { "sourcedirectory", "wildcard", "wildcardexclude",
+                                                 "zipfilename" };
+  g_autoptr (GPtrArray) tasks = ladle_entry_list_own_tasks (entry, "isfromprevious", keys);
+
+  if (!ladle_entry_put_away (entry, "afterzip", "createMoveToDirectory", NULL, error))
+    return FALSE;
+  for (guint i = 0; i < tasks->len; i++)
+    if (!do_task (entry, tasks->pdata[i], error))
+      return FALSE;
+  return ladle_entry_decide (entry, TRUE);
+}
+
+const LadleDescriptor ladle_entry_zip = {
+  .id = "ZIP_FILE",
+  .name = N_ ("Zip file"),
+  .chinese_name = "Zip 压缩文件",
+  .summary = N_ ("Puts a file, or those of a folder, into a zip file."),
+  .category = LADLE_CATEGORY_FILES,
+  .options = options,
+  .execute = execute,
+};
