@@ -18,7 +18,7 @@ foreach name : ['debugger', 'examples', 'flow', 'postgresql', 'preview']
       env: test_environment + {'LADLE_BATCH_ROWS': rows},
       is_parallel: name in ['debugger', 'flow'],
       protocol: 'tap',
-      suite: 'engine',
+      suite: rows in ['1', '2048'] ? ['engine', 'sizes'] : 'engine',
       timeout: 300,
     )
   endforeach

@@ -5,6 +5,8 @@
 #include "ui/dialogs/dialogs.h"
 
 #define EXIT_SKIPPED 77
+/* Drawing is slow, so it takes one file in this many unless it is run with "-m thorough". */
+#define STRIDE 6
 
 static void
 test_file (gconstpointer path)
@@ -27,12 +29,23 @@ test_file (gconstpointer path)
     }
 }
 
+static void
+test_sampled_file (gconstpointer path)
+{
+  static guint n_files;
+
+  if (g_test_thorough () || n_files++ % STRIDE == 0)
+    test_file (path);
+  else
+    g_test_skip ("Not in the sample");
+}
+
 int
 main (int argc, char **argv)
 {
   if (!test_init_widgets (&argc, &argv))
     return EXIT_SKIPPED;
-  test_add_corpus (".ktr", test_file);
-  test_add_corpus (".kjb", test_file);
+  test_add_corpus (".ktr", test_sampled_file);
+  test_add_corpus (".kjb", test_sampled_file);
   return test_run_corpus ();
 }

@@ -78,9 +78,11 @@ class WindowTest(unittest.TestCase):
             self.process = subprocess.Popen(
                 [PROGRAM, *arguments], cwd=self.folder, env=environment, stderr=errors
             )
-        self.find("Main Menu")
         pid = self.process.pid
         wait_for(lambda: int(xdotool("getactivewindow", "getwindowpid")) == pid, "focus")
+        # Widgets come and go while the first page is built, so they are read only after that.
+        time.sleep(0.6)
+        self.find("Main Menu")
 
     def open_sample(self):
         self.start(self.file)
