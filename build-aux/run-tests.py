@@ -15,16 +15,11 @@ FINISHED_CASES = [
     *FINISHED_GROUPS,
     *(f"beyond/{group}-*" for group in [*FINISHED_GROUPS, "cli"]),
     "cli",
-    "beyond/jobs-[!l]*",
-    "jobs/[!ms]*",
-    "jobs/move-files",
-    "jobs/s[!i]*",
-    "jobs/simple-eval-*",
     "scenarios/[!f]*",
     "scenarios/full-extract-truncate",
 ]
-# It is slow, and has no rows, so it runs with one size of batch.
-LONG_CASE = "beyond/jobs-long-loop"
+# These are slow and have few rows, so they run with one size of batch.
+JOB_CASES = ["beyond/jobs-*", "jobs/[!ms]*", "jobs/move-files", "jobs/s[!i]*", "jobs/simple-eval-*"]
 
 
 def run_meson_tests() -> Counter[str]:
@@ -43,7 +38,7 @@ def run_meson_tests() -> Counter[str]:
 def run_conformance(batch_rows: str) -> Counter[str]:
     command = [str(SHARED / "conformance/run"), "--pan", "_build/app/ladle-pan", "--jobs", "2"]
     command += ["--kitchen", "_build/app/ladle-kitchen"]
-    command += [LONG_CASE] if batch_rows == "2048" else []
+    command += JOB_CASES if batch_rows == "2048" else []
     environment = {**os.environ, "LADLE_BATCH_ROWS": batch_rows}
     output = subprocess.run(
         command + FINISHED_CASES, env=environment, stdout=subprocess.PIPE, text=True, check=False
