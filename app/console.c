@@ -22,9 +22,9 @@ typedef struct
 {
   LadleRun *run;
   gint64 start_time;
-  gboolean interrupted;
-  gboolean ended;
-  LadleRunOutcome outcome;
+  GCancellable *cancellable;
+  int (*work) (gpointer data);
+  gpointer data;
 } Watch;
 
 static void
@@ -96,28 +96,30 @@ on_signal (gpointer user_data)
 {
   Watch *watch = user_data;
 
-  watch->interrupted = TRUE;
-  ladle_run_stop (watch->run);
+  g_cancellable_cancel (watch->cancellable);
+  if (watch->run != NULL)
+    ladle_run_stop (watch->run);
   return G_SOURCE_CONTINUE;
 }
 
 static void
-on_ended (GObject *source, GAsyncResult *result, gpointer user_data)
+work_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
-  Watch *watch = user_data;
+  const Watch *watch = data;
 
-  watch->outcome = ladle_run_execute_finish (result);
-  watch->ended = TRUE;
+  g_task_return_int (task, watch->work (watch->data));
 }
 
-LadleRunOutcome
-ladle_console_execute (LadleRun *run, LadleLog *log, const char *subject, gboolean *interrupted)
+int
+ladle_console_execute (int (*work) (gpointer data), gpointer data, LadleRun *run,
+                       GCancellable *cancellable, LadleLog *log, const char *subject)
 {
-  Watch watch = { run, g_get_monotonic_time () };
+  Watch watch = { run, g_get_monotonic_time (), cancellable, work, data };
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, NULL, NULL);
   guint sources[] = {
     g_unix_signal_add (SIGINT, on_signal, &watch),
     g_unix_signal_add (SIGTERM, on_signal, &watch),
-    isatty (STDOUT_FILENO) && isatty (STDERR_FILENO)
+    run != NULL && isatty (STDOUT_FILENO) && isatty (STDERR_FILENO)
         ? g_timeout_add (PROGRESS_INTERVAL_MS, on_tick, &watch)
         : 0,
   };
@@ -125,12 +127,14 @@ ladle_console_execute (LadleRun *run, LadleLog *log, const char *subject, gboole
   /* A reader of the log that goes away must not end the run half way. */
   signal (SIGPIPE, SIG_IGN);
   ladle_log_write (log, LADLE_LOG_MINIMAL, subject, "%s", _ ("Start of run."));
-  ladle_run_execute_async (run, on_ended, &watch);
-  while (!watch.ended)
+  g_task_set_task_data (task, &watch, NULL);
+  g_task_run_in_thread (task, work_in_thread);
+  while (!g_task_get_completed (task))
     g_main_context_iteration (NULL, TRUE);
   for (guint i = 0; i < G_N_ELEMENTS (sources); i++)
     g_clear_handle_id (&sources[i], g_source_remove);
   show_progress (NULL);
-  *interrupted = watch.interrupted;
-  return watch.outcome;
+  ladle_log_write (log, LADLE_LOG_MINIMAL, subject, _ ("Processing ended after %.2f seconds."),
+                   (double) (g_get_monotonic_time () - watch.start_time) / G_USEC_PER_SEC);
+  return (int) g_task_propagate_int (task, NULL);
 }

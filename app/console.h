@@ -9,7 +9,7 @@ LadleLog *ladle_console_log_new (LadleLogLevel level, gboolean spares_output);
 /* From now on, the log is appended to @path too. */
 gboolean ladle_console_open_file (const char *path, GError **error);
 
-/* Executes @run. SIGINT and SIGTERM stop it, and set @interrupted. On a terminal, a line shows
- * its progress. */
-LadleRunOutcome ladle_console_execute (LadleRun *run, LadleLog *log, const char *subject,
-                                       gboolean *interrupted);
+/* Returns what @work gives. SIGINT and SIGTERM cancel @cancellable. If the work is a @run, they
+ * stop that, and on a terminal a line shows its progress. */
+int ladle_console_execute (int (*work) (gpointer data), gpointer data, LadleRun *run,
+                           GCancellable *cancellable, LadleLog *log, const char *subject);

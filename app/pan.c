@@ -14,47 +14,20 @@
 
 static const LadleFlag flags[] = {
   { "file", "FILE", N_ ("The transformation to run") },
-  { "param", "NAME=VALUE", N_ ("Sets a parameter that the file declares") },
-  { "level", "LEVEL", "Nothing, Error, Minimal, Basic, Detailed, Debug, Rowlevel" },
-  { "logfile", "FILE", N_ ("Appends the log to this file too") },
-  { "initialDir", "FOLDER", N_ ("Where a relative -file starts") },
-  { "check", NULL, N_ ("Lists the problems of a transformation or job, and runs nothing") },
-  { "listparam", NULL, N_ ("Lists the parameters, and runs nothing") },
+  { "trans", "NAME", N_ ("Or its name in the repository") },
+  LADLE_COMMON_FLAGS,
+  { "listtrans", NULL, N_ ("Lists the transformations in -dir") },
   { "preview", "STEP", N_ ("Prints the step’s first rows as CSV, and changes nothing") },
   { "rows", "N", N_ ("How many rows -preview prints; 100 if it is not given") },
   { "report", "FILE", N_ ("Writes the final counters to this file as JSON") },
   { "metrics", NULL, N_ ("Logs how long each step took") },
-  { "version", NULL, N_ ("Shows the version") },
-  { "help", NULL, N_ ("Shows this text") },
-  { "log", "FILE" },
-  { "norep" },
   { "safemode" },
-  { "maxloglines", "N" },
-  { "maxlogtimeout", "N" },
-  { "uuid", "ID" },
-  { "rep", "NAME" },
-  { "user", "NAME" },
-  { "pass", "PASSWORD" },
-  { "trustuser", "NAME" },
-  { "dir", "FOLDER" },
-  { "trans", "NAME" },
-  { "listdir" },
-  { "listtrans" },
-  { "listrep" },
   { "exprep" },
   { "jarfile", "FILE" },
-  { "zip", "DATA" },
   { "stepname", "NAME" },
   { "copynum", "N" },
   { 0 },
 };
-
-static LadleStatus
-fail (LadleLog *log, LadleStatus status, const char *message)
-{
-  ladle_log_write (log, LADLE_LOG_ERROR, SUBJECT, "%s", message);
-  return status;
-}
 
 static void
 log_times (LadleRun *run, LadleLog *log)
@@ -84,11 +57,11 @@ preview (LadleGraph *graph, LadleVariables *variables, const LadleCommandLine *l
   guint64 n_rows = PREVIEW_ROWS;
 
   if (step == NULL)
-    return fail (log, STATUS_BAD_OPTION, _ ("No step is named; use -preview=STEP"));
+    return ladle_program_fail (log, STATUS_BAD_OPTION, _ ("No step is named; use -preview=STEP"));
   if (rows != NULL && !g_ascii_string_to_unsigned (rows, 10, 1, G_MAXINT, &n_rows, &error))
     {
       g_prefix_error_literal (&error, "-rows: ");
-      return fail (log, STATUS_BAD_OPTION, error->message);
+      return ladle_program_fail (log, STATUS_BAD_OPTION, error->message);
     }
   if (unfilled != NULL)
     ladle_log_write (log, LADLE_LOG_MINIMAL, SUBJECT, "%s", unfilled);
@@ -98,10 +71,16 @@ preview (LadleGraph *graph, LadleVariables *variables, const LadleCommandLine *l
                               .arguments = (const char *const *) line->arguments->pdata },
       NULL);
   if (result->rows != NULL && !ladle_print_rows (result->rows, &error))
-    return fail (log, STATUS_ERRORS, error->message);
-  return result->problem != NULL ? fail (
+    return ladle_program_fail (log, STATUS_ERRORS, error->message);
+  return result->problem != NULL ? ladle_program_fail (
              log, result->was_refused ? STATUS_CANNOT_START : STATUS_ERRORS, result->problem)
                                  : STATUS_SUCCESS;
+}
+
+static int
+execute_run (gpointer run)
+{
+  return ladle_run_execute (run);
 }
 
 static int
@@ -114,24 +93,23 @@ execute (LadleGraph *graph, LadleVariables *variables, const LadleCommandLine *l
   g_autoptr (GError) error = NULL;
   gint64 status = STATUS_ERRORS;
   LadleRunOutcome outcome;
-  gboolean interrupted;
+  g_autoptr (GCancellable) interruption = g_cancellable_new ();
 
   ladle_run_set_arguments (run, (const char *const *) line->arguments->pdata);
-  outcome = ladle_console_execute (run, log, SUBJECT, &interrupted);
+
+  outcome = ladle_console_execute (execute_run, run, run, interruption, log, SUBJECT);
   if (ladle_command_line_has (line, "metrics"))
     log_times (run, log);
-  ladle_log_write (log, LADLE_LOG_MINIMAL, SUBJECT, _ ("Processing ended after %.2f seconds."),
-                   (double) (g_get_monotonic_time () - start_time) / G_USEC_PER_SEC);
 
   if (report != NULL
       && !ladle_write_report (report, run, outcome, g_get_monotonic_time () - start_time, &error))
     {
-      fail (log, STATUS_UNEXPECTED, error->message);
+      ladle_program_fail (log, STATUS_UNEXPECTED, error->message);
       if (outcome == LADLE_RUN_SUCCEEDED)
         return STATUS_UNEXPECTED;
     }
-  if (interrupted && outcome == LADLE_RUN_STOPPED)
-    return fail (log, STATUS_ERRORS, _ ("A signal stopped the run"));
+  if (g_cancellable_is_cancelled (interruption) && outcome == LADLE_RUN_STOPPED)
+    return ladle_program_fail (log, STATUS_ERRORS, _ ("A signal stopped the run"));
   if (outcome != LADLE_RUN_FAILED)
     return outcome == LADLE_RUN_REFUSED ? STATUS_CANNOT_START : STATUS_SUCCESS;
   if (chosen_code != NULL
@@ -141,28 +119,18 @@ execute (LadleGraph *graph, LadleVariables *variables, const LadleCommandLine *l
 }
 
 static int
-use_file (const LadleCommandLine *line, LadleLog *log)
+use_file (const LadleInvocation *invocation)
 {
-  g_autoptr (GError) error = NULL;
-  g_autoptr (LadleVariables) environment = ladle_variables_load_environment (&error);
-  g_autoptr (LadleDocument) document = environment != NULL ? ladle_program_load (line, &error)
-                                                           : NULL;
-  g_autoptr (LadleVariables) variables = NULL;
-  g_autoptr (LadleGraph) graph = NULL;
-  gboolean checks = ladle_command_line_has (line, "check");
+  const LadleCommandLine *line = invocation->line;
+  LadleGraph *graph = invocation->graph;
+  LadleVariables *variables = invocation->variables;
+  LadleLog *log = invocation->log;
 
-  if (document == NULL)
-    return fail (log,
-                 checks                ? STATUS_NOT_LOADED
-                 : environment != NULL ? STATUS_ERRORS
-                                       : STATUS_UNEXPECTED,
-                 error->message);
-  graph = ladle_graph_new (document);
-  variables = ladle_variables_new_for_document (environment, document, line->parameters);
-  if (checks)
+  if (ladle_command_line_has (line, "check"))
     return ladle_program_check (graph, variables);
-  if (ladle_document_get_kind (document) == LADLE_DOCUMENT_JOB)
-    return fail (log, STATUS_ERRORS, _ ("This file is a job; run it with ladle-kitchen"));
+  if (ladle_graph_is_job (graph))
+    return ladle_program_fail (log, STATUS_ERRORS,
+                               _ ("This file is a job; run it with ladle-kitchen"));
   if (g_hash_table_contains (line->values, "preview"))
     return preview (graph, variables, line, log);
   return ladle_command_line_has (line, "listparam")
@@ -173,9 +141,15 @@ use_file (const LadleCommandLine *line, LadleLog *log)
 int
 main (int argc, char **argv)
 {
-  static const char *const unsupported[] = { "rep",    "listdir", "listtrans", "listrep",
-                                             "exprep", "jarfile", "zip",       NULL };
-  static const LadleProgram pan = { "ladle-pan", SUBJECT, flags, unsupported, FALSE, use_file };
+  static const char *const unsupported[] = { "exprep", "jarfile", "zip", NULL };
+  static const LadleProgram pan = { "ladle-pan",
+                                    SUBJECT,
+                                    LADLE_DOCUMENT_TRANSFORMATION,
+                                    flags,
+                                    unsupported,
+                                    .not_loaded = STATUS_ERRORS,
+                                    .listed = STATUS_SUCCESS,
+                                    .use_file = use_file };
 
   return ladle_program_main (&pan, argc, argv);
 }

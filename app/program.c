@@ -6,29 +6,16 @@
 #include "console.h"
 #include "document/check.h"
 #include "program.h"
+#include "repository.h"
 #include "run/process.h"
 
-static LadleStatus
-fail (const LadleProgram *self, LadleLog *log, LadleStatus status, const char *message)
+static const char *subject;
+
+LadleStatus
+ladle_program_fail (LadleLog *log, LadleStatus status, const char *message)
 {
-  ladle_log_write (log, LADLE_LOG_ERROR, self->subject, "%s", message);
+  ladle_log_write (log, LADLE_LOG_ERROR, subject, "%s", message);
   return status;
-}
-
-LadleDocument *
-ladle_program_load (const LadleCommandLine *line, GError **error)
-{
-  g_autofree char *path = ladle_location_to_path (ladle_command_line_get (line, "file"), error);
-  const char *folder = ladle_command_line_get (line, "initialDir");
-  g_autofree char *full = NULL;
-  g_autoptr (GFile) file = NULL;
-
-  if (path == NULL)
-    return NULL;
-  full = folder != NULL && !g_path_is_absolute (path) ? g_build_filename (folder, path, NULL)
-                                                      : g_strdup (path);
-  file = g_vfs_get_file_for_path (g_vfs_get_local (), full);
-  return ladle_document_load (file, NULL, error);
 }
 
 LadleStatus
@@ -52,11 +39,7 @@ ladle_program_check (LadleGraph *graph, LadleVariables *variables)
 LadleStatus
 ladle_program_list_parameters (const LadleGraph *graph, const LadleCommandLine *line)
 {
-  g_autoptr (GPtrArray) parameters = ladle_element_find_all (
-      ladle_document_get_root (graph->document),
-      ladle_document_get_kind (graph->document) == LADLE_DOCUMENT_JOB
-          ? "parameters/parameter"
-          : "info/parameters/parameter");
+  g_autoptr (GPtrArray) parameters = ladle_document_list_parameters (graph->document);
 
   for (guint i = 0; i < parameters->len; i++)
     {
@@ -76,11 +59,75 @@ ladle_program_list_parameters (const LadleGraph *graph, const LadleCommandLine *
 static const char *
 find_unsupported_option (const LadleCommandLine *line, const char *const *names)
 {
-  /* With a file, Kettle connects to the repository only for what the file refers to. */
-  for (guint i = ladle_command_line_get (line, "file") != NULL; names[i] != NULL; i++)
+  for (guint i = 0; names[i] != NULL; i++)
     if (ladle_command_line_get (line, names[i]) != NULL)
       return names[i];
   return NULL;
+}
+
+static char *
+dup_file_path (const LadleCommandLine *line, GError **error)
+{
+  g_autofree char *path = ladle_location_to_path (ladle_command_line_get (line, "file"), error);
+  const char *folder = ladle_command_line_get (line, "initialDir");
+
+  return path != NULL && folder != NULL && !g_path_is_absolute (path)
+             ? g_build_filename (folder, path, NULL)
+             : g_steal_pointer (&path);
+}
+
+/* Takes over @found, a path which is NULL for that of -file. */
+static int
+use_file (const LadleProgram *self, LadleInvocation *invocation, char *found)
+{
+  const LadleCommandLine *line = invocation->line;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *path = found != NULL ? found : dup_file_path (line, &error);
+  g_autoptr (GFile) file = path != NULL ? g_vfs_get_file_for_path (g_vfs_get_local (), path) : NULL;
+  g_autoptr (LadleDocument) document = file != NULL ? ladle_document_load (file, NULL, &error)
+                                                    : NULL;
+  g_autoptr (LadleVariables) variables = NULL;
+  g_autoptr (LadleGraph) graph = NULL;
+
+  if (document == NULL)
+    return ladle_program_fail (invocation->log,
+                               ladle_command_line_has (line, "check") ? STATUS_NOT_LOADED
+                                                                      : self->not_loaded,
+                               error->message);
+  invocation->graph = graph = ladle_graph_new (document);
+  invocation->variables = variables = ladle_variables_new_for_document (invocation->environment,
+                                                                        document, line->parameters);
+  return self->use_file (invocation);
+}
+
+static int
+choose_work (const LadleProgram *self, const LadleCommandLine *line, LadleLog *log)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (LadleVariables) environment = ladle_variables_load_environment (&error);
+  gboolean has_file = ladle_command_line_get (line, "file") != NULL;
+  char *found;
+
+  if (environment == NULL)
+    return ladle_program_fail (
+        log, ladle_command_line_has (line, "check") ? STATUS_NOT_LOADED : STATUS_UNEXPECTED,
+        error->message);
+  if (!ladle_command_line_has (line, "listrep")
+      && !ladle_program_connect (line, environment, &error))
+    {
+      /* A file needs the repository only for what it calls. */
+      if (!has_file)
+        return ladle_program_fail (log, STATUS_NOT_LOADED, error->message);
+      ladle_log_write (log, LADLE_LOG_MINIMAL, subject, "%s", error->message);
+      g_clear_error (&error);
+    }
+  if (ladle_program_lists (self, line))
+    return (int) (ladle_program_list (self, line, environment, &error)
+                      ? self->listed
+                      : ladle_program_fail (log, STATUS_NOT_LOADED, error->message));
+  if ((found = ladle_program_find_in_repository (self, line, environment)) == NULL && !has_file)
+    return ladle_program_fail (log, STATUS_NOT_LOADED, _ ("No file is named; use -file=FILE"));
+  return use_file (self, &(LadleInvocation){ line, log, environment }, found);
 }
 
 static int
@@ -93,16 +140,14 @@ obey (const LadleProgram *self, const LadleCommandLine *line, LadleLog *log)
   g_autofree char *log_path = log_file != NULL ? ladle_location_to_path (log_file, &error) : NULL;
 
   if (error != NULL || (log_path != NULL && !ladle_console_open_file (log_path, &error)))
-    return fail (self, log, STATUS_UNEXPECTED, error->message);
+    return ladle_program_fail (log, STATUS_UNEXPECTED, error->message);
   if (unsupported != NULL)
     {
       ladle_log_write (log, LADLE_LOG_ERROR, self->subject, _ ("The option %s is unsupported"),
                        unsupported);
       return STATUS_NOT_LOADED;
     }
-  if (ladle_command_line_get (line, "file") == NULL)
-    return fail (self, log, STATUS_NOT_LOADED, _ ("No file is named; use -file=FILE"));
-  return self->use_file (line, log);
+  return choose_work (self, line, log);
 }
 
 int
@@ -116,12 +161,13 @@ ladle_program_main (const LadleProgram *self, int argc, char **argv)
 
   ladle_process_init ();
   g_set_prgname (self->name);
+  subject = self->subject;
   ladle_command_line_parse (&line, self->flags, argv, &error);
   level = ladle_command_line_get (&line, "level");
   log = ladle_console_log_new (ladle_log_level_from_name (level != NULL ? level : "Basic"),
                                ladle_command_line_get (&line, "preview") != NULL);
   if (error != NULL)
-    fail (self, log, STATUS_BAD_OPTION, error->message);
+    ladle_program_fail (log, STATUS_BAD_OPTION, error->message);
   if (error != NULL && !self->bears_bad_options)
     return STATUS_BAD_OPTION;
 

@@ -18,20 +18,52 @@ typedef enum
   STATUS_USAGE = 9,
 } LadleStatus;
 
+/* The file that the command line names. All of it is borrowed. */
+typedef struct
+{
+  const LadleCommandLine *line;
+  LadleLog *log;
+  LadleVariables *environment;
+  LadleGraph *graph;
+  LadleVariables *variables;
+} LadleInvocation;
+
 typedef struct
 {
   const char *name;
   const char *subject; /* of its log lines */
+  LadleDocumentKind kind;
   const LadleFlag *flags;
-  const char *const *unsupported; /* flags. The first counts only without -file */
+  const char *const *unsupported; /* flags */
   gboolean bears_bad_options;
-  /* Called once -file is known to be given. */
-  int (*use_file) (const LadleCommandLine *line, LadleLog *log);
+  LadleStatus not_loaded; /* where its file cannot be loaded for a run */
+  LadleStatus listed;     /* after a listing of a repository */
+  int (*use_file) (const LadleInvocation *invocation);
 } LadleProgram;
 
-int ladle_program_main (const LadleProgram *self, int argc, char **argv);
+/* clang-format off */
+#define LADLE_COMMON_FLAGS \
+  { "param", "NAME=VALUE", N_ ("Sets a parameter that the file declares") }, \
+  { "level", "LEVEL", "Nothing, Error, Minimal, Basic, Detailed, Debug, Rowlevel" }, \
+  { "logfile", "FILE", N_ ("Appends the log to this file too") }, \
+  { "initialDir", "FOLDER", N_ ("Where a relative -file starts") }, \
+  { "check", NULL, N_ ("Lists the problems of a transformation or job, and runs nothing") }, \
+  { "listparam", NULL, N_ ("Lists the parameters, and runs nothing") }, \
+  { "rep", "NAME", N_ ("A file repository of repositories.xml") }, \
+  { "dir", "FOLDER", N_ ("A folder in the repository") }, \
+  { "listrep", NULL, N_ ("Lists the repositories") }, \
+  { "listdir", NULL, N_ ("Lists the folders in -dir") }, \
+  { "version", NULL, N_ ("Shows the version") }, \
+  { "help", NULL, N_ ("Shows this text") }, \
+  { "log", "FILE" }, { "norep" }, { "maxloglines", "N" }, { "maxlogtimeout", "N" }, \
+  { "uuid", "ID" }, { "user", "NAME" }, { "pass", "PASSWORD" }, { "trustuser", "NAME" }, \
+  { "zip", "DATA" }
+/* clang-format on */
 
-LadleDocument *ladle_program_load (const LadleCommandLine *line, GError **error);
+int ladle_program_main (const LadleProgram *self, int argc, char **argv);
+/* Logs @message as the program's, and returns @status. */
+LadleStatus ladle_program_fail (LadleLog *log, LadleStatus status, const char *message);
+
 /* These two print what they find. */
 LadleStatus ladle_program_check (LadleGraph *graph, LadleVariables *variables);
 LadleStatus ladle_program_list_parameters (const LadleGraph *graph, const LadleCommandLine *line);

@@ -14,6 +14,7 @@ subdir('script')
 subdir('job')
 subdir('steps')
 subdir('entries')
+subdir('recipes')
 
 engine_sources += [step_sources, entry_sources]
 engine_sources += custom_target(

@@ -6,6 +6,7 @@ static const LadleDialect dialects[] = {
   {
       .family = LADLE_FAMILY_POSTGRESQL,
       .name = "PostgreSQL",
+      .lock_table = "LOCK TABLE $1 IN EXCLUSIVE MODE",
       .port = "5432",
       .reserved_words = postgresql_keywords,
       .quote = '"',
@@ -23,6 +24,7 @@ static const LadleDialect dialects[] = {
   {
       .family = LADLE_FAMILY_MYSQL,
       .name = "MySQL",
+      .lock_table = "LOCK TABLES $1 WRITE",
       .port = "3306",
       .reserved_words = mysql_keywords,
       .quote = '`',
@@ -40,6 +42,7 @@ static const LadleDialect dialects[] = {
   {
       .family = LADLE_FAMILY_SQLITE,
       .name = "SQLite",
+      .lock_table = "DELETE FROM $1 WHERE 1 = 0",
       .reserved_words = sqlite_keywords,
       .quote = '"',
       .has_auto_increment = TRUE,
@@ -53,6 +56,7 @@ static const LadleDialect dialects[] = {
   {
       .family = LADLE_FAMILY_ORACLE,
       .name = "Oracle",
+      .lock_table = "LOCK TABLE $1 IN EXCLUSIVE MODE",
       .port = "1521",
       .reserved_words = oracle_keywords,
       .quote = '"',
@@ -68,6 +72,7 @@ static const LadleDialect dialects[] = {
   {
       .family = LADLE_FAMILY_SQL_SERVER,
       .name = "SQL Server",
+      .lock_table = "SELECT TOP 1 1 FROM $1 WITH (TABLOCKX, HOLDLOCK)",
       .port = "1433",
       .reserved_words = sql_server_keywords,
       .quote = '"',
@@ -84,6 +89,7 @@ static const LadleDialect dialects[] = {
   {
       .family = LADLE_FAMILY_DB2,
       .name = "Db2",
+      .lock_table = "LOCK TABLE $1 IN EXCLUSIVE MODE",
       .port = "50000",
       .reserved_words = db2_keywords,
       .quote = '"',

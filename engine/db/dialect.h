@@ -39,6 +39,8 @@ typedef struct
   const char *before_plan;   /* query */
   const char *plan;          /* query */
   const char *change_column; /* table, column, type */
+  const char *lock_table;    /* table. It holds until the transaction ends, or on MySQL until the
+                                connection does */
 
   const char *add_column; /* table, column, type */
   const char *automatic_key_type;

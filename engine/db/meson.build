@@ -7,6 +7,7 @@ engine_sources += files(
   'database.c',
   'dialect.c',
   'errand.c',
+  'log-writer.c',
   'mariadb-link.c',
   'mariadb.c',
   'odbc-address.c',

@@ -1,9 +1,10 @@
 #include "db/proposal.h"
 #include "db/table-design.h"
+#include "document/log-tables.h"
 
 typedef struct
 {
-  const LadleNode *node;
+  const char *subject;
   const char *connection;
   LadleTableDesign *design;
   gboolean is_complete; /* all the fields that come in are known */
@@ -69,6 +70,17 @@ propose (const Need *need, LadleGraph *graph, LadleVariables *variables, GCancel
   return ladle_table_design_propose (need->design, database, cancellable, error);
 }
 
+static void
+add_log_table (GArray *needs, const LadleLogTable *table)
+{
+  LadleTableDesign *design = ladle_table_design_new_named (table->schema, table->table);
+
+  for (guint i = 0; i < table->columns->n_fields; i++)
+    ladle_table_design_add (design, table->columns->fields[i].name, table->columns->fields[i],
+                            g_str_has_prefix (table->columns->fields[i].origin, "ID_"));
+  add_need (needs, (Need){ _ ("Log table"), g_intern_string (table->connection), design, TRUE });
+}
+
 GPtrArray *
 ladle_graph_propose_sql (LadleGraph *graph, const char *step, LadleVariables *variables,
                          GCancellable *cancellable)
@@ -90,8 +102,16 @@ ladle_graph_propose_sql (LadleGraph *graph, const char *step, LadleVariables *va
         continue;
       context = ladle_field_resolver_get_context (resolver, node);
       if ((design = node->descriptor->design_table (context)) != NULL)
-        add_need (needs, (Need){ node, ladle_settings_get_string (context->settings, "connection"),
-                                 design, !context->input->open });
+        add_need (needs,
+                  (Need){ node->name, ladle_settings_get_string (context->settings, "connection"),
+                          design, !context->input->open });
+    }
+  for (LadleLogTableKind kind = 0; step == NULL && kind < LADLE_LOG_TABLE_PERFORMANCE; kind++)
+    {
+      g_autoptr (LadleLogTable) table = ladle_log_table_new (graph->document, kind, variables);
+
+      if (table != NULL)
+        add_log_table (needs, table);
     }
   for (guint i = 0; i < needs->len; i++)
     {
@@ -109,7 +129,7 @@ ladle_graph_propose_sql (LadleGraph *graph, const char *step, LadleVariables *va
       if (g_strcmp0 (sql, "") != 0)
         g_ptr_array_add (
             proposals,
-            g_memdup2 (&(LadleProposal){ g_strdup (need->node->name), g_strdup (need->connection),
+            g_memdup2 (&(LadleProposal){ g_strdup (need->subject), g_strdup (need->connection),
                                          g_strdup (sql),
                                          sql == NULL ? g_utf8_make_valid (problem, -1) : NULL },
                        sizeof (LadleProposal)));

@@ -8,6 +8,14 @@
 #define INDEXED_TEXT_LENGTH 255
 
 LadleTableDesign *
+ladle_table_design_new_named (const char *schema, const char *table)
+{
+  return g_memdup2 (&(LadleTableDesign){ g_strdup (schema), g_strdup (table), ladle_schema_new (),
+                                         g_ptr_array_new () },
+                    sizeof (LadleTableDesign));
+}
+
+LadleTableDesign *
 ladle_table_design_new (const LadleSettings *settings)
 {
   const LadleOption *options = ladle_settings_get_options (settings);
@@ -15,9 +23,8 @@ ladle_table_design_new (const LadleSettings *settings)
       settings, ladle_options_find_kind (options, LADLE_OPTION_DB_SCHEMA)->path);
   const char *table = ladle_settings_get_string (
       settings, ladle_options_find_kind (options, LADLE_OPTION_DB_TABLE)->path);
-  return g_memdup2 (&(LadleTableDesign){ g_strdup (schema), g_strdup (table), ladle_schema_new (),
-                                         g_ptr_array_new () },
-                    sizeof (LadleTableDesign));
+
+  return ladle_table_design_new_named (schema, table);
 }
 
 void

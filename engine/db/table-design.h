@@ -18,6 +18,7 @@ struct _LadleTableDesign
 
 /* For the table that @settings name. Names that it does not copy are interned. */
 LadleTableDesign *ladle_table_design_new (const LadleSettings *settings);
+LadleTableDesign *ladle_table_design_new_named (const char *schema, const char *table);
 void ladle_table_design_free (LadleTableDesign *self);
 /* Adds a column of the type of @field, unless @name is NULL or taken. */
 void ladle_table_design_add (LadleTableDesign *self, const char *name, LadleField field,

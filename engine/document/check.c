@@ -2,6 +2,7 @@
 
 #include "document/check-private.h"
 #include "document/connection.h"
+#include "document/log-tables.h"
 
 static void
 free_problem (gpointer data)
@@ -74,28 +75,23 @@ ladle_check_connection (LadleCheck *self, const char *option, const char *name)
 static void
 check_document_options (LadleCheck *self)
 {
-  static const char *const tables[] = {
-    "info/log",
-    "info/log/trans-log-table",
-    "info/log/perf-log-table",
-    "info/log/channel-log-table",
-    "info/log/step-log-table",
-    "info/log/metrics-log-table",
-    "info/maxdate",
-    "job-log-table",
-    "jobentry-log-table",
-    "channel-log-table",
-  };
   const LadleElement *root = ladle_document_get_root (self->graph->document);
 
-  for (guint i = 0; i < G_N_ELEMENTS (tables); i++)
+  for (LadleLogTableKind kind = 0; kind < LADLE_N_LOG_TABLES; kind++)
     {
-      const LadleElement *table = ladle_element_find (root, tables[i]);
+      g_autoptr (LadleLogTable)
+          table = ladle_log_table_new (self->graph->document, kind, self->variables);
 
-      if (ladle_element_get_text (table, "connection") != NULL
-          && ladle_element_get_text (table, "table") != NULL)
+      /* Kettle has no performance to log unless it captures that. */
+      if (table == NULL
+          || (kind == LADLE_LOG_TABLE_PERFORMANCE
+              && !ladle_element_get_boolean (root, "info/capture_step_performance", FALSE)))
+        continue;
+      if (kind >= LADLE_LOG_TABLE_PERFORMANCE)
         ladle_check_report (self, LADLE_PROBLEM_UNSUPPORTED, NULL, -1,
-                            _ ("The option %s is unsupported"), ladle_element_get_name (table));
+                            _ ("The option %s is unsupported"), table->tag);
+      else if (!g_str_has_prefix (table->connection, "${"))
+        ladle_check_connection (self, NULL, table->connection);
     }
 }
 

@@ -11,8 +11,8 @@ static const struct
   { "statistics", N_ ("Statistics") }, { "scripting", N_ ("Scripting") },
   { "validation", N_ ("Validation") }, { "warehouse", N_ ("Data Warehouse") },
   { "utility", N_ ("Utility") },       { "job", N_ ("Job") },
-  { "general", N_ ("General") },       { "conditions", N_ ("Conditions") },
-  { "files", N_ ("Files") },
+  { "mapping", N_ ("Mapping") },       { "general", N_ ("General") },
+  { "conditions", N_ ("Conditions") }, { "files", N_ ("Files") },
 };
 
 static gpointer
@@ -49,6 +49,13 @@ ladle_descriptor_find_entry (const char *id)
   return id != NULL
              ? g_hash_table_lookup (g_once (&once, index_steps, (gpointer) ladle_entries), id)
              : NULL;
+}
+
+const LadleDescriptor *
+ladle_descriptor_find (LadleDocumentKind kind, const char *id)
+{
+  return kind == LADLE_DOCUMENT_JOB ? ladle_descriptor_find_entry (id)
+                                    : ladle_descriptor_find_step (id);
 }
 
 char *

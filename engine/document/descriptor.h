@@ -10,6 +10,7 @@
 
 typedef struct _LadleCheck LadleCheck;
 typedef struct _LadleEntry LadleEntry;
+typedef struct _LadleHop LadleHop;
 typedef struct _LadleRow LadleRow;
 typedef struct _LadleStep LadleStep;
 typedef struct _LadleTableDesign LadleTableDesign;
@@ -28,6 +29,7 @@ typedef enum
   LADLE_CATEGORY_WAREHOUSE,
   LADLE_CATEGORY_UTILITY,
   LADLE_CATEGORY_JOB,
+  LADLE_CATEGORY_MAPPING,
   LADLE_CATEGORY_GENERAL,
   LADLE_CATEGORY_CONDITIONS,
   LADLE_CATEGORY_FILES,
@@ -68,9 +70,9 @@ typedef struct
    * cannot fail: it skips what it cannot find. NULL passes the fields on. */
   void (*derive_fields) (const LadleFieldsContext *context, LadleSchema *fields);
 
-  /* For a step whose targets get fields of their own: those for the TARGET_STEP option @key, or
-   * NULL if they are the output's. */
-  LadleSchema *(*derive_target_fields) (const LadleSettings *settings, const char *key);
+  /* For a step whose targets get fields of their own: those on @hop, or NULL if they are the
+   * output's. */
+  LadleSchema *(*derive_target_fields) (const LadleFieldsContext *context, const LadleHop *hop);
   /* Reports what the options' own declarations cannot; see check.h. */
   void (*check) (const LadleFieldsContext *context, LadleCheck *check);
 
@@ -101,6 +103,8 @@ extern const LadleDescriptor *const ladle_entries[];
 /* By id or alias. NULL if Ladle lacks the step. */
 const LadleDescriptor *ladle_descriptor_find_step (const char *id);
 const LadleDescriptor *ladle_descriptor_find_entry (const char *id);
+
+const LadleDescriptor *ladle_descriptor_find (LadleDocumentKind kind, const char *id);
 
 /* The name of its symbolic icon. @self may be NULL. */
 char *ladle_descriptor_dup_icon_name (const LadleDescriptor *self);

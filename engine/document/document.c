@@ -339,3 +339,11 @@ ladle_document_save (const LadleDocument *self, GFile *file, const char *etag, c
     *new_etag = query_etag (file, &mode);
   return TRUE;
 }
+
+GPtrArray *
+ladle_document_list_parameters (const LadleDocument *self)
+{
+  return ladle_element_find_all (self->root, self->kind == LADLE_DOCUMENT_JOB
+                                                 ? "parameters/parameter"
+                                                 : "info/parameters/parameter");
+}

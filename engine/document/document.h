@@ -26,6 +26,8 @@ LadleDocumentKind ladle_document_get_kind (const LadleDocument *self);
 LadleElement *ladle_document_get_root (const LadleDocument *self);
 /* The name inside the file, or NULL. */
 const char *ladle_document_get_name (const LadleDocument *self);
+/* Its <parameter> elements. The array is new. */
+GPtrArray *ladle_document_list_parameters (const LadleDocument *self);
 GFile *ladle_document_get_file (const LadleDocument *self);
 /* The file's entity tag when it was loaded, or NULL. */
 const char *ladle_document_get_etag (const LadleDocument *self);

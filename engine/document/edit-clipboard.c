@@ -2,7 +2,7 @@
 
 #include "document/edit-private.h"
 
-#define CLIPBOARD_TAG "transformation-steps"
+#define COPIED_PATH(root) (ladle_root_is_job (root) ? "entry" : "steps/step")
 
 static void
 set_all (LadleElement **element, const char *path, GPtrArray *elements)
@@ -13,7 +13,8 @@ set_all (LadleElement **element, const char *path, GPtrArray *elements)
 char *
 ladle_graph_copy (const LadleGraph *graph, GPtrArray *nodes, GPtrArray *notes)
 {
-  g_autoptr (LadleElement) root = ladle_element_new (CLIPBOARD_TAG, NULL);
+  g_autoptr (LadleElement) root = ladle_element_new (
+      ladle_graph_is_job (graph) ? "job-jobentries" : "transformation-steps", NULL);
   g_autoptr (GHashTable) copied = g_hash_table_new (NULL, NULL);
   g_autoptr (GPtrArray) steps = g_ptr_array_new ();
   g_autoptr (GPtrArray) hops = g_ptr_array_new ();
@@ -42,8 +43,8 @@ ladle_graph_copy (const LadleGraph *graph, GPtrArray *nodes, GPtrArray *notes)
         g_ptr_array_add (hops, hop->element);
     }
 
-  set_all (&root, "steps/step", steps);
-  set_all (&root, HOPS_PATH, hops);
+  set_all (&root, COPIED_PATH (root), steps);
+  set_all (&root, HOPS_PATH (root), hops);
   set_all (&root, NOTES_PATH, notes);
   set_all (&root, ERRORS_PATH, errors);
   set_all (&root, "connection", connections);
@@ -105,7 +106,13 @@ give_free_name (LadleElement *step, gpointer user_data)
     }
   g_hash_table_add (paste->taken, name);
   g_hash_table_insert (paste->renames, (gpointer) wanted, name);
-  return ladle_element_with_text (step, "name", name);
+  step = ladle_element_with_text (step, "name", name);
+  if (ladle_graph_is_job (paste->graph))
+    ladle_element_set_integer (&step, "nr", 0);
+  if (ladle_graph_is_job (paste->graph) && ladle_graph_find_start (paste->graph) != NULL
+      && ladle_element_get_boolean (step, "start", FALSE))
+    ladle_entry_make_dummy (&step);
+  return step;
 }
 
 static void
@@ -134,8 +141,10 @@ LadleDocument *
 ladle_edit_paste (const LadleGraph *graph, const char *xml, int x, int y, GError **error)
 {
   g_autoptr (LadleElement) pasted = ladle_element_parse (xml, NULL);
-  g_autoptr (GPtrArray) steps = ladle_element_find_all (pasted, "steps/step");
-  g_autoptr (GPtrArray) placed = ladle_element_find_all (pasted, NOTES_PATH);
+  gboolean fits = pasted != NULL && ladle_root_is_job (pasted) == ladle_graph_is_job (graph);
+  g_autoptr (GPtrArray)
+      steps = ladle_element_find_all (fits ? pasted : NULL, fits ? COPIED_PATH (pasted) : "step");
+  g_autoptr (GPtrArray) placed = ladle_element_find_all (fits ? pasted : NULL, NOTES_PATH);
   g_autoptr (GHashTable) renames = ladle_renames_new ();
   g_autoptr (GHashTable)
       taken = g_hash_table_new_full (ladle_name_hash, ladle_names_equal, g_free, NULL);
@@ -146,7 +155,8 @@ ladle_edit_paste (const LadleGraph *graph, const char *xml, int x, int y, GError
   if (placed->len == 0)
     {
       g_set_error_literal (error, LADLE_ERROR, LADLE_ERROR_MALFORMED,
-                           _ ("The clipboard holds no steps"));
+                           ladle_graph_is_job (graph) ? _ ("The clipboard holds no job entries")
+                                                      : _ ("The clipboard holds no steps"));
       return NULL;
     }
   for (guint i = 0; i < placed->len; i++)
@@ -158,17 +168,17 @@ ladle_edit_paste (const LadleGraph *graph, const char *xml, int x, int y, GError
   /* The copies must not point at the steps that stayed behind. */
   for (guint i = 0; i < graph->nodes->len; i++)
     g_hash_table_insert (renames, (gpointer) ((LadleNode *) graph->nodes->pdata[i])->name, NULL);
-  set_all (&pasted, "step", steps);
-  ladle_edit_map (&pasted, "step", give_free_name, &paste);
-  ladle_edit_map (&pasted, "step", shift, &paste);
+  set_all (&pasted, STEPS_PATH (pasted), steps);
+  ladle_edit_map (&pasted, STEPS_PATH (pasted), give_free_name, &paste);
+  ladle_edit_map (&pasted, STEPS_PATH (pasted), shift, &paste);
   ladle_edit_map (&pasted, NOTES_PATH, shift, &paste);
   ladle_edit_map (&pasted, "connection", drop_known_connection, (gpointer) graph);
   ladle_edit_follow_renames (&pasted, renames);
 
   root = ladle_edit_begin (graph);
   append_all (&root, pasted, "connection");
-  append_all (&root, pasted, "step");
-  append_all (&root, pasted, HOPS_PATH);
+  append_all (&root, pasted, STEPS_PATH (root));
+  append_all (&root, pasted, HOPS_PATH (root));
   append_all (&root, pasted, NOTES_PATH);
   append_all (&root, pasted, ERRORS_PATH);
   return ladle_edit_end (graph, root);

@@ -3,22 +3,61 @@
 #include "document/edit-private.h"
 
 static void
-add_hop (LadleElement **root, const char *from, const char *to)
+set_condition (LadleElement **hop, LadleHopCondition condition)
+{
+  ladle_element_set_text (hop, "evaluation", condition == LADLE_HOP_IF_FALSE ? "N" : "Y");
+  ladle_element_set_text (hop, "unconditional", condition == LADLE_HOP_ALWAYS ? "Y" : "N");
+}
+
+/* The second hop from an entry is for the outcome that has none. */
+static LadleHopCondition
+choose_condition (const LadleNode *from)
+{
+  gboolean has[LADLE_HOP_IF_FALSE + 1] = { FALSE };
+
+  for (guint i = 0; i < from->hops_out->len; i++)
+    has[ladle_hop_get_condition (from->hops_out->pdata[i])] = TRUE;
+  if (from->descriptor != NULL && (from->descriptor->flags & LADLE_ENTRY_NEVER_DECIDES))
+    return LADLE_HOP_ALWAYS;
+  return has[LADLE_HOP_IF_TRUE] && !has[LADLE_HOP_IF_FALSE] ? LADLE_HOP_IF_FALSE
+                                                            : LADLE_HOP_IF_TRUE;
+}
+
+static gint64
+get_place_number (const LadleNode *entry)
+{
+  return ladle_element_get_integer (entry->element, "nr", 0);
+}
+
+/* @model, which may be NULL, is the hop whose condition it takes. */
+static void
+add_hop (LadleElement **root, const LadleNode *from, const LadleNode *to, const LadleHop *model)
 {
   g_autoptr (LadleElement) hop = ladle_element_new ("hop", NULL);
 
-  ladle_element_set_text (&hop, "from", from);
-  ladle_element_set_text (&hop, "to", to);
+  ladle_element_set_text (&hop, "from", from->name);
+  ladle_element_set_text (&hop, "to", to->name);
+  if (ladle_root_is_job (*root))
+    {
+      ladle_element_set_integer (&hop, "from_nr", get_place_number (from));
+      ladle_element_set_integer (&hop, "to_nr", get_place_number (to));
+    }
   ladle_element_set_text (&hop, "enabled", "Y");
-  ladle_edit_swap (root, HOPS_PATH, NULL, hop);
+  if (ladle_root_is_job (*root))
+    set_condition (&hop, model != NULL ? ladle_hop_get_condition (model) : choose_condition (from));
+  ladle_edit_swap (root, HOPS_PATH (*root), NULL, hop);
 }
 
 static gboolean
 refuse_cycle (const LadleGraph *graph, const LadleNode *from, const LadleNode *to, GError **error)
 {
-  g_autoptr (GPtrArray) path = ladle_graph_find_path (graph, to, from);
+  g_autoptr (GPtrArray) path = ladle_graph_is_job (graph) ? NULL
+                                                          : ladle_graph_find_path (graph, to, from);
   g_autofree char *steps = path != NULL ? ladle_nodes_describe (path) : NULL;
 
+  if (ladle_graph_is_job (graph) && to == ladle_graph_find_start (graph))
+    return ladle_fail (error, LADLE_ERROR_SETTINGS, "%s",
+                       _ ("No hop can lead to the start of a job"));
   return steps == NULL
          || ladle_fail (error, LADLE_ERROR_SETTINGS, _ ("Rows would go round in a cycle: %s → %s"),
                         steps, to->name);
@@ -39,7 +78,7 @@ ladle_edit_add_hop (const LadleGraph *graph, const LadleNode *from, const LadleN
   if (!refuse_cycle (graph, from, to, error))
     return NULL;
   root = ladle_edit_begin (graph);
-  add_hop (&root, from->name, to->name);
+  add_hop (&root, from, to, NULL);
   return ladle_edit_end (graph, root);
 }
 
@@ -51,6 +90,8 @@ redirect (LadleElement **root, const LadleNode *node, const char *old, const cha
   g_autoptr (GPtrArray) steps = ladle_element_find_all (*root, "step");
   g_autoptr (LadleElement) step = NULL;
 
+  if (ladle_root_is_job (*root))
+    return;
   g_hash_table_insert (renames, (gpointer) old, (gpointer) name);
   step = ladle_step_follow_renames (steps->pdata[node->index], renames);
   ladle_edit_swap (root, "step", steps->pdata[node->index], step);
@@ -61,7 +102,7 @@ redirect (LadleElement **root, const LadleNode *node, const char *old, const cha
 static void
 reroute (LadleElement **root, const LadleHop *hop, const char *new_from, const char *new_to)
 {
-  ladle_edit_swap (root, HOPS_PATH, hop->element, NULL);
+  ladle_edit_swap (root, HOPS_PATH (*root), hop->element, NULL);
   redirect (root, hop->from, hop->to->name, new_to);
   redirect (root, hop->to, hop->from->name, new_from);
   if (hop->roles & LADLE_HOP_ERROR)
@@ -95,7 +136,19 @@ ladle_edit_enable_hop (const LadleGraph *graph, const LadleHop *hop, gboolean en
   if (enabled && !refuse_cycle (graph, hop->from, hop->to, error))
     return NULL;
   root = ladle_edit_begin (graph);
-  ladle_edit_swap (&root, HOPS_PATH, hop->element, element);
+  ladle_edit_swap (&root, HOPS_PATH (root), hop->element, element);
+  return ladle_edit_end (graph, root);
+}
+
+LadleDocument *
+ladle_edit_set_hop_condition (const LadleGraph *graph, const LadleHop *hop,
+                              LadleHopCondition condition)
+{
+  LadleElement *root = ladle_edit_begin (graph);
+  g_autoptr (LadleElement) element = ladle_element_ref (hop->element);
+
+  set_condition (&element, condition);
+  ladle_edit_swap (&root, HOPS_PATH (root), hop->element, element);
   return ladle_edit_end (graph, root);
 }
 
@@ -116,11 +169,13 @@ ladle_edit_insert_on_hop (const LadleGraph *graph, const LadleHop *hop, const La
   g_autoptr (LadleElement) first = ladle_element_with_text (hop->element, "to", node->name);
   LadleHop roles = *hop;
 
+  if (ladle_graph_is_job (graph))
+    ladle_element_set_integer (&first, "to_nr", get_place_number (node));
   /* The first half keeps the hop's place in the file, which is its turn when rows are dealt. */
-  ladle_edit_swap (&root, HOPS_PATH, hop->element, first);
+  ladle_edit_swap (&root, HOPS_PATH (root), hop->element, first);
   roles.element = NULL;
   reroute (&root, &roles, node->name, node->name);
-  add_hop (&root, node->name, hop->to->name);
+  add_hop (&root, node, hop->to, NULL);
   return ladle_edit_end (graph, root);
 }
 
@@ -129,6 +184,7 @@ ladle_edit_detach_step (const LadleGraph *graph, const LadleNode *node)
 {
   LadleElement *root = ladle_edit_begin (graph);
   const LadleNode *before = NULL;
+  const LadleHop *arriving = NULL;
   const LadleNode *after = NULL;
 
   for (guint i = 0; i < node->hops_in->len && before == NULL; i++)
@@ -136,17 +192,18 @@ ladle_edit_detach_step (const LadleGraph *graph, const LadleNode *node)
       const LadleHop *hop = node->hops_in->pdata[i];
 
       if (hop->enabled && !(hop->roles & LADLE_HOP_INFO))
-        before = hop->from;
+        before = (arriving = hop)->from;
     }
   for (guint i = 0; i < node->hops_out->len; i++)
     {
       const LadleHop *hop = node->hops_out->pdata[i];
-      gboolean bridged = before != NULL && hop->enabled && !(hop->roles & LADLE_HOP_ERROR)
+      gboolean bridged = before != NULL && before != hop->to && hop->enabled
+                         && !(hop->roles & LADLE_HOP_ERROR)
                          && ladle_node_find_hop_to (before, hop->to) == NULL;
 
       reroute (&root, hop, bridged ? before->name : NULL, NULL);
       if (bridged)
-        add_hop (&root, before->name, hop->to->name);
+        add_hop (&root, before, hop->to, arriving);
       if (bridged && after == NULL)
         after = hop->to;
     }

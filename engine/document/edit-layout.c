@@ -60,6 +60,30 @@ assign_columns (const LadleGraph *graph, Cell *cells)
     }
 }
 
+/* A job may loop, so its columns count the hops on the shortest way from its start. */
+static void
+assign_job_columns (const LadleGraph *graph, Cell *cells)
+{
+  g_autoptr (GPtrArray) queue = g_ptr_array_new ();
+
+  if (ladle_graph_find_start (graph) != NULL)
+    g_ptr_array_add (queue, ladle_graph_find_start (graph));
+  for (guint i = 0; i < queue->len; i++)
+    {
+      const LadleNode *node = queue->pdata[i];
+
+      for (guint j = 0; j < node->hops_out->len; j++)
+        {
+          LadleNode *next = ((LadleHop *) node->hops_out->pdata[j])->to;
+
+          if (cells[next->index].column > 0 || next == queue->pdata[0])
+            continue;
+          cells[next->index].column = cells[node->index].column + 1;
+          g_ptr_array_add (queue, next);
+        }
+    }
+}
+
 static double
 find_wanted_row (const Cell *cells, const Cell *cell)
 {
@@ -92,7 +116,7 @@ ladle_edit_lay_out (const LadleGraph *graph)
       cells[i].node = graph->nodes->pdata[i];
       order[i] = &cells[i];
     }
-  assign_columns (graph, cells);
+  (ladle_graph_is_job (graph) ? assign_job_columns : assign_columns) (graph, cells);
   qsort (order, n_nodes, sizeof (Cell *), compare_cells);
 
   for (guint start = 0, end = 0; start < n_nodes; start = end)

@@ -2,7 +2,15 @@
 
 #include "document/edit.h"
 
-#define HOPS_PATH "order/hop"
+/* @root is that of a document or of the clipboard. */
+static inline gboolean
+ladle_root_is_job (const LadleElement *root)
+{
+  return g_ascii_strncasecmp (ladle_element_get_name (root), "job", strlen ("job")) == 0;
+}
+
+#define STEPS_PATH(root) (ladle_root_is_job (root) ? "entries/entry" : "step")
+#define HOPS_PATH(root) (ladle_root_is_job (root) ? "hops/hop" : "order/hop")
 #define ERRORS_PATH "step_error_handling/error"
 #define NOTES_PATH "notepads/notepad"
 

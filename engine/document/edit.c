@@ -17,12 +17,14 @@ ladle_edit_end (const LadleGraph *graph, LadleElement *root)
   return ladle_document_with_root (graph->document, owned);
 }
 
-/* Kettle writes connections just before <order>, and steps just after it. */
+/* Kettle writes connections just before <order> or a job's <slaveservers>, and steps just after
+ * <order>. */
 static guint
 find_first_place (const LadleElement *root, const char *tag)
 {
   for (guint i = 0; i < ladle_element_get_n_children (root); i++)
-    if (ladle_names_equal (ladle_element_get_name (ladle_element_get_child (root, i)), "order"))
+    if (ladle_names_equal (ladle_element_get_name (ladle_element_get_child (root, i)),
+                           ladle_root_is_job (root) ? "slaveservers" : "order"))
       return i + (strcmp (tag, "step") == 0);
   return G_MAXUINT;
 }
@@ -198,7 +200,7 @@ void
 ladle_edit_follow_renames (LadleElement **root, GHashTable *renames)
 {
   ladle_edit_map (root, "step", ladle_step_follow_renames, renames);
-  ladle_edit_map (root, HOPS_PATH, follow_hop, renames);
+  ladle_edit_map (root, HOPS_PATH (*root), follow_hop, renames);
   ladle_edit_map (root, ERRORS_PATH, follow_error_handling, renames);
   ladle_edit_map (root, "info/log/trans-log-table/field", follow_log_subject, renames);
 }
@@ -216,8 +218,27 @@ ladle_graph_make_unique_name (const LadleGraph *graph, const char *wanted)
   return name;
 }
 
-LadleElement *
-ladle_step_element_new (const LadleDescriptor *descriptor, const char *name, int x, int y)
+static LadleElement *
+make_entry (const LadleDescriptor *descriptor, const char *name, int x, int y)
+{
+  g_autoptr (LadleSettings) settings = ladle_settings_new (descriptor->options, NULL, NULL);
+  LadleElement *entry = ladle_element_parse (
+      "<entry><name/><description/><type/><attributes/></entry>", NULL);
+
+  ladle_element_set_text (&entry, "name", name);
+  ladle_element_set_text (&entry, "type", descriptor->id);
+  ladle_element_update (&entry, ladle_settings_store (settings, entry));
+  ladle_element_set_text (&entry, "parallel", "N");
+  ladle_element_set_text (&entry, "draw", "Y");
+  ladle_element_set_integer (&entry, "nr", 0);
+  ladle_element_set_integer (&entry, "xloc", x);
+  ladle_element_set_integer (&entry, "yloc", y);
+  ladle_element_set_text (&entry, "attributes_kjc", NULL);
+  return entry;
+}
+
+static LadleElement *
+make_step (const LadleDescriptor *descriptor, const char *name, int x, int y)
 {
   g_autoptr (LadleSettings) settings = ladle_settings_new (descriptor->options, NULL, NULL);
   const LadleOption *option = ladle_options_find_kind (descriptor->options, LADLE_OPTION_CONDITION);
@@ -246,6 +267,23 @@ ladle_step_element_new (const LadleDescriptor *descriptor, const char *name, int
   return step;
 }
 
+LadleElement *
+ladle_step_element_new (const LadleDescriptor *descriptor, const char *name, int x, int y)
+{
+  return (descriptor->execute != NULL ? make_entry : make_step) (descriptor, name, x, y);
+}
+
+LadleDocument *
+ladle_job_document_new (const char *name)
+{
+  g_autoptr (LadleDocument) empty = ladle_document_new (LADLE_DOCUMENT_JOB, name);
+  g_autoptr (LadleGraph) graph = ladle_graph_new (empty);
+  g_autoptr (LadleElement)
+      start = make_entry (ladle_descriptor_find_entry ("SPECIAL"), "Start", 96, 96);
+
+  return ladle_edit_add_step (graph, start);
+}
+
 static LadleDocument *
 swap_one (const LadleGraph *graph, const char *path, LadleElement *old, LadleElement *element)
 {
@@ -258,7 +296,29 @@ swap_one (const LadleGraph *graph, const char *path, LadleElement *old, LadleEle
 LadleDocument *
 ladle_edit_add_step (const LadleGraph *graph, LadleElement *step)
 {
-  return swap_one (graph, "step", NULL, step);
+  return swap_one (graph, STEPS_PATH (ladle_document_get_root (graph->document)), NULL, step);
+}
+
+/* A job may show one entry in several places, which differ only in these tags. */
+static void
+update_other_places (LadleElement **root, const LadleGraph *graph, const LadleNode *node,
+                     LadleElement *entry)
+{
+  static const char *const own_tags[] = { "parallel", "draw", "nr", "xloc", "yloc" };
+
+  for (guint i = 0; i < graph->nodes->len; i++)
+    {
+      const LadleNode *other = graph->nodes->pdata[i];
+      g_autoptr (LadleElement) copy = other != node && ladle_names_equal (other->name, node->name)
+                                          ? ladle_element_ref (entry)
+                                          : NULL;
+
+      for (guint j = 0; copy != NULL && j < G_N_ELEMENTS (own_tags); j++)
+        ladle_element_set_text (&copy, own_tags[j],
+                                ladle_element_get_text (other->element, own_tags[j]));
+      if (copy != NULL)
+        ladle_edit_swap (root, STEPS_PATH (*root), other->element, copy);
+    }
 }
 
 LadleDocument *
@@ -267,7 +327,9 @@ ladle_edit_replace_step (const LadleGraph *graph, const LadleNode *node, LadleEl
   LadleElement *root = ladle_edit_begin (graph);
   const char *name = ladle_element_get_text (step, "name");
 
-  ladle_edit_swap (&root, "step", node->element, step);
+  ladle_edit_swap (&root, STEPS_PATH (root), node->element, step);
+  if (ladle_graph_is_job (graph) && step != node->element)
+    update_other_places (&root, graph, node, step);
   if (name != NULL && strcmp (name, node->name) != 0)
     {
       g_autoptr (GHashTable) renames = ladle_renames_new ();
@@ -305,10 +367,18 @@ ladle_edit_remove_steps (const LadleGraph *graph, GPtrArray *nodes)
       const LadleNode *node = nodes->pdata[i];
 
       g_hash_table_add (removed, node->element);
-      if (ladle_graph_find_node (graph, node->name) == node)
+      for (guint j = 0; ladle_graph_is_job (graph) && j < node->hops_in->len + node->hops_out->len;
+           j++)
+        g_hash_table_add (
+            removed,
+            ((LadleHop *) (j < node->hops_in->len ? node->hops_in->pdata[j]
+                                                  : node->hops_out->pdata[j - node->hops_in->len]))
+                ->element);
+      if (!ladle_graph_is_job (graph) && ladle_graph_find_node (graph, node->name) == node)
         g_hash_table_insert (renames, (gpointer) node->name, NULL);
     }
-  ladle_edit_map (&root, "step", drop_if_listed, removed);
+  ladle_edit_map (&root, STEPS_PATH (root), drop_if_listed, removed);
+  ladle_edit_map (&root, HOPS_PATH (root), drop_if_listed, removed);
   ladle_edit_follow_renames (&root, renames);
   return ladle_edit_end (graph, root);
 }
@@ -318,11 +388,13 @@ move_if_listed (LadleElement *step, gpointer moves)
 {
   const LadleMove *move = g_hash_table_lookup (moves, step);
 
+  gboolean is_entry = ladle_names_equal (ladle_element_get_name (step), "entry");
+
   ladle_element_ref (step);
   if (move != NULL && move->x != move->node->x)
-    ladle_element_set_integer (&step, "GUI/xloc", move->x);
+    ladle_element_set_integer (&step, is_entry ? "xloc" : "GUI/xloc", move->x);
   if (move != NULL && move->y != move->node->y)
-    ladle_element_set_integer (&step, "GUI/yloc", move->y);
+    ladle_element_set_integer (&step, is_entry ? "yloc" : "GUI/yloc", move->y);
   return step;
 }
 
@@ -334,7 +406,7 @@ ladle_edit_move_steps (const LadleGraph *graph, const LadleMove *moves, guint n_
 
   for (guint i = 0; i < n_moves; i++)
     g_hash_table_insert (by_element, moves[i].node->element, (gpointer) &moves[i]);
-  ladle_edit_map (&root, "step", move_if_listed, by_element);
+  ladle_edit_map (&root, STEPS_PATH (root), move_if_listed, by_element);
   return ladle_edit_end (graph, root);
 }
 
@@ -362,6 +434,10 @@ follow_connection (LadleElement *step, gpointer renames)
 LadleDocument *
 ladle_edit_set_connection (const LadleGraph *graph, LadleElement *old, LadleElement *connection)
 {
+  static const char *const users[] = { "info/log/trans-log-table",     "info/log/step-log-table",
+                                       "info/log/channel-log-table",   "info/maxdate",
+                                       "info/dependencies/dependency", "job-log-table",
+                                       "jobentry-log-table",           "channel-log-table" };
   LadleElement *root = ladle_edit_begin (graph);
   const char *old_name = ladle_element_get_text (old, "name");
   const char *name = ladle_element_get_text (connection, "name");
@@ -372,7 +448,16 @@ ladle_edit_set_connection (const LadleGraph *graph, LadleElement *old, LadleElem
       g_autoptr (GHashTable) renames = ladle_renames_new ();
 
       g_hash_table_insert (renames, (gpointer) old_name, (gpointer) name);
-      ladle_edit_map (&root, "step", follow_connection, renames);
+      ladle_edit_map (&root, STEPS_PATH (root), follow_connection, renames);
+      for (guint i = 0; i < G_N_ELEMENTS (users); i++)
+        ladle_edit_map (&root, users[i], follow_connection, renames);
     }
   return ladle_edit_end (graph, root);
+}
+
+void
+ladle_entry_make_dummy (LadleElement **entry)
+{
+  ladle_element_set_text (entry, "start", "N");
+  ladle_element_set_text (entry, "dummy", "Y");
 }

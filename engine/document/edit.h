@@ -1,5 +1,6 @@
-/* Edits of a transformation. Each takes a graph, changes only the lines that it must, and returns a
- * new document. References between steps are kept true. */
+/* Edits of a transformation or a job, whose entries count as steps. Each takes a graph, changes
+ * only the lines that it must, and returns a new document. References between steps are kept true.
+ */
 
 #pragma once
 
@@ -8,9 +9,14 @@
 /* @wanted, or with a number added if a step has that name. */
 char *ladle_graph_make_unique_name (const LadleGraph *graph, const char *wanted);
 
-/* A <step> with the tags that Kettle writes for a new one. */
+/* A <step> or an <entry> with the tags that Kettle writes for a new one. */
 LadleElement *ladle_step_element_new (const LadleDescriptor *descriptor, const char *name, int x,
                                       int y);
+
+/* Turns a Start entry into a dummy, for a job has only one start. */
+void ladle_entry_make_dummy (LadleElement **entry);
+/* A job that has only its Start entry. */
+LadleDocument *ladle_job_document_new (const char *name);
 
 /* Of one step. A NULL @value is empty. */
 LadleDocument *ladle_edit_set_step_text (const LadleGraph *graph, const LadleNode *node,
@@ -33,13 +39,16 @@ typedef struct
 LadleDocument *ladle_edit_move_steps (const LadleGraph *graph, const LadleMove *moves,
                                       guint n_moves);
 
-/* Refuses a hop that exists already or would close a cycle, and says why. */
+/* Refuses a hop that exists already, would make rows go round or leads to a job's start, and says
+ * why. */
 LadleDocument *ladle_edit_add_hop (const LadleGraph *graph, const LadleNode *from,
                                    const LadleNode *to, GError **error);
 /* Also clears the target, info or error setting that the hop served. */
 LadleDocument *ladle_edit_remove_hop (const LadleGraph *graph, const LadleHop *hop);
 LadleDocument *ladle_edit_enable_hop (const LadleGraph *graph, const LadleHop *hop,
                                       gboolean enabled, GError **error);
+LadleDocument *ladle_edit_set_hop_condition (const LadleGraph *graph, const LadleHop *hop,
+                                             LadleHopCondition condition);
 LadleDocument *ladle_edit_flip_hop (const LadleGraph *graph, const LadleHop *hop, GError **error);
 
 /* Puts @node, which has no hops, in the middle of @hop. It takes over the hop's roles. */
@@ -65,7 +74,9 @@ LadleDocument *ladle_edit_replace_step_and_fields (LadleGraph *graph, LadleVaria
 /* The options of an <error> element, and a step's own: name, description, copies and so on. */
 extern const LadleOption ladle_error_handling_options[];
 extern const LadleOption ladle_step_common_options[];
-/* The options of a transformation's root element, with its parameters. */
+extern const LadleOption ladle_entry_common_options[];
+/* The options of the root element, with its parameters and log tables. */
+extern const LadleOption ladle_job_options[];
 extern const LadleOption ladle_transformation_options[];
 extern const LadleOption ladle_note_options[];
 

@@ -87,6 +87,7 @@ typedef struct
   LadleFieldsContext context;
   LadleSettings *settings;
   LadleSchema *input;
+  LadleSchema *fed;
   LadleSchema *output;
 } Entry;
 
@@ -125,6 +126,7 @@ ladle_field_resolver_free (LadleFieldResolver *self)
       g_clear_pointer (&entry->settings, ladle_settings_free);
       g_clear_pointer (&entry->input, ladle_schema_unref);
       g_clear_pointer (&entry->output, ladle_schema_unref);
+      g_clear_pointer (&entry->fed, ladle_schema_unref);
     }
   g_free (self->entries);
   g_clear_error (&self->error);
@@ -143,15 +145,22 @@ get_output (Entry *entry)
 }
 
 LadleSchema *
-ladle_hop_derive_own_fields (const LadleHop *hop, LadleVariables *variables)
+ladle_hop_derive_own_fields (const LadleHop *hop, const LadleFieldsContext *context,
+                             LadleVariables *variables)
 {
   const LadleDescriptor *source = hop->from->descriptor;
   g_autoptr (LadleSettings) settings = NULL;
 
   if (hop->target_option == NULL || source->derive_target_fields == NULL)
     return NULL;
-  settings = ladle_settings_new (source->options, hop->from->element, variables);
-  return source->derive_target_fields (settings, hop->target_option->path);
+  if (context == NULL)
+    settings = ladle_settings_new (source->options, hop->from->element, variables);
+  return source->derive_target_fields (context != NULL
+                                           ? context
+                                           : &(LadleFieldsContext){ .node = hop->from,
+                                                                    .settings = settings,
+                                                                    .variables = variables },
+                                       hop);
 }
 
 static LadleSchema *
@@ -169,7 +178,7 @@ derive_hop_fields (LadleFieldResolver *self, const LadleHop *hop)
       unknown->open = TRUE;
       return unknown;
     }
-  if ((own = ladle_hop_derive_own_fields (hop, self->variables)) != NULL)
+  if ((own = ladle_hop_derive_own_fields (hop, &source->context, self->variables)) != NULL)
     return own;
   if (!(hop->roles & LADLE_HOP_ERROR))
     return ladle_schema_ref (get_output (source));
@@ -186,7 +195,7 @@ make_context (LadleFieldResolver *self, const LadleNode *node)
   Entry *entry = &self->entries[node->index];
   GHashTable *inputs = g_hash_table_new_full (ladle_name_hash, ladle_names_equal, NULL,
                                               (GDestroyNotify) ladle_schema_unref);
-  LadleSchema *input = NULL;
+  LadleSchema *input = g_steal_pointer (&entry->fed);
 
   for (guint i = 0; i < node->hops_in->len; i++)
     {
@@ -210,6 +219,14 @@ make_context (LadleFieldResolver *self, const LadleNode *node)
     entry->input, inputs, self->may_connect, self->cancellable,
     &self->error,
   };
+}
+
+void
+ladle_field_resolver_feed (LadleFieldResolver *self, const LadleNode *node,
+                           const LadleSchema *input)
+{
+  g_clear_pointer (&self->entries[node->index].fed, ladle_schema_unref);
+  self->entries[node->index].fed = ladle_schema_ref (input);
 }
 
 const LadleFieldsContext *

@@ -31,8 +31,10 @@ const LadleSchema *ladle_fields_context_get_info (const LadleFieldsContext *self
 /* The step's output: derive_fields() applied to the input, with the origin of new fields set. */
 LadleSchema *ladle_fields_context_derive (const LadleFieldsContext *self);
 
-/* The fields on @hop, if they are not those of its output. Else NULL. */
-LadleSchema *ladle_hop_derive_own_fields (const LadleHop *hop, LadleVariables *variables);
+/* The fields on @hop, if they are not those of its output. Else NULL. @context is that of its
+ * source, or NULL where the input is not known. */
+LadleSchema *ladle_hop_derive_own_fields (const LadleHop *hop, const LadleFieldsContext *context,
+                                          LadleVariables *variables);
 /* The fields on the error hop of @node: @input, and the error fields that have a name. */
 LadleSchema *ladle_node_derive_error_fields (const LadleNode *node, const LadleSchema *input,
                                              LadleVariables *variables);
@@ -49,6 +51,9 @@ LadleFieldResolver *ladle_field_resolver_new (LadleGraph *graph, LadleVariables 
                                               gboolean may_connect, GCancellable *cancellable);
 void ladle_field_resolver_free (LadleFieldResolver *self);
 
+/* Gives @node, which no hop leads to, an input. Call it before anything is derived. */
+void ladle_field_resolver_feed (LadleFieldResolver *self, const LadleNode *node,
+                                const LadleSchema *input);
 const LadleFieldsContext *ladle_field_resolver_get_context (LadleFieldResolver *self,
                                                             const LadleNode *node);
 const LadleSchema *ladle_field_resolver_get_output (LadleFieldResolver *self,

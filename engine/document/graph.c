@@ -39,8 +39,8 @@ add_node (LadleGraph *self, LadleElement *element, gboolean is_job)
   node->index = self->nodes->len;
   node->name = text_or (element, "name", "");
   node->type_id = text_or (element, "type", "");
-  node->descriptor = is_job ? ladle_descriptor_find_entry (node->type_id)
-                            : ladle_descriptor_find_step (node->type_id);
+  node->descriptor = ladle_descriptor_find (ladle_document_get_kind (self->document),
+                                            node->type_id);
   node->x = get_coordinate (place, "xloc");
   node->y = get_coordinate (place, "yloc");
   node->drawn = ladle_element_get_boolean (place, "draw", FALSE);
@@ -454,4 +454,19 @@ ladle_graph_count_copies (const LadleGraph *self, const LadleNode *node, LadleVa
   else if (!g_ascii_string_to_unsigned (g_strstrip (text), 10, 1, LADLE_MAX_COPIES, &count, NULL))
     return 0;
   return count <= LADLE_MAX_COPIES ? (guint) count : 0;
+}
+
+gboolean
+ladle_graph_is_job (const LadleGraph *self)
+{
+  return ladle_document_get_kind (self->document) == LADLE_DOCUMENT_JOB;
+}
+
+LadleHopCondition
+ladle_hop_get_condition (const LadleHop *self)
+{
+  if (ladle_element_get_boolean (self->element, "unconditional", FALSE))
+    return LADLE_HOP_ALWAYS;
+  return ladle_element_get_boolean (self->element, "evaluation", TRUE) ? LADLE_HOP_IF_TRUE
+                                                                       : LADLE_HOP_IF_FALSE;
 }

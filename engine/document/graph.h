@@ -30,7 +30,7 @@ typedef enum
   LADLE_HOP_ERROR = 1 << 2,  /* carries the rows that `from` rejects */
 } LadleHopRoles;
 
-typedef struct
+struct _LadleHop
 {
   LadleElement *element;
   LadleNode *from;
@@ -39,7 +39,15 @@ typedef struct
   LadleHopRoles roles;
   const LadleOption *info_option;   /* with LADLE_HOP_INFO */
   const LadleOption *target_option; /* with LADLE_HOP_TARGET */
-} LadleHop;
+};
+
+/* When a job follows a hop. */
+typedef enum
+{
+  LADLE_HOP_ALWAYS,
+  LADLE_HOP_IF_TRUE,
+  LADLE_HOP_IF_FALSE,
+} LadleHopCondition;
 
 typedef struct
 {
@@ -56,6 +64,9 @@ typedef struct
 LadleGraph *ladle_graph_new (LadleDocument *document);
 LadleGraph *ladle_graph_ref (LadleGraph *self);
 void ladle_graph_unref (LadleGraph *self);
+
+gboolean ladle_graph_is_job (const LadleGraph *self);
+LadleHopCondition ladle_hop_get_condition (const LadleHop *self);
 
 /* Names match in any letter case. NULL if there is none. */
 LadleNode *ladle_graph_find_node (const LadleGraph *self, const char *name);

@@ -55,6 +55,7 @@ typedef enum
   LADLE_OPTION_DB_TABLE,
   LADLE_OPTION_DB_COLUMN,
   LADLE_OPTION_SQL,
+  LADLE_OPTION_SCRIPT, /* JavaScript */
 
   LADLE_OPTION_CONDITION, /* an element; see condition.h */
   LADLE_OPTION_TABLE,     /* repeated elements, each with the options in `columns` */
@@ -77,6 +78,8 @@ typedef enum
   LADLE_OPTION_OMITTED = 1 << 6,
   /* A FIELD that is a key by which the step sorts its output. */
   LADLE_OPTION_SORTING_KEY = 1 << 7,
+  /* A TABLE that has one row in a new step. */
+  LADLE_OPTION_STARTS_WITH_ROW = 1 << 8,
 } LadleOptionFlags;
 
 typedef struct

@@ -94,6 +94,8 @@ load_slot (Slot *slot, const LadleOption *option, LadleElement *element, LadleVa
       for (guint i = 0; i < found->len; i++)
         g_ptr_array_add (slot->rows,
                          ladle_settings_new (option->columns, found->pdata[i], variables));
+      if (element == NULL && (option->flags & LADLE_OPTION_STARTS_WITH_ROW))
+        g_ptr_array_add (slot->rows, ladle_settings_new (option->columns, NULL, variables));
     }
   else if (option->kind == LADLE_OPTION_CONDITION)
     {

@@ -1,4 +1,5 @@
 #include "document/shared-connections.h"
+#include "document/repository.h"
 
 static char *
 find_file (const LadleGraph *graph, LadleVariables *variables)
@@ -19,15 +20,9 @@ find_file (const LadleGraph *graph, LadleVariables *variables)
 static LadleElement *
 load_root (const char *path, GError **error)
 {
-  g_autofree char *xml = NULL;
-  LadleElement *root = NULL;
-
-  if (path == NULL || !g_file_test (path, G_FILE_TEST_IS_REGULAR))
-    return ladle_element_new ("sharedobjects", NULL);
-  if (!g_file_get_contents (path, &xml, NULL, error)
-      || (root = ladle_element_parse (xml, error)) == NULL)
-    g_prefix_error (error, _ ("Cannot load “%s”: "), path);
-  return root;
+  return path != NULL && g_file_test (path, G_FILE_TEST_IS_REGULAR)
+             ? ladle_element_load (path, error)
+             : ladle_element_new ("sharedobjects", NULL);
 }
 
 static GPtrArray *
@@ -41,13 +36,39 @@ list_connections (const LadleElement *root)
   return connections;
 }
 
+/* Each hides the shared one of its name. */
+static gboolean
+add_repository_connections (GPtrArray *connections, LadleVariables *variables, GError **error)
+{
+  g_autofree char *base = ladle_variables_dup_repository (variables);
+  g_auto (GStrv) names = base != NULL ? ladle_repository_list (base, ".kdb", NULL) : NULL;
+
+  for (guint i = 0; names != NULL && names[i] != NULL; i++)
+    {
+      g_autofree char *path = g_strconcat (base, "/", names[i], ".kdb", NULL);
+      LadleElement *connection = ladle_element_load (path, error);
+
+      if (connection == NULL)
+        return FALSE;
+      g_ptr_array_remove (
+          connections,
+          ladle_connections_find (connections, ladle_element_get_text (connection, "name")));
+      g_ptr_array_add (connections, connection);
+    }
+  return TRUE;
+}
+
 GPtrArray *
 ladle_shared_connections_load (const LadleGraph *graph, LadleVariables *variables, GError **error)
 {
   g_autofree char *path = find_file (graph, variables);
   g_autoptr (LadleElement) root = load_root (path, error);
 
-  return root != NULL ? list_connections (root) : NULL;
+  g_autoptr (GPtrArray) connections = root != NULL ? list_connections (root) : NULL;
+
+  return connections != NULL && add_repository_connections (connections, variables, error)
+             ? g_steal_pointer (&connections)
+             : NULL;
 }
 
 LadleElement *
@@ -59,6 +80,36 @@ ladle_connections_find (const GPtrArray *connections, const char *name)
   return NULL;
 }
 
+/* The .kdb file that holds the connection @name, or NULL. */
+static char *
+find_repository_file (LadleVariables *variables, const char *name)
+{
+  g_autofree char *base = ladle_variables_dup_repository (variables);
+  g_auto (GStrv) names = base != NULL ? ladle_repository_list (base, ".kdb", NULL) : NULL;
+
+  for (guint i = 0; names != NULL && names[i] != NULL; i++)
+    {
+      g_autofree char *path = g_strconcat (base, "/", names[i], ".kdb", NULL);
+      g_autoptr (LadleElement) connection = ladle_element_load (path, NULL);
+
+      if (ladle_names_equal (ladle_element_get_text (connection, "name"), name))
+        return g_steal_pointer (&path);
+    }
+  return NULL;
+}
+
+static gboolean
+save (const char *path, const LadleElement *root, GError **error)
+{
+  g_autofree char *body = ladle_element_to_string (root);
+  g_autofree char *xml = g_strconcat ("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", body, NULL);
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  g_mkdir_with_parents (folder, 0700);
+  /* Kettle's passwords are only obscured, so a new file is private. */
+  return g_file_set_contents_full (path, xml, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
+}
+
 gboolean
 ladle_shared_connections_store (const LadleGraph *graph, LadleVariables *variables,
                                 const char *name, LadleElement *connection, GError **error)
@@ -66,13 +117,18 @@ ladle_shared_connections_store (const LadleGraph *graph, LadleVariables *variabl
   g_autofree char *path = find_file (graph, variables);
   g_autoptr (LadleElement) root = load_root (path, error);
   g_autoptr (GPtrArray) connections = NULL;
-  g_autofree char *folder = NULL;
-  g_autofree char *body = NULL;
-  g_autofree char *xml = NULL;
+  g_autofree char *in_repository = find_repository_file (variables, name);
   guint index;
 
   if (root == NULL)
     return FALSE;
+  if (in_repository != NULL)
+    return connection != NULL
+               ? save (in_repository, connection, error)
+               : ladle_fail (
+                   error, LADLE_ERROR_UNSUPPORTED,
+                   _ ("The connection belongs to the repository. To remove it, delete “%s”"),
+                   in_repository);
   if (path == NULL)
     return ladle_fail (error, LADLE_ERROR_UNSUPPORTED, "%s",
                        _ ("The file of shared objects is not a local file"));
@@ -84,10 +140,5 @@ ladle_shared_connections_store (const LadleGraph *graph, LadleVariables *variabl
   if (connection != NULL)
     g_ptr_array_insert (connections, (int) index, ladle_element_ref (connection));
   ladle_element_update (&root, ladle_element_with_all (root, "connection", connections));
-  body = ladle_element_to_string (root);
-  xml = g_strconcat ("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", body, NULL);
-  folder = g_path_get_dirname (path);
-  g_mkdir_with_parents (folder, 0700);
-  /* Kettle's passwords are only obscured, so a new file is private. */
-  return g_file_set_contents_full (path, xml, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
+  return save (path, root, error);
 }

@@ -1,4 +1,5 @@
-/* The connections in shared.xml, which every file can use. Each call reads the file anew. */
+/* The connections in shared.xml and in a repository's .kdb files, which every file can use. Each
+ * call reads them anew. */
 
 #pragma once
 

@@ -4,7 +4,7 @@
 #include <sys/utsname.h>
 
 #include "document/properties-file.h"
-#include "document/variables.h"
+#include "document/repository.h"
 #include "value/properties.h"
 
 /* Past these, a reference stays as written, so that variables that name each other end. */
@@ -105,12 +105,15 @@ set_location (LadleVariables *self, LadleDocument *document, const char *kind)
   const char *path = file != NULL ? g_file_peek_path (file) : NULL;
   g_autofree char *name = path != NULL ? g_path_get_basename (path) : NULL;
   g_autofree char *folder = path != NULL ? g_path_get_dirname (path) : g_get_current_dir ();
-  g_autofree char *url = ladle_path_to_location (folder);
+  g_autofree char *base = ladle_variables_dup_repository (self);
+  g_autofree char *directory = base != NULL ? ladle_repository_dup_directory (base, document)
+                                            : NULL;
+  g_autofree char *url = directory != NULL ? g_strdup (directory) : ladle_path_to_location (folder);
 
   set_internal (self, kind, "Name", ladle_document_get_name (document));
   set_internal (self, kind, "Filename.Name", name);
   set_internal (self, kind, "Filename.Directory", url);
-  set_internal (self, kind, "Repository.Directory", "/");
+  set_internal (self, kind, "Repository.Directory", directory != NULL ? directory : "/");
   set_internal (self, "Entry", "Current.Directory", url);
 }
 
@@ -120,9 +123,7 @@ ladle_variables_new_for_document (LadleVariables *parent, LadleDocument *documen
 {
   LadleVariables *self = ladle_variables_copy (parent);
   gboolean is_job = ladle_document_get_kind (document) == LADLE_DOCUMENT_JOB;
-  g_autoptr (GPtrArray) parameters = ladle_element_find_all (ladle_document_get_root (document),
-                                                             is_job ? "parameters/parameter"
-                                                                    : "info/parameters/parameter");
+  g_autoptr (GPtrArray) parameters = ladle_document_list_parameters (document);
 
   set_location (self, document, is_job ? "Job" : "Transformation");
   for (guint i = 0; i < parameters->len; i++)

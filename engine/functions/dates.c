@@ -6,7 +6,7 @@
 #define FARTHEST (G_MAXINT64 / 4)
 
 static gint64
-to_wall (const LadleCall *call, LadleValue date)
+to_wall (const LadleFunctionCall *call, LadleValue date)
 {
   return ladle_zone_to_wall (call->zone, CLAMP (date.integer, -FARTHEST, FARTHEST));
 }
@@ -45,7 +45,7 @@ get_part (const LadleCivilTime *time, int part)
 }
 
 gboolean
-ladle_function_date_part (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_date_part (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   LadleCivilTime time;
 
@@ -55,7 +55,7 @@ ladle_function_date_part (const LadleCall *call, LadleValue *result, GError **er
 }
 
 static gboolean
-check_amount (const LadleCall *call, GError **error)
+check_amount (const LadleFunctionCall *call, GError **error)
 {
   return (call->b.integer >= G_MININT32 && call->b.integer <= G_MAXINT32)
          || ladle_fail (error, LADLE_ERROR_VALUE, "%s",
@@ -63,7 +63,7 @@ check_amount (const LadleCall *call, GError **error)
 }
 
 gboolean
-ladle_function_add_duration (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_add_duration (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   if (!check_amount (call, error))
     return FALSE;
@@ -74,7 +74,7 @@ ladle_function_add_duration (const LadleCall *call, LadleValue *result, GError *
 
 /* As Java does it: whole days first, and then a correction if the zone's offset has changed. */
 gboolean
-ladle_function_add_days (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_add_days (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   gint64 start = CLAMP (call->a.integer, -FARTHEST, FARTHEST);
   gint64 wall;
@@ -95,7 +95,7 @@ ladle_function_add_days (const LadleCall *call, LadleValue *result, GError **err
 }
 
 gboolean
-ladle_function_add_months (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_add_months (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   gint64 wall = to_wall (call, call->a);
   LadleCivilTime time;
@@ -112,7 +112,7 @@ ladle_function_add_months (const LadleCall *call, LadleValue *result, GError **e
 }
 
 gboolean
-ladle_function_add_time (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_add_time (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   LadleField field = ladle_field_make ("B", LADLE_VALUE_DATE);
   g_autofree char *text = ladle_value_dup_string (call->b);
@@ -128,7 +128,7 @@ ladle_function_add_time (const LadleCall *call, LadleValue *result, GError **err
 }
 
 gboolean
-ladle_function_remove_time (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_remove_time (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   *result = ladle_value_date (ladle_zone_to_instant (
       call->zone, ladle_floor_divide (to_wall (call, call->a), LADLE_DAY) * LADLE_DAY));
@@ -136,7 +136,7 @@ ladle_function_remove_time (const LadleCall *call, LadleValue *result, GError **
 }
 
 gboolean
-ladle_function_date_difference (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_date_difference (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   *result = ladle_value_integer ((to_wall (call, call->a) - to_wall (call, call->b))
                                  / call->variant);
@@ -145,7 +145,7 @@ ladle_function_date_difference (const LadleCall *call, LadleValue *result, GErro
 
 /* Both ends count. */
 gboolean
-ladle_function_working_days (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_working_days (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   gboolean backwards = call->b.integer > call->a.integer;
   gint64 from = to_wall (call, backwards ? call->a : call->b);

@@ -16,7 +16,7 @@ is_well_formed (const char *bytes, gsize length)
 }
 
 gboolean
-ladle_function_is_xml (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_is_xml (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   *result = ladle_value_boolean (is_well_formed (call->a.bytes, call->a.length));
   return TRUE;
@@ -34,7 +34,7 @@ name_encoding (const char *bytes, gsize length)
 }
 
 static LadleValue
-summarise (const LadleCall *call, const char *bytes, gsize length)
+summarise (const LadleFunctionCall *call, const char *bytes, gsize length)
 {
   switch (call->variant)
     {
@@ -58,7 +58,7 @@ summarise (const LadleCall *call, const char *bytes, gsize length)
 }
 
 gboolean
-ladle_function_read_file (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_read_file (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   g_autofree char *location = ladle_value_dup_string (call->a);
   g_autofree char *path = NULL;

@@ -19,10 +19,11 @@ typedef struct
   LadleDivision division;
   LadleVariables *variables;
   gboolean needs_files; /* a missing file is an error */
-} LadleCall;
+} LadleFunctionCall;
 
 /* @result starts as null. */
-typedef gboolean (*LadleCallFunc) (const LadleCall *call, LadleValue *result, GError **error);
+typedef gboolean (*LadleFunctionFunc) (const LadleFunctionCall *call, LadleValue *result,
+                                       GError **error);
 
 typedef struct
 {
@@ -33,7 +34,7 @@ typedef struct
   const char *arguments;
   LadleValueType type;         /* of the result. NONE is that of the first argument, converted */
   LadleValueType default_type; /* of the field, where that names none */
-  LadleCallFunc func;
+  LadleFunctionFunc func;
   int variant;
 } LadleFunction;
 

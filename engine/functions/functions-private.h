@@ -4,7 +4,7 @@
 #include "value/text.h"
 
 #define LADLE_FUNCTION(name) \
-  gboolean ladle_function_##name (const LadleCall *call, LadleValue *result, GError **error)
+  gboolean ladle_function_##name (const LadleFunctionCall *call, LadleValue *result, GError **error)
 
 enum
 {

@@ -3,8 +3,8 @@
 #include "functions/functions-private.h"
 
 static gboolean
-calculate (const LadleCall *call, LadleOperation operation, LadleValue left, LadleValue right,
-           LadleValue *result, GError **error)
+calculate (const LadleFunctionCall *call, LadleOperation operation, LadleValue left,
+           LadleValue right, LadleValue *result, GError **error)
 {
   return ladle_value_calculate (operation, left, right, &call->division, call->arena, result,
                                 error);
@@ -20,14 +20,14 @@ require_number (LadleValue value, GError **error)
 }
 
 gboolean
-ladle_function_first_value (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_first_value (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   *result = ladle_value_is_null (call->a) ? call->b : call->a;
   return TRUE;
 }
 
 gboolean
-ladle_function_add (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_add (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   if (call->a.type == LADLE_VALUE_STRING)
     {
@@ -49,7 +49,7 @@ ladle_function_add (const LadleCall *call, LadleValue *result, GError **error)
 
 /* Text times a number is that text repeated. */
 gboolean
-ladle_function_multiply (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_multiply (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   LadleValue text = call->a.type == LADLE_VALUE_STRING ? call->a : call->b;
   LadleValue count = call->a.type == LADLE_VALUE_STRING ? call->b : call->a;
@@ -65,20 +65,20 @@ ladle_function_multiply (const LadleCall *call, LadleValue *result, GError **err
 }
 
 gboolean
-ladle_function_operate (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_operate (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   return calculate (call, call->variant, call->a, call->b, result, error);
 }
 
 gboolean
-ladle_function_square (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_square (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   return calculate (call, LADLE_MULTIPLY, call->a, call->a, result, error);
 }
 
 /* @number in the type of A. */
 static gboolean
-from_double (const LadleCall *call, double number, LadleValue *result, GError **error)
+from_double (const LadleFunctionCall *call, double number, LadleValue *result, GError **error)
 {
   *result = call->a.type == LADLE_VALUE_NUMBER ? ladle_value_number (number)
                                                : ladle_value_integer (0);
@@ -94,14 +94,14 @@ from_double (const LadleCall *call, double number, LadleValue *result, GError **
 }
 
 gboolean
-ladle_function_square_root (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_square_root (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   return require_number (call->a, error)
          && from_double (call, sqrt (ladle_value_to_double (call->a)), result, error);
 }
 
 gboolean
-ladle_function_hypotenuse (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_hypotenuse (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   double a;
   double b;
@@ -114,7 +114,7 @@ ladle_function_hypotenuse (const LadleCall *call, LadleValue *result, GError **e
 }
 
 gboolean
-ladle_function_percent_of (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_percent_of (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   return calculate (call, LADLE_MULTIPLY, call->a,
                     ladle_value_from_integer (100, call->a.type, call->arena), result, error)
@@ -122,7 +122,7 @@ ladle_function_percent_of (const LadleCall *call, LadleValue *result, GError **e
 }
 
 gboolean
-ladle_function_shift_by_percent (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_shift_by_percent (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   return calculate (call, LADLE_MULTIPLY, call->a, call->b, result, error)
          && calculate (call, LADLE_DIVIDE, *result,
@@ -131,15 +131,15 @@ ladle_function_shift_by_percent (const LadleCall *call, LadleValue *result, GErr
 }
 
 gboolean
-ladle_function_add_product (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_add_product (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   return calculate (call, LADLE_MULTIPLY, call->b, call->c, result, error)
          && calculate (call, LADLE_ADD, call->a, *result, result, error);
 }
 
 static gboolean
-round_value (const LadleCall *call, gint64 wanted_decimals, LadleValue mode, LadleValue *result,
-             GError **error)
+round_value (const LadleFunctionCall *call, gint64 wanted_decimals, LadleValue mode,
+             LadleValue *result, GError **error)
 {
   int n_decimals = (int) CLAMP (wanted_decimals, -LADLE_BIG_NUMBER_MAX_EXPONENT,
                                 LADLE_BIG_NUMBER_MAX_EXPONENT);
@@ -170,7 +170,7 @@ round_value (const LadleCall *call, gint64 wanted_decimals, LadleValue mode, Lad
 }
 
 gboolean
-ladle_function_round (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_round (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   /* These keep the sign of a zero. */
   if (call->a.type == LADLE_VALUE_NUMBER
@@ -182,13 +182,13 @@ ladle_function_round (const LadleCall *call, LadleValue *result, GError **error)
 }
 
 gboolean
-ladle_function_round_to (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_round_to (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   return round_value (call, call->b.integer, call->c, result, error);
 }
 
 gboolean
-ladle_function_absolute (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_absolute (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   *result = call->a;
   if (call->a.type == LADLE_VALUE_NUMBER)

@@ -4,14 +4,14 @@
 #include "functions/text-edit.h"
 
 gboolean
-ladle_function_change_case (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_change_case (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   *result = ladle_text_change_case (call->a, call->variant, call->arena);
   return TRUE;
 }
 
 gboolean
-ladle_function_drop_controls (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_drop_controls (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   static const char *const sets[] = { "", "\r", "\n", "\r\n", "\t" };
 
@@ -20,14 +20,14 @@ ladle_function_drop_controls (const LadleCall *call, LadleValue *result, GError 
 }
 
 gboolean
-ladle_function_filter_digits (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_filter_digits (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   *result = ladle_text_filter_digits (call->a, call->variant, call->arena);
   return TRUE;
 }
 
 gboolean
-ladle_function_length (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_length (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   *result = ladle_value_integer (
       ladle_value_is_null (call->a) ? 0 : (gint64) ladle_text_length (call->a));
@@ -35,7 +35,7 @@ ladle_function_length (const LadleCall *call, LadleValue *result, GError **error
 }
 
 gboolean
-ladle_function_substitute (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_substitute (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   ladle_text_append (call->buffer, call->a);
   *result = ladle_text_take (ladle_variables_expand (call->variables, call->buffer->str),
@@ -45,7 +45,7 @@ ladle_function_substitute (const LadleCall *call, LadleValue *result, GError **e
 
 /* The variant is the number of digits for each UTF-16 unit. */
 gboolean
-ladle_function_encode_hex (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_encode_hex (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   gsize n_units;
   const gunichar2 *units = ladle_text_to_units (call->a, call->arena, &n_units);
@@ -58,7 +58,7 @@ ladle_function_encode_hex (const LadleCall *call, LadleValue *result, GError **e
 }
 
 gboolean
-ladle_function_decode_hex (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_decode_hex (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   gsize n_units = (call->a.length + call->variant - 1) / call->variant;
   gsize n_missing = n_units * call->variant - call->a.length;
@@ -78,27 +78,27 @@ ladle_function_decode_hex (const LadleCall *call, LadleValue *result, GError **e
 }
 
 gboolean
-ladle_function_escape (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_escape (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   *result = ladle_text_escape (call->a, call->variant, call->arena);
   return TRUE;
 }
 
 gboolean
-ladle_function_unescape (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_unescape (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   *result = ladle_text_unescape (call->a, call->variant, call->arena);
   return TRUE;
 }
 
 gboolean
-ladle_function_similarity (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_similarity (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   return ladle_text_measure (call->variant, call->a, call->b, result, error);
 }
 
 gboolean
-ladle_function_phonetic (const LadleCall *call, LadleValue *result, GError **error)
+ladle_function_phonetic (const LadleFunctionCall *call, LadleValue *result, GError **error)
 {
   return ladle_text_encode_sound (call->variant, call->a, call->arena, result, error);
 }

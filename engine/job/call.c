@@ -4,53 +4,6 @@
 
 #include "job/job-private.h"
 
-const LadleChoice ladle_reference_methods[] = {
-  { "filename", N_ ("File name") },
-  { "rep_name", N_ ("Name and folder") },
-  { "rep_ref", N_ ("Repository id"), .unsupported = TRUE },
-  { 0 },
-};
-
-static char *
-locate (const LadleSettings *settings, LadleDocumentKind kind)
-{
-  const LadleOption *file = ladle_options_find (ladle_settings_get_options (settings), "filename");
-  const char *name = ladle_settings_get_string (settings, file[1].path);
-  const char *folder = ladle_settings_get_string (settings, file[2].path);
-  const char *extension = kind == LADLE_DOCUMENT_JOB ? ".kjb" : ".ktr";
-
-  /* Old files have no method, and only one of the two names. */
-  if (name == NULL
-      || (ladle_settings_get_choice (settings, "specification_method") == 0
-          && ladle_settings_get_string (settings, "filename") != NULL))
-    return g_strdup (ladle_settings_get_string (settings, "filename"));
-  return g_strconcat (folder != NULL ? folder : "", "/", name,
-                      g_str_has_suffix (name, extension) ? "" : extension, NULL);
-}
-
-LadleGraph *
-ladle_reference_load (const LadleSettings *settings, LadleDocumentKind kind,
-                      GCancellable *cancellable, GError **error)
-{
-  g_autofree char *location = locate (settings, kind);
-  g_autofree char *path = location != NULL ? ladle_location_to_path (location, error) : NULL;
-  g_autoptr (GFile) file = path != NULL ? g_vfs_get_file_for_path (g_vfs_get_local (), path) : NULL;
-  g_autoptr (LadleDocument) document = file != NULL ? ladle_document_load (file, cancellable, error)
-                                                    : NULL;
-
-  if (location == NULL)
-    g_set_error_literal (error, LADLE_ERROR, LADLE_ERROR_SETTINGS, _ ("No file to run is named"));
-  if (document == NULL)
-    return NULL;
-  if (ladle_document_get_kind (document) == kind)
-    return ladle_graph_new (document);
-  g_set_error (error, LADLE_ERROR, LADLE_ERROR_SETTINGS,
-               kind == LADLE_DOCUMENT_JOB ? _ ("“%s” is not a job")
-                                          : _ ("“%s” is not a transformation"),
-               path);
-  return NULL;
-}
-
 LadleVariables *
 ladle_variables_new_for_call (const LadleFrame *frame, LadleVariables *caller,
                               LadleDocument *document, GHashTable *values, gboolean inherits)
@@ -94,7 +47,10 @@ execute_transformation (const LadleCall *self, const LadleJobResult *previous)
 
   ladle_run_set_caller (run, self->caller, previous);
   ladle_run_set_arguments (run, self->arguments);
-  ladle_run_execute (run);
+  if (self->monitor != NULL)
+    ladle_monitor_execute_run (self->monitor, self->visit, self->graph, run);
+  else
+    ladle_run_execute (run);
   g_cancellable_disconnect (self->cancellable, handler);
   return ladle_run_dup_result (run);
 }

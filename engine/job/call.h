@@ -3,7 +3,7 @@
 #pragma once
 
 #include "document/settings.h"
-#include "run/frame.h"
+#include "job/monitor.h"
 
 /* All of it is borrowed. */
 typedef struct
@@ -15,6 +15,8 @@ typedef struct
   const char *const *arguments;
   LadleLog *log;
   GCancellable *cancellable;
+  LadleMonitor *monitor;  /* or NULL */
+  LadleEntryVisit *visit; /* the monitor's, of the entry that calls, or NULL */
 } LadleCall;
 
 /* Runs it to its end on this thread. It starts from @previous. The log has the reason for a
@@ -31,13 +33,16 @@ extern const LadleChoice ladle_reference_methods[];
   { "filename", LADLE_OPTION_FILE, N_ ("File"), .flags = LADLE_OPTION_VARIABLES, \
     .when = "specification_method=filename" }, \
   { name, LADLE_OPTION_TEXT, N_ ("Name"), .flags = LADLE_OPTION_VARIABLES, \
-    .when = "specification_method=rep_name" }, \
+    .when = "specification_method!=filename" }, \
   { folder, LADLE_OPTION_TEXT, N_ ("Folder"), .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_OMITTED, \
-    .when = "specification_method=rep_name" }
+    .when = "specification_method!=filename" }
 /* clang-format on */
 
-/* Loads the file that the options of a LADLE_REFERENCE_OPTIONS name, which must be of @kind. */
-LadleGraph *ladle_reference_load (const LadleSettings *settings, LadleDocumentKind kind,
+/* Whether @node has those options. */
+gboolean ladle_node_calls_file (const LadleNode *node);
+/* The file that they name. It need not exist. */
+GFile *ladle_reference_locate (const LadleNode *node, LadleVariables *variables, GError **error);
+LadleGraph *ladle_reference_load (const LadleNode *node, LadleVariables *variables,
                                   GCancellable *cancellable, GError **error);
 
 /* The variables of a transformation that is called with @values, which become its parameters or

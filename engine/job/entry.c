@@ -161,25 +161,32 @@ ladle_entry_do_tasks (LadleEntry *self,
 void
 ladle_job_visit (LadleJob *self, const LadleNode *node, LadleJobResult *result)
 {
+  LadleMonitor *monitor = self->call->monitor;
+  LadleEntryVisit *visit = monitor != NULL
+                               ? ladle_monitor_enter (monitor, self->call->visit, &self->frame,
+                                                      node, result, self->cancellable)
+                               : NULL;
   g_autoptr (LadleVariables) variables = ladle_variables_copy (self->call->variables);
   g_autoptr (LadleSettings)
       settings = ladle_settings_new (node->descriptor->options, node->element, variables);
-  LadleEntry entry = { self,
-                       &self->frame,
-                       node,
-                       settings,
-                       variables,
-                       self->call->arguments,
-                       self->call->log,
-                       self->cancellable,
-                       result,
-                       g_atomic_int_or (&self->n_visits[node->index], 1) != 0 };
+  LadleEntry entry = { self,      &self->frame,
+                       node,      settings,
+                       variables, self->call->arguments,
+                       self->log, self->cancellable,
+                       result,    g_atomic_int_or (&self->n_visits[node->index], 1) != 0,
+                       monitor,   visit };
   g_autoptr (GError) error = NULL;
 
   ladle_log_write (entry.log, LADLE_LOG_BASIC, self->name, _ ("Starting entry [%s]"), node->name);
-  if (!node->descriptor->execute (&entry, &error))
+  if ((visit != NULL && g_cancellable_set_error_if_cancelled (self->cancellable, &error))
+      || !node->descriptor->execute (&entry, &error))
     ladle_entry_count_error (&entry, error);
   ladle_log_write (entry.log, LADLE_LOG_BASIC, self->name,
                    _ ("Finished job entry [%s] (result=[%s])"), node->name,
                    result->succeeded ? "true" : "false");
+  if (self->ledger != NULL)
+    ladle_ledger_note_part (self->ledger, node->name,
+                            (guint) ladle_element_get_integer (node->element, "nr", 0), result);
+  if (visit != NULL)
+    ladle_monitor_leave (monitor, visit, result->succeeded);
 }

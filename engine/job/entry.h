@@ -22,6 +22,8 @@ struct _LadleEntry
   GCancellable *cancellable; /* cancelling it stops this job, but not the one that called it */
   LadleJobResult *result;
   gboolean has_run_before;
+  LadleMonitor *monitor; /* or NULL */
+  LadleEntryVisit *visit;
 };
 
 void ladle_entry_log (LadleEntry *self, LadleLogLevel level, const char *format, ...)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "job/entry.h"
+#include "run/ledger.h"
 
 struct _LadleJob
 {
@@ -11,6 +12,8 @@ struct _LadleJob
   const char *name;
   GCancellable *cancellable;
   gint *n_visits; /* for each node */
+  LadleLog *log;
+  LadleLedger *ledger; /* or NULL */
 };
 
 LadleJobResult *ladle_job_execute (const LadleCall *call, const LadleJobResult *previous);

@@ -26,10 +26,9 @@ static gboolean
 is_followed (const LadleHop *hop, const LadleJobResult *result)
 {
   return hop->enabled
-         && (ladle_element_get_boolean (hop->element, "unconditional", FALSE)
+         && (ladle_hop_get_condition (hop) == LADLE_HOP_ALWAYS
              || (!(hop->from->descriptor->flags & LADLE_ENTRY_NEVER_DECIDES)
-                 && ladle_element_get_boolean (hop->element, "evaluation", TRUE)
-                        == result->succeeded));
+                 && (ladle_hop_get_condition (hop) == LADLE_HOP_IF_TRUE) == result->succeeded));
 }
 
 /* Returns the branches that follow @from, each with its own copy of the result. */
@@ -70,8 +69,7 @@ launch (const Branch *from, GArray *branches)
         branch->thread = g_thread_try_new ("branch", walk, branch, &error);
       if (error == NULL)
         continue;
-      ladle_log_write (from->job->call->log, LADLE_LOG_ERROR, from->node->name, "%s",
-                       error->message);
+      ladle_log_write (from->job->log, LADLE_LOG_ERROR, from->node->name, "%s", error->message);
       branch->result->n_errors++;
     }
   for (guint i = 0; i < branches->len; i++)
@@ -150,17 +148,22 @@ ladle_job_execute (const LadleCall *call, const LadleJobResult *previous)
                     { call->caller, call->graph, call->variables, call->parameters },
                     name != NULL ? name : "-",
                     cancellable,
-                    n_visits };
+                    n_visits,
+                    call->log };
   Branch first = { &self, find_start (&self), ladle_job_result_new () };
+  g_autoptr (GError) error = NULL;
   gulong handler;
 
-  if (first.node == NULL)
+  if (first.node == NULL
+      || !ladle_ledger_open (&self.ledger, &self.frame, &self.log, NULL, call->cancellable, &error))
     {
+      if (error != NULL)
+        ladle_log_write (call->log, LADLE_LOG_ERROR, self.name, "%s", error->message);
       first.result->n_errors = 1;
       return first.result;
     }
   handler = g_cancellable_connect (call->cancellable, G_CALLBACK (pass_stop_on), cancellable, NULL);
-  ladle_log_write (call->log, LADLE_LOG_MINIMAL, self.name, "%s", _ ("Start of job execution"));
+  ladle_log_write (self.log, LADLE_LOG_MINIMAL, self.name, "%s", _ ("Start of job execution"));
   do
     {
       ladle_job_result_free (first.result);
@@ -169,10 +172,15 @@ ladle_job_execute (const LadleCall *call, const LadleJobResult *previous)
     }
   while (ladle_element_get_boolean (first.node->element, "repeat", FALSE)
          && !g_cancellable_is_cancelled (cancellable));
-  ladle_log_write (call->log, LADLE_LOG_MINIMAL, self.name, "%s", _ ("Job execution finished"));
+  ladle_log_write (self.log, LADLE_LOG_MINIMAL, self.name, "%s", _ ("Job execution finished"));
   g_cancellable_disconnect (call->cancellable, handler);
 
   first.result->stopped = g_cancellable_is_cancelled (cancellable);
+  if (self.ledger != NULL && !ladle_ledger_close (self.ledger, first.result, &self.log, &error))
+    {
+      ladle_log_write (call->log, LADLE_LOG_ERROR, self.name, "%s", error->message);
+      first.result->n_errors++;
+    }
   first.result->succeeded &= first.result->n_errors == 0 && !first.result->stopped;
   return first.result;
 }

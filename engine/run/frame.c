@@ -38,6 +38,12 @@ ladle_run_set_caller (LadleRun *self, const LadleFrame *caller, const LadleJobRe
   self->previous = previous;
 }
 
+void
+ladle_run_set_ports (LadleRun *self, gpointer ports)
+{
+  self->frame.ports = ports;
+}
+
 const LadleFrame *
 ladle_run_get_frame (LadleRun *self)
 {
@@ -61,15 +67,19 @@ static void
 count_lines (LadleRun *self, const LadleStep *step, LadleJobResult *result)
 {
   static const char *const ids[] = { "READ", "WRITTEN", "INPUT", "OUTPUT", "UPDATED", "REJECTED" };
+  static const char *const old_paths[] = {
+    "info/log/read",   "info/log/write",  "info/log/input",
+    "info/log/output", "info/log/update", "info/log/rejected"
+  };
+  const LadleElement *root = ladle_document_get_root (self->graph->document);
 
   for (guint i = 0; i < G_N_ELEMENTS (ids); i++)
     {
       g_autofree char *path = g_strdup_printf (
           "info/log/trans-log-table/field[id=LINES_%s]/subject", ids[i]);
 
-      if (ladle_names_equal (
-              step->node->name,
-              ladle_element_get_text (ladle_document_get_root (self->graph->document), path)))
+      if (ladle_names_equal (step->node->name, ladle_element_get_text (root, path))
+          || ladle_names_equal (step->node->name, ladle_element_get_text (root, old_paths[i])))
         result->lines[i] += step->counters[i];
     }
 }
@@ -77,12 +87,13 @@ count_lines (LadleRun *self, const LadleStep *step, LadleJobResult *result)
 LadleJobResult *
 ladle_run_dup_result (LadleRun *self)
 {
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   LadleJobResult *result = ladle_job_result_copy (self->result);
 
   result->replaces_rows = self->result->replaces_rows;
   result->stopped = self->outcome != LADLE_RUN_SUCCEEDED;
   result->succeeded = self->outcome < LADLE_RUN_FAILED;
-  for (guint i = 0; i < self->steps->len; i++)
+  for (guint i = 0; self->wired && i < self->steps->len; i++)
     {
       const LadleStep *step = self->steps->pdata[i];
 

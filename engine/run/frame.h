@@ -10,12 +10,23 @@
 
 typedef struct _LadleFrame LadleFrame;
 
+/* What a file learns of its run from its log table. Dates are in milliseconds since 1970. */
+typedef struct
+{
+  gint64 batch_id;
+  gint64 passed_batch_id; /* that of the job which hands its own down */
+  gint64 start_date;
+  gint64 end_date;
+} LadleStamp;
+
 struct _LadleFrame
 {
   const LadleFrame *caller; /* NULL for the first */
   const LadleGraph *graph;  /* NULL for the process, whose variables are Kettle's "JVM" scope */
   LadleVariables *variables;
   GHashTable *parameters; /* the values that it was given, or NULL */
+  LadleStamp stamp;
+  gpointer ports; /* those of the mapping step that runs it, or NULL */
 };
 
 /* What the process starts a file with. */
@@ -32,11 +43,12 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_frame_set_variable (const LadleFrame *s
 /* Both must last until the run has ended. */
 void ladle_run_set_caller (LadleRun *self, const LadleFrame *caller,
                            const LadleJobResult *previous);
+void ladle_run_set_ports (LadleRun *self, gpointer ports);
 const LadleFrame *ladle_run_get_frame (LadleRun *self);
 LadleLog *ladle_run_get_log (LadleRun *self);
 /* What the job entry before gave, or NULL. */
 const LadleJobResult *ladle_run_get_previous_result (LadleRun *self);
-/* After the run. */
+/* As far as it has come. */
 LadleJobResult *ladle_run_dup_result (LadleRun *self);
 
 /* A NULL @batch only says that the rows of the result are replaced. */

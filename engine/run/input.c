@@ -219,3 +219,54 @@ ladle_step_conform (LadleStep *self, LadleBatch *batch, const LadleSchema *field
     ladle_step_blame_row (self, failed_row);
   return result;
 }
+
+/* Needs the lock. */
+static gboolean
+is_ready (const LadleInput *self)
+{
+  gboolean is_open = FALSE;
+
+  for (guint i = 0; i < self->channels->len; i++)
+    {
+      const LadleChannel *channel = self->channels->pdata[i];
+
+      if (channel->n_rows > 0 || channel->state == LADLE_CHANNEL_BROKEN)
+        return TRUE;
+      is_open |= channel->state == LADLE_CHANNEL_OPEN;
+    }
+  return !is_open;
+}
+
+gboolean
+ladle_input_is_ready (LadleInput *self)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->step->run->lock);
+
+  return is_ready (self);
+}
+
+gboolean
+ladle_step_await_inputs (LadleStep *self, const GPtrArray *inputs, GError **error)
+{
+  g_autoptr (GPtrArray) channels = g_ptr_array_new ();
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->run->lock);
+  gboolean is_due = self->is_nudged;
+
+  self->is_nudged = FALSE;
+  for (guint i = 0; i < inputs->len; i++)
+    {
+      is_due |= is_ready (inputs->pdata[i]);
+      g_ptr_array_extend (channels, ((LadleInput *) inputs->pdata[i])->channels, NULL, NULL);
+    }
+  return is_due || ladle_step_wait (self, (LadleWait){ .rows_from = channels }, error);
+}
+
+void
+ladle_step_nudge (LadleStep *self)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->run->lock);
+
+  self->is_nudged = TRUE;
+  if (self->wait.rows_from != NULL)
+    ladle_step_wake (self);
+}

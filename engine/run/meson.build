@@ -1,9 +1,12 @@
 engine_sources += files(
   'channel.c',
   'child.c',
+  'date-range.c',
+  'files.c',
   'frame.c',
   'input.c',
   'job-result.c',
+  'ledger.c',
   'log.c',
   'metrics.c',
   'output.c',

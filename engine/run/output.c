@@ -27,9 +27,12 @@ ladle_step_publish (LadleStep *self)
   for (guint i = 0; i < self->outputs->len; i++)
     {
       LadleOutput *output = self->outputs->pdata[i];
-      g_autoptr (LadleSchema) own = ladle_hop_derive_own_fields (output->hop, self->run->variables);
+      g_autoptr (LadleSchema)
+          own = output->has_own_fields
+                    ? NULL
+                    : ladle_hop_derive_own_fields (output->hop, NULL, self->run->variables);
 
-      if (!output->has_own_fields && own != NULL)
+      if (own != NULL)
         ladle_output_set_fields (output, own);
       else if (!output->has_own_fields)
         ladle_channels_publish (output->channels, self->fields);
@@ -170,6 +173,8 @@ route (LadleStep *self, LadleBatch *batch, GError **error)
     {
       LadleOutput *output = self->outputs->pdata[i];
 
+      if (output->has_own_fields)
+        continue;
       if (!output->partitions)
         g_ptr_array_extend (plain, output->channels, NULL, NULL);
       else if (!partition (output, batch, error))

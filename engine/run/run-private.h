@@ -9,7 +9,7 @@
 
 #include "rows/builder.h"
 #include "rows/spool.h"
-#include "run/frame.h"
+#include "run/ledger.h"
 #include "run/step.h"
 
 typedef enum
@@ -170,6 +170,7 @@ struct _LadleStep
 
   GCond wake;
   LadleWait wait;
+  gboolean is_nudged;
   gboolean ended;
   guint64 search;       /* the last deadlock search that came here */
   LadleStep *waited_by; /* in that search */
@@ -199,6 +200,8 @@ struct _LadleRun
   const LadleGate *gate;
   gpointer gate_data;
   LadleScope scope;
+  GCancellable *cancellable; /* for what is done before the steps start */
+  LadleLedger *ledger;       /* while it runs, if it has log tables */
   gboolean is_dry;
 
   GPtrArray *steps;  /* upstream first */

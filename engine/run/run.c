@@ -19,6 +19,7 @@ ladle_run_new (LadleGraph *graph, LadleVariables *variables, LadleLog *log)
   self->steps = g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_step_free);
   self->channels = g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_channel_free);
   self->shared = g_ptr_array_new ();
+  self->cancellable = g_cancellable_new ();
   self->probes = g_array_sized_new (TRUE, TRUE, sizeof (LadleAttachment), 1);
   g_mutex_init (&self->lock);
   g_cond_init (&self->changed);
@@ -46,6 +47,7 @@ clear_run (gpointer data)
   g_ptr_array_unref (self->channels);
   g_ptr_array_unref (self->steps);
   g_free (self->first_copy);
+  g_object_unref (self->cancellable);
   g_strfreev (self->arguments);
   ladle_job_result_free (self->result);
   ladle_log_unref (self->log);
@@ -160,6 +162,7 @@ void
 ladle_run_stop (LadleRun *self)
 {
   stop_after (self, NULL);
+  g_cancellable_cancel (self->cancellable);
 }
 
 gboolean
@@ -220,6 +223,42 @@ await_steps (LadleRun *self)
   return self->outcome;
 }
 
+/* A run that is refused leaves no record. */
+static void
+open_ledger (LadleRun *self)
+{
+  g_autoptr (GError) error = NULL;
+  gboolean is_wanted;
+
+  g_mutex_lock (&self->lock);
+  is_wanted = self->outcome == LADLE_RUN_SUCCEEDED;
+  g_mutex_unlock (&self->lock);
+  if (is_wanted
+      && !ladle_ledger_open (&self->ledger, &self->frame, &self->log, self, self->cancellable,
+                             &error)
+      && !g_cancellable_is_cancelled (self->cancellable))
+    ladle_run_fail (self, NULL, LADLE_RUN_REFUSED, error->message);
+}
+
+static gboolean
+close_ledger (LadleRun *self, GError **error)
+{
+  g_autoptr (LadleJobResult) result = ladle_run_dup_result (self);
+
+  for (guint i = 0; i < self->steps->len; i++)
+    {
+      const LadleStep *step = self->steps->pdata[i];
+      LadleJobResult counts = { .n_errors = step->counters[LADLE_COUNTER_ERRORS] };
+
+      for (guint j = 0; j < LADLE_COUNTER_ERRORS; j++)
+        counts.lines[j] = step->counters[j];
+      ladle_ledger_note_part (self->ledger, step->node->name, step->copy, &counts);
+    }
+  /* The next run must not take the dates of one that left rows unread. */
+  result->stopped |= self->stopping_safely;
+  return ladle_ledger_close (g_steal_pointer (&self->ledger), result, &self->log, error);
+}
+
 LadleRunOutcome
 ladle_run_execute (LadleRun *self)
 {
@@ -227,6 +266,7 @@ ladle_run_execute (LadleRun *self)
   LadleRunOutcome outcome;
 
   ladle_run_wire (self);
+  open_ledger (self);
   start_steps (self);
   outcome = await_steps (self);
   for (guint i = 0; i < self->steps->len; i++)
@@ -234,9 +274,11 @@ ladle_run_execute (LadleRun *self)
 
   if (!ladle_run_release_shared (self, outcome == LADLE_RUN_SUCCEEDED && !self->is_dry, &error))
     {
-      ladle_run_fail (self, NULL, LADLE_RUN_FAILED, error->message);
-      return LADLE_RUN_FAILED;
+      ladle_run_fail (self, NULL, outcome = LADLE_RUN_FAILED, error->message);
+      g_clear_error (&error);
     }
+  if (self->ledger != NULL && !close_ledger (self, &error))
+    ladle_run_fail (self, NULL, outcome = LADLE_RUN_FAILED, error->message);
   return self->stopping_safely ? MAX (outcome, LADLE_RUN_STOPPED) : outcome;
 }
 

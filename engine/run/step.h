@@ -146,6 +146,13 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_step_wait_for (LadleStep *self, const c
                                                         guint copy, LadleStepMetrics *metrics,
                                                         GError **error);
 
+/* For a step that also serves other threads. Waits until one of @inputs may be ready, or until one
+ * of those threads has nudged it. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_step_await_inputs (LadleStep *self,
+                                                            const GPtrArray *inputs,
+                                                            GError **error);
+void ladle_step_nudge (LadleStep *self);
+
 /* Stops the run without an error, after the rows emitted so far. It returns FALSE, to hand on. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_step_stop_run (LadleStep *self, GError **error);
 

@@ -1,5 +1,19 @@
 engine_sources += files(
-  'javascript.c',
+  'host-files.c',
+  'host-masks.c',
+  'host-text.c',
+  'host.c',
+  'inspection.c',
+  'javascriptcore.c',
+  'scope.c',
+  'sheet.c',
+  'transformer.c',
+)
+
+engine_sources += import('gnome').compile_resources(
+  'script-resources',
+  'library.gresource.xml',
+  c_name: 'ladle_script',
 )
 
 # The library itself is loaded when the first script runs.

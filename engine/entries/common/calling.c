@@ -58,7 +58,7 @@ ladle_entry_take_turns (LadleEntry *self,
           return FALSE;
       }
   /* An entry that calls no file leaves the rows as they were. */
-  if (data == NULL)
+  if (!ladle_node_calls_file (self->node))
     {
       g_ptr_array_set_size (self->result->rows, 0);
       g_ptr_array_extend_and_steal (self->result->rows, g_steal_pointer (&rows));
@@ -88,7 +88,9 @@ ladle_entry_call (LadleEntry *self, const LadleTurn *turn, LadleVariables *varia
                      self->frame,
                      turn->arguments[0] != NULL ? turn->arguments : self->arguments,
                      self->log,
-                     self->cancellable };
+                     self->cancellable,
+                     self->monitor,
+                     self->visit };
   g_autoptr (LadleJobResult) result = ladle_call_execute (&call, self->result);
 
   ladle_job_result_adopt (self->result, result);

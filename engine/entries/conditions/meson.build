@@ -3,6 +3,7 @@ entry_sources += files(
   'columns-exist.c',
   'delay.c',
   'file-exists.c',
+  'file-metrics.c',
   'files-exist.c',
   'folder-is-empty.c',
   'simple-evaluation.c',

@@ -12,8 +12,7 @@ static const LadleOption options[] = {
 static void
 add_own_values (const LadleFrame *frame, GHashTable *values)
 {
-  g_autoptr (GPtrArray) declared = ladle_element_find_all (
-      ladle_document_get_root (frame->graph->document), "parameters/parameter");
+  g_autoptr (GPtrArray) declared = ladle_document_list_parameters (frame->graph->document);
 
   for (guint i = 0; frame->parameters != NULL && i < declared->len; i++)
     {
@@ -56,7 +55,7 @@ static gboolean
 work (LadleEntry *entry, GError **error)
 {
   g_autoptr (LadleGraph)
-      graph = ladle_reference_load (entry->settings, LADLE_DOCUMENT_JOB, entry->cancellable, error);
+      graph = ladle_reference_load (entry->node, entry->variables, entry->cancellable, error);
 
   return graph != NULL && ladle_entry_take_turns (entry, take_turn, graph, error);
 }

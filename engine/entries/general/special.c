@@ -93,7 +93,7 @@ execute (LadleEntry *entry, GError **error)
 
 const LadleDescriptor ladle_entry_special = {
   .id = "SPECIAL",
-  .name = N_ ("Special entries"),
+  .name = N_ ("Start or dummy"),
   .chinese_name = "特殊作业项",
   .summary = N_ ("Starts the job, perhaps on a schedule, or as a dummy passes the result on."),
   .category = LADLE_CATEGORY_GENERAL,

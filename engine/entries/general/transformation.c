@@ -63,8 +63,8 @@ take_turn (LadleEntry *entry, const LadleTurn *turn, GError **error)
 static gboolean
 work (LadleEntry *entry, GError **error)
 {
-  g_autoptr (LadleGraph) graph = ladle_reference_load (
-      entry->settings, LADLE_DOCUMENT_TRANSFORMATION, entry->cancellable, error);
+  g_autoptr (LadleGraph)
+      graph = ladle_reference_load (entry->node, entry->variables, entry->cancellable, error);
 
   return graph != NULL && ladle_entry_take_turns (entry, take_turn, graph, error);
 }

@@ -28,22 +28,14 @@ const LadleOption ladle_executor_parameter_columns[] = {
   { 0 },
 };
 
-const LadleOption ladle_executor_row_columns[] = {
-  { "name", LADLE_OPTION_NEW_FIELD, N_ ("Name") },
-  { "type", LADLE_OPTION_TYPE, N_ ("Type"), .initial = "String" },
-  { "length", LADLE_OPTION_LENGTH, N_ ("Length") },
-  { "precision", LADLE_OPTION_PRECISION, N_ ("Precision") },
-  { 0 },
-};
-
 static const char *
 get_outcome_key (const LadleSettings *settings, guint outcome)
 {
   return ladle_options_find (ladle_settings_get_options (settings), OUTCOMES)[outcome + 1].path;
 }
 
-LadleSchema *
-ladle_executor_derive (const LadleSettings *settings, const char *key)
+static LadleSchema *
+derive_for (const LadleSettings *settings, const char *key)
 {
   static const int lengths[N_OUTCOMES] = { 15, -1, 9, 9, 9, 9, 9, 9, 9, 9, 9, 3, -1, 50 };
   LadleSchema *fields = strcmp (key, COPIES) != 0 ? ladle_schema_new () : NULL;
@@ -59,13 +51,14 @@ ladle_executor_derive (const LadleSettings *settings, const char *key)
     ladle_schema_add_named (fields, settings, "result_files_file_name_field", LADLE_VALUE_STRING,
                             255);
   else if (strcmp (key, ROWS) == 0)
-    for (guint i = 0; i < ladle_settings_get_n_rows (settings, "result_rows_field"); i++)
-      if (ladle_settings_get_string (ladle_settings_get_row (settings, "result_rows_field", i),
-                                     "name")
-          != NULL)
-        ladle_schema_add (fields, ladle_settings_get_field (
-                                      ladle_settings_get_row (settings, "result_rows_field", i)));
+    ladle_schema_add_described (fields, settings, "result_rows_field");
   return fields;
+}
+
+LadleSchema *
+ladle_executor_derive (const LadleFieldsContext *context, const LadleHop *hop)
+{
+  return derive_for (context->settings, hop->target_option->path);
 }
 
 static gboolean
@@ -80,9 +73,7 @@ ladle_executor_init (LadleStep *step, GError **error)
   LadleExecutor *self = ladle_step_get_state (step);
 
   self->group = ladle_job_result_new ();
-  self->graph = ladle_reference_load (ladle_step_get_settings (step),
-                                      runs_job (step) ? LADLE_DOCUMENT_JOB
-                                                      : LADLE_DOCUMENT_TRANSFORMATION,
+  self->graph = ladle_reference_load (ladle_step_get_node (step), ladle_step_get_variables (step),
                                       ladle_step_get_cancellable (step), error);
   return self->graph != NULL;
 }
@@ -90,7 +81,7 @@ ladle_executor_init (LadleStep *step, GError **error)
 static void
 declare_fields (LadleStep *step, LadleOutput *target, const char *key)
 {
-  g_autoptr (LadleSchema) fields = ladle_executor_derive (ladle_step_get_settings (step), key);
+  g_autoptr (LadleSchema) fields = derive_for (ladle_step_get_settings (step), key);
 
   if (target != NULL)
     ladle_output_set_fields (target, fields);

@@ -22,7 +22,6 @@ typedef struct
 } LadleExecutor;
 
 extern const LadleOption ladle_executor_parameter_columns[];
-extern const LadleOption ladle_executor_row_columns[];
 
 /* clang-format off */
 #define LADLE_OUTCOME(tag, label, name) \
@@ -59,7 +58,7 @@ extern const LadleOption ladle_executor_row_columns[];
   LADLE_PAGE (N_ ("Result")), \
   { "result_rows_target_step", LADLE_OPTION_TARGET_STEP, N_ ("Send the result rows to") }, \
   { "result_rows_field", LADLE_OPTION_TABLE, N_ ("Their fields"), \
-    .columns = ladle_executor_row_columns, .when = "result_rows_target_step" }, \
+    .columns = ladle_plain_field_columns, .when = "result_rows_target_step" }, \
   { "result_files_target_step", LADLE_OPTION_TARGET_STEP, N_ ("Send the result files to") }, \
   { "result_files_file_name_field", LADLE_OPTION_TEXT, N_ ("File name field"), \
     .initial = "FileName", .when = "result_files_target_step" }
@@ -71,7 +70,7 @@ extern const LadleOption ladle_executor_row_columns[];
   .clear = ladle_executor_clear
 /* clang-format on */
 
-LadleSchema *ladle_executor_derive (const LadleSettings *settings, const char *key);
+LadleSchema *ladle_executor_derive (const LadleFieldsContext *context, const LadleHop *hop);
 gboolean ladle_executor_init (LadleStep *step, GError **error);
 gboolean ladle_executor_prepare (LadleStep *step, GError **error);
 gboolean ladle_executor_take (LadleStep *step, LadleRow *row, GError **error);

@@ -262,3 +262,20 @@ ladle_schema_add_listed (LadleSchema *fields, const LadleSettings *settings, con
                                            : ladle_field_make (name, LADLE_VALUE_STRING));
     }
 }
+
+const LadleOption ladle_plain_field_columns[] = {
+  { "name", LADLE_OPTION_NEW_FIELD, N_ ("Name") },
+  { "type", LADLE_OPTION_TYPE, N_ ("Type"), .initial = "String" },
+  { "length", LADLE_OPTION_LENGTH, N_ ("Length") },
+  { "precision", LADLE_OPTION_PRECISION, N_ ("Precision") },
+  { 0 },
+};
+
+void
+ladle_schema_add_described (LadleSchema *fields, const LadleSettings *settings, const char *table)
+{
+  for (guint i = 0; i < ladle_settings_get_n_rows (settings, table); i++)
+    if (ladle_settings_get_string (ladle_settings_get_row (settings, table, i), "name") != NULL)
+      ladle_schema_add (fields,
+                        ladle_settings_get_field (ladle_settings_get_row (settings, table, i)));
+}

@@ -59,6 +59,11 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_step_find_string_field (LadleStep *step
 LadleField *ladle_schema_add_renamed (LadleSchema *fields, const LadleSchema *source,
                                       const char *name, const char *new_name);
 
+/* The columns of a table that describes fields by name, type and size, and a way to add those. */
+extern const LadleOption ladle_plain_field_columns[];
+void ladle_schema_add_described (LadleSchema *fields, const LadleSettings *settings,
+                                 const char *table);
+
 /* The one column, "name", of a table that lists fields. */
 extern const LadleOption ladle_field_columns[];
 /* The same for fields by which the input is sorted. */

@@ -82,12 +82,39 @@ get_time (const LadleFactContext *context, int is_fixed)
   return ladle_value_date (is_fixed ? context->start : context->now);
 }
 
-/* Without a log table, a run's range of dates starts here. */
-static LadleValue
-get_earliest (const LadleFactContext *context, int variant)
+enum
 {
-  return ladle_value_date (
-      ladle_zone_to_instant (context->zone, ladle_calendar_to_days (1900, 1, 1) * LADLE_DAY));
+  BATCH_ID,
+  PASSED_BATCH_ID,
+  START_DATE,
+  END_DATE
+};
+
+static LadleValue
+read_stamp (const LadleStamp *stamp, int which)
+{
+  return which < START_DATE
+             ? ladle_value_integer (which == BATCH_ID ? stamp->batch_id : stamp->passed_batch_id)
+             : ladle_value_date (which == START_DATE ? stamp->start_date : stamp->end_date);
+}
+
+static LadleValue
+get_stamp (const LadleFactContext *context, int which)
+{
+  return read_stamp (&ladle_run_get_frame (ladle_step_get_run (context->step))->stamp, which);
+}
+
+/* That of the outermost job. */
+static LadleValue
+get_job_stamp (const LadleFactContext *context, int which)
+{
+  LadleValue value = LADLE_NULL;
+
+  for (const LadleFrame *frame = ladle_run_get_frame (ladle_step_get_run (context->step));
+       frame != NULL; frame = frame->caller)
+    if (frame->graph != NULL && ladle_graph_is_job (frame->graph))
+      value = read_stamp (&frame->stamp, which);
+  return value;
 }
 
 /* They follow on from LadleLines. */
@@ -131,7 +158,7 @@ get_previous (const LadleFactContext *context, int which)
     }
 }
 
-/* What only a log table or a remote server would set. */
+/* What only a remote server would set. */
 static LadleValue
 get_unset (const LadleFactContext *context, int type)
 {
@@ -241,11 +268,11 @@ get_size (const LadleFactContext *context, int variant)
   F ("", "-", NONE, get_unset, LADLE_VALUE_NONE) \
   F ("system date (variable)", N_ ("Now, for each row"), DATE, get_time, FALSE) \
   F ("system date (fixed)", N_ ("Start of the run"), DATE, get_time, TRUE) \
-  F ("start date range", N_ ("Start of the date range"), DATE, get_earliest, 0) \
-  F ("end date range", N_ ("End of the date range"), DATE, get_time, TRUE) \
+  F ("start date range", N_ ("Start of the date range"), DATE, get_stamp, START_DATE) \
+  F ("end date range", N_ ("End of the date range"), DATE, get_stamp, END_DATE) \
   F ("job start date range", N_ ("Start of the job’s date range"), \
-     DATE, get_unset, LADLE_VALUE_DATE) \
-  F ("job end date range", N_ ("End of the job’s date range"), DATE, get_unset, LADLE_VALUE_DATE) \
+     DATE, get_job_stamp, START_DATE) \
+  F ("job end date range", N_ ("End of the job’s date range"), DATE, get_job_stamp, END_DATE) \
   F ("yesterday start", N_ ("Start of yesterday"), DATE, get_period, PERIOD (DAY, -1, START)) \
   F ("yesterday end", N_ ("End of yesterday"), DATE, get_period, PERIOD (DAY, -1, END)) \
   F ("today start", N_ ("Start of today"), DATE, get_period, PERIOD (DAY, 0, START)) \
@@ -305,8 +332,8 @@ get_size (const LadleFactContext *context, int variant)
   F ("kettle build date", N_ ("Build date"), DATE, get_unset, LADLE_VALUE_DATE) \
   F ("Date modified", N_ ("Date modified"), DATE, get_modified, 0) \
   F ("IP address", N_ ("IP address"), STRING, get_address, 0) \
-  F ("batch ID", N_ ("Batch id"), INTEGER, get_unset, LADLE_VALUE_INTEGER) \
-  F ("job batch ID", N_ ("Batch id of the job"), INTEGER, get_unset, LADLE_VALUE_INTEGER) \
+  F ("batch ID", N_ ("Batch id"), INTEGER, get_stamp, BATCH_ID) \
+  F ("job batch ID", N_ ("Batch id of the job"), INTEGER, get_stamp, PASSED_BATCH_ID) \
   F ("command line argument 1", N_ ("Argument 1"), STRING, get_argument, 1) \
   F ("command line argument 2", N_ ("Argument 2"), STRING, get_argument, 2) \
   F ("command line argument 3", N_ ("Argument 3"), STRING, get_argument, 3) \

@@ -3,28 +3,17 @@
 
 #define TABLE "fields/field"
 
-static const LadleOption columns[] = {
-  { "name", LADLE_OPTION_NEW_FIELD, N_ ("Name") },
-  { "type", LADLE_OPTION_TYPE, N_ ("Type"), .initial = "String" },
-  { "length", LADLE_OPTION_LENGTH, N_ ("Length") },
-  { "precision", LADLE_OPTION_PRECISION, N_ ("Precision") },
-  { 0 },
-};
-
 static const LadleOption options[] = {
   { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"),
-    N_ ("Only for designing: in a run, the rows bring their own fields."), .columns = columns },
+    N_ ("Only for designing: in a run, the rows bring their own fields."),
+    .columns = ladle_plain_field_columns },
   { 0 },
 };
 
 static void
 derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
 {
-  for (guint i = 0; i < ladle_settings_get_n_rows (context->settings, TABLE); i++)
-    if (ladle_settings_get_string (ladle_settings_get_row (context->settings, TABLE, i), "name")
-        != NULL)
-      ladle_schema_add (
-          fields, ladle_settings_get_field (ladle_settings_get_row (context->settings, TABLE, i)));
+  ladle_schema_add_described (fields, context->settings, TABLE);
 }
 
 static gboolean

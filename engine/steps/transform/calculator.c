@@ -30,7 +30,7 @@ typedef struct
 {
   LadleSchema *fields; /* the input's, and every result, kept or not */
   GArray *calculations;
-  LadleCall call;
+  LadleFunctionCall call;
 } State;
 
 static const char *const argument_keys[N_ARGUMENTS] = { "field_a", "field_b", "field_c" };
@@ -251,10 +251,11 @@ prepare (LadleStep *step, GError **error)
   State *self = ladle_step_get_state (step);
   const LadleSettings *settings = ladle_step_get_settings (step);
 
-  self->call = (LadleCall){ .buffer = g_string_new (NULL),
-                            .division = read_division (ladle_step_get_variables (step)),
-                            .variables = ladle_step_get_variables (step),
-                            .needs_files = ladle_settings_get_boolean (settings, "failIfNoFile") };
+  self->call = (LadleFunctionCall){ .buffer = g_string_new (NULL),
+                                    .division = read_division (ladle_step_get_variables (step)),
+                                    .variables = ladle_step_get_variables (step),
+                                    .needs_files = ladle_settings_get_boolean (settings,
+                                                                               "failIfNoFile") };
   self->fields = ladle_schema_copy (ladle_step_get_input_fields (step));
   self->calculations = g_array_new (FALSE, TRUE, sizeof (Calculation));
   g_array_set_clear_func (self->calculations, (GDestroyNotify) clear_calculation);
@@ -275,7 +276,7 @@ prepare (LadleStep *step, GError **error)
 }
 
 static LadleValue
-call_function (const Calculation *self, LadleCall *call, LadleColumn **sources, guint row,
+call_function (const Calculation *self, LadleFunctionCall *call, LadleColumn **sources, guint row,
                LadleFaults *faults)
 {
   LadleValue *arguments[N_ARGUMENTS] = { &call->a, &call->b, &call->c };
@@ -301,7 +302,8 @@ call_function (const Calculation *self, LadleCall *call, LadleColumn **sources, 
 }
 
 static LadleColumn *
-calculate (const Calculation *self, LadleCall call, const LadleBatch *batch, LadleFaults *faults)
+calculate (const Calculation *self, LadleFunctionCall call, const LadleBatch *batch,
+           LadleFaults *faults)
 {
   LadleColumn *sources[N_ARGUMENTS] = { NULL };
   g_autoptr (LadleColumn) results = NULL;

@@ -1,0 +1,386 @@
+#include "job/monitor.h"
+
+typedef struct
+{
+  GHashTable *latest; /* from the name of an entry to a copy of its visit */
+  GPtrArray *breakpoints;
+  LadleCalledRun called;
+} File;
+
+struct _LadleMonitor
+{
+  gboolean debugs;
+  GCancellable *cancellable;
+
+  GMutex lock;
+  GCond changed;
+  GPtrArray *visits;
+  GHashTable *files;
+  LadleJobPause *pause;
+  const char *news;
+  int stopping_depth; /* entries that are no deeper are paused at */
+  gboolean steps_into_rows;
+  const char *goal_file;
+  const char *goal;
+};
+
+const char *
+ladle_document_get_interned_path (const LadleDocument *document)
+{
+  GFile *file = ladle_document_get_file (document);
+
+  return g_intern_string (file != NULL && g_file_peek_path (file) != NULL ? g_file_peek_path (file)
+                                                                          : "");
+}
+
+void
+ladle_called_run_clear (LadleCalledRun *self)
+{
+  g_clear_pointer (&self->stop, ladle_stop_unref);
+  g_clear_pointer (&self->run, ladle_run_unref);
+}
+
+static void
+free_file (gpointer data)
+{
+  File *file = data;
+
+  g_hash_table_unref (file->latest);
+  g_ptr_array_unref (file->breakpoints);
+  ladle_called_run_clear (&file->called);
+  g_free (file);
+}
+
+static File *
+get_file (LadleMonitor *self, const char *path)
+{
+  if (!g_hash_table_contains (self->files, path))
+    g_hash_table_insert (self->files, (gpointer) path,
+                         g_memdup2 (&(File){ g_hash_table_new_full (NULL, NULL, NULL, g_free),
+                                             ladle_element_array_new () },
+                                    sizeof (File)));
+  return g_hash_table_lookup (self->files, path);
+}
+
+static void
+clear_pause (gpointer data)
+{
+  ladle_variables_unref (((LadleJobPause *) data)->variables);
+  ladle_job_result_free (((LadleJobPause *) data)->result);
+}
+
+void
+ladle_job_pause_unref (LadleJobPause *self)
+{
+  g_atomic_rc_box_release_full (self, clear_pause);
+}
+
+LadleMonitor *
+ladle_monitor_new (gboolean debugs)
+{
+  LadleMonitor *self = g_atomic_rc_box_new0 (LadleMonitor);
+
+  self->debugs = debugs;
+  self->cancellable = g_cancellable_new ();
+  self->visits = g_ptr_array_new_with_free_func (g_free);
+  self->files = g_hash_table_new_full (NULL, NULL, NULL, free_file);
+  self->stopping_depth = -1;
+  g_mutex_init (&self->lock);
+  g_cond_init (&self->changed);
+  return self;
+}
+
+LadleMonitor *
+ladle_monitor_ref (LadleMonitor *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_monitor (gpointer data)
+{
+  LadleMonitor *self = data;
+
+  g_object_unref (self->cancellable);
+  g_ptr_array_unref (self->visits);
+  g_hash_table_unref (self->files);
+  g_mutex_clear (&self->lock);
+  g_cond_clear (&self->changed);
+}
+
+void
+ladle_monitor_unref (LadleMonitor *self)
+{
+  g_atomic_rc_box_release_full (self, clear_monitor);
+}
+
+GCancellable *
+ladle_monitor_get_cancellable (LadleMonitor *self)
+{
+  return self->cancellable;
+}
+
+gboolean
+ladle_monitor_debugs (LadleMonitor *self)
+{
+  return self->debugs;
+}
+
+void
+ladle_monitor_set_breakpoints (LadleMonitor *self, const char *file, const GPtrArray *breakpoints)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  GPtrArray *kept = ladle_element_array_new ();
+
+  for (guint i = 0; self->debugs && i < breakpoints->len; i++)
+    g_ptr_array_add (kept, ladle_element_ref (breakpoints->pdata[i]));
+  g_ptr_array_unref (get_file (self, file)->breakpoints);
+  get_file (self, file)->breakpoints = kept;
+}
+
+void
+ladle_monitor_command (LadleMonitor *self, LadleJobCommand command)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  self->steps_into_rows = command == LADLE_JOB_STEP_INTO;
+  self->stopping_depth = command == LADLE_JOB_CONTINUE ? -1
+                         : command == LADLE_JOB_STEP_OVER && self->pause != NULL
+                             ? (int) self->pause->depth
+                             : G_MAXINT;
+  if (command != LADLE_JOB_PAUSE)
+    g_clear_pointer (&self->pause, ladle_job_pause_unref);
+  g_cond_broadcast (&self->changed);
+}
+
+void
+ladle_monitor_run_to (LadleMonitor *self, const char *file, const char *entry)
+{
+  g_mutex_lock (&self->lock);
+  self->goal_file = file;
+  self->goal = g_intern_string (entry);
+  g_mutex_unlock (&self->lock);
+  ladle_monitor_command (self, LADLE_JOB_CONTINUE);
+}
+
+GArray *
+ladle_monitor_list_visits (LadleMonitor *self)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  GArray *visits = g_array_sized_new (FALSE, FALSE, sizeof (LadleEntryVisit), self->visits->len);
+
+  for (guint i = 0; i < self->visits->len; i++)
+    g_array_append_vals (visits, self->visits->pdata[i], 1);
+  return visits;
+}
+
+static void
+append_visit (gpointer name, gpointer visit, gpointer visits)
+{
+  g_array_append_vals (visits, visit, 1);
+}
+
+GArray *
+ladle_monitor_list_latest (LadleMonitor *self, const char *file)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  GArray *visits = g_array_new (FALSE, FALSE, sizeof (LadleEntryVisit));
+
+  g_hash_table_foreach (get_file (self, file)->latest, append_visit, visits);
+  return visits;
+}
+
+LadleJobPause *
+ladle_monitor_dup_pause (LadleMonitor *self)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return self->pause != NULL ? g_atomic_rc_box_acquire (self->pause) : NULL;
+}
+
+LadleCalledRun
+ladle_monitor_dup_run (LadleMonitor *self, const char *file)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  LadleCalledRun called = get_file (self, file)->called;
+
+  if (called.run != NULL)
+    ladle_run_ref (called.run);
+  if (called.stop != NULL)
+    ladle_stop_ref (called.stop);
+  return called;
+}
+
+const char *
+ladle_monitor_take_news (LadleMonitor *self)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return g_steal_pointer (&self->news);
+}
+
+static gboolean
+is_paused_at (LadleMonitor *self, const LadleEntryVisit *visit)
+{
+  return (int) visit->depth <= self->stopping_depth
+         || (visit->file == self->goal_file && visit->entry == self->goal)
+         || ladle_breakpoints_find (get_file (self, visit->file)->breakpoints,
+                                    (LadlePlace){ visit->entry })
+                != NULL;
+}
+
+/* Parallel branches wait their turn, so there is one pause at a time. */
+static void
+hold (LadleMonitor *self, const LadleEntryVisit *visit, const LadleFrame *frame,
+      const LadleJobResult *result, GCancellable *cancellable)
+{
+  g_autoptr (LadleJobPause) pause = NULL;
+
+  while (self->pause != NULL && !g_cancellable_is_cancelled (cancellable))
+    g_cond_wait (&self->changed, &self->lock);
+  if (g_cancellable_is_cancelled (cancellable) || !is_paused_at (self, visit))
+    return;
+  pause = g_atomic_rc_box_new (LadleJobPause);
+  *pause = (LadleJobPause){ visit->file, visit->entry, visit->depth,
+                            ladle_variables_copy (frame->variables),
+                            ladle_job_result_copy (result) };
+  self->pause = g_atomic_rc_box_acquire (pause);
+  self->news = visit->file;
+  self->goal = NULL;
+  while (self->pause == pause && !g_cancellable_is_cancelled (cancellable))
+    g_cond_wait (&self->changed, &self->lock);
+  if (self->pause == pause)
+    g_clear_pointer (&self->pause, ladle_job_pause_unref);
+  g_cond_broadcast (&self->changed);
+}
+
+/* The index after @index and the visits within that. */
+static guint
+skip_visit (const GPtrArray *visits, guint index)
+{
+  guint end = index + 1;
+
+  while (end < visits->len
+         && ((LadleEntryVisit *) visits->pdata[end])->depth
+                > ((LadleEntryVisit *) visits->pdata[index])->depth)
+    end++;
+  return end;
+}
+
+static void
+insert_visit (LadleMonitor *self, LadleEntryVisit *parent, LadleEntryVisit *visit)
+{
+  guint index;
+
+  for (guint i = 0; self->visits->len >= LADLE_MAX_VISITS && i < self->visits->len; i++)
+    if (((LadleEntryVisit *) self->visits->pdata[i])->state != LADLE_VISIT_RUNNING)
+      g_ptr_array_remove_range (self->visits, i, skip_visit (self->visits, i) - i);
+  g_ptr_array_insert (
+      self->visits,
+      g_ptr_array_find (self->visits, parent, &index) ? (int) skip_visit (self->visits, index) : -1,
+      visit);
+  if (parent != NULL)
+    parent->called = visit->file;
+}
+
+static void
+note_latest (LadleMonitor *self, const LadleEntryVisit *visit)
+{
+  g_hash_table_insert (get_file (self, visit->file)->latest, (gpointer) visit->entry,
+                       g_memdup2 (visit, sizeof *visit));
+}
+
+static void
+wake_all (GCancellable *cancellable, LadleMonitor *self)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  g_cond_broadcast (&self->changed);
+}
+
+LadleEntryVisit *
+ladle_monitor_enter (LadleMonitor *self, LadleEntryVisit *parent, const LadleFrame *frame,
+                     const LadleNode *node, const LadleJobResult *result, GCancellable *cancellable)
+{
+  gulong handler = g_cancellable_connect (cancellable, G_CALLBACK (wake_all), self, NULL);
+  LadleEntryVisit *visit = g_new (LadleEntryVisit, 1);
+
+  *visit = (LadleEntryVisit){ ladle_document_get_interned_path (frame->graph->document),
+                              g_intern_string (node->name), NULL,
+                              parent != NULL ? parent->depth + 1 : 0 };
+  g_mutex_lock (&self->lock);
+  hold (self, visit, frame, result, cancellable);
+  visit->start_time = g_get_real_time ();
+  insert_visit (self, parent, visit);
+  note_latest (self, visit);
+  g_mutex_unlock (&self->lock);
+  g_cancellable_disconnect (cancellable, handler);
+  return visit;
+}
+
+void
+ladle_monitor_leave (LadleMonitor *self, LadleEntryVisit *visit, gboolean succeeded)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  visit->state = succeeded ? LADLE_VISIT_TRUE : LADLE_VISIT_FALSE;
+  visit->end_time = g_get_real_time ();
+  note_latest (self, visit);
+}
+
+typedef struct
+{
+  LadleMonitor *monitor;
+  const char *file;
+} Listener;
+
+static void
+on_row_stop (LadleDebugger *debugger, LadleStop *stop, gpointer user_data)
+{
+  const Listener *listener = user_data;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&listener->monitor->lock);
+  LadleCalledRun *called = &get_file (listener->monitor, listener->file)->called;
+
+  g_clear_pointer (&called->stop, ladle_stop_unref);
+  called->stop = ladle_stop_ref (stop);
+  listener->monitor->news = listener->file;
+}
+
+void
+ladle_monitor_execute_run (LadleMonitor *self, LadleEntryVisit *visit, const LadleGraph *graph,
+                           LadleRun *run)
+{
+  Listener listener = { self, ladle_document_get_interned_path (graph->document) };
+  LadleCalledRun called = { ladle_run_ref (run), ladle_sampler_new (run) };
+  File *file;
+
+  g_mutex_lock (&self->lock);
+  file = get_file (self, visit->called = listener.file);
+  /* A debugged run of the same file in another branch must stay within reach. */
+  if (file->called.debugger != NULL && !file->called.has_ended)
+    ladle_called_run_clear (&called);
+  else
+    {
+      if (self->steps_into_rows || file->breakpoints->len > 0)
+        {
+          called.debugger = ladle_debugger_new (run, on_row_stop, &listener, NULL);
+          ladle_debugger_set_breakpoints (called.debugger, file->breakpoints);
+          ladle_debugger_command (called.debugger,
+                                  self->steps_into_rows ? LADLE_DEBUG_PAUSE : LADLE_DEBUG_CONTINUE,
+                                  (LadlePlace){ NULL });
+        }
+      self->steps_into_rows = FALSE;
+      ladle_called_run_clear (&file->called);
+      file->called = called;
+    }
+  g_mutex_unlock (&self->lock);
+
+  called.outcome = ladle_run_execute (run);
+  g_mutex_lock (&self->lock);
+  if (file->called.run == run)
+    {
+      file->called.has_ended = TRUE;
+      file->called.outcome = called.outcome;
+    }
+  g_mutex_unlock (&self->lock);
+}

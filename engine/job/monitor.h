@@ -1,0 +1,105 @@
+/* Watches a job and all that its entries call, and can hold it before an entry.
+ *
+ * Any thread may call it. A file is known by its interned path, which is "" if it has none. */
+
+#pragma once
+
+#include "debug/debugger.h"
+#include "debug/sampler.h"
+#include "run/frame.h"
+
+/* Past this many, the oldest visits that have ended are forgotten. */
+#define LADLE_MAX_VISITS 2000
+
+typedef struct _LadleMonitor LadleMonitor;
+
+typedef enum
+{
+  LADLE_VISIT_RUNNING,
+  LADLE_VISIT_TRUE,
+  LADLE_VISIT_FALSE,
+} LadleVisitState;
+
+/* One run of an entry. Its strings are interned. */
+typedef struct
+{
+  const char *file;
+  const char *entry;
+  const char *called; /* the file that it has run, or NULL */
+  guint depth;
+  LadleVisitState state;
+  gint64 start_time; /* in microseconds since 1970 */
+  gint64 end_time;   /* 0 while it runs */
+} LadleEntryVisit;
+
+/* The job before an entry. Immutable. */
+typedef struct
+{
+  const char *file;
+  const char *entry;
+  guint depth;
+  LadleVariables *variables;
+  LadleJobResult *result;
+} LadleJobPause;
+
+/* The latest run of a transformation. The run owns the sampler and the debugger. */
+typedef struct
+{
+  LadleRun *run;
+  LadleSampler *sampler;
+  LadleDebugger *debugger; /* or NULL */
+  LadleStop *stop;         /* the latest, or NULL */
+  gboolean has_ended;
+  LadleRunOutcome outcome;
+} LadleCalledRun;
+
+typedef enum
+{
+  LADLE_JOB_CONTINUE,
+  LADLE_JOB_PAUSE,     /* before the next entry of any job */
+  LADLE_JOB_STEP_OVER, /* before the next one that is no deeper */
+  LADLE_JOB_STEP_INTO, /* as pausing, or at the first row of a transformation */
+} LadleJobCommand;
+
+const char *ladle_document_get_interned_path (const LadleDocument *document);
+
+/* Breakpoints count only if it @debugs. */
+LadleMonitor *ladle_monitor_new (gboolean debugs);
+LadleMonitor *ladle_monitor_ref (LadleMonitor *self);
+void ladle_monitor_unref (LadleMonitor *self);
+
+/* The job is to be run with this, so cancelling it stops the job. */
+GCancellable *ladle_monitor_get_cancellable (LadleMonitor *self);
+gboolean ladle_monitor_debugs (LadleMonitor *self);
+/* Of elements; see debug/breakpoint.h. */
+void ladle_monitor_set_breakpoints (LadleMonitor *self, const char *file,
+                                    const GPtrArray *breakpoints);
+void ladle_monitor_command (LadleMonitor *self, LadleJobCommand command);
+/* Continues, and pauses before that entry at the latest. */
+void ladle_monitor_run_to (LadleMonitor *self, const char *file, const char *entry);
+
+/* Of LadleEntryVisit, each followed by those within it. */
+GArray *ladle_monitor_list_visits (LadleMonitor *self);
+/* The latest visit of each entry of @file. */
+GArray *ladle_monitor_list_latest (LadleMonitor *self, const char *file);
+/* NULL unless it is paused. */
+LadleJobPause *ladle_monitor_dup_pause (LadleMonitor *self);
+/* The run is NULL if there has been none. */
+LadleCalledRun ladle_monitor_dup_run (LadleMonitor *self, const char *file);
+/* Returns the file in which it has stopped since the last call, or NULL. */
+const char *ladle_monitor_take_news (LadleMonitor *self);
+
+void ladle_job_pause_unref (LadleJobPause *self);
+void ladle_called_run_clear (LadleCalledRun *self);
+
+/* For the job. Entering waits while it is paused. @parent may be NULL. */
+LadleEntryVisit *ladle_monitor_enter (LadleMonitor *self, LadleEntryVisit *parent,
+                                      const LadleFrame *frame, const LadleNode *node,
+                                      const LadleJobResult *result, GCancellable *cancellable);
+void ladle_monitor_leave (LadleMonitor *self, LadleEntryVisit *visit, gboolean succeeded);
+void ladle_monitor_execute_run (LadleMonitor *self, LadleEntryVisit *visit, const LadleGraph *graph,
+                                LadleRun *run);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleMonitor, ladle_monitor_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleJobPause, ladle_job_pause_unref)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LadleCalledRun, ladle_called_run_clear)

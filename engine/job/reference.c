@@ -1,0 +1,104 @@
+/* Finds the file that a step or an entry calls. */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "document/repository.h"
+#include "job/call.h"
+
+const LadleChoice ladle_reference_methods[] = {
+  { "filename", N_ ("File name") },
+  { "rep_name", N_ ("Name and folder") },
+  { "rep_ref", N_ ("Repository id") },
+  { 0 },
+};
+
+gboolean
+ladle_node_calls_file (const LadleNode *node)
+{
+  return node->descriptor != NULL
+         && (node->descriptor->flags & (LADLE_STEP_CALLS_JOB | LADLE_STEP_CALLS_TRANSFORMATION));
+}
+
+static LadleDocumentKind
+get_called_kind (const LadleNode *node)
+{
+  return (node->descriptor->flags & LADLE_STEP_CALLS_JOB) ? LADLE_DOCUMENT_JOB
+                                                          : LADLE_DOCUMENT_TRANSFORMATION;
+}
+
+/* In a repository, a file name may be a path within that. So is an id. */
+static char *
+locate_by_path (const char *base, const char *location, LadleDocumentKind kind, GError **error)
+{
+  g_autofree char *path = ladle_location_to_path (location, error);
+  g_autofree char *folder = path != NULL ? g_path_get_dirname (path) : NULL;
+  g_autofree char *name = path != NULL ? g_path_get_basename (path) : NULL;
+  g_autofree char *inside = path != NULL && base != NULL
+                                ? ladle_repository_find_file (base, folder, name, kind)
+                                : NULL;
+
+  return inside != NULL
+                 && (g_file_test (inside, G_FILE_TEST_EXISTS)
+                     || !g_file_test (folder, G_FILE_TEST_EXISTS))
+             ? g_steal_pointer (&inside)
+             : g_steal_pointer (&path);
+}
+
+static char *
+locate (const LadleNode *node, LadleVariables *variables, GError **error)
+{
+  g_autoptr (LadleSettings)
+      settings = ladle_settings_new (node->descriptor->options, node->element, variables);
+  LadleDocumentKind kind = get_called_kind (node);
+  const LadleOption *file = ladle_options_find (node->descriptor->options, "filename");
+  const char *location = ladle_settings_get_string (settings, "filename");
+  const char *name = ladle_settings_get_string (settings, file[1].path);
+  const char *folder = ladle_settings_get_string (settings, file[2].path);
+  const char *extension = kind == LADLE_DOCUMENT_JOB ? ".kjb" : ".ktr";
+  g_autofree char *base = ladle_variables_dup_repository (variables);
+  g_autofree char *joined = NULL;
+
+  if (base != NULL && name != NULL)
+    return ladle_repository_find_file (base, folder, name, kind);
+  /* Old files have no method, and only one of the two names. */
+  if (name != NULL
+      && (location == NULL || ladle_settings_get_choice (settings, "specification_method") != 0))
+    location = joined = g_strconcat (folder != NULL ? folder : "", "/", name,
+                                     g_str_has_suffix (name, extension) ? "" : extension, NULL);
+  if (location == NULL && base != NULL)
+    location = ladle_settings_get_string (settings, kind == LADLE_DOCUMENT_JOB ? "job_object_id"
+                                                                               : "trans_object_id");
+  if (location != NULL)
+    return locate_by_path (base, location, kind, error);
+  g_set_error_literal (error, LADLE_ERROR, LADLE_ERROR_SETTINGS, _ ("No file to run is named"));
+  return NULL;
+}
+
+GFile *
+ladle_reference_locate (const LadleNode *node, LadleVariables *variables, GError **error)
+{
+  g_autofree char *path = locate (node, variables, error);
+
+  return path != NULL ? g_vfs_get_file_for_path (g_vfs_get_local (), path) : NULL;
+}
+
+LadleGraph *
+ladle_reference_load (const LadleNode *node, LadleVariables *variables, GCancellable *cancellable,
+                      GError **error)
+{
+  g_autoptr (GFile) file = ladle_reference_locate (node, variables, error);
+  g_autoptr (LadleDocument) document = file != NULL ? ladle_document_load (file, cancellable, error)
+                                                    : NULL;
+
+  if (document == NULL)
+    return NULL;
+  if (ladle_document_get_kind (document) == get_called_kind (node))
+    return ladle_graph_new (document);
+  g_set_error (error, LADLE_ERROR, LADLE_ERROR_SETTINGS,
+               get_called_kind (node) == LADLE_DOCUMENT_JOB ? _ ("“%s” is not a job")
+                                                            : _ ("“%s” is not a transformation"),
+               g_file_peek_path (file));
+  return NULL;
+}

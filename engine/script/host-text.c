@@ -1,0 +1,196 @@
+/* Java's regular expressions, encodings and escapes, for scripts. */
+
+#include "document/password.h"
+#include "functions/text-edit.h"
+#include "script/host.h"
+#include "script/sheet.h"
+#include "value/encoding.h"
+#include "value/regex.h"
+
+static GRegex *
+get_regex (const LadleHostCall *call, gboolean whole, GError **error)
+{
+  g_autofree char *key = g_strconcat (whole ? "w" : "p", call->arguments[1].bytes, NULL);
+  GRegex *regex = ladle_host_cache_find (call->data, key);
+
+  return regex != NULL
+             ? regex
+             : ladle_host_cache_keep (call->data, key, ladle_regex_new (key + 1, whole, error),
+                                      (GDestroyNotify) g_regex_unref);
+}
+
+/* Gives a sheet of the groups, or null unless all of the text matches. */
+static gboolean
+match_whole (LadleHostCall *call, GError **error)
+{
+  GRegex *regex = get_regex (call, TRUE, error);
+  g_autoptr (GMatchInfo) match = NULL;
+  g_auto (LadleSheet) groups = { 0 };
+  gboolean matched;
+
+  if (regex == NULL || !ladle_regex_match (regex, call->arguments[0], 0, &matched, &match, error))
+    return FALSE;
+  ladle_sheet_init (&groups);
+  for (int i = 1; matched && i <= g_regex_get_capture_count (regex); i++)
+    ladle_sheet_add (&groups, ladle_regex_get_group (match, i));
+  if (matched)
+    call->result = ladle_sheet_seal (&groups, call->arena);
+  return TRUE;
+}
+
+/* The variant is whether it replaces every match. */
+static gboolean
+replace (LadleHostCall *call, GError **error)
+{
+  g_auto (LadleRegexSearch) search = { get_regex (call, FALSE, error), call->arguments[0] };
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  do
+    {
+      if (search.regex == NULL || !ladle_regex_search_next (&search, error))
+        return FALSE;
+      ladle_text_append (text, search.before);
+      if (search.match != NULL
+          && !ladle_regex_expand (search.match, call->arguments[2], text, error))
+        return FALSE;
+    }
+  while (search.match != NULL && call->variant);
+  if (search.match != NULL)
+    g_string_append_len (text, search.text.bytes + search.end,
+                         (gssize) (search.text.length - search.end));
+  call->result = ladle_text_from_buffer (text, call->arena);
+  return TRUE;
+}
+
+static gboolean
+split (LadleHostCall *call, GError **error)
+{
+  g_auto (LadleRegexSearch) search = { get_regex (call, FALSE, error), call->arguments[0] };
+  g_auto (LadleSheet) parts = { 0 };
+
+  ladle_sheet_init (&parts);
+  do
+    {
+      if (search.regex == NULL || !ladle_regex_search_next (&search, error))
+        return FALSE;
+      if (search.match == NULL || search.end > 0)
+        ladle_sheet_add (&parts, search.before);
+    }
+  while (search.match != NULL);
+  call->result = ladle_sheet_seal (&parts, call->arena);
+  return TRUE;
+}
+
+static gboolean
+recode (LadleHostCall *call, GError **error)
+{
+  return (call->arguments[0].type == LADLE_VALUE_STRING ? ladle_encoding_encode
+                                                        : ladle_encoding_decode) (
+      ladle_host_call_get_text (call, 1), call->arguments[0], call->arena, &call->result, error);
+}
+
+static gboolean
+use_base64 (LadleHostCall *call, GError **error)
+{
+  LadleValue given = call->arguments[0];
+  g_autofree guchar *bytes = NULL;
+  gsize length;
+
+  if (given.type == LADLE_VALUE_BINARY)
+    call->result = ladle_text_take (g_base64_encode ((const guchar *) given.bytes, given.length),
+                                    call->arena);
+  else if ((bytes = g_base64_decode (given.bytes, &length)) != NULL)
+    call->result = ladle_value_copy (ladle_value_bytes (LADLE_VALUE_BINARY, (char *) bytes, length),
+                                     call->arena);
+  return TRUE;
+}
+
+static gboolean
+digest (LadleHostCall *call, GError **error)
+{
+  call->result = ladle_text_take (
+      g_compute_checksum_for_data (call->variant, (const guchar *) call->arguments[0].bytes,
+                                   call->arguments[0].length),
+      call->arena);
+  return TRUE;
+}
+
+static gboolean
+escape (LadleHostCall *call, GError **error)
+{
+  call->result = ladle_text_escape (call->arguments[0], call->variant, call->arena);
+  return TRUE;
+}
+
+static gboolean
+unescape (LadleHostCall *call, GError **error)
+{
+  call->result = ladle_text_unescape (call->arguments[0], call->variant, call->arena);
+  return TRUE;
+}
+
+static gboolean
+filter_digits (LadleHostCall *call, GError **error)
+{
+  call->result = ladle_text_filter_digits (call->arguments[0], call->variant, call->arena);
+  return TRUE;
+}
+
+static gboolean
+trim (LadleHostCall *call, GError **error)
+{
+  call->result = ladle_text_trim (call->arguments[0], LADLE_TRIM_BOTH);
+  return TRUE;
+}
+
+static gboolean
+capitalise (LadleHostCall *call, GError **error)
+{
+  call->result = ladle_text_change_case (call->arguments[0], LADLE_CASE_WORDS, call->arena);
+  return TRUE;
+}
+
+/* The variant is whether it obscures. */
+static gboolean
+convert_password (LadleHostCall *call, GError **error)
+{
+  call->result = ladle_text_take (
+      (call->variant ? ladle_password_encode : ladle_password_decode) (call->arguments[0].bytes),
+      call->arena);
+  return TRUE;
+}
+
+static gboolean
+make_uuid (LadleHostCall *call, GError **error)
+{
+  call->result = ladle_text_take (g_uuid_string_random (), call->arena);
+  return TRUE;
+}
+
+const LadleHostFunction ladle_host_text_functions[] = {
+  { "match", match_whole, "SS" },
+  { "replaceAll", replace, "SSS", TRUE },
+  { "replaceFirst", replace, "SSS", FALSE },
+  { "split", split, "SS" },
+  { "encode", recode, "Ss" },
+  { "decode", recode, "Ys" },
+  { "toBase64", use_base64, "Y" },
+  { "fromBase64", use_base64, "S" },
+  { "md5", digest, "Y", G_CHECKSUM_MD5 },
+  { "sha1", digest, "Y", G_CHECKSUM_SHA1 },
+  { "sha256", digest, "Y", G_CHECKSUM_SHA256 },
+  { "escapeXml", escape, "S", LADLE_ESCAPE_XML },
+  { "escapeHtml", escape, "S", LADLE_ESCAPE_HTML },
+  { "escapeSQL", escape, "S", LADLE_ESCAPE_SQL },
+  { "protectXMLCDATA", escape, "S", LADLE_ESCAPE_CDATA },
+  { "unEscapeXml", unescape, "S", LADLE_ESCAPE_XML },
+  { "unEscapeHtml", unescape, "S", LADLE_ESCAPE_HTML },
+  { "getDigitsOnly", filter_digits, "S", TRUE },
+  { "removeDigits", filter_digits, "S", FALSE },
+  { "trim", trim, "S" },
+  { "initCap", capitalise, "S" },
+  { "obscure", convert_password, "S", TRUE },
+  { "reveal", convert_password, "S", FALSE },
+  { "makeUuid", make_uuid, "" },
+  { 0 },
+};

@@ -1,0 +1,52 @@
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
+#include <gmodule.h>
+
+#include "script/javascriptcore.h"
+#include "value/error.h"
+
+#define LIBRARY "libjavascriptcoregtk-4.1.so.0"
+#define LIST(name) { "JS" #name, (gpointer *) &ladle_jsc.name },
+
+LadleJavaScriptCore ladle_jsc;
+
+/* Returns why it failed, or NULL. */
+static gpointer
+load (gpointer unused)
+{
+  const struct
+  {
+    const char *name;
+    gpointer *function;
+  } symbols[] = { LADLE_JSC_FUNCTIONS (LIST) };
+  GModule *module = g_module_open (LIBRARY, G_MODULE_BIND_LAZY | G_MODULE_BIND_LOCAL);
+
+  for (guint i = 0; i < G_N_ELEMENTS (symbols); i++)
+    if (module == NULL || !g_module_symbol (module, symbols[i].name, symbols[i].function))
+      return g_strdup (g_module_error ());
+  return NULL;
+}
+
+static void
+release_group (gpointer group)
+{
+  ladle_jsc.ContextGroupRelease (group);
+}
+
+JSContextGroupRef
+ladle_jsc_start (GError **error)
+{
+  static GOnce once = G_ONCE_INIT;
+  /* A thread keeps its machine, which takes far longer to start than a script to run. */
+  static GPrivate group = G_PRIVATE_INIT (release_group);
+  const char *failure = g_once (&once, load, NULL);
+
+  if (failure != NULL)
+    g_set_error (error, LADLE_ERROR, LADLE_ERROR_FAILED, _ ("JavaScript cannot be loaded: %s"),
+                 failure);
+  else if (g_private_get (&group) == NULL)
+    g_private_set (&group, (gpointer) ladle_jsc.ContextGroupCreate ());
+  return g_private_get (&group);
+}

@@ -1,0 +1,32 @@
+/* Many values as one block of bytes, so that they cross to a script in one call.
+ *
+ * It has the number of cells, then the cells, then their texts in UTF-8. A cell is two doubles: a
+ * value's type, and its number or its text's length in UTF-16 units.
+ * library/sheet.js reads it. */
+
+#pragma once
+
+#include "rows/batch.h"
+
+typedef struct
+{
+  GArray *cells;
+  GString *text;
+} LadleSheet;
+
+void ladle_sheet_init (LadleSheet *self);
+void ladle_sheet_clear (LadleSheet *self);
+
+/* @value is parsed. */
+void ladle_sheet_add (LadleSheet *self, LadleValue value);
+/* A cell that throws when it is read. */
+void ladle_sheet_add_fault (LadleSheet *self, const char *message);
+/* The number of fields, and the name, type, length, precision and mask of each. */
+void ladle_sheet_add_fields (LadleSheet *self, const LadleSchema *fields);
+/* A value for each field. Lazy text that does not parse stays text. */
+void ladle_sheet_add_row (LadleSheet *self, const LadleBatch *batch, guint row);
+
+/* Returns it as Binary in @arena, and starts again. */
+LadleValue ladle_sheet_seal (LadleSheet *self, LadleArena *arena);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LadleSheet, ladle_sheet_clear)

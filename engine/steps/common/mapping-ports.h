@@ -1,0 +1,31 @@
+/* The ways by which rows pass between a mapping step and the transformation that it runs. */
+
+#pragma once
+
+#include "run/step.h"
+
+typedef struct _LadlePorts LadlePorts;
+/* One for each Mapping input or Mapping output step inside. It holds a few batches. */
+typedef struct _LadleMappingPort LadleMappingPort;
+
+/* @owner is nudged whenever the inside has done something. */
+LadlePorts *ladle_ports_new (LadleStep *owner);
+void ladle_ports_free (LadlePorts *self);
+/* Before the inside starts. */
+LadleMappingPort *ladle_ports_add (LadlePorts *self, const LadleNode *node);
+
+/* For both sides. The fields are NULL until they are set, and only the first setting counts. */
+void ladle_port_set_fields (LadleMappingPort *self, const LadleSchema *fields);
+const LadleSchema *ladle_port_get_fields (LadleMappingPort *self);
+
+/* For the owner, which never waits. A NULL @batch is the end. */
+gboolean ladle_port_has_room (LadleMappingPort *self);
+void ladle_port_put (LadleMappingPort *self, LadleBatch *batch);
+LadleBatch *ladle_port_try_take (LadleMappingPort *self);
+
+/* For the steps inside. The port is NULL if no mapping step has joined one to @step. */
+LadleMappingPort *ladle_step_get_port (LadleStep *step);
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_port_send (LadleMappingPort *self, LadleStep *step,
+                                                    LadleBatch *batch, GError **error);
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_port_receive (LadleMappingPort *self, LadleStep *step,
+                                                       LadleBatch **batch, GError **error);

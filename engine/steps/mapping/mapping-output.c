@@ -1,0 +1,31 @@
+#include "steps/common/mapping-ports.h"
+
+static const LadleOption options[] = { { 0 } };
+
+static gboolean
+prepare (LadleStep *step, GError **error)
+{
+  if (ladle_step_get_port (step) != NULL)
+    ladle_port_set_fields (ladle_step_get_port (step), ladle_step_get_input_fields (step));
+  return TRUE;
+}
+
+static gboolean
+process_batch (LadleStep *step, LadleBatch *batch, GError **error)
+{
+  return (ladle_step_get_port (step) == NULL
+          || ladle_port_send (ladle_step_get_port (step), step, batch, error))
+         && ladle_step_emit (step, batch, error);
+}
+
+const LadleDescriptor ladle_step_mapping_output = {
+  .id = "MappingOutput",
+  .name = N_ ("Mapping output specification"),
+  .chinese_name = "映射输出规范",
+  .summary = N_ ("Hands rows back to the mapping step that runs this transformation."),
+  .category = LADLE_CATEGORY_MAPPING,
+  .flags = LADLE_STEP_NEEDS_INPUT,
+  .options = options,
+  .prepare = prepare,
+  .process_batch = process_batch,
+};

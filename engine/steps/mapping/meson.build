@@ -1,0 +1,6 @@
+step_sources += files(
+  'mapping-input.c',
+  'mapping-output.c',
+  'mapping.c',
+  'simple-mapping.c',
+)
