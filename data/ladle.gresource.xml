@@ -34,6 +34,7 @@
     <file>icons/scalable/actions/ladle-entry-delete_folders-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-delete_result_filenames-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-eval-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-eval_files_metrics-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-eval_table_content-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-file_compare-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-file_exists-symbolic.svg</file>
@@ -105,6 +106,9 @@
     <file>icons/scalable/actions/ladle-step-insertupdate-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-jobexecutor-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-joinrows-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-mapping-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-mappinginput-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-mappingoutput-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-memorygroupby-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-mergejoin-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-mergerows-symbolic.svg</file>
@@ -122,11 +126,13 @@
     <file>icons/scalable/actions/ladle-step-rowsfromresult-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-rowstoresult-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-samplerows-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-scriptvaluemod-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-selectvalues-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-sequence-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-setvalueconstant-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-setvaluefield-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-setvariable-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-simplemapping-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-sortedmerge-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-sortrows-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-splitfieldtorows3-symbolic.svg</file>

@@ -11,7 +11,7 @@ system_python = find_program('/usr/bin/python3', 'python3')
 
 subdir('support')
 subdir('engine')
-foreach name : ['databases', 'kitchen', 'pan']
+foreach name : ['databases', 'kitchen', 'pan', 'projects']
   test(
     name,
     system_python,
@@ -22,6 +22,14 @@ foreach name : ['databases', 'kitchen', 'pan']
     timeout: 120,
   )
 endforeach
+benchmark(
+  'jobs',
+  system_python,
+  args: ['-B', files('benchmark_jobs.py')],
+  depends: kitchen,
+  env: {'LADLE_KITCHEN': kitchen.full_path()},
+  timeout: 300,
+)
 if get_option('designer')
   subdir('widgets')
   subdir('window')

@@ -9,19 +9,11 @@ import time
 import unittest
 import zipfile
 from pathlib import Path
-from xml.sax.saxutils import escape
 
+from jobs import job, table, tags
 from tap import main
 
 KITCHEN = os.environ["LADLE_KITCHEN"]
-
-
-def tags(**values):
-    return "".join(f"<{tag}>{escape(str(value))}</{tag}>" for tag, value in values.items())
-
-
-def table(**values):
-    return f"<fields><field>{tags(**values)}</field></fields>"
 
 
 def shell(script):
@@ -35,19 +27,7 @@ class Kitchen(unittest.TestCase):
         self.place = {"cwd": self.folder, "env": {"KETTLE_HOME": self.folder, "PATH": os.defpath}}
 
     def write_job(self, *entries, file="main.kjb", on_false=()):
-        """Each entry is a type and its tags, and follows the one before if that is true."""
-        entries = [("SPECIAL", tags(start="Y")), *entries]
-        listed = "".join(
-            f"<entry>{tags(name=f'e{i}', type=kind, draw='Y')}{body}</entry>"
-            for i, (kind, body) in enumerate(entries)
-        )
-        ways = [(i, i + 1, "Y") for i in range(len(entries) - 1)] + [(*w, "N") for w in on_false]
-        hops = "".join(
-            f"<hop><from>e{a}</from>{tags(to=f'e{b}', evaluation=c, unconditional='YN'[a > 0])}</hop>"
-            for a, b, c in ways
-        )
-        text = f"<job><name>{file}</name><entries>{listed}</entries><hops>{hops}</hops></job>"
-        (self.folder / file).write_text(text)
+        (self.folder / file).write_text(job(*entries, name=file, on_false=on_false))
 
     def kitchen(self, *arguments):
         command = [KITCHEN, "-file=main.kjb", *arguments]
@@ -152,11 +132,11 @@ class Kitchen(unittest.TestCase):
         self.assertEqual((self.folder / "b.txt").read_text(), "kept")
 
     def test_javascript_names_its_faults(self):
-        self.write_job(("EVAL", tags(script="// java.io.File\n'java.io.File'.equals(nothing)")))
-        self.assert_fails("line 2")
+        self.write_job(("EVAL", tags(script="// java.net.Socket\n'java.net.Socket'.equals(nothing)")))
+        self.assert_fails("e1:2: ")
         self.assertEqual(self.kitchen("-check").returncode, 0)
-        self.write_job(("EVAL", tags(script="new java.io.File('a')")))
-        self.assert_fails("java.io.File", "-check")
+        self.write_job(("EVAL", tags(script="new java.net.Socket('a')")))
+        self.assert_fails("java.net.Socket", "-check")
 
     def test_a_signal_ends_an_endless_script(self):
         self.write_job(("EVAL", tags(script="for (;;) try { for (;;); } catch (e) {}")))

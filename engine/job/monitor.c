@@ -10,6 +10,7 @@ typedef struct
 struct _LadleMonitor
 {
   gboolean debugs;
+  gint has_ended;
   GCancellable *cancellable;
 
   GMutex lock;
@@ -118,6 +119,18 @@ GCancellable *
 ladle_monitor_get_cancellable (LadleMonitor *self)
 {
   return self->cancellable;
+}
+
+void
+ladle_monitor_end (LadleMonitor *self)
+{
+  g_atomic_int_set (&self->has_ended, TRUE);
+}
+
+gboolean
+ladle_monitor_has_ended (LadleMonitor *self)
+{
+  return g_atomic_int_get (&self->has_ended);
 }
 
 gboolean

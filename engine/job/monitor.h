@@ -32,6 +32,12 @@ typedef struct
   gint64 end_time;   /* 0 while it runs */
 } LadleEntryVisit;
 
+static inline gint64
+ladle_entry_visit_get_duration (const LadleEntryVisit *self)
+{
+  return (self->end_time != 0 ? self->end_time : g_get_real_time ()) - self->start_time;
+}
+
 /* The job before an entry. Immutable. */
 typedef struct
 {
@@ -70,6 +76,9 @@ void ladle_monitor_unref (LadleMonitor *self);
 
 /* The job is to be run with this, so cancelling it stops the job. */
 GCancellable *ladle_monitor_get_cancellable (LadleMonitor *self);
+/* Whoever runs the job says when it is over. */
+void ladle_monitor_end (LadleMonitor *self);
+gboolean ladle_monitor_has_ended (LadleMonitor *self);
 gboolean ladle_monitor_debugs (LadleMonitor *self);
 /* Of elements; see debug/breakpoint.h. */
 void ladle_monitor_set_breakpoints (LadleMonitor *self, const char *file,

@@ -5,14 +5,12 @@
 
 #define JOB_NAME "copy-tables"
 
-static void
-clear_table (gpointer data)
+void
+ladle_copied_table_clear (LadleCopiedTable *self)
 {
-  LadleCopiedTable *table = data;
-
-  g_free (table->schema);
-  g_free (table->name);
-  g_free (table->timestamp);
+  g_free (self->schema);
+  g_free (self->name);
+  g_free (self->timestamp);
 }
 
 LadleCopyPlan *
@@ -23,7 +21,7 @@ ladle_copy_plan_new (LadleElement *source, LadleElement *target, LadleVariables 
   *self = (LadleCopyPlan){ ladle_element_ref (source), ladle_element_ref (target),
                            ladle_variables_ref (variables),
                            .tables = g_array_new (FALSE, FALSE, sizeof (LadleCopiedTable)) };
-  g_array_set_clear_func (self->tables, clear_table);
+  g_array_set_clear_func (self->tables, (GDestroyNotify) ladle_copied_table_clear);
   return self;
 }
 

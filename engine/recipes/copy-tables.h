@@ -18,6 +18,8 @@ typedef struct
   char *timestamp; /* its column. NULL has it guessed */
 } LadleCopiedTable;
 
+void ladle_copied_table_clear (LadleCopiedTable *self);
+
 typedef struct
 {
   LadleElement *source;

@@ -31,6 +31,7 @@ fill (LadleSettings *settings, const LadleElement *source)
       else
         {
           found = ladle_element_find_all (source, option->path);
+          g_ptr_array_set_size (ladle_settings_get_rows (settings, option->path), 0);
           for (guint i = 0; i < found->len; i++)
             fill (ladle_settings_insert_row (settings, option->path, -1), found->pdata[i]);
         }

@@ -4,7 +4,7 @@
 #include "document/condition.h"
 #include "support.h"
 #include "ui/dialogs/dialogs.h"
-#include "ui/dialogs/form.h"
+#include "ui/dialogs/form-private.h"
 #include "ui/grid/grid.h"
 
 #define STEP "Step"
@@ -55,10 +55,16 @@ type_row (LadleGrid *grid, const LadleOption *columns)
   ladle_grid_paste (grid, line->str);
 }
 
+static void set_all_through (gpointer form, const LadleOption *options);
+
 static void
 set_through_widget (gpointer widget, const LadleOption *option)
 {
-  if (option->kind == LADLE_OPTION_BOOLEAN)
+  if (ladle_option_has_rich_rows (option))
+    set_all_through (
+        test_find (gtk_widget_get_parent (gtk_widget_get_parent (widget)), NULL, LADLE_TYPE_FORM),
+        option->columns);
+  else if (option->kind == LADLE_OPTION_BOOLEAN)
     gtk_check_button_set_active (widget, !get_initial_flag (option));
   else if (option->kind == LADLE_OPTION_TABLE)
     type_row (widget, option->columns);
@@ -72,6 +78,14 @@ set_through_widget (gpointer widget, const LadleOption *option)
     gtk_text_buffer_set_text (gtk_text_view_get_buffer (widget), TEXT, -1);
   else
     gtk_editable_set_text (widget, TEXT);
+}
+
+static void
+set_all_through (gpointer form, const LadleOption *options)
+{
+  for (const LadleOption *option = options; option->kind != LADLE_OPTION_END; option++)
+    if (is_shown (option))
+      set_through_widget (test_find (form, option->path, 0), option);
 }
 
 static void
@@ -127,7 +141,11 @@ test_step (gconstpointer data)
 {
   const LadleDescriptor *descriptor = data;
   g_autofree char *icon = ladle_descriptor_dup_icon_name (descriptor);
-  g_autoptr (LadleDocument) document = test_document_new ();
+  g_autoptr (LadleDocument) empty = ladle_document_new (
+      descriptor->execute != NULL ? LADLE_DOCUMENT_JOB : LADLE_DOCUMENT_TRANSFORMATION, "Test");
+  g_autoptr (LadleGraph) graph = ladle_graph_new (empty);
+  g_autoptr (LadleElement) step = ladle_step_element_new (descriptor, STEP, 100, 100);
+  g_autoptr (LadleDocument) document = ladle_edit_add_step (graph, step);
   g_autoptr (LadleDocument) loaded = NULL;
   g_autoptr (LadleSettings) settings = NULL;
   g_autoptr (GBytes) saved = NULL;
@@ -136,24 +154,24 @@ test_step (gconstpointer data)
 
   g_assert_true (
       gtk_icon_theme_has_icon (gtk_icon_theme_get_for_display (gdk_display_get_default ()), icon));
-  test_add_step (&document, descriptor->id, STEP, "");
+
   page = test_show (document);
   g_assert_true (ladle_step_panel_confirm (open_panel (page)));
   g_assert_false (ladle_editor_is_modified (ladle_page_get_editor (page)));
 
   panel = open_panel (page);
   g_object_add_weak_pointer (G_OBJECT (panel), (gpointer *) &panel);
-  for (const LadleOption *option = descriptor->options; option->kind != LADLE_OPTION_END; option++)
-    if (is_shown (option))
-      set_through_widget (test_find (test_find (panel, NULL, LADLE_TYPE_FORM), option->path, 0),
-                          option);
+  set_all_through (test_find (panel, NULL, LADLE_TYPE_FORM), descriptor->options);
   test_await_frame (panel);
   take_screenshots (panel, descriptor->id);
   g_assert_true (ladle_step_panel_confirm (panel));
   saved = ladle_document_serialize (ladle_editor_get_document (ladle_page_get_editor (page)));
   loaded = ladle_document_parse (saved, NULL, NULL);
   settings = ladle_settings_new (
-      descriptor->options, ladle_element_find (ladle_document_get_root (loaded), "step"), NULL);
+      descriptor->options,
+      ladle_element_find (ladle_document_get_root (loaded),
+                          descriptor->execute != NULL ? "entries/entry" : "step"),
+      NULL);
   assert_all_set (settings);
   test_await_frame (page);
   g_assert_null (panel);
@@ -208,6 +226,12 @@ main (int argc, char **argv)
       g_autofree char *path = g_strconcat ("/dialogs/", (*step)->id, NULL);
 
       g_test_add_data_func (path, *step, test_step);
+    }
+  for (const LadleDescriptor *const *entry = ladle_entries; *entry != NULL; entry++)
+    {
+      g_autofree char *path = g_strconcat ("/dialogs/entries/", (*entry)->id, NULL);
+
+      g_test_add_data_func (path, *entry, test_step);
     }
   g_test_add_func ("/dialogs/others", test_other_dialogs);
   return g_test_run ();

@@ -13,8 +13,12 @@ ladle_canvas_describe_hop (const LadleHop *hop)
   g_autofree char *ends = g_strdup_printf (_ ("Hop from %s to %s"), hop->from->name, hop->to->name);
   const LadleOption *role = hop->target_option != NULL ? hop->target_option : hop->info_option;
 
+  static const char *const conditions[] = { N_ ("always"), N_ ("if true"), N_ ("if false") };
+
   return g_strjoin (", ", ends,
-                    !hop->enabled                    ? _ ("disabled")
+                    !hop->enabled ? _ ("disabled")
+                    : ladle_element_find (hop->element, "unconditional") != NULL
+                        ? _ (conditions[ladle_hop_get_condition (hop)])
                     : (hop->roles & LADLE_HOP_ERROR) ? _ ("rejected rows")
                     : role != NULL                   ? _ (role->label)
                                                      : NULL,

@@ -1,5 +1,6 @@
 /* The canvas's commands on its selection, with their shortcuts and menus. */
 
+#include "job/call.h"
 #include "ui/canvas/canvas-private.h"
 
 #define ZOOM_STEP 1.25F
@@ -83,7 +84,7 @@ static void
 edit (LadleCanvas *self)
 {
   if (self->selected_hop != NULL)
-    toggle_hop (self);
+    (ladle_graph_is_job (self->graph) ? ladle_canvas_cycle_condition : toggle_hop) (self);
   else if (self->current != NULL)
     gtk_widget_activate_action (GTK_WIDGET (self), "page.edit-step", "(ssi)", self->current->name,
                                 "", -1);
@@ -98,7 +99,9 @@ join (LadleCanvas *self)
 {
   g_autoptr (GPtrArray) nodes = ladle_canvas_get_selected_steps (self);
 
-  if (nodes->len != 2 || self->current == NULL)
+  if (nodes->len != 2 && ladle_graph_is_job (self->graph))
+    gtk_widget_activate_action (GTK_WIDGET (self), "page.settings", NULL);
+  else if (nodes->len != 2 || self->current == NULL)
     ladle_editor_tell (
         self->editor,
         _ ("Select the step that the hop leaves, and then with Shift the one that it leads to"));
@@ -249,6 +252,13 @@ zoom_normally (LadleCanvas *self)
   zoom_by (self, 1 / self->zoom);
 }
 
+static void
+add_section (GMenu *menu, int position, GtkBuilder *builder, const char *name)
+{
+  g_menu_insert_section (menu, position, NULL,
+                         G_MENU_MODEL (gtk_builder_get_object (builder, name)));
+}
+
 void
 ladle_canvas_show_menu (LadleCanvas *self, graphene_point_t at)
 {
@@ -261,9 +271,17 @@ ladle_canvas_show_menu (LadleCanvas *self, graphene_point_t at)
   GMenu *model = G_MENU (gtk_builder_get_object (builder, name));
   GtkWidget *menu;
 
-  if (ladle_canvas_get_place (self).step != NULL)
-    g_menu_insert_section (model, 1, NULL,
-                           G_MENU_MODEL (gtk_builder_get_object (builder, "debug_section")));
+  if (ladle_graph_is_job (self->graph) && self->selected_hop != NULL)
+    add_section (model, 0, builder, "condition_section");
+  else if (ladle_canvas_get_place (self).step != NULL)
+    {
+      add_section (model, 1, builder,
+                   ladle_graph_is_job (self->graph) ? "entry_section" : "debug_section");
+      if (!ladle_graph_is_job (self->graph) && self->selected_hop == NULL)
+        add_section (model, 1, builder, "step_section");
+    }
+  if (self->selected_hop == NULL && self->current != NULL && ladle_node_calls_file (self->current))
+    add_section (model, 1, builder, "call_section");
   menu = gtk_popover_menu_new_from_model (G_MENU_MODEL (model));
 
   gtk_widget_set_halign (menu, GTK_ALIGN_START);
@@ -337,4 +355,5 @@ ladle_canvas_class_install_actions (GtkWidgetClass *klass)
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
     ladle_widget_class_add_command (klass, commands[i].name, commands[i].trigger, run_command);
   gtk_widget_class_install_action (klass, "canvas.dialog", "s", show_dialog);
+  ladle_canvas_class_install_jobs (klass);
 }

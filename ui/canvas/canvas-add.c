@@ -58,14 +58,14 @@ void
 ladle_canvas_place_step (LadleCanvas *self, LadleElement *step, graphene_point_t centre,
                          const LadleNode *after)
 {
-  const LadleDescriptor *descriptor = ladle_descriptor_find_step (
-      ladle_element_get_text (step, "type"));
+  const LadleDescriptor *descriptor = ladle_descriptor_find (
+      ladle_document_get_kind (self->graph->document), ladle_element_get_text (step, "type"));
   const char *name = ladle_element_get_text (step, "name");
   g_autoptr (LadleDocument) document = ladle_edit_add_step (self->graph, step);
   g_autoptr (LadleGraph) graph = ladle_graph_new (document);
   guint hop;
 
-  if (after != NULL && ladle_graph_find_node (graph, name) != NULL
+  if (after != NULL && ladle_graph_find_node (graph, name) != ladle_graph_find_start (graph)
       && (descriptor->category != LADLE_CATEGORY_INPUT
           || ladle_options_find_kind (descriptor->options, LADLE_OPTION_INFO_STEP) != NULL))
     {
@@ -88,8 +88,16 @@ void
 ladle_canvas_add_step_at (LadleCanvas *self, const LadleDescriptor *descriptor,
                           graphene_point_t centre, const LadleNode *after)
 {
-  g_autoptr (LadleElement)
-      step = ladle_canvas_make_step (self, descriptor, _ (descriptor->name), centre);
+  gboolean is_special = descriptor == ladle_descriptor_find_entry ("SPECIAL");
+  gboolean is_dummy = is_special && ladle_graph_find_start (self->graph) != NULL;
+  g_autoptr (LadleElement) step = ladle_canvas_make_step (self, descriptor,
+                                                          is_dummy     ? _ ("Dummy")
+                                                          : is_special ? _ ("Start")
+                                                                       : _ (descriptor->name),
+                                                          centre);
+
+  if (is_dummy)
+    ladle_entry_make_dummy (&step);
 
   ladle_canvas_place_step (self, step, centre, after);
 }
@@ -104,8 +112,10 @@ static void
 on_chosen (GtkWidget *list, const char *id, const Search *search)
 {
   gtk_popover_popdown (GTK_POPOVER (gtk_widget_get_ancestor (list, GTK_TYPE_POPOVER)));
-  ladle_canvas_add_step_at (search->canvas, ladle_descriptor_find_step (id), search->centre,
-                            ladle_graph_find_node (search->canvas->graph, search->after));
+  ladle_canvas_add_step_at (
+      search->canvas,
+      ladle_descriptor_find (ladle_document_get_kind (search->canvas->graph->document), id),
+      search->centre, ladle_graph_find_node (search->canvas->graph, search->after));
 }
 
 void
@@ -119,6 +129,8 @@ ladle_canvas_search_steps (LadleCanvas *self, const char *text, graphene_point_t
   GtkWidget *popover = g_object_new (GTK_TYPE_POPOVER, "child", list, NULL);
   graphene_point_t at = ladle_canvas_to_widget (self, centre);
 
+  ladle_step_list_set_kind (LADLE_STEP_LIST (list),
+                            ladle_document_get_kind (self->graph->document));
   gtk_widget_set_size_request (list, 270, 300);
   gtk_widget_add_css_class (popover, "step-search");
   g_object_set_data_full (G_OBJECT (list), "ladle-search", search, g_free);

@@ -238,17 +238,12 @@ ladle_canvas_connect (LadleCanvas *canvas, LadleDocument *document, const char *
   g_autoptr (GError) error = NULL;
   const LadleNode *source = ladle_graph_find_node (graph, from);
   const LadleNode *target = ladle_graph_find_node (graph, to);
-  g_autoptr (LadleDocument) joined = ladle_document_get_kind (owned) == LADLE_DOCUMENT_JOB
-                                         ? NULL
-                                         : ladle_edit_add_hop (graph, source, target, &error);
+  g_autoptr (LadleDocument) joined = ladle_edit_add_hop (graph, source, target, &error);
   Connecting *self;
 
   if (joined == NULL)
     {
-      ladle_editor_tell (canvas->editor,
-                         error != NULL
-                             ? error->message
-                             : _ ("A job can be viewed, but editing jobs is unsupported"));
+      ladle_editor_tell (canvas->editor, error->message);
       return;
     }
   self = g_rc_box_new (Connecting);
@@ -257,7 +252,7 @@ ladle_canvas_connect (LadleCanvas *canvas, LadleDocument *document, const char *
                         ladle_graph_new (joined),
                         source->index,
                         target->index,
-                        ASK_OUTPUT,
+                        ladle_graph_is_job (graph) ? DONE : ASK_OUTPUT,
                         g_array_new (FALSE, FALSE, sizeof (Answer)) };
   proceed (self);
   release (self);

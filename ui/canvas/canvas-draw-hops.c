@@ -48,10 +48,14 @@ draw_mark (cairo_t *cr, graphene_point_t at, const char *strokes, const GdkRGBA 
   cairo_restore (cr);
 }
 
+/* A filter's two ways look like a job's. */
 static gboolean
-has_target (const LadleHop *hop, const char *path)
+is_for (const LadleCanvas *self, const LadleHop *hop, gboolean outcome)
 {
-  return hop->target_option != NULL && strcmp (hop->target_option->path, path) == 0;
+  if (ladle_graph_is_job (self->graph))
+    return ladle_hop_get_condition (hop) == (outcome ? LADLE_HOP_IF_TRUE : LADLE_HOP_IF_FALSE);
+  return hop->target_option != NULL
+         && strcmp (hop->target_option->path, outcome ? "send_true_to" : "send_false_to") == 0;
 }
 
 static gboolean
@@ -65,14 +69,16 @@ copies_rows (const LadleHop *hop)
 }
 
 static const char *
-choose_mark (const LadleHop *hop)
+choose_mark (const LadleCanvas *self, const LadleHop *hop)
 {
   if (hop->roles & LADLE_HOP_ERROR)
     return "52555858";
-  if (has_target (hop, "send_true_to"))
+  if (is_for (self, hop, TRUE))
     return "25474783";
-  if (has_target (hop, "send_false_to"))
+  if (is_for (self, hop, FALSE))
     return "33773773";
+  if (ladle_graph_is_job (self->graph))
+    return "24842686";
   if (hop->roles & LADLE_HOP_TARGET)
     return "258585628568";
   return copies_rows (hop) ? "23832787" : NULL;
@@ -87,9 +93,9 @@ choose_color (const LadleCanvas *self, const LadleHop *hop)
     return "disabled_hop_color";
   if (hop->roles & LADLE_HOP_ERROR)
     return "error_color";
-  if (has_target (hop, "send_false_to"))
-    return "warning_color";
-  return has_target (hop, "send_true_to") ? "success_color" : "hop_color";
+  if (is_for (self, hop, FALSE))
+    return ladle_graph_is_job (self->graph) ? "error_color" : "warning_color";
+  return is_for (self, hop, TRUE) ? "success_color" : "hop_color";
 }
 
 static void
@@ -97,12 +103,14 @@ draw_hop (LadleCanvas *self, cairo_t *cr, const LadleHop *hop, const LadleCurve 
           const GdkRGBA *ground)
 {
   GdkRGBA color = ladle_widget_get_color (GTK_WIDGET (self), choose_color (self, hop), 1);
-  const char *mark = choose_mark (hop);
+  const char *mark = choose_mark (self, hop);
   gboolean is_info = (hop->roles & LADLE_HOP_INFO) != 0;
 
   gdk_cairo_set_source_rgba (cr, &color);
   cairo_set_line_width (cr, hop == self->selected_hop || hop == self->drop_hop ? 3 : 1.5);
-  draw_arrow (cr, curve, !hop->enabled || (hop->roles & LADLE_HOP_ERROR));
+  draw_arrow (cr, curve,
+              !hop->enabled || (hop->roles & LADLE_HOP_ERROR)
+                  || ladle_element_get_boolean (hop->from->element, "parallel", FALSE));
   if (mark != NULL)
     draw_mark (cr, ladle_curve_at (curve, is_info ? 0.3F : 0.5F), mark, ground);
   if (is_info)

@@ -47,8 +47,11 @@ void
 ladle_canvas_draw_remarks (LadleCanvas *self, GtkSnapshot *snapshot, const LadleStepMarks *marks,
                            float y, GdkRGBA ground)
 {
-  g_autofree char *count = marks->has_run ? g_strdup_printf ("%'" G_GINT64_FORMAT, marks->n_rows)
-                                          : NULL;
+  g_autofree char *count = !marks->has_run ? NULL
+                           : ladle_graph_is_job (self->graph)
+                               ? g_strdup_printf (_ ("%.1f s"),
+                                                  (double) marks->microseconds / G_USEC_PER_SEC)
+                               : g_strdup_printf ("%'" G_GINT64_FORMAT, marks->n_rows);
   const struct
   {
     const char *text;

@@ -7,6 +7,8 @@
 
 #define CURVE_SEGMENTS 16
 #define HOP_REACH 7
+#define ARCH_HEIGHT 56
+#define LANE_OFFSET 11
 
 graphene_point_t
 ladle_canvas_get_centre (const LadleCanvas *self, const LadleNode *node)
@@ -61,8 +63,27 @@ ladle_curve_between (graphene_point_t from, graphene_point_t to, float margin)
 LadleCurve
 ladle_canvas_get_curve (const LadleCanvas *self, const LadleHop *hop)
 {
-  return ladle_curve_between (ladle_canvas_get_centre (self, hop->from),
-                              ladle_canvas_get_centre (self, hop->to), CARD_SIZE / 2.0F + 8);
+  graphene_point_t from = ladle_canvas_get_centre (self, hop->from);
+  graphene_point_t to = ladle_canvas_get_centre (self, hop->to);
+  LadleCurve curve = ladle_curve_between (from, to, CARD_SIZE / 2.0F + 8);
+  float top = MIN (from.y, to.y) - CARD_SIZE / 2.0F;
+
+  /* A job's loop must not hide the hops that it goes back over. */
+  if (to.x < from.x && fabsf (to.y - from.y) < CARD_SIZE && ladle_graph_is_job (self->graph))
+    return (LadleCurve){ { { from.x, from.y - CARD_SIZE / 2.0F },
+                           { from.x, top - ARCH_HEIGHT },
+                           { to.x, top - ARCH_HEIGHT },
+                           { to.x, to.y - CARD_SIZE / 2.0F - 8 } } };
+  if (ladle_graph_is_job (self->graph) && fabsf (to.y - from.y) >= CARD_SIZE
+      && ladle_node_find_hop_to (hop->to, hop->from) != NULL)
+    {
+      gboolean is_sideways = curve.points[0].y == curve.points[1].y;
+
+      for (guint i = 0; i < G_N_ELEMENTS (curve.points); i++)
+        *(is_sideways ? &curve.points[i].y : &curve.points[i].x) += copysignf (
+            LANE_OFFSET, is_sideways ? from.x - to.x : to.y - from.y);
+    }
+  return curve;
 }
 
 graphene_point_t

@@ -6,6 +6,7 @@
 
 #define DRAG_THRESHOLD 4
 #define GUIDE_REACH 6
+#define MARK_REACH 12
 #define SCROLL_STEP 48
 #define ZOOM_STEP 1.12
 
@@ -197,8 +198,19 @@ on_pressed (LadleCanvas *self, int n_presses, double x, double y, GtkGesture *ge
 static void
 on_released (LadleCanvas *self, int n_presses, double x, double y, GtkGesture *gesture)
 {
-  if (n_presses == 2 && !self->has_dragged && is_own_event (self, gesture)
-      && gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (gesture)) == GDK_BUTTON_PRIMARY)
+  if (self->has_dragged || !is_own_event (self, gesture)
+      || gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (gesture)) != GDK_BUTTON_PRIMARY)
+    return;
+  if (self->selected_hop != NULL && ladle_graph_is_job (self->graph))
+    {
+      LadleCurve curve = ladle_canvas_get_curve (self, self->selected_hop);
+      graphene_point_t mark = ladle_curve_at (&curve, 0.5F);
+      graphene_point_t pointer = ladle_canvas_to_file (self, x, y);
+
+      if (graphene_point_distance (&mark, &pointer, NULL, NULL) < MARK_REACH)
+        ladle_canvas_cycle_condition (self);
+    }
+  else if (n_presses == 2)
     gtk_widget_activate_action (GTK_WIDGET (self), "canvas.edit", NULL);
 }
 
@@ -268,7 +280,8 @@ on_drop_leave (LadleCanvas *self)
 static gboolean
 on_drop (LadleCanvas *self, const GValue *value, double x, double y)
 {
-  const LadleDescriptor *descriptor = ladle_descriptor_find_step (g_value_get_string (value));
+  const LadleDescriptor *descriptor = ladle_descriptor_find (
+      ladle_document_get_kind (self->graph->document), g_value_get_string (value));
 
   if (descriptor != NULL)
     ladle_canvas_add_step_at (self, descriptor, ladle_canvas_to_file (self, x, y), NULL);

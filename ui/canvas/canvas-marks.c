@@ -52,7 +52,9 @@ static void
 mark_steps (LadleCanvas *self)
 {
   const LadleRunRecord *record = ladle_editor_get_record (self->editor);
-  const LadleStepMetrics *bottleneck = ladle_run_record_find_bottleneck (record);
+  const LadleStepMetrics *bottleneck = ladle_graph_is_job (self->graph)
+                                           ? NULL
+                                           : ladle_run_record_find_bottleneck (record);
 
   for (guint i = 0; i < record->metrics->len; i++)
     {
@@ -65,6 +67,7 @@ mark_steps (LadleCanvas *self)
           || marks->state == LADLE_STEP_FINISHED)
         marks->state = copy->state;
       marks->has_run = TRUE;
+      marks->microseconds = copy->microseconds;
       marks->n_rows +=
           copy->counters[copy->counters[LADLE_COUNTER_READ] > 0 ? LADLE_COUNTER_READ
                                                                 : LADLE_COUNTER_WRITTEN];
@@ -104,8 +107,12 @@ mark_debugging (LadleCanvas *self)
   const GPtrArray *breakpoints = ladle_editor_get_breakpoints (self->editor);
   guint n_later;
   const LadleStop *stop = ladle_editor_get_stop (self->editor, &n_later);
+  const LadleJobPause *pause = ladle_editor_get_job_pause (self->editor);
   LadleDebugMarks *marks;
 
+  if (pause != NULL && pause->file == ladle_document_get_interned_path (self->graph->document)
+      && (marks = find_place (self, (LadlePlace){ pause->entry })) != NULL)
+    marks->has_row = TRUE;
   for (guint i = 0; i < breakpoints->len; i++)
     if ((marks = find_place (self, ladle_breakpoint_get_place (breakpoints->pdata[i]))) != NULL)
       marks->has_breakpoint = TRUE;
@@ -151,10 +158,16 @@ ladle_canvas_describe_marks (LadleCanvas *self, const LadleNode *node, const Lad
                                                   : &(LadleDebugMarks){ 0 };
   GString *text = g_string_new (NULL);
 
-  add_line (text, debug->has_row ? _ ("The row is here") : NULL);
+  add_line (text, !debug->has_row                    ? NULL
+                  : ladle_graph_is_job (self->graph) ? _ ("The job is here")
+                                                     : _ ("The row is here"));
   add_line (text, debug->has_breakpoint ? _ ("Breakpoint") : NULL);
   if (step != NULL)
     {
+      add_line (text, !step->has_run || !ladle_graph_is_job (self->graph) ? NULL
+                      : step->state == LADLE_STEP_RUNNING                 ? _ ("Running")
+                      : step->state == LADLE_STEP_FINISHED                ? _ ("True")
+                                                                          : _ ("False"));
       add_line (text, step->is_muted ? _ ("Does not act in a preview or a dry run") : NULL);
       add_line (text, step->is_bottleneck ? _ ("Bottleneck") : NULL);
       add_line (text, step->lineage != NULL ? step->lineage->fields : NULL);

@@ -49,6 +49,7 @@ typedef struct
   gboolean has_run;
   LadleStepState state;
   gint64 n_rows;
+  gint64 microseconds;
   const char *error;
   gboolean is_bottleneck;
   gboolean is_muted;
@@ -221,6 +222,9 @@ void ladle_canvas_move_selection (LadleCanvas *self, graphene_point_t shift, con
  * the result as one edit. */
 void ladle_canvas_connect (LadleCanvas *self, LadleDocument *document, const char *from,
                            const char *to);
+/* canvas-job.c. Gives the selected hop of a job its next condition. */
+void ladle_canvas_cycle_condition (LadleCanvas *self);
+void ladle_canvas_class_install_jobs (GtkWidgetClass *klass);
 /* canvas-add.c. @after may be NULL. */
 void ladle_canvas_add_step_at (LadleCanvas *self, const LadleDescriptor *descriptor,
                                graphene_point_t centre, const LadleNode *after);

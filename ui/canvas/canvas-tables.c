@@ -15,6 +15,11 @@ add_table_at (LadleCanvas *self, GVariant *table, gboolean writes, graphene_poin
   const char *quoted;
   const char *query;
 
+  if (ladle_graph_is_job (self->graph))
+    {
+      ladle_editor_tell (self->editor, _ ("Tables are read and written by transformations"));
+      return;
+    }
   g_variant_get (table, "(&s&s&s&s&s)", &title, &connection, &schema, &quoted, &query);
   name = g_strdup_printf (writes ? _ ("Write %s") : _ ("Read %s"), title);
   step = ladle_canvas_make_step (self, descriptor, name, centre);
@@ -28,6 +33,7 @@ add_table_at (LadleCanvas *self, GVariant *table, gboolean writes, graphene_poin
 void
 ladle_canvas_add_table (LadleCanvas *self, GVariant *table, gboolean writes)
 {
+
   add_table_at (self, table, writes, ladle_canvas_find_free_place (self));
 }
 

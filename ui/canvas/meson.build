@@ -10,6 +10,7 @@ ui_sources += files(
   'canvas-export.c',
   'canvas-geometry.c',
   'canvas-gestures.c',
+  'canvas-job.c',
   'canvas-keys.c',
   'canvas-marks.c',
   'canvas-minimap.c',

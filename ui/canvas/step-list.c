@@ -10,6 +10,7 @@ struct _LadleStepList
   GtkEditable *entry;
   GtkListBox *list;
   GtkScrolledWindow *scroller;
+  const LadleDescriptor *const *descriptors;
 };
 
 G_DEFINE_FINAL_TYPE (LadleStepList, ladle_step_list, GTK_TYPE_BOX)
@@ -34,7 +35,7 @@ rank (LadleStepList *self, const LadleDescriptor *descriptor)
   const char *text = gtk_editable_get_text (self->entry);
 
   if (*text == '\0')
-    return (int) descriptor->category;
+    return descriptor->category == LADLE_CATEGORY_GENERAL ? -1 : (int) descriptor->category;
   return g_ascii_strncasecmp (_ (descriptor->name), text, strlen (text)) != 0
          && g_ascii_strcasecmp (descriptor->id, text) != 0;
 }
@@ -152,6 +153,22 @@ make_row (const LadleDescriptor *descriptor)
   return row;
 }
 
+void
+ladle_step_list_set_kind (LadleStepList *self, LadleDocumentKind kind)
+{
+  const LadleDescriptor *const *descriptors = kind == LADLE_DOCUMENT_JOB ? ladle_entries
+                                                                         : ladle_steps;
+  GtkListBoxRow *row;
+
+  if (descriptors == self->descriptors)
+    return;
+  self->descriptors = descriptors;
+  while ((row = gtk_list_box_get_row_at_index (self->list, 0)) != NULL)
+    gtk_list_box_remove (self->list, GTK_WIDGET (row));
+  for (; *descriptors != NULL; descriptors++)
+    gtk_list_box_append (self->list, make_row (*descriptors));
+}
+
 static void
 ladle_step_list_dispose (GObject *object)
 {
@@ -191,8 +208,7 @@ ladle_step_list_init (LadleStepList *self)
   gtk_list_box_set_filter_func (self->list, filter_row, self, NULL);
   gtk_list_box_set_sort_func (self->list, sort_rows, self, NULL);
   gtk_list_box_set_header_func (self->list, set_header, self, NULL);
-  for (const LadleDescriptor *const *step = ladle_steps; *step != NULL; step++)
-    gtk_list_box_append (self->list, make_row (*step));
+  ladle_step_list_set_kind (self, LADLE_DOCUMENT_TRANSFORMATION);
 
   ladle_connect (self->entry, "changed", on_search_changed, self);
   ladle_connect (self->entry, "activate", on_search_activated, self);

@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "document/document.h"
 #include "ui/grid/widgets.h"
 
 #define LADLE_TYPE_STEP_LIST (ladle_step_list_get_type ())
@@ -11,5 +12,7 @@ G_DECLARE_FINAL_TYPE (LadleStepList, ladle_step_list, LADLE, STEP_LIST, GtkBox)
 
 /* With @single_click, one click chooses, and otherwise two do. */
 GtkWidget *ladle_step_list_new (gboolean single_click);
+/* It starts with the steps of transformations. */
+void ladle_step_list_set_kind (LadleStepList *self, LadleDocumentKind kind);
 /* Gives the search the focus, with @text in it. */
 void ladle_step_list_search (LadleStepList *self, const char *text);

@@ -30,7 +30,7 @@ gboolean ladle_step_panel_confirm (LadleStepPanel *self);
  */
 void ladle_present_connection_dialog (LadleEditor *editor, GtkWidget *parent, const char *name,
                                       GtkEditable *name_entry);
-void ladle_present_transformation_settings (LadleEditor *editor, GtkWidget *parent);
+void ladle_present_file_settings (LadleEditor *editor, GtkWidget *parent);
 void ladle_present_error_handling (LadleEditor *editor, GtkWidget *parent, const LadleNode *node);
 void ladle_present_copies (LadleEditor *editor, GtkWidget *parent, const LadleNode *node);
 void ladle_present_fields (LadleEditor *editor, GtkWidget *parent, const LadleNode *node,
@@ -49,3 +49,7 @@ void ladle_run_as_remembered (LadleEditor *editor, LadleRunFlags flags, LadlePla
 LadleVariables *ladle_recall_variables (LadleEditor *editor);
 
 void ladle_present_breakpoint_dialog (LadleEditor *editor, GtkWidget *parent, LadlePlace place);
+
+void ladle_present_copy_tables (LadleEditor *editor, GtkWidget *parent);
+/* For a job that has a file. */
+void ladle_present_schedule (LadleEditor *editor, GtkWidget *parent);

@@ -15,6 +15,9 @@ struct _LadleControl
   GtkWidget *input;  /* what takes the focus */
   GtkWidget *page;
   void (*load) (LadleControl *self);
+  /* These two may be NULL. */
+  void (*commit) (LadleControl *self);
+  void (*mark) (LadleControl *self, const char *message);
 };
 
 struct _LadleForm
@@ -56,6 +59,12 @@ void ladle_control_make_text (LadleControl *self);
 void ladle_control_make_table (LadleControl *self);
 void ladle_control_make_data (LadleControl *self);
 void ladle_control_make_condition (LadleControl *self);
+
+/* form-tabs.c */
+gboolean ladle_option_has_rich_rows (const LadleOption *option);
+void ladle_control_make_tabs (LadleControl *self);
+/* form-script.c. Makes the input, and returns what is around it. */
+GtkWidget *ladle_control_make_script_body (LadleControl *self);
 
 /* form-entry.c */
 void ladle_control_set_string (LadleControl *self, const char *text);

@@ -66,7 +66,6 @@ make_sql_editor (LadleControl *self)
 static GtkWidget *
 make_prose (LadleControl *self, GtkWidget *heading)
 {
-  self->load = load;
   self->input = ladle_source_view_new (NULL, _ (self->option->label));
   if (self->option->flags & LADLE_OPTION_VARIABLES)
     {
@@ -86,9 +85,11 @@ ladle_control_make_text (LadleControl *self)
   GtkWidget *heading = g_object_new (GTK_TYPE_BOX, "spacing", 6, "has-tooltip", TRUE, NULL);
   GtkWidget *body;
 
+  self->load = load;
   gtk_box_append (GTK_BOX (heading), ladle_label_new (_ (self->option->label), "heading"));
-  body = self->option->kind == LADLE_OPTION_SQL ? make_sql_editor (self)
-                                                : make_prose (self, heading);
+  body = self->option->kind == LADLE_OPTION_SQL      ? make_sql_editor (self)
+         : self->option->kind == LADLE_OPTION_SCRIPT ? ladle_control_make_script_body (self)
+                                                     : make_prose (self, heading);
   gtk_widget_add_css_class (body, "frame");
   self->widget = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
   gtk_box_append (GTK_BOX (self->widget), heading);

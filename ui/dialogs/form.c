@@ -135,10 +135,12 @@ make_widgets (LadleControl *control)
       break;
     case LADLE_OPTION_LONG_TEXT:
     case LADLE_OPTION_SQL:
+    case LADLE_OPTION_SCRIPT:
       ladle_control_make_text (control);
       break;
     case LADLE_OPTION_TABLE:
-      ladle_control_make_table (control);
+      (ladle_option_has_rich_rows (control->option) ? ladle_control_make_tabs
+                                                    : ladle_control_make_table) (control);
       break;
     case LADLE_OPTION_GRID:
       ladle_control_make_data (control);
@@ -285,9 +287,11 @@ ladle_form_get_settings (LadleForm *self)
 {
   for (guint i = 0; i < self->controls->len; i++)
     {
-      const LadleControl *control = self->controls->pdata[i];
+      LadleControl *control = self->controls->pdata[i];
 
-      if (LADLE_IS_GRID (control->input))
+      if (control->commit != NULL)
+        control->commit (control);
+      else if (LADLE_IS_GRID (control->input))
         ladle_grid_commit (LADLE_GRID (control->input));
     }
   return self->settings;
@@ -325,4 +329,12 @@ ladle_form_set_status (LadleForm *self, const char *text, const char *style)
   gtk_label_set_text (self->status, text != NULL ? text : "");
   gtk_widget_set_css_classes (GTK_WIDGET (self->status), (const char *[]){ style, NULL });
   gtk_widget_set_visible (GTK_WIDGET (self->status), text != NULL);
+}
+
+void
+ladle_form_mark_problem (LadleForm *self, const char *message)
+{
+  for (guint i = 0; i < self->controls->len; i++)
+    if (((LadleControl *) self->controls->pdata[i])->mark != NULL)
+      ((LadleControl *) self->controls->pdata[i])->mark (self->controls->pdata[i], message);
 }

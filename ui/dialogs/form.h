@@ -28,3 +28,5 @@ void ladle_form_set_settings (LadleForm *self, LadleSettings *settings);
 void ladle_form_focus_option (LadleForm *self, const char *key, int row);
 /* A line under the options, which a NULL @text hides. @style is "error", "success" or NULL. */
 void ladle_form_set_status (LadleForm *self, const char *text, const char *style);
+/* Marks the line of a script that @message blames. NULL marks none. */
+void ladle_form_mark_problem (LadleForm *self, const char *message);

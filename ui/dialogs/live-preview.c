@@ -38,6 +38,7 @@ on_fetched (GObject *source, GAsyncResult *result, gpointer user_data)
 
   if (preview == NULL || self->form == NULL)
     return;
+  ladle_form_mark_problem (self->form, preview->problem);
   has_rows = preview->rows != NULL && preview->rows->n_rows > 0;
   show_side (self->sides[0], _ ("Rows going in"), g_steal_pointer (&preview->input));
   show_side (self->sides[1], _ ("Preview"), has_rows ? g_steal_pointer (&preview->rows) : NULL);

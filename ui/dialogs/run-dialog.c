@@ -1,5 +1,6 @@
 /* The parameters, variables and log level of a run. They are remembered for each file. */
 
+#include "entries/common/own-log.h"
 #include "ui/dialogs/dialog.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/dialogs/form.h"
@@ -9,13 +10,6 @@
 #define PARAMETERS "parameters/parameter"
 #define VARIABLES "variables/variable"
 #define MOST_FILES 100
-
-static const LadleChoice levels[] = {
-  { "Nothing", N_ ("Nothing") },    { "Error", N_ ("Errors") },
-  { "Minimal", N_ ("Minimal") },    { "Basic", N_ ("Basic") },
-  { "Detailed", N_ ("Detailed") },  { "Debug", N_ ("Debug") },
-  { "Rowlevel", N_ ("Every row") }, { 0 },
-};
 
 static const LadleOption parameter_columns[] = {
   { "name", LADLE_OPTION_TEXT, N_ ("Parameter") },
@@ -33,7 +27,7 @@ static const LadleOption options[] = {
   { PARAMETERS, LADLE_OPTION_TABLE, N_ ("Parameters"), .columns = parameter_columns },
   { VARIABLES, LADLE_OPTION_TABLE, N_ ("Variables"), .columns = variable_columns },
   { "level", LADLE_OPTION_CHOICE, N_ ("Log level"), .initial = "Basic", .missing = "Basic",
-    .choices = levels },
+    .choices = ladle_log_level_choices },
   { 0 },
 };
 
@@ -149,8 +143,8 @@ confirm (GtkWidget *form, gpointer editor)
 void
 ladle_present_run_dialog (LadleEditor *editor, GtkWidget *parent)
 {
-  g_autoptr (GPtrArray) declared = ladle_element_find_all (
-      ladle_document_get_root (ladle_editor_get_document (editor)), "info/parameters/parameter");
+  g_autoptr (GPtrArray)
+      declared = ladle_document_list_parameters (ladle_editor_get_document (editor));
   g_autoptr (LadleSettings) last = recall (editor);
   g_autoptr (GHashTable) values = collect (last, PARAMETERS);
   LadleSettings *settings = ladle_settings_new (options, NULL, NULL);

@@ -14,7 +14,7 @@ present (LadleEditor *editor, GtkWidget *parent, const char *title, const char *
 }
 
 static gboolean
-confirm_transformation (GtkWidget *form, gpointer editor)
+confirm_file_settings (GtkWidget *form, gpointer editor)
 {
   LadleDocument *document = ladle_editor_get_document (editor);
   g_autoptr (LadleElement) root = ladle_settings_store (ladle_form_get_settings (LADLE_FORM (form)),
@@ -25,12 +25,14 @@ confirm_transformation (GtkWidget *form, gpointer editor)
 }
 
 void
-ladle_present_transformation_settings (LadleEditor *editor, GtkWidget *parent)
+ladle_present_file_settings (LadleEditor *editor, GtkWidget *parent)
 {
-  present (editor, parent, _ ("Transformation Settings"), NULL,
-           ladle_settings_new (ladle_transformation_options,
+  present (editor, parent,
+           ladle_editor_is_job (editor) ? _ ("Job Settings") : _ ("Transformation Settings"), NULL,
+           ladle_settings_new (ladle_editor_is_job (editor) ? ladle_job_options
+                                                            : ladle_transformation_options,
                                ladle_document_get_root (ladle_editor_get_document (editor)), NULL),
-           confirm_transformation);
+           confirm_file_settings);
 }
 
 static gboolean
@@ -82,6 +84,12 @@ confirm_copies (GtkWidget *form, gpointer editor)
 void
 ladle_present_copies (LadleEditor *editor, GtkWidget *parent, const LadleNode *node)
 {
-  present (editor, parent, _ ("Copies and Description"), node->name,
-           ladle_settings_new (ladle_step_common_options, node->element, NULL), confirm_copies);
+  present (editor, parent,
+           ladle_editor_is_job (editor) ? _ ("Parallel Launch and Description")
+                                        : _ ("Copies and Description"),
+           node->name,
+           ladle_settings_new (ladle_editor_is_job (editor) ? ladle_entry_common_options
+                                                            : ladle_step_common_options,
+                               node->element, NULL),
+           confirm_copies);
 }

@@ -148,7 +148,8 @@ ladle_step_panel_confirm (LadleStepPanel *self)
   g_autoptr (LadleDocument) alone = NULL;
   g_autoptr (LadleDocument) with_downstream = NULL;
 
-  if (*name == '\0' || (namesake != NULL && namesake != get_node (self)))
+  if (*name == '\0'
+      || (namesake != NULL && !ladle_names_equal (namesake->name, get_node (self)->name)))
     {
       ladle_form_set_status (
           self->form,
@@ -157,7 +158,7 @@ ladle_step_panel_confirm (LadleStepPanel *self)
       return FALSE;
     }
   alone = make_document (self, FALSE);
-  with_downstream = make_document (self, TRUE);
+  with_downstream = make_document (self, !ladle_editor_is_job (self->editor));
   if (documents_differ (alone, with_downstream))
     {
       GtkWidget *question = ladle_ask (
@@ -287,10 +288,13 @@ ladle_step_panel_new (LadleEditor *editor, const LadleNode *node)
         self->form,
         _ ("This kind of step is unsupported. Its settings are kept when the file is saved, but it cannot run."),
         "error");
-  else
+  else if (!ladle_editor_is_job (editor))
     gtk_box_append (
         body, ladle_live_preview_new (
                   self->form, node, GTK_TOGGLE_BUTTON (gtk_builder_get_object (builder, "live"))));
+  if (ladle_editor_is_job (editor))
+    g_object_set (gtk_builder_get_object (builder, "more"), "menu-model",
+                  gtk_builder_get_object (builder, "entry_menu"), NULL);
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (gtk_builder_get_object (builder, "panel")));
   ladle_connect (self->name, "activate", ladle_step_panel_confirm, self);
   ladle_connect (self->form, "activated", ladle_step_panel_confirm, self);

@@ -90,3 +90,18 @@ ladle_source_view_mark_error (GtkWidget *view, int offset)
   gtk_text_buffer_place_cursor (buffer, &start);
   gtk_text_view_scroll_mark_onscreen (GTK_TEXT_VIEW (view), gtk_text_buffer_get_insert (buffer));
 }
+
+void
+ladle_source_view_mark_line (GtkWidget *view, guint line)
+{
+  GtkTextIter start;
+  GtkTextIter end;
+
+  clear_error (get_buffer (view));
+  if (line == 0)
+    return;
+  gtk_text_buffer_get_iter_at_line (get_buffer (view), &start, (int) line - 1);
+  end = start;
+  gtk_text_iter_forward_line (&end);
+  gtk_text_buffer_apply_tag_by_name (get_buffer (view), ERROR_TAG, &start, &end);
+}

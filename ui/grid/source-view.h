@@ -14,6 +14,9 @@ void ladle_source_view_set_text (GtkWidget *view, const char *text);
 /* Underlines the word at the character @offset and puts the cursor there, until the next edit. */
 void ladle_source_view_mark_error (GtkWidget *view, int offset);
 
+/* The same for a whole line, from 1, and it leaves the cursor alone. 0 marks none. */
+void ladle_source_view_mark_line (GtkWidget *view, guint line);
+
 /* source-completion.c */
 
 #define LADLE_TYPE_COMPLETER (ladle_completer_get_type ())

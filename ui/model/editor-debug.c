@@ -19,6 +19,18 @@ announce (LadleEditor *self)
   g_signal_emit_by_name (self, "state-changed");
 }
 
+void
+ladle_editor_show_stop (LadleEditor *self, LadleStop *stop)
+{
+  if (self->stops->len == MOST_STOPS)
+    g_ptr_array_remove_index (self->stops, 0);
+  g_ptr_array_add (self->stops, ladle_stop_ref (stop));
+  self->n_later_stops = 0;
+  self->is_paused = TRUE;
+  ladle_editor_poll_run (self);
+  announce (self);
+}
+
 static void
 show_stop (gpointer data)
 {
@@ -27,15 +39,8 @@ show_stop (gpointer data)
   g_autoptr (LadleRun) run = arrival->run;
   g_autoptr (LadleStop) stop = arrival->stop;
 
-  if (run != self->run || self->debugger == NULL)
-    return;
-  if (self->stops->len == MOST_STOPS)
-    g_ptr_array_remove_index (self->stops, 0);
-  g_ptr_array_add (self->stops, g_steal_pointer (&stop));
-  self->n_later_stops = 0;
-  self->is_paused = TRUE;
-  ladle_editor_poll_run (self);
-  announce (self);
+  if (run == self->run && self->debugger != NULL)
+    ladle_editor_show_stop (self, stop);
 }
 
 /* On a step's thread, while the run keeps the editor and itself in place. */
@@ -49,8 +54,8 @@ on_stopped (LadleDebugger *debugger, LadleStop *stop, gpointer user_data)
                                          sizeof (Arrival)));
 }
 
-static gboolean
-has_breakpoints (LadleEditor *self)
+gboolean
+ladle_editor_has_breakpoints (LadleEditor *self)
 {
   for (guint i = 0; i < self->breakpoints->len; i++)
     if (ladle_graph_find_node (self->graph,
@@ -66,9 +71,9 @@ ladle_editor_begin_debugging (LadleEditor *self, LadlePlace goal)
   self->debugger = ladle_debugger_new (self->run, on_stopped, self, NULL);
   ladle_debugger_set_breakpoints (self->debugger, self->breakpoints);
   ladle_debugger_command (self->debugger,
-                          goal.step != NULL        ? LADLE_DEBUG_RUN_TO
-                          : has_breakpoints (self) ? LADLE_DEBUG_CONTINUE
-                                                   : LADLE_DEBUG_PAUSE,
+                          goal.step != NULL                     ? LADLE_DEBUG_RUN_TO
+                          : ladle_editor_has_breakpoints (self) ? LADLE_DEBUG_CONTINUE
+                                                                : LADLE_DEBUG_PAUSE,
                           goal);
 }
 
@@ -82,6 +87,9 @@ ladle_editor_end_debugging (LadleEditor *self)
 gboolean
 ladle_editor_is_debugging (LadleEditor *self)
 {
+  if (ladle_editor_is_job (self))
+    return ladle_editor_is_running (self) && self->monitor != NULL
+           && ladle_monitor_debugs (self->monitor);
   return self->debugger != NULL;
 }
 

@@ -31,6 +31,12 @@ struct _LadleEditor
   guint n_paused_ticks;
   GAsyncQueue *log_lines;
 
+  LadleMonitor *monitor; /* of the job that it runs or follows, or last did */
+  guint monitor_source;  /* while that job runs */
+  gboolean is_called;    /* that job is in this file now */
+  GArray *visits;
+  LadleJobPause *pause;
+
   LadleDebugger *debugger; /* while it runs */
   GPtrArray *stops;
   guint n_later_stops;
@@ -48,7 +54,16 @@ struct _LadleEditor
 };
 
 void ladle_editor_poll_run (LadleEditor *self);
+void ladle_editor_forget_run (LadleEditor *self);
+void ladle_editor_announce_run (LadleEditor *self);
+void ladle_editor_show_stop (LadleEditor *self, LadleStop *stop);
+/* editor-job.c */
+void ladle_editor_run_job (LadleEditor *self, LadleVariables *variables, LadleLog *log,
+                           gboolean debugs, const char *goal);
+void ladle_editor_poll_monitor (LadleEditor *self);
+void ladle_editor_leave_monitor (LadleEditor *self);
 void ladle_editor_begin_debugging (LadleEditor *self, LadlePlace goal);
+gboolean ladle_editor_has_breakpoints (LadleEditor *self);
 void ladle_editor_end_debugging (LadleEditor *self);
 void ladle_editor_load_memory (LadleEditor *self);
 void ladle_editor_store_memory (LadleEditor *self);

@@ -42,6 +42,8 @@ ladle_editor_poll_run (LadleEditor *self)
 
       g_signal_emit_by_name (self, "logged", message->subject, message->level, message->lines);
     }
+  if (self->run == NULL)
+    return;
   ladle_run_record_update (self->record, ladle_run_get_metrics (self->run));
   g_array_unref (self->hop_metrics);
   self->hop_metrics = ladle_run_get_hop_metrics (self->run);
@@ -92,6 +94,28 @@ ladle_editor_make_variables (LadleEditor *self, GHashTable *parameters, GHashTab
 }
 
 void
+ladle_editor_forget_run (LadleEditor *self)
+{
+  g_clear_pointer (&self->run, ladle_run_unref);
+  self->sampler = NULL;
+  self->is_paused = self->mutes_effects = FALSE;
+  ladle_run_record_free (self->record);
+  self->record = ladle_run_record_new ();
+  g_array_set_size (self->hop_metrics, 0);
+  g_array_set_size (self->visits, 0);
+  g_ptr_array_set_size (self->stops, 0);
+}
+
+void
+ladle_editor_announce_run (LadleEditor *self)
+{
+  g_signal_emit_by_name (self, "run-started");
+  g_signal_emit_by_name (self, "stop-changed");
+  g_signal_emit_by_name (self, "metrics-changed");
+  g_signal_emit_by_name (self, "state-changed");
+}
+
+void
 ladle_editor_run (LadleEditor *self, LadleVariables *variables, LadleLogLevel level,
                   LadleRunFlags flags, LadlePlace goal)
 {
@@ -104,39 +128,60 @@ ladle_editor_run (LadleEditor *self, LadleVariables *variables, LadleLogLevel le
                        (GDestroyNotify) g_async_queue_unref);
   /* A preview may hold locks, and a run may change what it has read. */
   ladle_editor_close_previews (self, !(flags & LADLE_RUN_DRY));
-  last = self->run;
+  /* What is on the screen may still point into it. */
+  last = self->run != NULL ? ladle_run_ref (self->run) : NULL;
+  ladle_editor_leave_monitor (self);
+  ladle_editor_forget_run (self);
+  self->poll_source = g_timeout_add (POLL_INTERVAL_MS, on_tick, self);
+  if (ladle_editor_is_job (self))
+    {
+      ladle_editor_run_job (self, variables, log, (flags & LADLE_RUN_DEBUGGED) != 0, goal.step);
+      return;
+    }
   self->run = ladle_run_new (self->graph, variables, log);
   self->sampler = ladle_sampler_new (self->run);
   self->mutes_effects = (flags & LADLE_RUN_DRY) != 0;
-  ladle_run_record_free (self->record);
-  self->record = ladle_run_record_new ();
-  g_array_set_size (self->hop_metrics, 0);
-  g_ptr_array_set_size (self->stops, 0);
   if (flags & LADLE_RUN_DRY)
     ladle_run_set_dry (self->run);
   if (flags & LADLE_RUN_DEBUGGED)
     ladle_editor_begin_debugging (self, goal);
 
-  self->poll_source = g_timeout_add (POLL_INTERVAL_MS, on_tick, self);
   ladle_run_execute_async (self->run, on_run_ended, g_object_ref (self));
-  g_signal_emit_by_name (self, "run-started");
-  g_signal_emit_by_name (self, "stop-changed");
-  g_signal_emit_by_name (self, "metrics-changed");
-  g_signal_emit_by_name (self, "state-changed");
+  ladle_editor_announce_run (self);
 }
 
 void
 ladle_editor_stop (LadleEditor *self)
 {
   ladle_editor_close_previews (self, FALSE);
-  if (ladle_editor_is_running (self))
+  if (ladle_editor_is_running (self) && self->monitor != NULL)
+    g_cancellable_cancel (ladle_monitor_get_cancellable (self->monitor));
+  else if (ladle_editor_is_running (self))
     ladle_run_stop (self->run);
+}
+
+void
+ladle_editor_abandon (LadleEditor *self)
+{
+  if (self->poll_source == 0)
+    {
+      if (self->is_called && self->is_paused && !ladle_editor_is_job (self))
+        ladle_editor_toggle_pause (self);
+      ladle_editor_leave_monitor (self);
+    }
+  ladle_editor_stop (self);
+}
+
+gboolean
+ladle_editor_owns_run (LadleEditor *self)
+{
+  return self->poll_source != 0;
 }
 
 void
 ladle_editor_stop_safely (LadleEditor *self)
 {
-  if (!ladle_editor_is_running (self))
+  if (!ladle_editor_is_running (self) || self->run == NULL)
     return;
   ladle_run_stop_safely (self->run);
   if (self->is_paused)
@@ -146,7 +191,9 @@ ladle_editor_stop_safely (LadleEditor *self)
 void
 ladle_editor_toggle_pause (LadleEditor *self)
 {
-  if (ladle_editor_is_debugging (self))
+  if (ladle_editor_is_job (self))
+    ladle_editor_command_job (self, self->is_paused ? LADLE_JOB_CONTINUE : LADLE_JOB_PAUSE);
+  else if (ladle_editor_is_debugging (self))
     ladle_editor_debug (self, self->is_paused ? LADLE_DEBUG_CONTINUE : LADLE_DEBUG_PAUSE,
                         (LadlePlace){ NULL });
   else if (ladle_editor_is_running (self))
@@ -159,7 +206,7 @@ ladle_editor_toggle_pause (LadleEditor *self)
 gboolean
 ladle_editor_is_running (LadleEditor *self)
 {
-  return self->poll_source != 0;
+  return self->poll_source != 0 || self->is_called;
 }
 
 gboolean

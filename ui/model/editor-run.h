@@ -2,7 +2,8 @@
  *
  * The editor's signals for these: "run-started", "metrics-changed", "logged" (step, level, lines),
  * "stop-changed" (the stop that is shown), "marks-changed" (that, the breakpoints, the lineage or
- * whether effects are muted), "runs-changed" (the past ones) and "selection-changed". */
+ * whether effects are muted), "runs-changed" (the past ones), "selection-changed" and, for a job,
+ * "stopped-in" (the path of the file that it has paused in). */
 
 #pragma once
 
@@ -10,6 +11,7 @@
 #include "debug/previewer.h"
 #include "debug/sampler.h"
 #include "document/lineage.h"
+#include "job/monitor.h"
 #include "ui/model/editor.h"
 #include "ui/model/run-record.h"
 
@@ -29,6 +31,10 @@ void ladle_editor_run (LadleEditor *self, LadleVariables *variables, LadleLogLev
                        LadleRunFlags flags, LadlePlace goal);
 /* Also stops a preview. */
 void ladle_editor_stop (LadleEditor *self);
+/* For a tab that closes: stops its own run, and lets a job that it follows go on. */
+void ladle_editor_abandon (LadleEditor *self);
+/* Whether it has started the run, and does not just follow a job. */
+gboolean ladle_editor_owns_run (LadleEditor *self);
 void ladle_editor_stop_safely (LadleEditor *self);
 void ladle_editor_toggle_pause (LadleEditor *self);
 gboolean ladle_editor_is_running (LadleEditor *self);
@@ -47,6 +53,19 @@ const LadleStop *ladle_editor_get_stop (LadleEditor *self, guint *n_later);
 /* Shows the stop before or after. Returns whether there is one. */
 gboolean ladle_editor_walk_stops (LadleEditor *self, int direction);
 void ladle_editor_debug (LadleEditor *self, LadleDebugCommand command, LadlePlace place);
+
+/* editor-job.c */
+
+gboolean ladle_editor_is_job (LadleEditor *self);
+/* Shows what the job that @leader runs does in this file, and gives that job its breakpoints. It
+ * does nothing if it is running itself, or @leader is not. */
+void ladle_editor_follow (LadleEditor *self, LadleEditor *leader);
+/* Of LadleEntryVisit, for the whole of the job that it runs or follows. */
+const GArray *ladle_editor_get_visits (LadleEditor *self);
+/* NULL unless that job is paused before an entry. */
+const LadleJobPause *ladle_editor_get_job_pause (LadleEditor *self);
+void ladle_editor_command_job (LadleEditor *self, LadleJobCommand command);
+void ladle_editor_run_job_to (LadleEditor *self, const char *entry);
 
 /* editor-memory.c. Both arrays hold elements, and are kept for each file outside it. */
 

@@ -105,6 +105,8 @@ ladle_editor_finalize (GObject *object)
   g_ptr_array_unref (self->breakpoints);
   g_ptr_array_unref (self->stops);
   g_array_unref (self->hop_metrics);
+  ladle_editor_leave_monitor (self);
+  g_array_unref (self->visits);
   ladle_run_record_free (self->record);
   g_clear_pointer (&self->run, ladle_run_unref);
   g_clear_object (&self->checking);
@@ -135,6 +137,8 @@ ladle_editor_class_init (LadleEditorClass *klass)
                 G_TYPE_STRING, G_TYPE_STRING);
   g_signal_new ("logged", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 3,
                 G_TYPE_STRING, G_TYPE_INT, G_TYPE_STRING);
+  g_signal_new ("stopped-in", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_STRING);
   g_signal_new ("message", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                 G_TYPE_STRING);
 }
@@ -146,6 +150,7 @@ ladle_editor_init (LadleEditor *self)
   self->problems = g_ptr_array_new ();
   self->shared_connections = g_ptr_array_new ();
   self->record = ladle_run_record_new ();
+  self->visits = g_array_new (FALSE, FALSE, sizeof (LadleEntryVisit));
   self->hop_metrics = g_array_new (FALSE, FALSE, sizeof (LadleHopMetrics));
   self->stops = g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_stop_unref);
   self->breakpoints = ladle_element_array_new ();
@@ -234,14 +239,7 @@ ladle_editor_apply (LadleEditor *self, LadleDocument *document)
 
   if (ladle_document_get_root (document) == ladle_document_get_root (self->graph->document))
     return;
-  if (ladle_document_get_kind (document) == LADLE_DOCUMENT_JOB
-      && g_strcmp0 (ladle_document_get_etag (document),
-                    ladle_document_get_etag (self->graph->document))
-             == 0)
-    {
-      ladle_editor_tell (self, _ ("A job can be viewed, but editing jobs is unsupported"));
-      return;
-    }
+
   g_ptr_array_set_size (self->history, (int) self->position + 1);
   g_ptr_array_add (self->history, g_steal_pointer (&owned));
   if (self->history->len > MOST_UNDO_STEPS)

@@ -5,6 +5,7 @@ ui_sources += files(
   'editor-connections.c',
   'editor-debug.c',
   'editor-file.c',
+  'editor-job.c',
   'editor-lineage.c',
   'editor-memory.c',
   'editor-preview.c',

@@ -105,25 +105,18 @@ ladle_debug_view_class_init (LadleDebugViewClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ladle_debug_view_finalize;
 }
 
-static GtkWidget *
-make_bar (LadleDebugView *self, GtkStack *stack)
+GtkWidget *
+ladle_debug_bar_new (const LadleDebugButton *buttons, GtkStack *stack, GtkLabel **status)
 {
-  static const char *const buttons[][3] = {
-    { "media-playback-start-symbolic", N_ ("Continue (F5)"), "win.debug" },
-    { "ladle-nextrow-symbolic", N_ ("Next Row (F6)"), "win.next-row" },
-    { "ladle-stepinto-symbolic", N_ ("Step (F7)"), "win.step" },
-    { "ladle-runto-symbolic", N_ ("Run to Here (F4)"), "win.run-to" },
-    { "ladle-stepback-symbolic", N_ ("Step Back (Shift+F7)"), "win.step-back" },
-  };
   GtkWidget *bar = g_object_new (GTK_TYPE_BOX, "spacing", 2, "css-classes",
                                  (const char *[]){ "compact-bar", NULL }, NULL);
 
-  for (guint i = 0; i < G_N_ELEMENTS (buttons); i++)
+  for (; buttons->icon != NULL; buttons++)
     gtk_box_append (GTK_BOX (bar),
-                    ladle_action_button_new (buttons[i][0], _ (buttons[i][1]), buttons[i][2]));
-  self->status = GTK_LABEL (ladle_label_new ("", NULL));
-  g_object_set (self->status, "hexpand", TRUE, "margin-start", 8, NULL);
-  gtk_box_append (GTK_BOX (bar), GTK_WIDGET (self->status));
+                    ladle_action_button_new (buttons->icon, _ (buttons->label), buttons->action));
+  *status = GTK_LABEL (ladle_label_new ("", NULL));
+  g_object_set (*status, "hexpand", TRUE, "margin-start", 8, NULL);
+  gtk_box_append (GTK_BOX (bar), GTK_WIDGET (*status));
   gtk_box_append (GTK_BOX (bar),
                   g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", stack, "css-classes",
                                 (const char *[]){ "linked", "sidebar-tabs", NULL }, NULL));
@@ -133,6 +126,14 @@ make_bar (LadleDebugView *self, GtkStack *stack)
 static void
 ladle_debug_view_init (LadleDebugView *self)
 {
+  static const LadleDebugButton buttons[] = {
+    { "media-playback-start-symbolic", N_ ("Continue (F5)"), "win.debug" },
+    { "ladle-nextrow-symbolic", N_ ("Next Row (F6)"), "win.next-row" },
+    { "ladle-stepinto-symbolic", N_ ("Step (F7)"), "win.step" },
+    { "ladle-runto-symbolic", N_ ("Run to Here (F4)"), "win.run-to" },
+    { "ladle-stepback-symbolic", N_ ("Step Back (Shift+F7)"), "win.step-back" },
+    { 0 },
+  };
   GtkStack *stack = GTK_STACK (gtk_stack_new ());
 
   for (guint i = 0; i < G_N_ELEMENTS (pages); i++)
@@ -144,7 +145,7 @@ ladle_debug_view_init (LadleDebugView *self)
   self->cut = GTK_LABEL (ladle_label_new ("", "dim-label"));
   gtk_widget_add_css_class (GTK_WIDGET (self->cut), "compact-bar");
   gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
-  gtk_box_append (GTK_BOX (self), make_bar (self, stack));
+  gtk_box_append (GTK_BOX (self), ladle_debug_bar_new (buttons, stack, &self->status));
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (stack));
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->cut));
 }

@@ -99,13 +99,19 @@ ladle_inspect_trail (GtkWidget *grid, const LadleStop *stop)
 void
 ladle_inspect_variables (GtkWidget *grid, const LadleStop *stop)
 {
-  g_auto (GStrv) names = ladle_variables_list (stop->variables);
+  ladle_inspect_variable_set (grid, stop->variables);
+}
+
+void
+ladle_inspect_variable_set (GtkWidget *grid, LadleVariables *variables)
+{
+  g_auto (GStrv) names = ladle_variables_list (variables);
 
   ladle_text_grid_add_column (grid, _ ("Variable"));
   ladle_text_grid_add_column (grid, _ ("Value"));
   for (guint i = 0; names[i] != NULL; i++)
     {
-      g_autofree char *value = ladle_variables_dup (stop->variables, names[i]);
+      g_autofree char *value = ladle_variables_dup (variables, names[i]);
 
       ladle_text_grid_add_row (
           grid,

@@ -11,5 +11,7 @@ void ladle_inspect_row (GtkWidget *grid, const LadleStop *stop);
 void ladle_inspect_trail (GtkWidget *grid, const LadleStop *stop);
 void ladle_inspect_variables (GtkWidget *grid, const LadleStop *stop);
 
+void ladle_inspect_variable_set (GtkWidget *grid, LadleVariables *variables);
+
 /* One sentence on where it stopped and why. */
 char *ladle_stop_describe (const LadleStop *stop);

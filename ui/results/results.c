@@ -31,7 +31,8 @@ show_run (GtkNotebook *notebook, LadleEditor *editor)
 static void
 show_stop (GtkNotebook *notebook, LadleEditor *editor)
 {
-  if (ladle_editor_is_debugging (editor) && ladle_editor_is_paused (editor))
+  if ((ladle_editor_is_debugging (editor) || ladle_editor_is_job (editor))
+      && ladle_editor_is_paused (editor))
     gtk_notebook_set_current_page (notebook, DEBUGGER);
 }
 
@@ -59,12 +60,16 @@ ladle_results_new (LadleEditor *editor)
   GtkNotebook *notebook = g_object_new (GTK_TYPE_NOTEBOOK, "show-border", FALSE, "height-request",
                                         120, NULL);
   GtkWidget *problems = gtk_label_new (_ ("Problems"));
+  gboolean is_job = ladle_editor_is_job (editor);
 
   gtk_notebook_append_page (notebook, ladle_problems_view_new (editor), problems);
-  gtk_notebook_append_page (notebook, ladle_metrics_view_new (editor),
-                            gtk_label_new (_ ("Metrics")));
+  gtk_notebook_append_page (notebook,
+                            (is_job ? ladle_entries_view_new : ladle_metrics_view_new) (editor),
+                            gtk_label_new (is_job ? _ ("Entries") : _ ("Metrics")));
   gtk_notebook_append_page (notebook, ladle_rows_view_new (editor), gtk_label_new (_ ("Data")));
-  gtk_notebook_append_page (notebook, ladle_debug_view_new (editor),
+  gtk_widget_set_visible (gtk_notebook_get_nth_page (notebook, DATA), !is_job);
+  gtk_notebook_append_page (notebook,
+                            (is_job ? ladle_job_debug_view_new : ladle_debug_view_new) (editor),
                             gtk_label_new (_ ("Debugger")));
   gtk_notebook_append_page (notebook, ladle_log_view_new (editor), gtk_label_new (_ ("Log")));
 

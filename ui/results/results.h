@@ -18,3 +18,16 @@ GtkWidget *ladle_problems_view_new (LadleEditor *editor);
 GtkWidget *ladle_debug_view_new (LadleEditor *editor);
 GtkWidget *ladle_rows_view_new (LadleEditor *editor);
 void ladle_rows_view_preview (GtkWidget *view, const char *step);
+GtkWidget *ladle_entries_view_new (LadleEditor *editor);
+GtkWidget *ladle_job_debug_view_new (LadleEditor *editor);
+
+typedef struct
+{
+  const char *icon;
+  const char *label;
+  const char *action;
+} LadleDebugButton;
+
+/* The top of both debug views. @buttons ends with an empty one. */
+GtkWidget *ladle_debug_bar_new (const LadleDebugButton *buttons, GtkStack *stack,
+                                GtkLabel **status);

@@ -1,4 +1,5 @@
 #include "ui/window/folder-view.h"
+#include "document/repository.h"
 #include "ui/grid/prompts.h"
 
 struct _LadleFolderView
@@ -7,6 +8,7 @@ struct _LadleFolderView
 
   GtkLabel *title;
   GtkListView *list;
+  GtkMenuButton *repositories;
 };
 
 G_DEFINE_FINAL_TYPE (LadleFolderView, ladle_folder_view, GTK_TYPE_BOX)
@@ -101,6 +103,71 @@ ladle_folder_view_set_folder (LadleFolderView *self, GFile *folder)
   gtk_label_set_text (self->title, name);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->title), path);
   gtk_list_view_set_model (self->list, GTK_SELECTION_MODEL (model));
+  g_signal_emit_by_name (self, "repository-chosen", NULL);
+}
+
+static void
+open_repository (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  LadleFolderView *self = LADLE_FOLDER_VIEW (widget);
+  g_autoptr (GFile) folder = NULL;
+  g_autofree char *title = NULL;
+  const char *name;
+  const char *base;
+
+  g_variant_get (parameter, "(&s^&ay)", &name, &base);
+  ladle_folder_view_set_folder (self, folder = g_file_new_for_path (base));
+  gtk_label_set_text (self->title, title = g_strdup_printf (_ ("Repository %s"), name));
+  g_signal_emit_by_name (self, "repository-chosen", base);
+}
+
+/* One that cannot be opened is listed with the reason. */
+static void
+list_in_thread (GTask *task, gpointer source, gpointer environment, GCancellable *cancellable)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GPtrArray) repositories = ladle_repositories_load (&error);
+  GMenu *menu = g_menu_new ();
+
+  if (repositories == NULL)
+    g_menu_append (menu, error->message, "folder.none");
+  for (guint i = 0; repositories != NULL && i < repositories->len; i++)
+    {
+      const char *name = ladle_element_get_text (repositories->pdata[i], "name");
+      g_autoptr (GError) problem = NULL;
+      g_autofree char *base = name != NULL ? ladle_repository_dup_base (repositories->pdata[i],
+                                                                        environment, &problem)
+                                           : NULL;
+      g_autoptr (GString) label = g_string_new (problem != NULL ? problem->message : name);
+      g_autoptr (GMenuItem) item = NULL;
+
+      g_string_replace (label, "_", "__", 0);
+      item = g_menu_item_new (label->str, "folder.none");
+      if (base != NULL)
+        g_menu_item_set_action_and_target (item, "folder.repository", "(s^ay)", name, base);
+      g_menu_append_item (menu, item);
+    }
+  g_task_return_pointer (task, menu, g_object_unref);
+}
+
+static void
+on_listed (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GMenuModel) menu = g_task_propagate_pointer (G_TASK (result), NULL);
+  g_autoptr (GtkMenuButton) button = user_data;
+
+  gtk_menu_button_set_menu_model (button, menu);
+  gtk_widget_set_visible (GTK_WIDGET (button), g_menu_model_get_n_items (menu) > 0);
+}
+
+void
+ladle_folder_view_offer_repositories (LadleFolderView *self, LadleVariables *environment)
+{
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, on_listed, g_object_ref (self->repositories));
+
+  g_task_set_task_data (task, ladle_variables_ref (environment),
+                        (GDestroyNotify) ladle_variables_unref);
+  g_task_run_in_thread (task, list_in_thread);
 }
 
 void
@@ -128,6 +195,10 @@ choose_folder (LadleFolderView *self)
 static void
 ladle_folder_view_class_init (LadleFolderViewClass *klass)
 {
+  g_signal_new ("repository-chosen", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "folder.repository", "(say)",
+                                   open_repository);
 }
 
 static void
@@ -147,6 +218,10 @@ ladle_folder_view_init (LadleFolderView *self)
   gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
   ladle_widget_set_label (self->list, _ ("Files of the folder"));
   gtk_box_append (GTK_BOX (bar), GTK_WIDGET (self->title));
+  self->repositories = GTK_MENU_BUTTON (
+      ladle_icon_menu_new ("ladle-database-symbolic", _ ("Open Repository"), NULL));
+  gtk_widget_set_visible (GTK_WIDGET (self->repositories), FALSE);
+  gtk_box_append (GTK_BOX (bar), GTK_WIDGET (self->repositories));
   gtk_box_append (GTK_BOX (bar), button);
   gtk_box_append (GTK_BOX (self), bar);
   gtk_box_append (GTK_BOX (self),

@@ -1,5 +1,6 @@
 /* Saving a page, exporting its drawing, and asking before its work is lost. */
 
+#include "document/repository.h"
 #include "ui/grid/prompts.h"
 #include "ui/model/drafts.h"
 #include "ui/model/preferences.h"
@@ -97,20 +98,43 @@ propose_name (LadlePage *self, const char *suffix)
   return g_strconcat (g_strdelimit (title, "/", '-'), suffix, NULL);
 }
 
+/* In a repository, a file goes by the name and the folder that it has inside. */
+static void
+take_place_in_repository (LadlePage *self, GFile *file)
+{
+  LadleDocument *document = ladle_editor_get_document (self->editor);
+  g_autofree char *base = ladle_variables_dup_repository (
+      ladle_editor_get_variables (self->editor));
+  g_autoptr (GFile) top = base != NULL ? g_file_new_for_path (base) : NULL;
+  g_autofree char *inside = top != NULL ? g_file_get_relative_path (top, file) : NULL;
+  g_autofree char *path = g_strconcat ("/", inside, NULL);
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *name = g_path_get_basename (path);
+  g_autoptr (LadleElement) root = NULL;
+
+  if (inside == NULL || !g_utf8_validate (inside, -1, NULL))
+    return;
+  if (strrchr (name, '.') != NULL)
+    *strrchr (name, '.') = '\0';
+  root = ladle_element_with_text (ladle_document_get_root (document),
+                                  ladle_editor_is_job (self->editor) ? "name" : "info/name", name);
+  ladle_element_set_text (
+      &root, ladle_editor_is_job (self->editor) ? "directory" : "info/directory", folder);
+  ladle_editor_apply (self->editor, ladle_document_with_root (document, root));
+}
+
 /* The chooser has asked about replacing a file. */
 static void
 on_destination_chosen (GFile *file, gpointer self)
 {
+  take_place_in_repository (self, file);
   save_to (self, file, TRUE);
 }
 
 void
 ladle_page_save_as (LadlePage *self)
 {
-  g_autofree char *name = propose_name (
-      self, ladle_document_get_kind (ladle_editor_get_document (self->editor)) == LADLE_DOCUMENT_JOB
-                ? ".kjb"
-                : ".ktr");
+  g_autofree char *name = propose_name (self, ladle_editor_is_job (self->editor) ? ".kjb" : ".ktr");
 
   if (ladle_page_settle (self))
     ladle_choose_file (
@@ -183,7 +207,7 @@ ladle_page_request_close (LadlePage *self)
                            { "save", _ ("_Save"), ADW_RESPONSE_SUGGESTED },
                            { 0 } });
     }
-  else if (ladle_editor_is_running (self->editor))
+  else if (ladle_editor_owns_run (self->editor))
     {
       body = g_strdup_printf (_ ("“%s” is running. What it has not committed will be rolled back."),
                               title);

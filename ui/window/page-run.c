@@ -91,6 +91,13 @@ on_session_chosen (LadlePage *self, const char *response)
         self->goal);
 }
 
+/* A job has no dry run, for its entries decide by what the earlier ones did. */
+static void
+start_job_session (LadlePage *self)
+{
+  ladle_run_as_remembered (self->editor, LADLE_RUN_DEBUGGED, self->goal);
+}
+
 static void
 offer_session (LadlePage *self)
 {
@@ -113,10 +120,12 @@ static void
 debug (LadlePage *self)
 {
   self->goal = (LadlePlace){ NULL };
-  if (ladle_editor_is_debugging (self->editor))
+  if (ladle_editor_is_job (self->editor) && ladle_editor_is_running (self->editor))
+    ladle_editor_command_job (self->editor, LADLE_JOB_CONTINUE);
+  else if (ladle_editor_is_debugging (self->editor))
     ladle_editor_debug (self->editor, LADLE_DEBUG_CONTINUE, self->goal);
   else if (ladle_page_settle (self))
-    offer_session (self);
+    (ladle_editor_is_job (self->editor) ? start_job_session : offer_session) (self);
 }
 
 static void
@@ -124,17 +133,22 @@ run_to_selection (LadlePage *self)
 {
   if (!ladle_page_settle (self) || !choose_goal (self))
     return;
-  if (ladle_editor_is_debugging (self->editor))
+  if (ladle_editor_is_job (self->editor) && ladle_editor_is_running (self->editor))
+    ladle_editor_run_job_to (self->editor, self->goal.step);
+  else if (ladle_editor_is_debugging (self->editor))
     ladle_editor_debug (self->editor, LADLE_DEBUG_RUN_TO, self->goal);
   else
-    offer_session (self);
+    (ladle_editor_is_job (self->editor) ? start_job_session : offer_session) (self);
 }
 
 static void
 go_to_next_row (LadlePage *self)
 {
-  ladle_editor_debug (self->editor, LADLE_DEBUG_RUN_TO,
-                      ladle_editor_get_stop (self->editor, NULL)->place);
+  if (ladle_editor_is_job (self->editor))
+    ladle_editor_command_job (self->editor, LADLE_JOB_STEP_OVER);
+  else
+    ladle_editor_debug (self->editor, LADLE_DEBUG_RUN_TO,
+                        ladle_editor_get_stop (self->editor, NULL)->place);
 }
 
 static gboolean
@@ -158,7 +172,10 @@ can_be_followed (const LadleGraph *graph, const LadleStop *stop)
 static void
 step (LadlePage *self)
 {
-  if (ladle_editor_walk_stops (self->editor, 1) || !ladle_editor_is_paused (self->editor))
+  if (ladle_editor_is_job (self->editor))
+    ladle_editor_command_job (self->editor, LADLE_JOB_STEP_INTO);
+  if (ladle_editor_is_job (self->editor) || ladle_editor_walk_stops (self->editor, 1)
+      || !ladle_editor_is_paused (self->editor))
     return;
   if (can_be_followed (ladle_editor_get_graph (self->editor),
                        ladle_editor_get_stop (self->editor, NULL)))
@@ -181,6 +198,8 @@ toggle_breakpoint (LadlePage *self)
 
   if (!choose_goal (self))
     return;
+  if (ladle_editor_is_job (self->editor))
+    self->goal = (LadlePlace){ self->goal.to != NULL ? self->goal.to : self->goal.step };
   if (ladle_breakpoints_find (ladle_editor_get_breakpoints (self->editor), self->goal) == NULL)
     breakpoint = ladle_breakpoint_new (self->goal);
   ladle_editor_set_breakpoint (self->editor, self->goal, breakpoint);

@@ -115,7 +115,7 @@ redo (LadlePage *self)
 static void
 edit_settings (LadlePage *self)
 {
-  ladle_present_transformation_settings (self->editor, GTK_WIDGET (self));
+  ladle_present_file_settings (self->editor, GTK_WIDGET (self));
 }
 
 static void
@@ -124,6 +124,15 @@ propose_sql (LadlePage *self)
   if (ladle_page_settle (self))
     ladle_present_sql_proposal (self->editor, GTK_WIDGET (self),
                                 ladle_editor_get_document (self->editor), NULL);
+}
+
+static void
+schedule (LadlePage *self)
+{
+  if (ladle_editor_get_file (self->editor) == NULL || ladle_editor_is_modified (self->editor))
+    ladle_editor_tell (self->editor, _ ("Save the job first"));
+  else
+    ladle_present_schedule (self->editor, GTK_WIDGET (self));
 }
 
 static const struct
@@ -139,6 +148,7 @@ static const struct
   { "page.redo", redo },
   { "page.settings", edit_settings },
   { "page.sql", propose_sql },
+  { "page.schedule", schedule },
 };
 
 static void
@@ -163,7 +173,7 @@ ladle_page_dispose (GObject *object)
   g_cancellable_cancel (self->cancellable);
   g_clear_object (&self->monitor);
   g_signal_handlers_disconnect_by_data (self->editor, self);
-  ladle_editor_stop (self->editor);
+  ladle_editor_abandon (self->editor);
   G_OBJECT_CLASS (ladle_page_parent_class)->dispose (object);
 }
 

@@ -1,6 +1,8 @@
 /* The window's commands and their shortcuts. */
 
+#include "document/edit.h"
 #include "ui/canvas/step-list.h"
+#include "ui/dialogs/dialogs.h"
 #include "ui/grid/prompts.h"
 #include "ui/window/about.h"
 #include "ui/window/samples.h"
@@ -15,6 +17,23 @@ new_transformation (LadleWindow *self)
   g_autoptr (LadleEditor) editor = ladle_editor_new (document, self->environment);
 
   ladle_window_add (self, editor);
+}
+
+static void
+new_job (LadleWindow *self)
+{
+  g_autoptr (LadleDocument) document = ladle_job_document_new (_ ("Job"));
+  g_autoptr (LadleEditor) editor = ladle_editor_new (document, self->environment);
+
+  ladle_window_add (self, editor);
+}
+
+static void
+copy_tables (LadleWindow *self)
+{
+  if (ladle_window_get_editor (self) == NULL)
+    new_job (self);
+  ladle_present_copy_tables (ladle_window_get_editor (self), GTK_WIDGET (self));
 }
 
 static void
@@ -115,6 +134,9 @@ static const struct
   void (*func) (LadleWindow *self);
 } commands[] = {
   { "win.new", "<Control>n", new_transformation },
+  { "win.new-job", "<Control><Alt>n", new_job },
+  { "win.copy-tables", "<Control>F10", copy_tables },
+  { "win.schedule", "<Control><Shift>r" },
   { "win.open", "<Control>o", choose_file },
   { "win.close-tab", "<Control>w", close_tab },
   { "win.find", "<Control>f", find },
@@ -143,7 +165,7 @@ static const struct
   { "win.edit-breakpoint", "<Shift>F3" },
   { "win.undo", "<Control>z" },
   { "win.redo", "<Control><Shift>z|<Control>y" },
-  { "win.settings", "<Control>t" },
+  { "win.settings", "<Control>t|<Control>j" },
   { "win.sql", "<Control><Shift>q" },
 };
 
@@ -220,13 +242,14 @@ add_table (GtkWidget *widget, const char *name, GVariant *parameter)
     }
 }
 
-/* @editor is NULL unless a transformation is in front. */
+/* @editor is NULL unless a file is in front. */
 static void
 update_running (LadleWindow *self, LadleEditor *editor)
 {
   gboolean is_running = editor != NULL && ladle_editor_is_running (editor);
   gboolean is_paused = is_running && ladle_editor_is_paused (editor);
-  gboolean is_debugging = is_running && ladle_editor_is_debugging (editor);
+  gboolean is_job = editor != NULL && ladle_editor_is_job (editor);
+  gboolean is_debugging = is_running && (is_job || ladle_editor_is_debugging (editor));
   gboolean has_stop = editor != NULL && ladle_editor_get_stop (editor, NULL) != NULL;
   const struct
   {
@@ -237,15 +260,15 @@ update_running (LadleWindow *self, LadleEditor *editor)
     { "win.run-options", editor != NULL && !is_running },
     { "win.stop", is_running || (editor != NULL && ladle_editor_is_previewing (editor)) },
     { "win.pause", is_running },
-    { "win.stop-safely", is_running },
-    { "win.preview", editor != NULL },
+    { "win.stop-safely", is_running && !is_job },
+    { "win.preview", editor != NULL && !is_job },
     { "win.debug", editor != NULL && (!is_running || is_debugging) },
     { "win.run-to", editor != NULL && (!is_running || is_debugging) },
     { "win.next-row", is_debugging && is_paused },
-    { "win.step", has_stop },
+    { "win.step", has_stop || (is_job && is_paused) },
     { "win.step-back", has_stop },
     { "win.toggle-breakpoint", editor != NULL },
-    { "win.edit-breakpoint", editor != NULL },
+    { "win.edit-breakpoint", editor != NULL && !is_job },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (actions); i++)
@@ -262,15 +285,15 @@ ladle_window_update_actions (LadleWindow *self)
   GtkWidget *widget = GTK_WIDGET (self);
   LadlePage *page = ladle_window_get_page (self);
   LadleEditor *editor = page != NULL ? ladle_page_get_editor (page) : NULL;
-  gboolean is_transformation = editor != NULL
-                               && ladle_document_get_kind (ladle_editor_get_document (editor))
-                                      == LADLE_DOCUMENT_TRANSFORMATION;
-  update_running (self, is_transformation ? editor : NULL);
+
+  update_running (self, editor);
+  gtk_widget_action_set_enabled (widget, "win.schedule",
+                                 editor != NULL && ladle_editor_is_job (editor));
   gtk_widget_action_set_enabled (widget, "win.save", editor != NULL);
   gtk_widget_action_set_enabled (widget, "win.save-as", editor != NULL);
   gtk_widget_action_set_enabled (widget, "win.export", editor != NULL);
-  gtk_widget_action_set_enabled (widget, "win.settings", is_transformation);
-  gtk_widget_action_set_enabled (widget, "win.sql", is_transformation);
+  gtk_widget_action_set_enabled (widget, "win.settings", editor != NULL);
+  gtk_widget_action_set_enabled (widget, "win.sql", editor != NULL);
 
   gtk_widget_action_set_enabled (widget, "win.undo",
                                  editor != NULL && ladle_editor_can_undo (editor));

@@ -1,5 +1,6 @@
 /* The window's tabs and title, and opening files into it. */
 
+#include "document/repository.h"
 #include "ui/canvas/step-list.h"
 #include "ui/grid/prompts.h"
 #include "ui/model/drafts.h"
@@ -98,6 +99,12 @@ on_page_selected (LadleWindow *self)
   AdwTabPage *tab = adw_tab_view_get_selected_page (self->tabs);
 
   gtk_stack_set_visible_child_name (self->content, tab != NULL ? "tabs" : "welcome");
+  if (ladle_window_get_page (self) != NULL)
+    ladle_step_list_set_kind (
+        LADLE_STEP_LIST (self->palette),
+        ladle_document_get_kind (ladle_editor_get_document (get_editor (tab))));
+  else if (tab == NULL)
+    ladle_step_list_set_kind (LADLE_STEP_LIST (self->palette), LADLE_DOCUMENT_TRANSFORMATION);
   ladle_outline_set_page (self->outline, ladle_window_get_page (self));
   ladle_explorer_set_editor (self->explorer, ladle_window_get_editor (self));
   update_title (self);
@@ -156,6 +163,32 @@ ladle_window_add_tab (LadleWindow *self, GtkWidget *child, const char *title)
   on_page_selected (self);
 }
 
+/* Every open file shows what a running job does in it. */
+static void
+share_runs (LadleWindow *self)
+{
+  for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
+    for (int j = 0; j < adw_tab_view_get_n_pages (self->tabs); j++)
+      ladle_editor_follow (get_editor (adw_tab_view_get_nth_page (self->tabs, i)),
+                           get_editor (adw_tab_view_get_nth_page (self->tabs, j)));
+}
+
+static void
+on_stopped_in (LadleWindow *self, const char *path, LadleEditor *leader)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+
+  if (*path != '\0')
+    ladle_window_open (self, file);
+  for (int i = 0; *path == '\0' && i < adw_tab_view_get_n_pages (self->tabs); i++)
+    {
+      AdwTabPage *tab = adw_tab_view_get_nth_page (self->tabs, i);
+
+      if (LADLE_IS_PAGE (adw_tab_page_get_child (tab)) && get_editor (tab) == leader)
+        adw_tab_view_set_selected_page (self->tabs, tab);
+    }
+}
+
 LadlePage *
 ladle_window_add (LadleWindow *self, LadleEditor *editor)
 {
@@ -170,6 +203,9 @@ ladle_window_add (LadleWindow *self, LadleEditor *editor)
   ladle_connect (editor, "state-changed", update_tab, tab);
   ladle_connect (editor, "state-changed", update_title, self);
   ladle_connect (editor, "message", ladle_window_tell, self);
+  ladle_connect (editor, "run-started", share_runs, self);
+  ladle_connect (editor, "stopped-in", on_stopped_in, self);
+  share_runs (self);
   return LADLE_PAGE (page);
 }
 
@@ -235,10 +271,25 @@ on_files_dropped (LadleWindow *self, const GValue *value)
 static void
 on_step_chosen (LadleWindow *self, const char *id)
 {
+  const LadleDescriptor *descriptor;
   if (ladle_window_get_page (self) == NULL)
-    gtk_widget_activate_action (GTK_WIDGET (self), "win.new", NULL);
-  ladle_canvas_add_step (ladle_page_get_canvas (ladle_window_get_page (self)),
-                         ladle_descriptor_find_step (id));
+    gtk_widget_activate_action (GTK_WIDGET (self),
+                                ladle_descriptor_find_step (id) != NULL ? "win.new" : "win.new-job",
+                                NULL);
+  descriptor = ladle_descriptor_find (
+      ladle_document_get_kind (ladle_editor_get_document (ladle_window_get_editor (self))), id);
+  if (descriptor != NULL)
+    ladle_canvas_add_step (ladle_page_get_canvas (ladle_window_get_page (self)), descriptor);
+}
+
+/* The files that are opened from now on are connected to it. */
+static void
+on_repository_chosen (LadleWindow *self, const char *base)
+{
+  g_autoptr (LadleVariables) before = self->environment;
+
+  self->environment = ladle_variables_copy (before);
+  ladle_variables_connect_repository (self->environment, base);
 }
 
 static void
@@ -311,6 +362,7 @@ ladle_window_init (LadleWindow *self)
   ladle_connect (self->tabs, "notify::selected-page", on_page_selected, self);
   ladle_connect (self->tabs, "close-page", on_close_page, self);
   ladle_connect (self->palette, "chosen", on_step_chosen, self);
+  ladle_connect (self->folder, "repository-chosen", on_repository_chosen, self);
   ladle_connect (drop, "drop", on_files_dropped, self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));
   on_page_selected (self);
@@ -322,5 +374,6 @@ ladle_window_new (GtkApplication *application, LadleVariables *environment)
   LadleWindow *self = g_object_new (LADLE_TYPE_WINDOW, "application", application, NULL);
 
   self->environment = ladle_variables_ref (environment);
+  ladle_folder_view_offer_repositories (self->folder, environment);
   return self;
 }

@@ -6,7 +6,7 @@ const isBytes = value => ArrayBuffer.isView(value) || Array.isArray(value);
 
 ladle.define(String.prototype, {
   equals(other) { return String(this) === String(other); },
-  equalsIgnoreCase(other) { return this.toLowerCase() === String(other).toLowerCase(); },
+  equalsIgnoreCase(other) { return String(this).toLowerCase() === String(other).toLowerCase(); },
 });
 
 // What Java's class lacks comes from JavaScript's, as in Rhino.

@@ -1,4 +1,4 @@
-#include "run/frame.h"
+
 #include "steps/common/mapping-ports.h"
 #include "steps/common/options.h"
 
@@ -76,9 +76,11 @@ run (LadleStep *step, GError **error)
   g_autoptr (LadleSchema) fields = ladle_schema_new ();
 
   if (port == NULL)
-    return ladle_run_is_dry (ladle_step_get_run (step))
-           || ladle_fail (error, LADLE_ERROR_SETTINGS, "%s",
-                          _ ("No mapping step sends rows to this step"));
+    {
+      ladle_step_log (step, LADLE_LOG_MINIMAL, "%s",
+                      _ ("Warning: no mapping step sends rows to this step"));
+      return TRUE;
+    }
   if (ladle_port_get_fields (port)->n_fields > 0)
     {
       arrange (ladle_step_get_settings (step), ladle_port_get_fields (port), fields);

@@ -1,0 +1,202 @@
+"""Drawing, running and debugging jobs, and the assistants that go with them."""
+
+import os
+import subprocess
+
+from driver import PROGRAM, STEP, WindowTest, main, wait_for
+from jobs import ask, connection, job, numbers, script, tags, transformation
+
+KITCHEN = os.path.join(os.path.dirname(PROGRAM), "ladle-kitchen")
+TABLES = {
+    "copy_items": "id INT PRIMARY KEY, name VARCHAR(20), price DECIMAL(10,2), updated_at DATETIME",
+    "copy_lines": "id BIGINT, code VARCHAR(8), born DATE, modified DATETIME(3), PRIMARY KEY (id, code)",
+    "copy_notes": "`key` VARCHAR(10) PRIMARY KEY, note TEXT, at DATETIME",
+}
+ROWS = """INSERT INTO copy_items VALUES (1, '茶', 1.5, '2024-01-01 10:00:00'), (2, 'it''s', 20, '2024-01-02');
+INSERT INTO copy_lines VALUES (1, 'a', '1999-12-31', '2024-01-01'), (1, 'B', '2000-01-01', '2024-01-01');
+INSERT INTO copy_notes VALUES ('甲', 'one', '2024-01-01'), ('z', 'two', '2024-01-01')"""
+CHANGES = """UPDATE copy_items SET price = 2.25, updated_at = '2024-02-01' WHERE id = 1;
+INSERT INTO copy_lines VALUES (2, 'c', '2001-01-01', '2024-01-01');
+UPDATE copy_notes SET note = '改', at = '2024-03-01' WHERE `key` = 'z'"""
+QUERIES = [
+    "SELECT id, name, price, updated_at FROM copy_items",
+    "SELECT id, code, CAST(born AS DATE) FROM copy_lines",
+    "SELECT n.key, note, at FROM copy_notes n",
+]
+
+
+class Jobs(WindowTest):
+    def open_job(self, text, **files):
+        for name, content in files.items():
+            (self.folder / name.replace("_", ".")).write_text(content)
+        self.file = self.folder / "main.kjb"
+        self.file.write_text(text)
+        self.start(self.file)
+        self.find("e0", STEP)
+
+    def add(self, search, name):
+        self.press("Insert")
+        self.type(search + "\n")
+        self.find(name, STEP)
+
+    def wait_for_mark(self, name, mark):
+        wait_for(lambda: mark in self.find(name, STEP).description, f"“{name}” to be marked “{mark}”")
+
+    def test_draw_and_run_a_retry_loop(self):
+        self.open_job(job())
+        self.click("e0", STEP)
+        self.add("file_exists", "File exists")
+        self.press("Return")
+        self.fill("File", "flag.txt\n")
+        self.add("success", "Success")
+        self.click("File exists", STEP)
+        self.add("create_file", "Create file")
+        self.press("Return")
+        self.fill("File", "flag.txt\n")
+        self.drag(self.step("Create file"), self.step("File exists"), hold="shift")
+        self.find("Hop from File exists to Create file, if false")
+        self.click("Hop from Create file to File exists, if true")
+        self.click("Hop from Create file to File exists, if false")
+        self.find("Hop from Create file to File exists, always")
+        self.press("F9")
+        self.wait_for_mark("Success", "True")
+        self.assertEqual(
+            [row[:2] for row in self.read_grid("Entries of the run")][-4:],
+            [["File exists", "False"], ["Create file", "True"], ["File exists", "True"], ["Success", "True"]],
+        )
+        self.press("ctrl+j")
+        self.wait_for_window("Job Settings")
+        self.fill("Job name", "retry\n")
+        self.assertEqual(self.save().findtext("name"), "retry")
+        (self.folder / "flag.txt").unlink()
+        subprocess.run([KITCHEN, "-file=main.kjb", "-level=Error"], cwd=self.folder, check=True)
+
+    def test_step_through_a_job_into_its_rows(self):
+        self.open_job(
+            job(("TRANS", tags(filename="rows.ktr")), ("JOB", tags(filename="sub.kjb")), ("SUCCESS", "")),
+            rows_ktr=transformation(*numbers(2), ("RowsToResult", "")),
+            sub_kjb=job(("TRANS", tags(filename="rows.ktr")), name="sub"),
+        )
+        self.click("e1", STEP)
+        self.press("F3", "F5")
+        self.find("Before “e1”*")
+        self.press("F6")
+        self.find("Before “e2”. The result is true. Rows: 2")
+        self.click("Result Rows")
+        self.assertEqual(self.read_grid("The first result rows")[-2:], [["1"], ["2"]])
+        self.press("F7")
+        self.wait_for_window("sub.kjb")
+        self.wait_for_mark("e0", "The job is here")
+        self.press("F6")
+        self.wait_for_mark("e1", "The job is here")
+        self.press("F7")
+        self.wait_for_window("rows.ktr")
+        self.wait_for_mark("s0", "The row is here")
+        self.screenshot("job-into-rows")
+        self.press("F5")
+        self.wait_for_window("main.kjb")
+        self.wait_for_mark("e3", "The job is here")
+        self.press("F5")
+        self.wait_for_mark("e3", "True")
+        self.click("Entries")
+
+    def test_watch_a_called_transformation_and_stop(self):
+        slow = transformation(*numbers(1000), ("Delay", tags(timeout=1, scaletime="seconds")))
+        self.open_job(job(("TRANS", tags(filename="slow.ktr"))), slow_ktr=slow)
+        self.click("e1", STEP)
+        self.press("F9")
+        self.wait_for_mark("e1", "Running")
+        self.press("ctrl+Return")
+        self.wait_for_window("slow.ktr")
+        self.click("Metrics")
+        self.assertEqual([row[9] for row in self.read_grid("Step metrics")][-2:], ["Finished", "Running"])
+        self.press("shift+F9")
+        self.find("The run was stopped")
+
+    def test_schedule(self):
+        self.folder.joinpath("100% it's").mkdir()
+        self.file = self.folder / "100% it's" / "夜间.kjb"
+        self.file.write_text(job(("CREATE_FILE", tags(filename="ran.txt"))))
+        self.start(self.file)
+        self.find("e0", STEP)
+        self.press("ctrl+shift+r")
+        self.wait_for_window("Schedule")
+        self.screenshot("schedule")
+        self.click("Copy Crontab Line")
+        line = self.clipboard()
+        self.assertRegex(line, r"^0 2 \* \* \* (?:[^%]|\\%)*$")
+        subprocess.run(["sh", "-c", line[10:] + " -level=Error"], cwd=self.folder, check=True)
+        self.assertTrue((self.folder / "ran.txt").exists())
+        self.click("Write systemd Timer")
+        self.find("The Timer Was Written")
+        service, timer = sorted((self.folder / ".config/systemd/user").iterdir())
+        self.assertIn("OnCalendar=02:00\n", timer.read_text())
+        self.assertIn(f'"-file={self.folder}/100%% it\'s/夜间.kjb"\n', service.read_text())
+
+    def test_script_editor(self):
+        self.file.write_text(transformation(*numbers(3), script("var a = 1;\nvar b = (;")))
+        self.start(self.file)
+        self.edit_step("s2")
+        self.find("Main:2: SyntaxError*")
+        self.click("Script", "text")
+        self.press("ctrl+a")
+        self.type("var a = 1;\n\nmissing(lpa")
+        self.find("lpad")
+        self.press("Down", "Return")
+        self.type("(n, '0', 2));")
+        self.click("Live Preview")
+        self.find("Row 1: Main:3: ReferenceError*")
+
+    def test_repository_opens_in_the_sidebar(self):
+        base = self.folder / "repo"
+        base.mkdir()
+        (self.folder / ".kettle").mkdir()
+        listed = tags(id="KettleFileRepository", name="Shop", base_directory=base)
+        (self.folder / ".kettle/repositories.xml").write_text(f"<repositories><repository>{listed}</repository></repositories>")
+        (base / "all.kjb").write_text(job(("TRANS", tags(specification_method="rep_name", transname="load", directory="/"))))
+        (base / "load.ktr").write_text(transformation(*numbers(1)))
+        self.start()
+        self.click("Files")
+        self.click("Open Repository")
+        self.find("Shop")
+        self.press("Down", "Return")
+        self.click("all.kjb", "label")
+        self.find("e1", STEP)
+        self.press("F9")
+        self.wait_for_mark("e1", "True")
+
+    def assert_copied(self, folder, status=0):
+        command = [KITCHEN, f"-file={folder}/copy-tables.kjb", "-level=Error"]
+        result = subprocess.run(command, capture_output=True, text=True, env={"KETTLE_HOME": folder})
+        self.assertEqual(result.returncode, status, result.stderr)
+        for query in QUERIES if status == 0 else []:
+            self.assertEqual(sorted(ask("POSTGRESQL", query)), sorted(ask("MYSQL", query)))
+
+    def test_copy_tables_by_each_method(self):
+        self.open_job(job(more=connection("old", "MYSQL") + connection("new", "POSTGRESQL")))
+        for number, method in enumerate(["reload", "timestamp", "comparison"]):
+            ask("POSTGRESQL", f"DROP TABLE IF EXISTS {', '.join(TABLES)}")
+            ask("MYSQL", "DROP DATABASE ladle; CREATE DATABASE ladle CHARACTER SET utf8mb4")
+            ask("MYSQL", "".join(f"CREATE TABLE {name} ({columns});" for name, columns in TABLES.items()) + ROWS)
+            self.press("alt+1", "ctrl+F10")
+            self.wait_for_window("Copy Tables")
+            self.fill("Write the files to", str(self.folder / method))
+            self.fill("Source", "old")
+            self.fill("Target", "new")
+            self.click("Target schema", "text")
+            self.press("Tab", "space", *["Down"] * number, "Return")
+            self.click("Choose All")
+            self.screenshot("copy-tables")
+            self.click("Create the Job")
+            self.wait_for_window("copy-tables.kjb")
+            self.find("Copy copy_items", STEP)
+            self.assert_copied(self.folder / method)
+            ask("MYSQL", CHANGES + ("; DELETE FROM copy_items WHERE id = 2" if method != "timestamp" else ""))
+            self.assert_copied(self.folder / method)
+        before = ask("POSTGRESQL", QUERIES[0])
+        ask("MYSQL", "ALTER TABLE copy_items MODIFY name TEXT; UPDATE copy_items SET name = REPEAT('x', 99)")
+        self.assert_copied(self.folder / "reload", status=1)
+        self.assertEqual(ask("POSTGRESQL", QUERIES[0]), before)
+
+
+main()

@@ -1,0 +1,110 @@
+/* The entries of a job's run as a tree. Activating one opens the file that it calls. */
+
+#include "ui/grid/grid.h"
+#include "ui/results/results.h"
+
+enum
+{
+  ENTRY,
+  OUTCOME,
+  START,
+  DURATION,
+  CALLED,
+  N_COLUMNS
+};
+
+static const LadleEntryVisit *
+get_visit (gpointer editor, guint row)
+{
+  return &g_array_index (ladle_editor_get_visits (editor), LadleEntryVisit, row);
+}
+
+static guint
+count_rows (gpointer editor)
+{
+  return ladle_editor_get_visits (editor)->len;
+}
+
+static guint
+count_columns (gpointer editor)
+{
+  return N_COLUMNS;
+}
+
+static const char *
+get_title (gpointer editor, guint column)
+{
+  static const char *const titles[] = { N_ ("Entry"), N_ ("Result"), N_ ("Started"), N_ ("Time"),
+                                        N_ ("File") };
+
+  return _ (titles[column]);
+}
+
+static char *
+dup_text (gpointer editor, guint row, guint column)
+{
+  static const char *const states[] = { N_ ("Running"), N_ ("True"), N_ ("False") };
+  const LadleEntryVisit *visit = get_visit (editor, row);
+  g_autoptr (GDateTime)
+      start = column == START ? g_date_time_new_from_unix_local (visit->start_time / G_USEC_PER_SEC)
+                              : NULL;
+
+  switch (column)
+    {
+    case ENTRY:
+      return g_strdup_printf ("%*s%s%s", visit->depth > 0 ? 6 * (int) visit->depth - 4 : 0, "",
+                              visit->depth > 0 ? "└ " : "", visit->entry);
+    case OUTCOME:
+      return g_strdup (_ (states[visit->state]));
+    case START:
+      return g_date_time_format (start, "%T");
+    case DURATION:
+      return g_strdup_printf (_ ("%.1f s"),
+                              (double) ladle_entry_visit_get_duration (visit) / G_USEC_PER_SEC);
+    default:
+      return visit->called != NULL ? g_filename_display_basename (visit->called) : NULL;
+    }
+}
+
+static LadleCellKind
+get_kind (gpointer editor, guint column)
+{
+  return column == DURATION ? LADLE_CELL_NUMBER : LADLE_CELL_TEXT;
+}
+
+static const char *
+get_color (gpointer editor, guint row)
+{
+  static const char *const colors[] = { "accent_color", NULL, "error_color" };
+
+  return colors[get_visit (editor, row)->state];
+}
+
+static void
+on_row_activated (GtkWidget *grid, guint row, LadleEditor *editor)
+{
+  const LadleEntryVisit *visit = get_visit (editor, row);
+  const char *path = visit->called != NULL ? visit->called : visit->file;
+  g_autofree char *uri =
+      path != ladle_document_get_interned_path (ladle_editor_get_document (editor))
+          ? g_filename_to_uri (path, NULL, NULL)
+          : NULL;
+
+  if (uri != NULL)
+    gtk_widget_activate_action (grid, "win.open-uri", "s", uri);
+  else
+    gtk_widget_activate_action (grid, "page.reveal-step", "s", visit->entry);
+}
+
+GtkWidget *
+ladle_entries_view_new (LadleEditor *editor)
+{
+  static const LadleGridModel model = { count_rows, count_columns, get_title,
+                                        dup_text,   get_kind,      get_color };
+  GtkWidget *grid = ladle_grid_new (_ ("Entries of the run"), &model, g_object_ref (editor),
+                                    g_object_unref);
+
+  ladle_connect (editor, "metrics-changed", ladle_grid_refresh, grid);
+  g_signal_connect (grid, "row-activated", G_CALLBACK (on_row_activated), editor);
+  return ladle_scrolled_new (grid);
+}
