@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 SHARED = Path("../shared")
@@ -15,11 +16,12 @@ FINISHED_CASES = [
     *FINISHED_GROUPS,
     *(f"beyond/{group}-*" for group in [*FINISHED_GROUPS, "cli"]),
     "cli",
+    "scripts/js*",
     "scenarios/[!f]*",
     "scenarios/full-extract-truncate",
 ]
 # These are slow and have few rows, so they run with one size of batch.
-JOB_CASES = ["beyond/jobs-*", "jobs/[!ms]*", "jobs/move-files", "jobs/s[!i]*", "jobs/simple-eval-*"]
+JOB_CASES = ["beyond/jobs-*", "jobs"]
 
 
 def run_meson_tests() -> Counter[str]:
@@ -30,13 +32,15 @@ def run_meson_tests() -> Counter[str]:
     for test in map(json.loads, log.read_text("utf-8").splitlines()):
         n_passed = len(re.findall(r"^ok \d", test["stdout"], re.MULTILINE))
         n_failed = len(re.findall(r"^not ok \d", test["stdout"], re.MULTILINE))
+        for notice in re.findall(r"^# tried twice.*", test["stdout"], re.MULTILINE):
+            print(notice)
         counts["passed"] += n_passed or int(test["result"] == "OK")
         counts["failed"] += n_failed or int(test["result"] not in ("OK", "SKIP"))
     return counts
 
 
 def run_conformance(batch_rows: str) -> Counter[str]:
-    command = [str(SHARED / "conformance/run"), "--pan", "_build/app/ladle-pan", "--jobs", "2"]
+    command = ["nice", str(SHARED / "conformance/run"), "--pan", "_build/app/ladle-pan"]
     command += ["--kitchen", "_build/app/ladle-kitchen"]
     command += JOB_CASES if batch_rows == "2048" else []
     environment = {**os.environ, "LADLE_BATCH_ROWS": batch_rows}
@@ -55,10 +59,11 @@ def run_conformance(batch_rows: str) -> Counter[str]:
 def main() -> int:
     if (SHARED / "corpus").is_dir():
         os.environ.setdefault("LADLE_CORPUS", str(SHARED / "corpus"))
-    counts = run_meson_tests()
-    if (SHARED / "conformance").is_dir():
-        for batch_rows in ("1", "3", "2048"):
-            counts += run_conformance(batch_rows)
+    sizes = ["1", "3", "2048"] if (SHARED / "conformance").is_dir() else []
+    # The window's tests mostly wait, so the cases run meanwhile.
+    with ThreadPoolExecutor(1) as pool:
+        cases = pool.map(run_conformance, sizes)
+        counts = sum(cases, run_meson_tests())
     print(f"{counts['passed']} passed, {counts['failed']} failed")
     return int(counts["failed"] > 0)
 

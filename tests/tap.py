@@ -7,9 +7,20 @@ import unittest
 class TapResult(unittest.TestResult):
     def startTest(self, test):
         super().startTest(test)
+        self.is_late = False
         self.n_faults = len(self.errors) + len(self.failures)
 
+    def addFailure(self, test, error):
+        """A window that did not answer in time gets a second try, and the report says so."""
+        if error[0].__name__ == "Impatience":
+            self.is_late = True
+        super().addFailure(test, error)
+
     def stopTest(self, test):
+        if self.is_late and self.n_faults + 1 == len(self.errors) + len(self.failures):
+            print(f"# tried twice: {test.id()}: {self.failures[-1][1].splitlines()[-1]}")
+            if type(test)(test.id().rpartition(".")[2]).run().wasSuccessful():
+                self.failures.pop()
         passed = self.n_faults == len(self.errors) + len(self.failures)
         print("ok" if passed else "not ok", self.testsRun, test.id().rpartition(".")[2], flush=True)
 

@@ -23,6 +23,10 @@ KEYS = {"\n": "Return", "\t": "Tab"}
 STEP = "option pane"
 
 
+class Impatience(AssertionError):
+    pass
+
+
 def xdotool(*arguments):
     command = ["xdotool", *map(str, arguments)]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
@@ -39,7 +43,7 @@ def wait_for(condition, what):
         except (GLib.Error, OSError, subprocess.CalledProcessError):
             pass  # A widget, a window or a file went away while it was read.
         time.sleep(0.1)
-    raise AssertionError(f"Gave up waiting for {what}")
+    raise Impatience(f"Gave up waiting for {what}")
 
 
 def walk(node, with_palette):

@@ -40,7 +40,10 @@ class Jobs(WindowTest):
         self.find(name, STEP)
 
     def wait_for_mark(self, name, mark):
-        wait_for(lambda: mark in self.find(name, STEP).description, f"“{name}” to be marked “{mark}”")
+        def is_marked():
+            return any(mark in step.description for step in self.matches(name, STEP))
+
+        wait_for(is_marked, f"“{name}” to be marked “{mark}”")
 
     def test_draw_and_run_a_retry_loop(self):
         self.open_job(job())
@@ -145,7 +148,7 @@ class Jobs(WindowTest):
         self.press("Down", "Return")
         self.type("(n, '0', 2));")
         self.click("Live Preview")
-        self.find("Row 1: Main:3: ReferenceError*")
+        self.find("s2: Row 1: Main:3: ReferenceError*")
 
     def test_repository_opens_in_the_sidebar(self):
         base = self.folder / "repo"
@@ -159,7 +162,7 @@ class Jobs(WindowTest):
         self.click("Files")
         self.click("Open Repository")
         self.find("Shop")
-        self.press("Down", "Return")
+        self.press("Return")
         self.click("all.kjb", "label")
         self.find("e1", STEP)
         self.press("F9")
