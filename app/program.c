@@ -5,6 +5,7 @@
 
 #include "console.h"
 #include "document/check.h"
+#include "job/project.h"
 #include "program.h"
 #include "repository.h"
 #include "run/process.h"
@@ -65,6 +66,32 @@ find_unsupported_option (const LadleCommandLine *line, const char *const *names)
   return NULL;
 }
 
+static LadleStatus
+check_folder (const char *path, const LadleInvocation *invocation)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree char *folder = g_canonicalize_filename (path, NULL);
+  g_autoptr (LadleProjectReport)
+      report = ladle_project_check (folder, invocation->environment, NULL, &error);
+  g_autofree char *summary = report != NULL ? ladle_project_report_summarise (report) : NULL;
+
+  if (report == NULL)
+    return ladle_program_fail (invocation->log, STATUS_NOT_LOADED, error->message);
+  puts (summary);
+  for (guint i = 0; i < report->obstacles->len; i++)
+    {
+      const LadleObstacle *obstacle = report->obstacles->pdata[i];
+
+      putchar ('\n');
+      printf (
+          g_dngettext (GETTEXT_PACKAGE, "%u file: %s\n", "%u files: %s\n", obstacle->paths->len),
+          obstacle->paths->len, obstacle->message);
+      for (guint j = 0; j < obstacle->paths->len; j++)
+        printf ("  %s\n", (char *) obstacle->paths->pdata[j]);
+    }
+  return report->n_ready == report->n_files ? STATUS_SUCCESS : STATUS_ERRORS;
+}
+
 static char *
 dup_file_path (const LadleCommandLine *line, GError **error)
 {
@@ -84,12 +111,14 @@ use_file (const LadleProgram *self, LadleInvocation *invocation, char *found)
   g_autoptr (GError) error = NULL;
   g_autofree char *path = found != NULL ? found : dup_file_path (line, &error);
   g_autoptr (GFile) file = path != NULL ? g_vfs_get_file_for_path (g_vfs_get_local (), path) : NULL;
-  g_autoptr (LadleDocument) document = file != NULL ? ladle_document_load (file, NULL, &error)
-                                                    : NULL;
+  g_autoptr (LadleDocument) document = NULL;
   g_autoptr (LadleVariables) variables = NULL;
   g_autoptr (LadleGraph) graph = NULL;
 
-  if (document == NULL)
+  if (path != NULL && ladle_command_line_has (line, "check")
+      && g_file_test (path, G_FILE_TEST_IS_DIR))
+    return check_folder (path, invocation);
+  if (file == NULL || (document = ladle_document_load (file, NULL, &error)) == NULL)
     return ladle_program_fail (invocation->log,
                                ladle_command_line_has (line, "check") ? STATUS_NOT_LOADED
                                                                       : self->not_loaded,

@@ -47,7 +47,7 @@ typedef struct
   { "level", "LEVEL", "Nothing, Error, Minimal, Basic, Detailed, Debug, Rowlevel" }, \
   { "logfile", "FILE", N_ ("Appends the log to this file too") }, \
   { "initialDir", "FOLDER", N_ ("Where a relative -file starts") }, \
-  { "check", NULL, N_ ("Lists the problems of a transformation or job, and runs nothing") }, \
+  { "check", NULL, N_ ("Lists the problems of a file or a folder, and runs nothing") }, \
   { "listparam", NULL, N_ ("Lists the parameters, and runs nothing") }, \
   { "rep", "NAME", N_ ("A file repository of repositories.xml") }, \
   { "dir", "FOLDER", N_ ("A folder in the repository") }, \

@@ -11,15 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 SHARED = Path("../shared")
-FINISHED_GROUPS = ["first", "values", "flow", "fields", "sets", "db"]
-FINISHED_CASES = [
-    *FINISHED_GROUPS,
-    *(f"beyond/{group}-*" for group in [*FINISHED_GROUPS, "cli"]),
-    "cli",
-    "scripts/js*",
-    "scenarios/[!f]*",
-    "scenarios/full-extract-truncate",
-]
+ROW_GROUPS = ["first", "values", "flow", "fields", "sets", "db", "cli", "files", "formats"]
+ROW_CASES = [*ROW_GROUPS, *(f"beyond/{group}[-_]*" for group in ROW_GROUPS), "scripts", "scenarios"]
 # These are slow and have few rows, so they run with one size of batch.
 JOB_CASES = ["beyond/jobs-*", "jobs"]
 
@@ -45,7 +38,7 @@ def run_conformance(batch_rows: str) -> Counter[str]:
     command += JOB_CASES if batch_rows == "2048" else []
     environment = {**os.environ, "LADLE_BATCH_ROWS": batch_rows}
     output = subprocess.run(
-        command + FINISHED_CASES, env=environment, stdout=subprocess.PIPE, text=True, check=False
+        command + ROW_CASES, env=environment, stdout=subprocess.PIPE, text=True, check=False
     ).stdout
     total = re.search(r"^(\d+) passed, (\d+) failed", output, re.MULTILINE)
     if total is None or total[2] != "0":

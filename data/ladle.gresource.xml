@@ -23,6 +23,7 @@
     <file>icons/scalable/actions/ladle-entry-abort-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-add_result_filenames-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-check_db_connections-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-check_files_locked-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-columns_exist-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-copy_files-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-copy_move_result_filenames-symbolic.svg</file>
@@ -40,10 +41,17 @@
     <file>icons/scalable/actions/ladle-entry-file_exists-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-files_exist-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-folder_is_empty-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-ftp-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-ftp_put-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-ftps_put-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-http-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-job-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-mail-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-move_files-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-msgbox_info-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-set_variables-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-sftp-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-sftpput-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-shell-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-simple_eval-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-special-symbolic.svg</file>
@@ -55,8 +63,10 @@
     <file>icons/scalable/actions/ladle-entry-unzip-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-wait_for_file-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-wait_for_sql-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-webservice_available-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-write_to_file-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-write_to_log-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-entry-xml_well_formed-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-entry-zip_file-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-key-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-nextrow-symbolic.svg</file>
@@ -65,11 +75,13 @@
     <file>icons/scalable/actions/ladle-runto-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-sidebar-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-abort-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-addxml-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-analyticquery-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-append-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-blockingstep-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-blockuntilstepsfinish-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-calculator-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-changefileencoding-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-checksum-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-clonerow-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-columnexists-symbolic.svg</file>
@@ -77,6 +89,8 @@
     <file>icons/scalable/actions/ladle-step-concatfields-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-constant-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-csvinput-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-cubeinput-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-cubeoutput-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-datagrid-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-dbjoin-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-dblookup-symbolic.svg</file>
@@ -89,23 +103,42 @@
     <file>icons/scalable/actions/ladle-step-dimensionlookup-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-dummy-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-dynamicsqlrow-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-excelinput-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-exceloutput-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-execprocess-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-execsql-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-execsqlrow-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-fieldschangesequence-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-fieldsplitter-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-fileexists-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-filelocked-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-filesfromresult-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-filestoresult-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-filterrows-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-fixedinput-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-flattener-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-formula-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-fuzzymatch-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-getfilenames-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-getfilesrowscount-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-getsubfolders-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-gettablenames-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-getvariable-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-getxmldata-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-groupby-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-http-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-httppost-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-ifnull-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-insertupdate-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-janino-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-javafilter-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-jobexecutor-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-joinrows-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-jsoninput-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-jsonoutput-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-loadfileinput-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-mail-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-mailvalidator-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-mapping-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-mappinginput-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-mappingoutput-symbolic.svg</file>
@@ -116,12 +149,17 @@
     <file>icons/scalable/actions/ladle-step-normaliser-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-nullif-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-numberrange-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-parallelgzipcsvinput-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-pgbulkloader-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-prioritizestreams-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-processfiles-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-propertyinput-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-propertyoutput-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-randomvalue-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-regexeval-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-replacestring-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-reservoirsampling-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-rest-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-rowgenerator-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-rowsfromresult-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-rowstoresult-symbolic.svg</file>
@@ -132,6 +170,7 @@
     <file>icons/scalable/actions/ladle-step-setvalueconstant-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-setvaluefield-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-setvariable-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-sftpput-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-simplemapping-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-sortedmerge-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-sortrows-symbolic.svg</file>
@@ -149,8 +188,10 @@
     <file>icons/scalable/actions/ladle-step-tableexists-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-tableinput-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-tableoutput-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-textfileinput-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-textfileoutput-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-transexecutor-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-typeexitexcelwriterstep-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-unique-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-uniquerowsbyhashset-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-univariatestats-symbolic.svg</file>
@@ -158,7 +199,14 @@
     <file>icons/scalable/actions/ladle-step-update-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-validator-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-valuemapper-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-webserviceavailable-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-step-writetolog-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-xmlinputstream-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-xmljoin-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-xmloutput-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-xsdvalidator-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-xslt-symbolic.svg</file>
+    <file>icons/scalable/actions/ladle-step-zipfile-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-stepback-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-stepinto-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-stopped-symbolic.svg</file>

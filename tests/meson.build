@@ -11,7 +11,8 @@ system_python = find_program('/usr/bin/python3', 'python3')
 
 subdir('support')
 subdir('engine')
-foreach name : ['databases', 'kitchen', 'pan', 'projects']
+subdir('fuzz')
+foreach name : ['databases', 'expressions', 'formats', 'kitchen', 'pan', 'projects', 'services']
   test(
     name,
     system_python,

@@ -87,7 +87,11 @@ check_document_options (LadleCheck *self)
           || (kind == LADLE_LOG_TABLE_PERFORMANCE
               && !ladle_element_get_boolean (root, "info/capture_step_performance", FALSE)))
         continue;
-      if (kind >= LADLE_LOG_TABLE_PERFORMANCE)
+      if (kind == LADLE_LOG_TABLE_METRICS)
+        ladle_check_report (
+            self, LADLE_PROBLEM_WARNING, NULL, -1, "%s",
+            _ ("The log table of metrics stays empty, as it does under Pan without -metrics"));
+      else if (kind == LADLE_LOG_TABLE_PERFORMANCE)
         ladle_check_report (self, LADLE_PROBLEM_UNSUPPORTED, NULL, -1,
                             _ ("The option %s is unsupported"), table->tag);
       else if (!g_str_has_prefix (table->connection, "${"))

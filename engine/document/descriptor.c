@@ -5,14 +5,23 @@ static const struct
   const char *id;
   const char *label;
 } categories[LADLE_N_CATEGORIES] = {
-  { "input", N_ ("Input") },           { "output", N_ ("Output") },
-  { "transform", N_ ("Transform") },   { "flow", N_ ("Flow") },
-  { "lookup", N_ ("Lookup") },         { "joins", N_ ("Joins") },
-  { "statistics", N_ ("Statistics") }, { "scripting", N_ ("Scripting") },
-  { "validation", N_ ("Validation") }, { "warehouse", N_ ("Data Warehouse") },
-  { "utility", N_ ("Utility") },       { "job", N_ ("Job") },
-  { "mapping", N_ ("Mapping") },       { "general", N_ ("General") },
-  { "conditions", N_ ("Conditions") }, { "files", N_ ("Files") },
+  { "input", N_ ("Input") },
+  { "output", N_ ("Output") },
+  { "transform", N_ ("Transform") },
+  { "flow", N_ ("Flow") },
+  { "lookup", N_ ("Lookup") },
+  { "joins", N_ ("Joins") },
+  { "statistics", N_ ("Statistics") },
+  { "scripting", N_ ("Scripting") },
+  { "validation", N_ ("Validation") },
+  { "warehouse", N_ ("Data Warehouse") },
+  { "utility", N_ ("Utility") },
+  { "job", N_ ("Job") },
+  { "mapping", N_ ("Mapping") },
+  { "general", N_ ("General") },
+  { "conditions", N_ ("Conditions") },
+  { "files", N_ ("Files") },
+  { "services", N_ ("Mail and Transfer") },
 };
 
 static gpointer

@@ -33,6 +33,7 @@ typedef enum
   LADLE_CATEGORY_GENERAL,
   LADLE_CATEGORY_CONDITIONS,
   LADLE_CATEGORY_FILES,
+  LADLE_CATEGORY_SERVICES,
   LADLE_N_CATEGORIES,
 } LadleCategory;
 
@@ -63,7 +64,8 @@ typedef struct
   const char *summary;
   LadleCategory category;
   LadleStepFlags flags;
-  const char *effects_when; /* for one that HAS_EFFECTS only sometimes: as an option's `when` */
+  /* For one that HAS_EFFECTS only sometimes: as an option's `when`, or several joined by " or ". */
+  const char *effects_when;
   const LadleOption *options;
 
   /* Turns a copy of the main input's fields into the output's, for the designer and for a run. It
@@ -90,6 +92,7 @@ typedef struct
   LadleStepFunc finish;
   void (*clear) (gpointer state);
 
+  gconstpointer variant;  /* for work that several steps share */
   const char *error_code; /* of the rows that it rejects */
 
   /* All the work of a job entry; see job/entry.h. */

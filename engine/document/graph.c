@@ -338,14 +338,18 @@ gboolean
 ladle_node_has_effects (const LadleNode *self)
 {
   g_autoptr (LadleSettings) settings = NULL;
+  g_auto (GStrv) cases = NULL;
 
   if (self->descriptor == NULL || !(self->descriptor->flags & LADLE_STEP_HAS_EFFECTS))
     return FALSE;
   if (self->descriptor->effects_when == NULL)
     return TRUE;
   settings = ladle_settings_new (self->descriptor->options, self->element, NULL);
-  return ladle_settings_applies (settings,
-                                 &(LadleOption){ .when = self->descriptor->effects_when });
+  cases = g_strsplit (self->descriptor->effects_when, " or ", -1);
+  for (char **when = cases; *when != NULL; when++)
+    if (ladle_settings_applies (settings, &(LadleOption){ .when = *when }))
+      return TRUE;
+  return FALSE;
 }
 
 GPtrArray *

@@ -12,6 +12,7 @@
 typedef struct _LadleOption LadleOption;
 typedef struct _LadleSettings LadleSettings;
 typedef struct _LadleFieldsContext LadleFieldsContext;
+typedef struct _LadleOutline LadleOutline;
 
 typedef enum
 {
@@ -80,6 +81,10 @@ typedef enum
   LADLE_OPTION_SORTING_KEY = 1 << 7,
   /* A TABLE that has one row in a new step. */
   LADLE_OPTION_STARTS_WITH_ROW = 1 << 8,
+  /* A TABLE whose rows have no element. Its path holds the tags of all rows, one after another. */
+  LADLE_OPTION_UNWRAPPED = 1 << 9,
+  /* A TEXT that the file may have as "Base64: …". */
+  LADLE_OPTION_MAYBE_BASE64 = 1 << 10,
 } LadleOptionFlags;
 
 typedef struct
@@ -94,6 +99,14 @@ typedef struct
  * may read files or ask a server. */
 typedef gboolean (*LadleSuggestFunc) (const LadleFieldsContext *context, LadleSettings *settings,
                                       const LadleOption *table, GError **error);
+
+/* Shows a sample document, in which the user chooses what a table reads. */
+typedef struct
+{
+  /* It runs off the main thread. A NULL @path is the first file that the step lists. */
+  LadleOutline *(*load) (const LadleFieldsContext *context, const char *path, GError **error);
+  void (*choose) (LadleSettings *settings, const LadleOutline *node);
+} LadleOutliner;
 
 struct _LadleOption
 {
@@ -118,6 +131,7 @@ struct _LadleOption
   const LadleChoice *choices; /* ends with an empty entry */
   const LadleOption *columns;
   LadleSuggestFunc suggest;
+  const LadleOutliner *outliner;
 };
 
 /* The choices of a CHOICE, a TYPE or a TRIM, or NULL. */

@@ -88,22 +88,60 @@ ladle_properties_file_load (const char *path, GHashTable *table, GError **error)
   return TRUE;
 }
 
+/* Puts a backslash before each of @special. */
+static void
+append_escaped (GString *out, const char *text, const char *special)
+{
+  g_autofree gunichar2 *units = g_utf8_to_utf16 (text, -1, NULL, NULL, NULL);
+
+  for (const gunichar2 *unit = units; unit != NULL && *unit != 0; unit++)
+    if (*unit >= 0x7f || (*unit < ' ' && *special != '\0' && strchr ("\t\n\r\f", *unit) == NULL))
+      g_string_append_printf (out, "\\u%04X", *unit);
+    else if (*unit < ' ' && *special != '\0')
+      g_string_append_printf (out, "\\%c", "tn?fr"[*unit - '\t']);
+    else
+      g_string_append_printf (out,
+                              strchr (special, *unit) != NULL
+                                      || (*unit == ' ' && unit == units && *special != '\0')
+                                  ? "\\%c"
+                                  : "%c",
+                              *unit);
+}
+
+static void
+parse_utf8 (const char *text, GHashTable *table)
+{
+  g_autoptr (GString) escaped = g_string_new (NULL);
+
+  append_escaped (escaped, text, "");
+  parse (escaped->str, table);
+}
+
+void
+ladle_properties_append (GString *out, const char *key, const char *value)
+{
+  g_autofree char *line = g_strdelimit (g_strdup (key), value == NULL ? "\r\n" : "", ' ');
+
+  append_escaped (g_string_append (out, value == NULL ? "#" : ""), line,
+                  value == NULL ? "" : "\\=:#! ");
+  if (value != NULL)
+    append_escaped (g_string_append_c (out, '='), value, "\\=:#!");
+  g_string_append_c (out, '\n');
+}
+
 gboolean
 ladle_properties_file_load_utf8 (const char *path, GHashTable *table, GError **error)
 {
-  g_autoptr (GString) escaped = g_string_new (NULL);
   g_autofree char *contents = NULL;
-  g_autofree gunichar2 *units = NULL;
+  g_autofree char *checked = NULL;
 
   if (!g_file_get_contents (path, &contents, NULL, error))
     return FALSE;
-  if ((units = g_utf8_to_utf16 (skip_mark (contents), -1, NULL, NULL, error)) == NULL)
+  if ((checked = g_convert (skip_mark (contents), -1, "UTF-8", "UTF-8", NULL, NULL, error)) == NULL)
     {
       g_prefix_error (error, "%s: ", path);
       return FALSE;
     }
-  for (const gunichar2 *unit = units; *unit != 0; unit++)
-    g_string_append_printf (escaped, *unit < 0x80 ? "%c" : "\\u%04x", *unit);
-  parse (escaped->str, table);
+  parse_utf8 (checked, table);
   return TRUE;
 }

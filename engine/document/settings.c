@@ -78,6 +78,41 @@ get_initial (const LadleOption *option)
     }
 }
 
+/* Makes an element of the first tag of each column, another of the second, and so on. */
+static GPtrArray *
+wrap_rows (const LadleOption *table, const LadleElement *holder)
+{
+  GPtrArray *rows = ladle_element_array_new ();
+
+  for (const LadleOption *column = table->columns; column->kind != LADLE_OPTION_END; column++)
+    {
+      g_autoptr (GPtrArray) cells = ladle_element_find_all (holder, column->path);
+
+      for (guint i = 0; i < cells->len; i++)
+        {
+          if (column == table->columns)
+            g_ptr_array_add (rows, ladle_element_new ("row", NULL));
+          if (i < rows->len)
+            ladle_element_append ((LadleElement **) &rows->pdata[i],
+                                  ladle_element_ref (cells->pdata[i]));
+        }
+    }
+  return rows;
+}
+
+static char *
+decode_text (const LadleOption *option, const char *text)
+{
+  g_autofree char *decoded = NULL;
+  gsize length;
+
+  if (!(option->flags & LADLE_OPTION_MAYBE_BASE64) || text == NULL
+      || !g_str_has_prefix (text, "Base64: "))
+    return g_strdup (text);
+  decoded = (char *) g_base64_decode (text + strlen ("Base64: "), &length);
+  return length > 0 ? g_utf8_make_valid (decoded, (gssize) length) : NULL;
+}
+
 static void
 load_slot (Slot *slot, const LadleOption *option, LadleElement *element, LadleVariables *variables)
 {
@@ -88,7 +123,9 @@ load_slot (Slot *slot, const LadleOption *option, LadleElement *element, LadleVa
 
   if (ladle_option_has_rows (option))
     {
-      g_autoptr (GPtrArray) found = ladle_element_find_all (element, path);
+      g_autoptr (GPtrArray) found = (option->flags & LADLE_OPTION_UNWRAPPED)
+                                        ? wrap_rows (option, ladle_element_find (element, path))
+                                        : ladle_element_find_all (element, path);
 
       slot->rows = new_rows ();
       for (guint i = 0; i < found->len; i++)
@@ -108,7 +145,7 @@ load_slot (Slot *slot, const LadleOption *option, LadleElement *element, LadleVa
       const char *text = element != NULL ? ladle_element_get_text (element, path)
                                          : get_initial (option);
 
-      slot->raw = g_strdup (text == NULL && element != NULL ? option->missing : text);
+      slot->raw = decode_text (option, text == NULL && element != NULL ? option->missing : text);
       slot->loaded = g_strdup (slot->raw);
       if (variables != NULL && (option->flags & LADLE_OPTION_VARIABLES))
         slot->expanded = ladle_variables_expand (variables, slot->raw);
@@ -376,6 +413,40 @@ store_rows (const LadleSettings *self, const Slot *slot, const char *path, Ladle
     ladle_element_update (element, ladle_element_with_all (*element, path, stored));
 }
 
+static void
+store_unwrapped_rows (const LadleSettings *self, const LadleOption *table, const GPtrArray *rows,
+                      LadleElement **element)
+{
+  g_autoptr (GPtrArray) loaded = wrap_rows (table, ladle_element_find (self->source, table->path));
+  g_autoptr (GPtrArray) none = g_ptr_array_new ();
+  g_autoptr (LadleElement)
+      holder = ladle_element_find (*element, table->path) != NULL
+                   ? ladle_element_ref (ladle_element_find (*element, table->path))
+                   : ladle_element_new (table->path, NULL);
+  gboolean changed = self->source == NULL || loaded->len != rows->len;
+  guint place = 0;
+
+  for (const LadleOption *column = table->columns; column->kind != LADLE_OPTION_END; column++)
+    ladle_element_update (&holder, ladle_element_with_all (holder, column->path, none));
+  for (guint i = 0; i < rows->len; i++)
+    {
+      g_autoptr (LadleSettings)
+          before = i < loaded->len ? ladle_settings_new (table->columns, loaded->pdata[i], NULL)
+                                   : NULL;
+
+      for (const LadleOption *column = table->columns; column->kind != LADLE_OPTION_END; column++)
+        {
+          const char *text = ladle_settings_get_raw (rows->pdata[i], column->path);
+          g_autoptr (LadleElement) cell = ladle_element_new (column->path, text);
+
+          changed = changed || g_strcmp0 (text, ladle_settings_get_raw (before, column->path)) != 0;
+          ladle_element_update (&holder, ladle_element_with_child (holder, place++, cell));
+        }
+    }
+  if (changed)
+    ladle_element_update (element, ladle_element_with_element (*element, table->path, holder));
+}
+
 LadleElement *
 ladle_settings_store (const LadleSettings *self, LadleElement *element)
 {
@@ -389,7 +460,9 @@ ladle_settings_store (const LadleSettings *self, LadleElement *element)
 
       if (option->kind == LADLE_OPTION_PAGE)
         continue;
-      if (slot->rows != NULL)
+      if (option->flags & LADLE_OPTION_UNWRAPPED)
+        store_unwrapped_rows (self, option, slot->rows, &element);
+      else if (slot->rows != NULL)
         {
           if (is_new || self->source != NULL || slot->rows->len > 0)
             store_rows (self, slot, path, &element);

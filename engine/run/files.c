@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <sys/file.h>
 
 #include "value/regex.h"
 
@@ -215,4 +216,27 @@ ladle_file_find (const char *folder, const char *pattern, LadleFindFlags flags,
     }
   g_ptr_array_sort (found, compare_paths);
   return g_steal_pointer (&found);
+}
+
+gboolean
+ladle_file_is_locked (const char *path)
+{
+  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  struct flock lock = { .l_type = F_WRLCK, .l_whence = SEEK_SET };
+  gboolean is_locked = fd >= 0
+                       && ((fcntl (fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK)
+                           || (flock (fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK));
+
+  if (fd >= 0)
+    close (fd);
+  return is_locked;
+}
+
+gboolean
+ladle_file_settle (const char *partial, const char *path, gboolean is_whole, GError **error)
+{
+  if (is_whole && (rename (partial, path) == 0 || ladle_file_fail (path, error)))
+    return TRUE;
+  unlink (partial);
+  return FALSE;
 }

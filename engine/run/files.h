@@ -58,3 +58,9 @@ typedef enum
  * counts as a file, and is not entered. */
 GPtrArray *ladle_file_find (const char *folder, const char *pattern, LadleFindFlags flags,
                             GCancellable *cancellable, GError **error);
+
+/* Whether another process holds a lock on the file. */
+gboolean ladle_file_is_locked (const char *path);
+/* Puts @partial in the place of @path if it @is_whole, and otherwise deletes it. */
+gboolean ladle_file_settle (const char *partial, const char *path, gboolean is_whole,
+                            GError **error);

@@ -68,6 +68,7 @@ void
 ladle_job_result_add (LadleJobResult *self, const LadleJobResult *other)
 {
   self->n_errors += other->n_errors;
+  self->n_files_retrieved += other->n_files_retrieved;
   for (guint i = 0; i < LADLE_N_LINES; i++)
     self->lines[i] += other->lines[i];
   for (guint i = 0; i < other->rows->len; i++)

@@ -42,6 +42,7 @@ typedef struct
   gint64 n_errors;
   gint64 exit_status;
   gint64 entry_number;
+  gint64 n_files_retrieved;
   gint64 lines[LADLE_N_LINES];
   GPtrArray *rows; /* of LadleBatch, which may differ in their fields. None is empty */
   GTree *files;    /* from a path to its LadleResultFile */

@@ -20,6 +20,9 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_row_get (LadleRow *self, guint field, L
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_row_get_as (LadleRow *self, guint field,
                                                      LadleValueType type, LadleValue *value,
                                                      GError **error);
+/* A field as text, in the row's scratch. It is NULL for null. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_row_get_string (LadleRow *row, guint field,
+                                                         const char **string, GError **error);
 
 /* Room for values being computed. It is emptied for each row. */
 LadleArena *ladle_row_get_scratch (LadleRow *self);

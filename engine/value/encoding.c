@@ -102,3 +102,14 @@ ladle_utf8_get_valid_length (const char *bytes, gsize length)
     p++;
   return (gsize) (p - bytes);
 }
+
+gboolean
+ladle_encoding_decode_strictly (const char *name, LadleValue bytes, LadleArena *arena,
+                                LadleValue *result, GError **error)
+{
+  if (ladle_encoding_is_utf8 (name)
+      && ladle_utf8_get_valid_length (bytes.bytes, bytes.length) < bytes.length)
+    return ladle_fail (error, LADLE_ERROR_VALUE, "%s",
+                       _ ("The text is not in the encoding UTF-8; set the step’s encoding"));
+  return ladle_encoding_decode (name, bytes, arena, result, error);
+}

@@ -19,5 +19,9 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_encoding_decode (const char *name, Ladl
                                                           LadleArena *arena, LadleValue *result,
                                                           GError **error);
 
+/* The same, but it refuses bad UTF-8 too. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_encoding_decode_strictly (
+    const char *name, LadleValue bytes, LadleArena *arena, LadleValue *result, GError **error);
+
 /* How many bytes at the start of @bytes are whole UTF-8 characters. NUL is a character. */
 gsize ladle_utf8_get_valid_length (const char *bytes, gsize length);

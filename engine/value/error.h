@@ -27,5 +27,17 @@ ladle_error_make_fatal (GError **error)
   return FALSE;
 }
 
+/* The reverse: lets an error hop take any failure but a stop. Returns FALSE. */
+static inline gboolean
+ladle_error_blame_row (GError **error)
+{
+  if (!g_error_matches (*error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    {
+      (*error)->domain = LADLE_ERROR;
+      (*error)->code = LADLE_ERROR_VALUE;
+    }
+  return FALSE;
+}
+
 /* Sets @error and returns FALSE, so that a failure is one `return` statement. */
 #define ladle_fail(error, code, ...) (g_set_error (error, LADLE_ERROR, code, __VA_ARGS__), FALSE)

@@ -4,6 +4,7 @@
  *
  *   --- from NAME       a step that sends these rows
  *   --- file PATH       a file that exists beforehand
+ *   --- written ID      a line of that step's options, and rows that it has written beforehand
  *   --- sql             sets up the connection "db", to SQLite unless " on PostgreSQL" follows
  *   --- step            what differs from a new step
  *   --- to NAME         a step that must get these rows
@@ -11,6 +12,8 @@
  *   --- makes PATH      a file that must be written
  *   --- query SQL       what "db" must then give
  *   --- logs            text that the log must have
+ *
+ * {LADLE_TEST_NAME} stands for a setting of tests/services.py.
  */
 
 #include "debug/debugger.h"
@@ -79,6 +82,17 @@ set_up (LadleDocument **document, const Section *section)
     }
   else if (g_str_equal (section->kind, "file"))
     g_assert_true (g_file_set_contents (section->name, section->body, -1, NULL));
+  else if (g_str_equal (section->kind, "written"))
+    {
+      g_autoptr (LadleDocument) writer = test_document_new ();
+      g_auto (GStrv) parts = g_strsplit (section->body, "\n", 2);
+      g_autoptr (TestRun) run = NULL;
+
+      test_add_rows (&writer, "Rows", parts[1]);
+      test_add_step (&writer, section->name, "Writer", parts[0]);
+      test_add_hop (&writer, "Rows", "Writer");
+      test_assert_succeeded (run = test_run (writer));
+    }
   else if (g_str_equal (section->kind, "sql"))
     set_up_database (*document, section->body);
 }
@@ -238,6 +252,26 @@ run_example (const LadleDescriptor *descriptor, const GArray *sections, gboolean
     g_assert_cmpstr (after = describe_world (sections), ==, before);
 }
 
+static gboolean
+append_setting (const GMatchInfo *match, GString *result, gpointer unused)
+{
+  g_autofree char *name = g_match_info_fetch (match, 1);
+  g_autofree char *whole = g_match_info_fetch (match, 0);
+
+  g_string_append (result, g_getenv (name) != NULL ? g_getenv (name) : whole);
+  return FALSE;
+}
+
+/* Takes over @text. */
+static char *
+fill_in_servers (char *text)
+{
+  g_autofree char *taken = text;
+  g_autoptr (GRegex) setting = g_regex_new ("\\{(LADLE_TEST_\\w+)\\}", 0, 0, NULL);
+
+  return g_regex_replace_eval (setting, taken, -1, 0, 0, append_setting, NULL, NULL);
+}
+
 static void
 test_example (gconstpointer data)
 {
@@ -248,8 +282,10 @@ test_example (gconstpointer data)
 
   g_assert_true (g_file_get_contents (g_test_get_filename (G_TEST_DIST, "examples", name, NULL),
                                       &text, NULL, NULL));
+  text = fill_in_servers (text);
   driver = strstr (text, "--- sql on PostgreSQL") != NULL ? test_postgresql : &sqlite;
-  if (driver->port != NULL && g_getenv (driver->port) == NULL)
+  if ((driver->port != NULL && g_getenv (driver->port) == NULL)
+      || strstr (text, "{LADLE_TEST") != NULL)
     {
       g_test_skip ("Run this through build-aux/with-servers");
       return;

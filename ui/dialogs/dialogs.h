@@ -53,3 +53,5 @@ void ladle_present_breakpoint_dialog (LadleEditor *editor, GtkWidget *parent, La
 void ladle_present_copy_tables (LadleEditor *editor, GtkWidget *parent);
 /* For a job that has a file. */
 void ladle_present_schedule (LadleEditor *editor, GtkWidget *parent);
+/* For a local @folder. */
+void ladle_present_project_check (GtkWidget *parent, GFile *folder, LadleVariables *environment);

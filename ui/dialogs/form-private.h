@@ -73,6 +73,9 @@ GtkWidget *ladle_drop_down_new (const char *label, const LadleChoice *choices);
  * bar. */
 GtkWidget *ladle_control_frame_grid (LadleControl *self);
 
+/* form-outline.c. Puts a sample's tree under a table, and its button in @bar. */
+void ladle_control_add_outline (LadleControl *self, GtkWidget *bar);
+
 /* form-suggestions.c. @owner holds @option: the form's settings, or a row of a table. */
 gboolean ladle_option_has_suggestions (const LadleOption *option);
 void ladle_form_suggest (LadleForm *self, const LadleSettings *owner, const LadleOption *option,

@@ -295,6 +295,8 @@ ladle_control_make_table (LadleControl *self)
   if (ladle_options_find_kind (self->option->columns, LADLE_OPTION_DB_COLUMN) != NULL
       && ladle_options_find_kind (self->option->columns, LADLE_OPTION_FIELD) != NULL)
     add_button (self, bar, _ ("_Map…"), map_fields);
+  if (self->option->outliner != NULL)
+    ladle_control_add_outline (self, bar);
   if (self->option->suggest != NULL)
     add_button (self, bar, _ ("_Get Fields"), get_fields);
 }

@@ -12,6 +12,8 @@ ladle_inspection_free (LadleInspection *self)
   g_clear_pointer (&self->columns, ladle_schema_unref);
 
   g_clear_pointer (&self->settings, ladle_settings_free);
+  g_clear_pointer (&self->outline, ladle_outline_free);
+  g_free (self->sample);
   g_free (self->problem);
   ladle_graph_unref (self->graph);
   ladle_variables_unref (self->variables);
@@ -41,6 +43,8 @@ inspect_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *ca
     self->output = ladle_schema_ref (ladle_field_resolver_get_output (resolver, node));
   if (self->flags & LADLE_INSPECT_COLUMNS)
     self->columns = ladle_fields_context_describe_table (context);
+  else if (self->flags & LADLE_INSPECT_OUTLINE)
+    self->outline = self->table->outliner->load (context, self->sample, &error);
   else if (self->table != NULL)
     self->table->suggest (context, self->settings, self->table, &error);
 
@@ -50,10 +54,9 @@ inspect_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *ca
   g_task_return_pointer (task, self, (GDestroyNotify) ladle_inspection_free);
 }
 
-void
-ladle_inspect_async (LadleEditor *editor, const char *step, const LadleSettings *settings,
-                     LadleInspectFlags flags, const LadleOption *table, GCancellable *cancellable,
-                     GAsyncReadyCallback callback, gpointer user_data)
+static LadleInspection *
+make_inspection (LadleEditor *editor, const char *step, const LadleSettings *settings,
+                 LadleInspectFlags flags, const LadleOption *table)
 {
   LadleGraph *graph = ladle_editor_get_graph (editor);
   const LadleNode *node = ladle_graph_find_node (graph, step);
@@ -61,7 +64,7 @@ ladle_inspect_async (LadleEditor *editor, const char *step, const LadleSettings 
                                          ? ladle_settings_store (settings, node->element)
                                          : ladle_element_ref (node->element);
   g_autoptr (LadleDocument) document = ladle_edit_replace_step (graph, node, element);
-  g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, user_data);
+
   LadleInspection *self = g_new0 (LadleInspection, 1);
 
   self->graph = document != graph->document ? ladle_graph_new (document) : ladle_graph_ref (graph);
@@ -70,8 +73,36 @@ ladle_inspect_async (LadleEditor *editor, const char *step, const LadleSettings 
   self->node = node->index;
   self->flags = flags;
   self->table = table;
+  return self;
+}
+
+static void
+start (LadleInspection *self, GCancellable *cancellable, GAsyncReadyCallback callback,
+       gpointer user_data)
+{
+  g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, user_data);
+
   g_task_set_task_data (task, self, NULL);
   g_task_run_in_thread (task, inspect_in_thread);
+}
+
+void
+ladle_inspect_async (LadleEditor *editor, const char *step, const LadleSettings *settings,
+                     LadleInspectFlags flags, const LadleOption *table, GCancellable *cancellable,
+                     GAsyncReadyCallback callback, gpointer user_data)
+{
+  start (make_inspection (editor, step, settings, flags, table), cancellable, callback, user_data);
+}
+
+void
+ladle_inspect_sample_async (LadleEditor *editor, const char *step, const LadleSettings *settings,
+                            const LadleOption *table, const char *sample, GCancellable *cancellable,
+                            GAsyncReadyCallback callback, gpointer user_data)
+{
+  LadleInspection *self = make_inspection (editor, step, settings, LADLE_INSPECT_OUTLINE, table);
+
+  self->sample = g_strdup (sample);
+  start (self, cancellable, callback, user_data);
 }
 
 LadleInspection *

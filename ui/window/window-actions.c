@@ -59,6 +59,27 @@ choose_file (LadleWindow *self)
 }
 
 static void
+on_project_chosen (GFile *folder, gpointer data)
+{
+  LadleWindow *self = data;
+
+  ladle_folder_view_set_folder (self->folder, folder);
+  if (g_file_peek_path (folder) != NULL)
+    ladle_present_project_check (data, folder, self->environment);
+}
+
+static void
+check_project (LadleWindow *self)
+{
+  LadleEditor *editor = ladle_window_get_editor (self);
+
+  ladle_choose_file (GTK_WIDGET (self), _ ("Project to Check"),
+                     GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                     &(LadleFileHints){ editor != NULL ? ladle_editor_get_file (editor) : NULL },
+                     on_project_chosen, self);
+}
+
+static void
 close_tab (LadleWindow *self)
 {
   if (adw_tab_view_get_selected_page (self->tabs) != NULL)
@@ -136,6 +157,7 @@ static const struct
   { "win.new", "<Control>n", new_transformation },
   { "win.new-job", "<Control><Alt>n", new_job },
   { "win.copy-tables", "<Control>F10", copy_tables },
+  { "win.check-project", "<Control>F11", check_project },
   { "win.schedule", "<Control><Shift>r" },
   { "win.open", "<Control>o", choose_file },
   { "win.close-tab", "<Control>w", close_tab },

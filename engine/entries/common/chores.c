@@ -56,11 +56,16 @@ ladle_chore_is_over (const LadleChore *self)
 gboolean
 ladle_chore_finish (const LadleChore *self, LadleLines lines)
 {
+  self->entry->result->lines[lines] = self->n_done;
+  return ladle_chore_decide (self);
+}
+
+gboolean
+ladle_chore_decide (const LadleChore *self)
+{
   LadleJobResult *result = self->entry->result;
   const gboolean answers[] = { result->n_errors == 0, self->n_done >= get_limit (self),
                                result->n_errors <= get_limit (self) };
-
-  result->lines[lines] = self->n_done;
   return ladle_entry_decide (
       self->entry, answers[ladle_settings_get_choice (self->entry->settings, "success_condition")]);
 }

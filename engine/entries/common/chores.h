@@ -43,7 +43,9 @@ typedef struct
 
 /* Whether too much has failed to go on, or the job is stopped. */
 gboolean ladle_chore_is_over (const LadleChore *self);
-/* Sets the flag, and @lines to what was done. Returns TRUE. */
+/* Sets the flag. Returns TRUE. */
+gboolean ladle_chore_decide (const LadleChore *self);
+/* The same, and sets @lines to what was done. */
 gboolean ladle_chore_finish (const LadleChore *self, LadleLines lines);
 
 /* @path with the time in its name, by the LADLE_STAMP_OPTIONS that start at @key. A @mask stands

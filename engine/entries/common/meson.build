@@ -5,5 +5,6 @@ entry_sources += files(
   'files.c',
   'own-log.c',
   'tables.c',
+  'transfers.c',
   'waiting.c',
 )

@@ -5,9 +5,12 @@ entry_sources += files(
   'file-exists.c',
   'file-metrics.c',
   'files-exist.c',
+  'files-locked.c',
   'folder-is-empty.c',
   'simple-evaluation.c',
   'table-content.c',
   'table-exists.c',
   'wait-for-sql.c',
+  'web-service-available.c',
+  'xml-well-formed.c',
 )

@@ -39,7 +39,7 @@ describe_result (const LadleJobResult *result, gboolean has_rows, LadleArena *ar
   ladle_sheet_add (&sheet, ladle_value_integer (result->entry_number));
   for (guint i = 0; i < LADLE_N_LINES; i++)
     ladle_sheet_add (&sheet, ladle_value_integer (result->lines[i]));
-  ladle_sheet_add (&sheet, ladle_value_integer (0));
+  ladle_sheet_add (&sheet, ladle_value_integer (result->n_files_retrieved));
   for (guint i = 0; has_rows && i < result->rows->len; i++)
     {
       const LadleBatch *batch = result->rows->pdata[i];

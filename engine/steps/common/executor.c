@@ -199,7 +199,7 @@ send_outcome (LadleStep *step, const LadleJobResult *result, const GString *log,
                              lines[LADLE_LINES_REJECTED],
                              lines[LADLE_LINES_UPDATED],
                              lines[LADLE_LINES_DELETED],
-                             0,
+                             result->n_files_retrieved,
                              result->exit_status };
   g_autofree char *id = g_uuid_string_random ();
   g_autofree char *text = g_utf8_make_valid (log->str, -1);

@@ -56,3 +56,17 @@ ladle_step_build_file_stem (LadleStep *step, const char *base, gint64 moment, in
     g_string_append_printf (stem, "_%d", split);
   return TRUE;
 }
+
+char *
+ladle_step_build_file_name (LadleStep *step, const char *suffix, GError **error)
+{
+  const char *extension = ladle_settings_get_string (ladle_step_get_settings (step),
+                                                     "file/extention");
+  g_autoptr (GString) stem = g_string_new (NULL);
+
+  return ladle_step_build_file_stem (
+             step, ladle_settings_get_raw (ladle_step_get_settings (step), "file/name"),
+             g_get_real_time () / 1000, -1, stem, error)
+             ? g_strconcat (stem->str, suffix, extension != NULL ? "." : NULL, extension, NULL)
+             : NULL;
+}

@@ -279,3 +279,9 @@ ladle_schema_add_described (LadleSchema *fields, const LadleSettings *settings, 
       ladle_schema_add (fields,
                         ladle_settings_get_field (ladle_settings_get_row (settings, table, i)));
 }
+
+gboolean
+ladle_step_require_settings (LadleStep *step, GError **error)
+{
+  return ladle_settings_require (ladle_step_get_settings (step), error);
+}

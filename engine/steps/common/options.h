@@ -108,3 +108,6 @@ void ladle_constants_derive (const GPtrArray *rows, LadleSchema *fields);
 LadleValue *ladle_constants_parse (const GPtrArray *rows, LadleArena *arena, GError **error);
 /* Reports each constant of the table @key that does not convert. */
 void ladle_constants_check (const LadleSettings *settings, const char *key, LadleCheck *check);
+
+/* An init for a step that only needs its required options. */
+gboolean ladle_step_require_settings (LadleStep *step, GError **error);

@@ -114,22 +114,6 @@ ladle_row_get_some (LadleRow *row, const GArray *indexes, LadleValue *values, GE
   return TRUE;
 }
 
-gboolean
-ladle_row_get_string (LadleRow *row, guint field, const char **string, GError **error)
-{
-  LadleValue text;
-  char *copy;
-
-  *string = NULL;
-  if (!ladle_row_get_as (row, field, LADLE_VALUE_STRING, &text, error))
-    return FALSE;
-  if (ladle_value_is_null (text))
-    return TRUE;
-  *string = copy = ladle_arena_alloc (ladle_row_get_scratch (row), text.length + 1);
-  *(char *) mempcpy (copy, text.length > 0 ? text.bytes : "", text.length) = '\0';
-  return TRUE;
-}
-
 /* Only the first failure is reported. */
 static GError **
 get_error_place (const LadleFieldsContext *context)

@@ -59,9 +59,6 @@ LadleField ladle_step_get_parsed_field (LadleStep *step, guint index);
 /* Parses the fields at @indexes into the same places of @values. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_row_get_some (LadleRow *row, const GArray *indexes,
                                                        LadleValue *values, GError **error);
-/* A field as text, in the row's scratch. It is NULL for null. */
-G_GNUC_WARN_UNUSED_RESULT gboolean ladle_row_get_string (LadleRow *row, guint field,
-                                                         const char **string, GError **error);
 
 /* The columns of the table that a step's options name, if the user has asked for them. Else NULL.
  */

@@ -124,6 +124,7 @@ enum
   PREVIOUS_STOPPED,
   PREVIOUS_EXIT_STATUS,
   PREVIOUS_ENTRY_NUMBER,
+  PREVIOUS_FILES_RETRIEVED,
   PREVIOUS_ERRORS,
   PREVIOUS_ROWS,
   PREVIOUS_FILES
@@ -145,6 +146,8 @@ get_previous (const LadleFactContext *context, int which)
       return ladle_value_boolean (result->stopped);
     case PREVIOUS_EXIT_STATUS:
       return ladle_value_integer (result->exit_status);
+    case PREVIOUS_FILES_RETRIEVED:
+      return ladle_value_integer (result->n_files_retrieved);
     case PREVIOUS_ENTRY_NUMBER:
       return ladle_value_integer (result->entry_number);
     case PREVIOUS_ERRORS:
@@ -373,7 +376,7 @@ get_size (const LadleFactContext *context, int variant)
   F ("previous result nr files", N_ ("Previous result: files"), \
      INTEGER, get_previous, PREVIOUS_FILES) \
   F ("previous result nr files retrieved", N_ ("Previous result: files retrieved"), \
-     INTEGER, get_unset, LADLE_VALUE_INTEGER) \
+     INTEGER, get_previous, PREVIOUS_FILES_RETRIEVED) \
   F ("previous result nr lines input", N_ ("Previous result: rows input"), \
      INTEGER, get_previous, LADLE_LINES_INPUT) \
   F ("previous result nr lines output", N_ ("Previous result: rows output"), \

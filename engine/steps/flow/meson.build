@@ -7,6 +7,7 @@ step_sources += files(
   'detect-last-row.c',
   'dummy.c',
   'filter-rows.c',
+  'java-filter.c',
   'job-executor.c',
   'prioritize-streams.c',
   'switch-case.c',

@@ -1,9 +1,9 @@
 #include <glib/gstdio.h>
 
+#include "formats/csv.h"
 #include "run/frame.h"
-#include "steps/common/csv.h"
 #include "steps/common/faults.h"
-#include "steps/common/options.h"
+#include "steps/common/file-list.h"
 
 #define TABLE "fields/field"
 
@@ -16,6 +16,17 @@ typedef struct
   gint64 n_rows; /* in the current file */
 } State;
 
+static LadleTextSource *
+open_source (const LadleNode *node, const LadleSettings *settings, const char *location,
+             GCancellable *cancellable, GError **error)
+{
+  return ladle_text_source_open (location, ladle_settings_get_string (settings, "encoding"),
+                                 g_str_equal (node->descriptor->id, "CsvInput")
+                                     ? LADLE_COMPRESSION_NONE
+                                     : LADLE_COMPRESSION_GZIP,
+                                 cancellable, error);
+}
+
 static gboolean
 suggest_fields (const LadleFieldsContext *context, LadleSettings *settings,
                 const LadleOption *table, GError **error)
@@ -25,11 +36,14 @@ suggest_fields (const LadleFieldsContext *context, LadleSettings *settings,
   LadleCsvDialect dialect = { ladle_settings_get_string (expanded, "separator"),
                               ladle_settings_get_string (expanded, "enclosure") };
   g_autoptr (LadleSchema) fields = NULL;
+  g_autoptr (LadleTextSource) source = NULL;
 
   if (location == NULL)
     return ladle_fail (error, LADLE_ERROR_SETTINGS, "%s", _ ("No file is named"));
-  fields = ladle_csv_guess (location, ladle_settings_get_string (expanded, "encoding"),
-                            ladle_settings_get_boolean (expanded, "header"), &dialect,
+  if ((source = open_source (context->node, expanded, location, context->cancellable, error))
+      == NULL)
+    return FALSE;
+  fields = ladle_csv_guess (source, ladle_settings_get_boolean (expanded, "header"), &dialect,
                             context->cancellable, error);
   if (fields == NULL)
     return FALSE;
@@ -186,19 +200,6 @@ emit_rows (LadleStep *step, const LadleBatch *texts, const char *location, GErro
   return ladle_step_emit_sound (step, batch, batch, &faults, error);
 }
 
-/* Kettle reads such a row without a word, and so hides a wrong separator. */
-static void
-warn_of_odd_row (LadleStep *step, const LadleTextSource *source)
-{
-  State *self = ladle_step_get_state (step);
-  g_autofree char *line = g_strdup_printf ("%" G_GINT64_FORMAT, source->odd_line);
-
-  ladle_step_log (
-      step, LADLE_LOG_MINIMAL,
-      _ ("Warning: “%s”, line %s: the separator “%s” gives %u fields, but %u are declared. Missing fields are null, and surplus ones are dropped"),
-      source->path, line, self->dialect.separator, source->odd_width, self->columns->n_fields);
-}
-
 /* An @end of -1 is the whole file. */
 static gboolean
 read_file (LadleStep *step, const char *location, goffset start, goffset end, GError **error)
@@ -206,8 +207,8 @@ read_file (LadleStep *step, const char *location, goffset start, goffset end, GE
   State *self = ladle_step_get_state (step);
   const LadleSettings *settings = ladle_step_get_settings (step);
   GCancellable *cancellable = ladle_step_get_cancellable (step);
-  g_autoptr (LadleTextSource) source = ladle_text_source_open (
-      location, ladle_settings_get_string (settings, "encoding"), cancellable, error);
+  g_autoptr (LadleTextSource)
+      source = open_source (ladle_step_get_node (step), settings, location, cancellable, error);
   LadleCsvDialect header_dialect = { self->dialect.separator, self->dialect.enclosure };
   gboolean at_header = start == 0 && ladle_settings_get_boolean (settings, "header");
 
@@ -227,7 +228,8 @@ read_file (LadleStep *step, const char *location, goffset start, goffset end, GE
                            cancellable, error))
         return FALSE;
       if (source->odd_line > 0 && !has_warned)
-        warn_of_odd_row (step, source);
+        ladle_step_warn_of_width (step, source->path, source->odd_line, self->dialect.separator,
+                                  source->odd_width, self->columns->n_fields);
       has_warned = source->odd_line > 0;
       if (texts == NULL)
         return TRUE;
@@ -321,19 +323,26 @@ clear (gpointer state)
   g_free (self->lines);
 }
 
+/* clang-format off */
+#define WORK \
+  .category = LADLE_CATEGORY_INPUT, .flags = LADLE_STEP_REJECTS | LADLE_STEP_REJECTS_OUTPUT, \
+  .options = options, .derive_fields = derive_fields, .check = check, \
+  .state_size = sizeof (State), .init = init, .run = run, .clear = clear, \
+  .error_code = "CSVINPUT001"
+/* clang-format on */
+
 const LadleDescriptor ladle_step_csv_input = {
   .id = "CsvInput",
   .name = N_ ("CSV file input"),
   .chinese_name = "CSV文件输入",
   .summary = N_ ("Reads rows from a delimited text file."),
-  .category = LADLE_CATEGORY_INPUT,
-  .flags = LADLE_STEP_REJECTS | LADLE_STEP_REJECTS_OUTPUT,
-  .options = options,
-  .derive_fields = derive_fields,
-  .check = check,
-  .state_size = sizeof (State),
-  .init = init,
-  .run = run,
-  .clear = clear,
-  .error_code = "CSVINPUT001",
+  WORK,
+};
+
+const LadleDescriptor ladle_step_gzip_csv_input = {
+  .id = "ParallelGzipCsvInput",
+  .name = N_ ("GZIP CSV input"),
+  .chinese_name = "GZIP CSV input",
+  .summary = N_ ("Reads rows from a delimited text file that is packed with gzip."),
+  WORK,
 };

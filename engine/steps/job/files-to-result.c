@@ -1,19 +1,15 @@
 #include "run/frame.h"
-#include "run/step.h"
+#include "steps/common/file-list.h"
 
 typedef struct
 {
   guint field;
 } State;
 
-/* In the order of LadleFileRole. */
-static const LadleChoice roles[] = { { "GENERAL", N_ ("General") },      { "LOG", N_ ("Log") },
-                                     { "ERRORLINE", N_ ("Error line") }, { "ERROR", N_ ("Error") },
-                                     { "WARNING", N_ ("Warning") },      { 0 } };
-
 static const LadleOption options[] = {
   { "filename_field", LADLE_OPTION_FIELD, N_ ("File name field"), .flags = LADLE_OPTION_REQUIRED },
-  { "file_type", LADLE_OPTION_CHOICE, N_ ("Type"), .choices = roles, .initial = "GENERAL" },
+  { "file_type", LADLE_OPTION_CHOICE, N_ ("Type"), .choices = ladle_file_roles,
+    .initial = "GENERAL" },
   { 0 },
 };
 

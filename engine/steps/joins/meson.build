@@ -4,4 +4,5 @@ step_sources += files(
   'merge-rows.c',
   'multiway-merge-join.c',
   'sorted-merge.c',
+  'xml-join.c',
 )

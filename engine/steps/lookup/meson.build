@@ -4,7 +4,13 @@ step_sources += files(
   'db-lookup.c',
   'db-proc.c',
   'dynamic-sql-row.c',
+  'file-exists.c',
+  'file-locked.c',
   'fuzzy-match.c',
+  'http-post.c',
+  'http.c',
+  'rest.c',
   'stream-lookup.c',
   'table-exists.c',
+  'web-service-available.c',
 )

@@ -1,10 +1,17 @@
 step_sources += files(
+  'cube-output.c',
   'delete.c',
+  'excel-output.c',
+  'excel-writer.c',
   'insert-update.c',
+  'json-output.c',
   'pg-bulk-loader.c',
+  'property-output.c',
+  'sftp-put.c',
   'sql-file-output.c',
   'synchronize-after-merge.c',
   'table-output.c',
   'text-file-output.c',
   'update.c',
+  'xml-output.c',
 )

@@ -1,9 +1,9 @@
 #include "db/sql-text.h"
 #include "db/table-design.h"
+#include "formats/text-sink.h"
 #include "run/frame.h"
 #include "steps/common/file-name.h"
 #include "steps/common/session.h"
-#include "steps/common/text-sink.h"
 #include "value/text.h"
 
 #define FLUSHED_BYTES 65536

@@ -1,8 +1,8 @@
+#include "formats/text-sink.h"
 #include "run/frame.h"
 #include "steps/common/file-name.h"
 #include "steps/common/line-format.h"
 #include "steps/common/options.h"
-#include "steps/common/text-sink.h"
 #include "value/text.h"
 
 /* With names from a field, the others are closed, and opened again if rows come for them. */

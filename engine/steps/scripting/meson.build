@@ -1,6 +1,8 @@
 step_sources += files(
   'exec-sql-row.c',
   'exec-sql.c',
+  'formula.c',
+  'janino.c',
   'javascript.c',
   'regex-eval.c',
 )

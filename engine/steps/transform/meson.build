@@ -1,4 +1,5 @@
 step_sources += files(
+  'add-xml.c',
   'calculator.c',
   'check-sum.c',
   'concat-fields.c',
@@ -21,4 +22,5 @@ step_sources += files(
   'unique-rows-by-hash-set.c',
   'unique-rows.c',
   'value-mapper.c',
+  'xslt.c',
 )

@@ -1,3 +1,5 @@
 step_sources += files(
+  'mail-validator.c',
   'validator.c',
+  'xsd-validator.c',
 )

@@ -1,0 +1,9 @@
+entry_sources += files(
+  'ftp-put.c',
+  'ftp.c',
+  'ftps-put.c',
+  'http.c',
+  'mail.c',
+  'sftp-put.c',
+  'sftp.c',
+)

@@ -1,0 +1,263 @@
+#include "expression/term.h"
+#include "value/regex.h"
+
+#define MOST_TERMS 4000
+#define MOST_DEPTH 200
+
+static void
+forget_compiled (LadleTerm *self)
+{
+  if (self->compiled != NULL)
+    self->free_compiled (g_steal_pointer (&self->compiled));
+  g_clear_pointer (&self->source, g_free);
+}
+
+LadleExpression *
+ladle_expression_new (LadleLanguage language, const char *text, const LadleSchema *fields,
+                      GError **error)
+{
+  g_autoptr (LadleExpression) self = g_new (LadleExpression, 1);
+
+  *self = (LadleExpression){ ladle_arena_new (),
+                             g_ptr_array_new_with_free_func ((GDestroyNotify) forget_compiled),
+                             .used = g_array_new (FALSE, FALSE, sizeof (guint)),
+                             ladle_zone_new (NULL),
+                             .fields = fields,
+                             text != NULL ? text : "" };
+  self->root = (language == LADLE_LANGUAGE_JAVA ? ladle_java_parse : ladle_formula_parse) (self);
+  if (self->failure == NULL)
+    return g_steal_pointer (&self);
+  g_propagate_error (error, self->failure);
+  return NULL;
+}
+
+void
+ladle_expression_free (LadleExpression *self)
+{
+  g_ptr_array_unref (self->terms);
+  g_array_unref (self->used);
+  ladle_zone_free (self->zone);
+  ladle_arena_unref (self->arena);
+  g_free (self);
+}
+
+const GArray *
+ladle_expression_get_fields (const LadleExpression *self)
+{
+  return self->used;
+}
+
+LadleTerm *
+ladle_expression_fail (LadleExpression *self, LadleError code, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  if (self->failure == NULL)
+    self->failure = g_error_new_valist (LADLE_ERROR, (int) code, format, arguments);
+  va_end (arguments);
+  return NULL;
+}
+
+LadleTerm *
+ladle_expression_give_up (LadleExpression *self, LadleError code)
+{
+  g_autofree char *rest = g_utf8_substring (self->next, 0,
+                                            MIN (g_utf8_strlen (self->next, -1), 30));
+
+  return *g_strstrip (rest) == '\0'
+             ? ladle_expression_fail (self, LADLE_ERROR_SETTINGS, "%s",
+                                      _ ("The expression ends too early"))
+             : ladle_expression_fail (self, code, _ ("The expression cannot be read from “%s” on"),
+                                      rest);
+}
+
+gboolean
+ladle_expression_descend (LadleExpression *self)
+{
+  if (++self->depth > MOST_DEPTH)
+    ladle_expression_fail (self, LADLE_ERROR_LIMIT,
+                           _ ("The expression is nested more than %d deep"), MOST_DEPTH);
+  return self->failure == NULL;
+}
+
+gboolean
+ladle_expression_take (LadleExpression *self, const char *sign)
+{
+  self->next += strspn (self->next, " \t\r\n");
+  if (self->failure != NULL || !g_str_has_prefix (self->next, sign))
+    return FALSE;
+  self->next += strlen (sign);
+  return TRUE;
+}
+
+LadleTerm *
+ladle_term_new_constant (LadleExpression *self, char type, LadleValue value)
+{
+  LadleTerm *term = ladle_arena_alloc_aligned (self->arena, sizeof *term);
+
+  *term = (LadleTerm){ .type = type, -1, ladle_value_copy (value, self->arena) };
+  g_ptr_array_add (self->terms, term);
+  return self->terms->len <= MOST_TERMS
+             ? term
+             : ladle_expression_fail (self, LADLE_ERROR_LIMIT,
+                                      _ ("The expression has more than %d parts"), MOST_TERMS);
+}
+
+LadleTerm *
+ladle_term_new_field (LadleExpression *self, const char *name)
+{
+  static const char types[LADLE_N_VALUE_TYPES] = {
+    'O', 'Z', 'J', 'D', 'T', 'T', 'S', 'B', 'O', 'O'
+  };
+  LadleTerm *term = ladle_term_new_constant (self, 'O', LADLE_NULL);
+  guint index;
+
+  if (term == NULL || (self->fields->open && ladle_schema_find (self->fields, name) < 0))
+    return term;
+  if (!ladle_schema_require (self->fields, name, &index,
+                             self->failure == NULL ? &self->failure : NULL))
+    return NULL;
+  term->field = (int) index;
+  term->type = types[self->fields->fields[index].type];
+  g_array_append_val (self->used, index);
+  return term;
+}
+
+LadleTerm *
+ladle_term_new_call (LadleExpression *self, const LadleOperator *operator,
+                     LadleTerm * const * arguments, guint n_arguments)
+{
+  LadleTerm *term = ladle_term_new_constant (self, operator->type, LADLE_NULL);
+
+  if (self->failure != NULL)
+    return NULL;
+  term->operator= operator;
+  term->n_arguments = n_arguments;
+  term->arguments = ladle_arena_alloc_aligned (self->arena, n_arguments * sizeof (gpointer));
+  for (guint i = 0; i < n_arguments; i++)
+    term->arguments[i] = arguments[i];
+  return term;
+}
+
+gboolean
+ladle_operator_takes (const LadleOperator *self, guint n_arguments)
+{
+  return n_arguments >= strcspn (self->parameters, "|*")
+         && (n_arguments == 0 || ladle_operator_get_parameter (self, n_arguments - 1) != '\0');
+}
+
+char
+ladle_operator_get_parameter (const LadleOperator *self, guint index)
+{
+  const char *letter = self->parameters;
+
+  for (; *letter != '\0' && letter[1] != '*' && (*letter == '|' || index-- > 0); letter++)
+    ;
+  return *letter;
+}
+
+static gboolean
+convert_for_java (const LadleCall *call, char type, LadleValue *value, GError **error)
+{
+  LadleValueType wanted = type == 'Z'                    ? LADLE_VALUE_BOOLEAN
+                          : type == 'D'                  ? LADLE_VALUE_NUMBER
+                          : type == 'B'                  ? LADLE_VALUE_BIGNUMBER
+                          : type == 'T'                  ? LADLE_VALUE_DATE
+                          : type == 'A'                  ? LADLE_VALUE_BINARY
+                          : strchr ("CIJ", type) != NULL ? LADLE_VALUE_INTEGER
+                                                         : LADLE_VALUE_STRING;
+
+  if (type == 'D' && value->type == LADLE_VALUE_INTEGER)
+    *value = ladle_value_number ((double) value->integer);
+  if (type == 'T' && value->type == LADLE_VALUE_TIMESTAMP)
+    *value = ladle_value_date (value->integer);
+  if (ladle_value_is_null (*value))
+    return ladle_fail (error, LADLE_ERROR_VALUE, _ ("“%s” is used with null"),
+                       call->term->operator->name);
+  return value->type == wanted
+         || ladle_fail (error, LADLE_ERROR_VALUE, _ ("“%s” is used with a value of type %s"),
+                        call->term->operator->name, ladle_value_type_to_name (value->type));
+}
+
+static gboolean
+evaluate (LadleExpression *self, LadleTerm *term, LadleArena *arena, LadleValue *result,
+          GError **error)
+{
+  LadleValue *arguments = g_newa (LadleValue, term->n_arguments + 1);
+  LadleCall call = { self, term, arguments, term->n_arguments, .arena = arena };
+
+  *result = term->field >= 0 ? self->values[term->field] : term->constant;
+  if (term->operator== NULL)
+    return TRUE;
+  call.variant = term->operator->variant;
+  for (guint i = 0; i < term->n_arguments; i++)
+    {
+      char type = ladle_operator_get_parameter (term->operator, i);
+
+      if (type == '?')
+        continue;
+      if (!ladle_call_evaluate (&call, i, type, &arguments[i], error))
+        return FALSE;
+      if (ladle_value_is_null (arguments[i]) && type != 'O')
+        return TRUE;
+    }
+  return term->operator->func (&call, result, error);
+}
+
+gboolean
+ladle_call_evaluate (const LadleCall *call, guint index, char type, LadleValue *value,
+                     GError **error)
+{
+  return evaluate (call->expression, call->term->arguments[index], call->arena, value, error)
+         && (type == 'O'
+             || (g_ascii_isupper (type) ? convert_for_java : ladle_formula_convert) (call, type,
+                                                                                     value, error));
+}
+
+gboolean
+ladle_expression_evaluate (LadleExpression *self, const LadleValue *values, LadleArena *arena,
+                           LadleValue *result, GError **error)
+{
+  self->values = values;
+  return evaluate (self, self->root, arena, result, error) || ladle_error_blame_row (error);
+}
+
+static gboolean
+has_compiled (LadleTerm *self, LadleValue source, GDestroyNotify destroy)
+{
+  if (self->compiled != NULL && ladle_text_equal (source, ladle_value_string (self->source)))
+    return TRUE;
+  forget_compiled (self);
+  self->source = ladle_value_dup_string (source);
+  self->free_compiled = destroy;
+  return FALSE;
+}
+
+GRegex *
+ladle_call_get_regex (const LadleCall *call, LadleValue pattern, gboolean whole, GError **error)
+{
+  if (!has_compiled (call->term, pattern, (GDestroyNotify) g_regex_unref))
+    call->term->compiled = ladle_regex_new (call->term->source, whole, error);
+  return call->term->compiled;
+}
+
+gboolean
+ladle_call_convert (const LadleCall *call, LadleValue mask, LadleValue value, LadleValueType type,
+                    LadleValue *result, GError **error)
+{
+  LadleTerm *term = call->term;
+
+  if (term->constant.integer != value.type)
+    forget_compiled (term);
+  if (!has_compiled (term, mask, (GDestroyNotify) ladle_converter_free))
+    {
+      LadleField field = ladle_field_make (term->operator->name, value.type);
+
+      field.format = (LadleFormat){ g_intern_string (term->source), .lenient_date = TRUE,
+                                    .lenient_number = TRUE };
+      term->compiled = ladle_converter_new (&field, type);
+      term->constant.integer = value.type;
+    }
+  return ladle_converter_convert (term->compiled, value, call->arena, result, error);
+}

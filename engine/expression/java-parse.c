@@ -1,0 +1,286 @@
+#include "expression/java-calls.h"
+
+static LadleTerm *parse_choice (LadleExpression *self);
+static LadleTerm *parse_unary (LadleExpression *self);
+
+/* From the loosest to the tightest. */
+static const char *const levels[][5] = { { "||" },
+                                         { "&&" },
+                                         { "|" },
+                                         { "^" },
+                                         { "&" },
+                                         { "==", "!=" },
+                                         { "<=", ">=", "<", ">" },
+                                         { "<<", ">>" },
+                                         { "+", "-" },
+                                         { "*", "/", "%" } };
+
+/* Also skips comments. A sign is not taken where it is doubled into another. */
+static gboolean
+take (LadleExpression *self, const char *sign)
+{
+  for (const char *end; ladle_expression_take (self, "//") || ladle_expression_take (self, "/*");)
+    self->next = (end = strstr (self->next, self->next[-1] == '/' ? "\n" : "*/")) != NULL
+                     ? end + 1 + (*end == '*')
+                     : strchr (self->next, '\0');
+  return (*sign == '\0' || sign[1] != '\0' || strchr ("|&<>", *sign) == NULL || *self->next != *sign
+          || self->next[1] != *sign)
+         && ladle_expression_take (self, sign);
+}
+
+static LadleTerm *
+expect (LadleExpression *self, LadleTerm *term, const char *sign)
+{
+  return take (self, sign) ? term : ladle_expression_give_up (self, LADLE_ERROR_UNSUPPORTED);
+}
+
+/* It may be empty. */
+static char *
+parse_word (LadleExpression *self)
+{
+  const char *start = (take (self, ""), self->next);
+
+  while (*self->next == '_' || *self->next == '$'
+         || g_unichar_isalnum (g_utf8_get_char (self->next)))
+    self->next = g_utf8_next_char (self->next);
+  return g_strndup (start, self->next - start);
+}
+
+static gunichar
+parse_character (LadleExpression *self)
+{
+  static const char letters[] = "btnfr0";
+  gunichar character = g_utf8_get_char (self->next);
+  g_autofree char *digits = NULL;
+
+  self->next = g_utf8_next_char (self->next);
+  if (character != '\\' || *self->next == '\0')
+    return character;
+  character = g_utf8_get_char (self->next);
+  self->next = g_utf8_next_char (self->next);
+  if (character < 0x80 && strchr (letters, (char) character) != NULL)
+    return "\b\t\n\f\r"[strchr (letters, (char) character) - letters];
+  if (character != 'u' || strspn (self->next, "0123456789abcdefABCDEF") < 4)
+    return character;
+  digits = g_strndup (self->next, 4);
+  self->next += 4;
+  return g_ascii_strtoull (digits, NULL, 16);
+}
+
+static LadleTerm *
+parse_string (LadleExpression *self)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  while (*self->next != '"' && *self->next != '\0')
+    {
+      gunichar character = parse_character (self);
+
+      if (character >> 10 == 0xd800 >> 10 && *self->next == '\\')
+        character = 0x10000 + ((character & 0x3ff) << 10) + (parse_character (self) & 0x3ff);
+      g_string_append_unichar (text, g_unichar_validate (character) ? character : '?');
+    }
+  return expect (self, ladle_term_new_constant (self, 'S', ladle_value_text (text->str, text->len)),
+                 "\"");
+}
+
+static LadleTerm *
+parse_number (LadleExpression *self)
+{
+  char *whole_end;
+  char *end;
+  gint64 integer = (gint64) g_ascii_strtoull (self->next, &whole_end, 0);
+  double number = g_ascii_strtod (self->next, &end);
+  char suffix = g_ascii_toupper (*end);
+
+  self->next = end + (suffix == 'L' || suffix == 'D' || suffix == 'F');
+  if (end > whole_end || suffix == 'D' || suffix == 'F')
+    return ladle_term_new_constant (self, 'D', ladle_value_number (number));
+  return ladle_term_new_constant (self,
+                                  suffix == 'L' || integer > G_MAXINT32 || integer < 0 ? 'J' : 'I',
+                                  ladle_value_integer (integer));
+}
+
+/* After the opening bracket. @object may be NULL. */
+static LadleTerm *
+parse_call (LadleExpression *self, const char *name, LadleTerm *object)
+{
+  g_autoptr (GPtrArray) arguments = g_ptr_array_new ();
+
+  if (object != NULL)
+    g_ptr_array_add (arguments, object);
+  if (!take (self, ")"))
+    {
+      do
+        g_ptr_array_add (arguments, parse_choice (self));
+      while (take (self, ","));
+      expect (self, NULL, ")");
+    }
+  return ladle_java_call (self, name, (LadleTerm **) arguments->pdata, arguments->len);
+}
+
+/* Takes over @word, and skips it and what follows as long as that is a package. */
+static char *
+parse_class (LadleExpression *self, char *word)
+{
+  while (g_ascii_islower (*word) && take (self, "."))
+    {
+      g_free (word);
+      word = parse_word (self);
+    }
+  return word;
+}
+
+static gboolean
+is_field (LadleExpression *self, const char *word)
+{
+  gboolean has_member = (take (self, ""), *self->next == '.');
+
+  if (ladle_schema_find (self->fields, word) >= 0)
+    return !has_member
+           || g_str_equal (self->fields->fields[ladle_schema_find (self->fields, word)].name, word);
+  return !has_member
+                 || g_strv_contains ((const char *const[]){ "java", "javax", "org", "com", NULL },
+                                     word)
+             ? !has_member
+             : !g_ascii_isupper (*word)
+                   || (self->fields->open && strpbrk (word, G_CSET_a_2_z) == NULL);
+}
+
+static LadleTerm *
+parse_name (LadleExpression *self)
+{
+  g_autofree char *word = parse_word (self);
+  g_autofree char *class = NULL;
+  g_autofree char *member = NULL;
+  g_autofree char *name = NULL;
+
+  if (*word == '\0')
+    return ladle_expression_give_up (self, LADLE_ERROR_UNSUPPORTED);
+  if (g_str_equal (word, "null"))
+    return ladle_term_new_constant (self, 'N', LADLE_NULL);
+  if (g_str_equal (word, "true") || g_str_equal (word, "false"))
+    return ladle_term_new_constant (self, 'Z', ladle_value_boolean (*word == 't'));
+  if (g_str_equal (word, "new"))
+    {
+      name = g_strconcat ("new ", class = parse_class (self, parse_word (self)), NULL);
+      return take (self, "(") ? parse_call (self, name, NULL)
+                              : ladle_expression_fail (self, LADLE_ERROR_UNSUPPORTED,
+                                                       _ ("Java’s %s is unsupported"), name);
+    }
+  if (is_field (self, word))
+    return ladle_term_new_field (self, word);
+  class = parse_class (self, g_steal_pointer (&word));
+  name = g_strconcat (class, ".", member = take (self, ".") ? parse_word (self) : NULL, NULL);
+  return take (self, "(") ? parse_call (self, name, NULL) : ladle_java_get_constant (self, name);
+}
+
+static LadleTerm *
+parse_bracket (LadleExpression *self)
+{
+  static const char *const casts[] = { "int",  "long",   "double",  "float",  "char", "String",
+                                       "Long", "Double", "Integer", "Object", NULL };
+  const char *start = self->next;
+  g_autofree char *word = parse_word (self);
+  g_autofree char *name = g_strdup_printf ("(%s)", word);
+  LadleTerm *term;
+
+  if (g_strv_contains (casts, word) && take (self, ")"))
+    return (term = parse_unary (self), g_ascii_isupper (*word))
+               ? term
+               : ladle_java_call (self, name, &term, 1);
+  self->next = start;
+  return expect (self, parse_choice (self), ")");
+}
+
+static LadleTerm *
+parse_members (LadleExpression *self, LadleTerm *term)
+{
+  while (take (self, ".") || take (self, "["))
+    {
+      g_autofree char *word = self->next[-1] == '.' ? parse_word (self) : NULL;
+      g_autofree char *name = g_strconcat (".", word, NULL);
+
+      if (word == NULL)
+        term = expect (
+            self, ladle_java_call (self, "[]", (LadleTerm *[]){ term, parse_choice (self) }, 2),
+            "]");
+      else
+        term = take (self, "(") ? parse_call (self, name, term)
+                                : ladle_java_call (self, name, &term, 1);
+    }
+  return term;
+}
+
+static LadleTerm *
+parse_unary (LadleExpression *self)
+{
+  LadleTerm *term;
+
+  if (!ladle_expression_descend (self))
+    return NULL;
+  if (take (self, "-"))
+    term = ladle_java_call (self, "-", (LadleTerm *[]){ parse_unary (self) }, 1);
+  else if (take (self, "!"))
+    term = ladle_java_call (self, "!", (LadleTerm *[]){ parse_unary (self) }, 1);
+  else if (take (self, "+"))
+    term = parse_unary (self);
+  else if (take (self, "("))
+    term = parse_bracket (self);
+  else if (take (self, "\""))
+    term = parse_string (self);
+  else if (take (self, "'") && *self->next != '\0')
+    term = expect (
+        self, ladle_term_new_constant (self, 'C', ladle_value_integer (parse_character (self))),
+        "'");
+  else
+    term = g_ascii_isdigit (self->next[*self->next == '.']) ? parse_number (self)
+                                                            : parse_name (self);
+  term = parse_members (self, term);
+  self->depth--;
+  return term;
+}
+
+static LadleTerm *
+parse_level (LadleExpression *self, guint level)
+{
+  LadleTerm *term;
+
+  if (level == G_N_ELEMENTS (levels))
+    return parse_unary (self);
+  term = parse_level (self, level + 1);
+  for (const char *const *sign = levels[level]; *sign != NULL;)
+    if (!take (self, *sign))
+      sign++;
+    else
+      {
+        term = ladle_java_call (self, *sign, (LadleTerm *[]){ term, parse_level (self, level + 1) },
+                                2);
+        sign = levels[level];
+      }
+  return term;
+}
+
+static LadleTerm *
+parse_choice (LadleExpression *self)
+{
+  LadleTerm *term = parse_level (self, 0);
+  LadleTerm *first;
+
+  if (!take (self, "?") || !ladle_expression_descend (self))
+    return term;
+  first = expect (self, parse_choice (self), ":");
+  term = ladle_java_choose (self, term, first, parse_choice (self));
+  self->depth--;
+  return term;
+}
+
+LadleTerm *
+ladle_java_parse (LadleExpression *self)
+{
+  LadleTerm *term = parse_choice (self);
+
+  return take (self, "") && *self->next == '\0'
+             ? term
+             : ladle_expression_give_up (self, LADLE_ERROR_UNSUPPORTED);
+}

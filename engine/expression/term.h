@@ -1,0 +1,141 @@
+/* The tree of an expression, and what its two parsers share. */
+
+#pragma once
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "expression/expression.h"
+#include "functions/text-edit.h"
+#include "value/arithmetic.h"
+#include "value/convert.h"
+#include "value/zone.h"
+
+typedef struct _LadleTerm LadleTerm;
+
+typedef struct
+{
+  LadleExpression *expression;
+  LadleTerm *term;
+  const LadleValue *a; /* the arguments */
+  guint n;
+  int variant;
+  LadleArena *arena;
+} LadleCall;
+
+/* A letter of a signature stands for a type.
+ *
+ * Java's are checked when compiling, and refuse null: Z boolean, C char, I int, J long, D double, S
+ * String, B BigDecimal, T Date, A String[], F SimpleDateFormat and M DecimalFormat, which are their
+ * patterns. N is that of null, and O any.
+ *
+ * A formula's are converted when running: n number, i whole number and d date, where null makes the
+ * result null; t text and l logical, where it is empty or false.
+ *
+ * With "?", the function evaluates the argument itself. Those after "|" may be left out, and "*"
+ * repeats the last. */
+typedef struct
+{
+  const char *name;
+  const char *parameters;
+  char type;
+  gboolean (*func) (const LadleCall *call, LadleValue *result,
+                    GError **error); /* @result starts as null */
+  int variant;
+} LadleOperator;
+
+struct _LadleTerm
+{
+  const LadleOperator *operator; /* NULL for a constant or a field */
+  char type;
+  int field; /* or -1 */
+  LadleValue constant;
+  LadleTerm **arguments;
+  guint n_arguments;
+
+  /* What the function has compiled, and from which text. */
+  gpointer compiled;
+  GDestroyNotify free_compiled;
+  char *source;
+};
+
+struct _LadleExpression
+{
+  LadleArena *arena;
+  GPtrArray *terms;
+  LadleTerm *root;
+  GArray *used;
+  LadleZone *zone;
+  const LadleValue *values;
+
+  /* While it is parsed. */
+  const LadleSchema *fields;
+  const char *next;
+  guint depth;
+  GError *failure;
+};
+
+/* The parsers return NULL on a failure, which these take from their arguments and pass on. */
+LadleTerm *ladle_formula_parse (LadleExpression *self);
+LadleTerm *ladle_java_parse (LadleExpression *self);
+LadleTerm *ladle_expression_fail (LadleExpression *self, LadleError code, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
+/* Says that the rest of the text cannot be read. */
+LadleTerm *ladle_expression_give_up (LadleExpression *self, LadleError code);
+/* Counts a level of nesting, which the caller takes back. */
+gboolean ladle_expression_descend (LadleExpression *self);
+/* Skips white space, and then @sign if it is there. */
+gboolean ladle_expression_take (LadleExpression *self, const char *sign);
+LadleTerm *ladle_term_new_constant (LadleExpression *self, char type, LadleValue value);
+LadleTerm *ladle_term_new_field (LadleExpression *self, const char *name);
+LadleTerm *ladle_term_new_call (LadleExpression *self, const LadleOperator *operator,
+                                LadleTerm * const * arguments, guint n_arguments);
+gboolean ladle_operator_takes (const LadleOperator *self, guint n_arguments);
+char ladle_operator_get_parameter (const LadleOperator *self, guint index);
+
+/* Each ends with an empty one. */
+extern const LadleOperator ladle_formula_operators[];
+extern const LadleOperator ladle_formula_text_operators[];
+extern const LadleOperator ladle_formula_date_operators[];
+extern const LadleOperator ladle_java_operators[];
+extern const LadleOperator ladle_java_text_operators[];
+
+/* Evaluates an argument as the letter @type says. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_call_evaluate (const LadleCall *call, guint index,
+                                                        char type, LadleValue *value,
+                                                        GError **error);
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_formula_convert (const LadleCall *call, char type,
+                                                          LadleValue *value, GError **error);
+/* These keep what they compile for the next call. */
+GRegex *ladle_call_get_regex (const LadleCall *call, LadleValue pattern, gboolean whole,
+                              GError **error);
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_call_convert (const LadleCall *call, LadleValue mask,
+                                                       LadleValue value, LadleValueType type,
+                                                       LadleValue *result, GError **error);
+
+/* Which of the orders below, equal and above make a comparison true. */
+enum
+{
+  LADLE_IF_BELOW = 1,
+  LADLE_IF_EQUAL = 2,
+  LADLE_IF_ABOVE = 4
+};
+
+static inline LadleValue
+ladle_order_test (int order, int wanted)
+{
+  return ladle_value_boolean (wanted
+                              & (order < 0    ? LADLE_IF_BELOW
+                                 : order == 0 ? LADLE_IF_EQUAL
+                                              : LADLE_IF_ABOVE));
+}
+
+/* Sets the result, and returns TRUE. */
+static inline gboolean
+ladle_give (LadleValue *result, LadleValue value)
+{
+  *result = value;
+  return TRUE;
+}

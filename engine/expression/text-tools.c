@@ -1,0 +1,113 @@
+#include "expression/text-tools.h"
+
+#include "value/encoding.h"
+
+gint64
+ladle_text_index_of (LadleValue text, LadleValue part, gint64 from)
+{
+  gssize found = ladle_text_find (text, part, ladle_text_slice (text, 0, MAX (from, 0)).length);
+
+  return found >= 0 ? (gint64) ladle_text_length (ladle_value_text (text.bytes, found)) : -1;
+}
+
+LadleValue
+ladle_text_from_character (gunichar character, LadleArena *arena)
+{
+  char bytes[6];
+
+  return ladle_value_copy (
+      ladle_value_text (
+          bytes, g_unichar_to_utf8 (g_unichar_validate (character) ? character : '?', bytes)),
+      arena);
+}
+
+gboolean
+ladle_require_short (gsize length, GError **error)
+{
+  return length <= LADLE_LONGEST_RESULT
+         || ladle_fail (error, LADLE_ERROR_VALUE, _ ("The text would be longer than %d MiB"),
+                        (int) (LADLE_LONGEST_RESULT >> 20));
+}
+
+gboolean
+ladle_call_refuse_range (const LadleCall *call, GError **error)
+{
+  return ladle_fail (error, LADLE_ERROR_VALUE, _ ("%s has an argument out of range"),
+                     call->term->operator->name);
+}
+
+gboolean
+ladle_call_substitute (const LadleCall *call, LadleValue text, LadleValue part, LadleValue other,
+                       gint64 which, LadleValue *result, GError **error)
+{
+  g_autoptr (GString) out = g_string_new (NULL);
+  gsize start = 0;
+  gint64 count = 0;
+
+  for (gssize found; part.length > 0 && (found = ladle_text_find (text, part, start)) >= 0;
+       start = found + part.length)
+    {
+      ladle_text_append (g_string_append_len (out, text.bytes + start, found - (gssize) start),
+                         ++count == which || which == 0 ? other : part);
+      if (!ladle_require_short (out->len, error))
+        return FALSE;
+    }
+  return ladle_give (result,
+                     ladle_text_from_buffer (g_string_append_len (out, text.bytes + start,
+                                                                  (gssize) (text.length - start)),
+                                             call->arena));
+}
+
+gboolean
+ladle_call_concatenate (const LadleCall *call, LadleValue *result, GError **error)
+{
+  gsize length = 0;
+  char *bytes;
+
+  for (guint i = 0; i < call->n; i++)
+    length += call->a[i].length;
+  if (!ladle_require_short (length, error))
+    return FALSE;
+  *result = ladle_value_text (bytes = ladle_arena_alloc (call->arena, length), length);
+  for (guint i = 0; i < call->n; bytes += call->a[i++].length)
+    memcpy (bytes, call->a[i].bytes, call->a[i].length);
+  return TRUE;
+}
+
+gboolean
+ladle_call_change_case (const LadleCall *call, LadleValue *result, GError **error)
+{
+  return ladle_give (result, ladle_text_change_case (call->a[0], call->variant, call->arena));
+}
+
+gboolean
+ladle_call_test_part (const LadleCall *call, LadleValue *result, GError **error)
+{
+  return ladle_give (
+      result, ladle_value_boolean (call->variant == LADLE_ANYWHERE
+                                       ? ladle_text_find (call->a[0], call->a[1], 0) >= 0
+                                       : (call->variant == LADLE_AT_START
+                                              ? ladle_text_has_prefix
+                                              : ladle_text_has_suffix) (call->a[0], call->a[1])));
+}
+
+/* The variant is the sign for a space, if there is one. */
+gboolean
+ladle_call_encode_url (const LadleCall *call, LadleValue *result, GError **error)
+{
+  g_autoptr (GString) out = g_string_new (NULL);
+  g_autofree char *encoding = call->n > 1 ? ladle_value_dup_string (call->a[1]) : NULL;
+  LadleValue bytes;
+
+  if (!ladle_encoding_encode (encoding, call->a[0], call->arena, &bytes, error))
+    return FALSE;
+  for (guint i = 0; i < bytes.length; i++)
+    if (g_ascii_isalnum (bytes.bytes[i]) || memchr ("-_.*", bytes.bytes[i], 4) != NULL)
+      g_string_append_c (out, bytes.bytes[i]);
+    else if (bytes.bytes[i] == ' ' && call->variant != '\0')
+      g_string_append_c (out, (char) call->variant);
+    else
+      g_string_append_printf (out, "%%%02X", (guchar) bytes.bytes[i]);
+  return ladle_require_short (out->len, error)
+         && ladle_give (result, ladle_text_from_buffer (out, call->arena));
+}

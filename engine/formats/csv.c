@@ -1,0 +1,197 @@
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "formats/csv.h"
+#include "value/properties.h"
+
+/* Wide rows come in shorter batches, so that memory does not grow with the square of the width. */
+#define MOST_VALUES (128 * 1024)
+
+typedef struct
+{
+  LadleValue separator;
+  LadleValue enclosure;
+  gboolean breaks_in_fields;
+  gboolean keeps_empty;
+  gboolean stops[256];
+  const char *end;
+  gboolean at_end;
+  guint n_breaks;    /* in the row so far */
+  LadleArena *arena; /* for fields that are not a plain span of the block */
+  guint width;       /* of the row just read, in fields */
+} Scanner;
+
+static inline gboolean
+is_at (const Scanner *self, const char *c, LadleValue token)
+{
+  return *c == *token.bytes
+         && (token.length == 1
+             || ((gsize) (self->end - c) >= token.length
+                 && memcmp (c, token.bytes, token.length) == 0));
+}
+
+/* Returns the separator or line end that ends the field, which may be the end of the block. */
+static inline const char *
+find_field_end (Scanner *self, const char *c, gboolean takes_breaks)
+{
+  for (;; c++)
+    {
+      while (!self->stops[(guchar) *c])
+        c++;
+      if (is_at (self, c, self->separator) || c == self->end
+          || ((*c == '\n' || *c == '\r') && !takes_breaks))
+        return c;
+      self->n_breaks += *c == '\n';
+    }
+}
+
+/* Returns the end of the field, or NULL if the block ends inside the enclosure. */
+static const char *
+read_enclosed (Scanner *self, const char *start, gboolean takes_breaks, LadleValue *value)
+{
+  gsize width = self->enclosure.length;
+  const char *close = start += width;
+  const char *end;
+  gboolean is_plain = TRUE;
+  char *out;
+
+  while ((close = memmem (close, self->end - close, self->enclosure.bytes, width)) != NULL
+         && is_at (self, close + width, self->enclosure))
+    {
+      is_plain = FALSE;
+      close += 2 * width;
+    }
+  if (close == NULL)
+    return NULL;
+  for (const char *c = start; c < close; c++)
+    self->n_breaks += *c == '\n';
+  end = find_field_end (self, close + width,
+                        takes_breaks && *(close + width) != '\n' && *(close + width) != '\r');
+  *value = ladle_value_text (start, close - start);
+  if (is_plain && end == close + width)
+    return end;
+
+  value->bytes = out = ladle_arena_alloc (self->arena, end - start);
+  for (const char *c = start; c < close;)
+    if (is_at (self, c, self->enclosure))
+      {
+        out = mempcpy (out, c, width);
+        c += 2 * width;
+      }
+    else
+      *out++ = *c++;
+  out = mempcpy (out, close + width, end - close - width);
+  value->length = out - value->bytes;
+  return end;
+}
+
+/* Returns the line end of the row, or NULL if the block ends before that. */
+static inline const char *
+read_row (Scanner *self, const char *c, LadleBatch *batch, guint row)
+{
+  guint n_fields = batch->schema->n_fields;
+
+  self->n_breaks = 0;
+  for (guint field = 0;; field++, c += self->separator.length)
+    {
+      gboolean takes_breaks = self->breaks_in_fields && field + 1 < n_fields;
+      const char *start = c;
+      LadleValue value;
+
+      if (self->enclosure.length > 0 && is_at (self, c, self->enclosure))
+        c = read_enclosed (self, c, takes_breaks, &value);
+      else
+        {
+          c = find_field_end (self, c, takes_breaks);
+          value = ladle_value_text (start, c - start);
+        }
+      if (c == NULL || (c == self->end && !self->at_end))
+        return NULL;
+      if (field < n_fields)
+        batch->columns[field]->values[row] = value.length > 0 || self->keeps_empty ? value
+                                                                                   : LADLE_NULL;
+      if (c == self->end || !is_at (self, c, self->separator))
+        {
+          self->width = field + 1;
+          while (++field < n_fields)
+            batch->columns[field]->values[row] = LADLE_NULL;
+          return c;
+        }
+    }
+}
+
+static guint
+read_rows (Scanner *self, LadleTextSource *source, LadleBatch *batch, gint64 *lines)
+{
+  guint row = 0;
+
+  for (const char *c = source->next; row < batch->n_rows; row++)
+    {
+      /* A carriage return at the end of the block waits for the line feed that may follow. */
+      for (; c < self->end && (*c == '\n' || (*c == '\r' && (c + 1 < self->end || self->at_end)));
+           c++)
+        source->line += *c == '\n' || c[1] != '\n';
+      source->next = (char *) c;
+      if (c == self->end || *c == '\r' || (c = read_row (self, c, batch, row)) == NULL)
+        break;
+      if (source->first_width == 0)
+        source->first_width = self->width;
+      if (G_UNLIKELY (self->width != batch->schema->n_fields) && source->odd_line == 0
+          && (self->width < batch->schema->n_fields || self->width > source->first_width))
+        {
+          source->odd_width = self->width;
+          source->odd_line = source->line;
+        }
+      if (lines != NULL)
+        lines[row] = source->line;
+      source->line += self->n_breaks;
+      source->next = (char *) c;
+    }
+  return row;
+}
+
+static LadleBatch *
+read_block (Scanner *self, LadleTextSource *source, const LadleSchema *fields, guint n_rows,
+            gint64 *lines)
+{
+  g_autoptr (LadleArena) arena = ladle_arena_new ();
+  g_autoptr (LadleBatch)
+      batch = ladle_batch_new (fields, MIN (n_rows, MOST_VALUES / (fields->n_fields + 1) + 1));
+
+  ladle_arena_hold (arena, source->arena);
+  for (guint i = 0; i < fields->n_fields; i++)
+    batch->columns[i] = ladle_column_new (batch->n_rows, arena);
+  self->arena = arena;
+  self->end = source->end;
+  self->at_end = source->at_end;
+  batch->n_rows = read_rows (self, source, batch, lines);
+  return batch->n_rows > 0 ? g_steal_pointer (&batch) : NULL;
+}
+
+gboolean
+ladle_csv_read (LadleTextSource *source, const LadleCsvDialect *dialect, const LadleSchema *fields,
+                guint n_rows, gint64 *lines, LadleBatch **batch, GCancellable *cancellable,
+                GError **error)
+{
+  Scanner self = { ladle_value_string (dialect->separator), ladle_value_string (dialect->enclosure),
+                   dialect->breaks_in_fields };
+  g_autofree char *line = NULL;
+
+  self.keeps_empty = ladle_value_properties_get ()->empty_string_differs_from_null;
+  self.stops['\n'] = self.stops['\r'] = self.stops[(guchar) *dialect->separator] = TRUE;
+  *batch = NULL;
+  while (source->next == source->end
+         || (*batch = read_block (&self, source, fields, n_rows, lines)) == NULL)
+    if (source->at_end)
+      break;
+    else if (!ladle_text_source_refill (source, cancellable, error))
+      return FALSE;
+  if (*batch != NULL || source->next == source->end)
+    return TRUE;
+
+  line = g_strdup_printf ("%" G_GINT64_FORMAT, source->line);
+  return ladle_fail (error, LADLE_ERROR_MALFORMED,
+                     _ ("“%s”, line %s: the enclosure %s is never closed"), source->path, line,
+                     dialect->enclosure);
+}

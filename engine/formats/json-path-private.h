@@ -1,0 +1,72 @@
+#pragma once
+
+#include "formats/json-path.h"
+
+typedef struct _Step Step;
+typedef struct _Test Test;
+
+typedef enum
+{
+  MEMBERS,
+  INDEXES,
+  SLICE,
+  WILDCARD,
+  SCAN,
+  FILTER
+} StepKind;
+
+struct _Step
+{
+  StepKind kind;
+  LadleJson *items; /* the names or indexes */
+  gint64 from;      /* of a slice */
+  gint64 to;
+  Test *test;
+  Step *next;
+};
+
+typedef struct
+{
+  LadleJson *literal;
+  Step *steps;
+  gboolean is_from_root;
+} Operand;
+
+/* The comparisons are in the order of their signs in the parser. */
+typedef enum
+{
+  EQUAL,
+  UNEQUAL,
+  AT_MOST,
+  AT_LEAST,
+  LESS,
+  GREATER,
+  MATCHES,
+  NOT_IN,
+  IN,
+  SIZE,
+  EMPTY,
+  EXISTS,
+  NOT,
+  ALL,
+  ANY
+} TestKind;
+
+struct _Test
+{
+  TestKind kind;
+  Operand left;
+  Operand right;
+  GRegex *pattern;
+  Test *first;
+  Test *next;
+};
+
+struct _LadleJsonPath
+{
+  LadleArena *arena;
+  GPtrArray *patterns;
+  Step *steps;
+  gboolean keeps_missing;
+  gboolean needs_root;
+};

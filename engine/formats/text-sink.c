@@ -1,0 +1,149 @@
+#include "config.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <fcntl.h>
+#include <gio/gunixoutputstream.h>
+#include <glib/gi18n-lib.h>
+
+#include "formats/text-sink.h"
+#include "value/encoding.h"
+
+#define FULL_SIZE 65536
+
+struct _LadleTextSink
+{
+  char *path;
+  const char *encoding;
+  GString *buffer;
+  GOutputStream *stream;
+  struct archive *zip; /* writes to the stream's file */
+};
+
+static gboolean
+fail_to_write (const char *path, const char *reason, GError **error)
+{
+  return ladle_fail (error, LADLE_ERROR_FAILED, _ ("Cannot write “%s”: %s"), path, reason);
+}
+
+static void
+start_zip (LadleTextSink *self, int fd, const char *name)
+{
+  struct archive_entry *entry = archive_entry_new ();
+
+  self->zip = archive_write_new ();
+  archive_write_set_format_zip (self->zip);
+  archive_write_set_options (self->zip, "zip:hdrcharset=UTF-8");
+  archive_write_open_fd (self->zip, fd);
+  archive_entry_set_pathname_utf8 (entry, name);
+  archive_entry_set_mode (entry, AE_IFREG | 0644);
+  archive_entry_set_mtime (entry, g_get_real_time () / G_USEC_PER_SEC, 0);
+  /* A failure here is sticky, so the next write or the close reports it. */
+  archive_write_header (self->zip, entry);
+  archive_entry_free (entry);
+}
+
+LadleTextSink *
+ladle_text_sink_open (const char *path, const LadleTextSinkOptions *options, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  int existing = !options->append                                ? O_TRUNC
+                 : options->compression == LADLE_COMPRESSION_ZIP ? O_EXCL
+                                                                 : O_APPEND;
+  LadleTextSink *self;
+  int fd = -1;
+
+  if (!ladle_encoding_check (options->encoding, error))
+    return NULL;
+  if ((options->create_folder && g_mkdir_with_parents (folder, 0777) != 0)
+      || (fd = open (path, O_WRONLY | O_CREAT | O_CLOEXEC | existing, 0666)) < 0)
+    {
+      fail_to_write (path, g_strerror (errno), error);
+      return NULL;
+    }
+
+  self = g_new0 (LadleTextSink, 1);
+  self->path = g_strdup (path);
+  self->buffer = g_string_new (NULL);
+  self->encoding = ladle_encoding_is_utf8 (options->encoding) ? NULL
+                                                              : g_intern_string (options->encoding);
+  self->stream = g_unix_output_stream_new (fd, TRUE);
+  if (self->encoding != NULL && g_ascii_strcasecmp (self->encoding, "UTF-16") == 0)
+    {
+      self->encoding = "UTF-16BE";
+      g_string_append (self->buffer, lseek (fd, 0, SEEK_END) <= 0 ? "\xef\xbb\xbf" : "");
+    }
+  if (options->compression == LADLE_COMPRESSION_ZIP)
+    start_zip (self, fd, options->zip_entry);
+  else if (options->compression == LADLE_COMPRESSION_GZIP)
+    {
+      g_autoptr (GZlibCompressor)
+          compressor = g_zlib_compressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP, -1);
+      g_autoptr (GOutputStream) file = self->stream;
+
+      self->stream = g_converter_output_stream_new (file, G_CONVERTER (compressor));
+    }
+  return self;
+}
+
+GString *
+ladle_text_sink_get_buffer (LadleTextSink *self)
+{
+  return self->buffer;
+}
+
+gboolean
+ladle_text_sink_flush (LadleTextSink *self, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (LadleArena) arena = ladle_arena_new ();
+  g_autoptr (GError) failure = NULL;
+  LadleValue bytes = ladle_value_text (self->buffer->str, self->buffer->len);
+
+  if (bytes.length == 0)
+    return TRUE;
+  if (self->encoding != NULL
+      && !ladle_encoding_encode (self->encoding, bytes, arena, &bytes, error))
+    return FALSE;
+  if (self->zip != NULL && archive_write_data (self->zip, bytes.bytes, bytes.length) < 0)
+    return fail_to_write (self->path, archive_error_string (self->zip), error);
+  if (self->zip == NULL)
+    g_output_stream_write_all (self->stream, bytes.bytes, bytes.length, NULL, cancellable,
+                               &failure);
+  g_string_truncate (self->buffer, 0);
+  return failure == NULL
+         || (!g_cancellable_set_error_if_cancelled (cancellable, error)
+             && fail_to_write (self->path, failure->message, error));
+}
+
+gboolean
+ladle_text_sink_close (LadleTextSink *self, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  gboolean ok = ladle_text_sink_flush (self, NULL, error);
+
+  if (ok && self->zip != NULL && archive_write_close (self->zip) != ARCHIVE_OK)
+    ok = fail_to_write (self->path, archive_error_string (self->zip), error);
+  g_clear_pointer (&self->zip, archive_write_free);
+  if (!g_output_stream_close (self->stream, NULL, &failure) && ok)
+    ok = fail_to_write (self->path, failure->message, error);
+  g_object_unref (self->stream);
+  g_string_free (self->buffer, TRUE);
+  g_free (self->path);
+  g_free (self);
+  return ok;
+}
+
+gboolean
+ladle_text_sink_flush_if_full (LadleTextSink *self, GCancellable *cancellable, GError **error)
+{
+  return self->buffer->len < FULL_SIZE || ladle_text_sink_flush (self, cancellable, error);
+}
+
+void
+ladle_text_sink_abandon (gpointer pointer)
+{
+  LadleTextSink *self = g_steal_pointer ((LadleTextSink **) pointer);
+
+  if (self != NULL)
+    ladle_text_sink_close (self, NULL);
+}

@@ -1,0 +1,35 @@
+/* Writes UTF-8 to a file in another encoding, perhaps compressed. */
+
+#pragma once
+
+#include "formats/stream.h"
+
+typedef struct _LadleTextSink LadleTextSink;
+
+typedef struct
+{
+  const char *encoding;
+  LadleCompression compression;
+  const char *zip_entry;
+  gboolean append;
+  gboolean create_folder;
+} LadleTextSinkOptions;
+
+LadleTextSink *ladle_text_sink_open (const char *path, const LadleTextSinkOptions *options,
+                                     GError **error);
+
+/* Append whole characters to this, and then flush. */
+GString *ladle_text_sink_get_buffer (LadleTextSink *self);
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_text_sink_flush (LadleTextSink *self,
+                                                          GCancellable *cancellable,
+                                                          GError **error);
+
+/* The same, once enough has gathered. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_text_sink_flush_if_full (LadleTextSink *self,
+                                                                  GCancellable *cancellable,
+                                                                  GError **error);
+
+/* Writes what is left, and frees it, even if that fails. */
+gboolean ladle_text_sink_close (LadleTextSink *self, GError **error);
+/* Closes the sink that @pointer points to, if there is one, whatever comes of that. */
+void ladle_text_sink_abandon (gpointer pointer);

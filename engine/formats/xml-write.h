@@ -1,0 +1,18 @@
+/* XML as Java writes it. */
+
+#pragma once
+
+#include "formats/xml.h"
+
+/* Fails unless @name, which may be NULL, can name an element or an attribute. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_xml_require_name (const char *name, GError **error);
+/* Fails if @text has a control character that XML cannot hold. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_xml_require_text (LadleValue text, const char *field,
+                                                           GError **error);
+/* Characters that @encoding lacks become references. */
+void ladle_xml_append_text (GString *out, LadleValue text, gboolean in_attribute,
+                            const char *encoding);
+
+LadleValue ladle_xml_node_to_text (xmlNode *node, LadleArena *arena);
+/* With sorted attributes, and with a declaration unless @encoding is NULL. */
+LadleValue ladle_xml_document_to_text (xmlDoc *document, const char *encoding, LadleArena *arena);

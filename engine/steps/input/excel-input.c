@@ -1,0 +1,387 @@
+#include "spreadsheet/workbook.h"
+#include "steps/common/records.h"
+#include "value/text.h"
+#include "value/zone.h"
+
+#define SHEETS "sheets/sheet"
+#define SAMPLE_ROWS 100
+
+enum
+{
+  SHEET_NAME,
+  SHEET_ROW
+};
+
+typedef struct
+{
+  guint index;
+  const char *name;
+  gint64 row; /* the first to read, with any header */
+  guint column;
+} Place;
+
+/* With no sheet listed, or only one without a name, it is all of them. */
+static GArray *
+list_places (const LadleSettings *settings, LadleWorkbook *book)
+{
+  const GPtrArray *names = ladle_workbook_get_sheet_names (book);
+  guint n_listed = ladle_settings_get_n_rows (settings, SHEETS);
+  gboolean is_all = n_listed == 0
+                    || (n_listed == 1
+                        && ladle_settings_get_string (ladle_settings_get_row (settings, SHEETS, 0),
+                                                      "name")
+                               == NULL);
+  GArray *places = g_array_new (FALSE, FALSE, sizeof (Place));
+
+  for (guint i = 0; i < (is_all ? names->len : n_listed); i++)
+    {
+      const LadleSettings *row = n_listed > 0
+                                     ? ladle_settings_get_row (settings, SHEETS, is_all ? 0 : i)
+                                     : NULL;
+      int index = is_all ? (int) i
+                         : ladle_sheet_names_find (names, ladle_settings_get_string (row, "name"));
+
+      if (index >= 0)
+        g_array_append_vals (
+            places,
+            &(Place){ index, names->pdata[index],
+                      row != NULL
+                          ? CLAMP (ladle_settings_get_integer (row, "startrow", 0), 0, G_MAXINT)
+                          : 0,
+                      row != NULL ? CLAMP (ladle_settings_get_integer (row, "startcol", 0), 0,
+                                           LADLE_MOST_SHEET_COLUMNS)
+                                  : 0 },
+            1);
+    }
+  return places;
+}
+
+static LadleWorkbook *
+open_first (const LadleFieldsContext *context, GError **error)
+{
+  g_autofree char *path = ladle_settings_dup_first_file (context->settings, context->cancellable,
+                                                         error);
+
+  return path != NULL ? ladle_workbook_open (path, context->cancellable, error) : NULL;
+}
+
+static gboolean
+suggest_sheets (const LadleFieldsContext *context, LadleSettings *settings,
+                const LadleOption *table, GError **error)
+{
+  g_autoptr (LadleWorkbook) book = open_first (context, error);
+
+  for (guint i = 0; book != NULL && i < ladle_workbook_get_sheet_names (book)->len; i++)
+    if (!ladle_settings_lists (settings, SHEETS, "name",
+                               ladle_workbook_get_sheet_names (book)->pdata[i]))
+      ladle_settings_set_string (ladle_settings_insert_row (settings, SHEETS, -1), "name",
+                                 ladle_workbook_get_sheet_names (book)->pdata[i]);
+  return book != NULL;
+}
+
+typedef struct
+{
+  const Place *place;
+  gboolean has_header;
+  GArray *fields;
+  gboolean is_full;
+} Sample;
+
+/* A column of mixed types is text, and one of whole numbers is an Integer. */
+static gboolean
+take_sample (gpointer data, guint row, const LadleValue *cells, guint n_cells, GError **error)
+{
+  Sample *self = data;
+
+  for (guint i = self->place->column; i < n_cells && row >= self->place->row; i++)
+    {
+      LadleValueType type = cells[i].type == LADLE_VALUE_NUMBER && fabs (cells[i].number) < 1e15
+                                    && cells[i].number == floor (cells[i].number)
+                                ? LADLE_VALUE_INTEGER
+                                : cells[i].type;
+      LadleField *field = &g_array_index (
+          g_array_set_size (self->fields, MAX (self->fields->len, i - self->place->column + 1)),
+          LadleField, i - self->place->column);
+      g_autofree char *name = self->has_header && row == self->place->row
+                                      && type != LADLE_VALUE_NONE
+                                  ? ladle_value_describe (
+                                      (LadleField[]){ ladle_field_make (NULL, cells[i].type) },
+                                      cells[i])
+                                  : NULL;
+
+      if (name != NULL)
+        field->name = g_intern_string (g_strstrip (name));
+      else if (type != LADLE_VALUE_NONE && type != field->type)
+        field->type = field->type == LADLE_VALUE_NONE ? type
+                      : ladle_value_type_is_numeric (type)
+                              && ladle_value_type_is_numeric (field->type)
+                          ? LADLE_VALUE_NUMBER
+                          : LADLE_VALUE_STRING;
+    }
+  self->is_full = row >= self->place->row + SAMPLE_ROWS;
+  return !self->is_full || ladle_fail (error, LADLE_ERROR_LIMIT, " ");
+}
+
+static gboolean
+suggest_fields (const LadleFieldsContext *context, LadleSettings *settings,
+                const LadleOption *table, GError **error)
+{
+  g_autoptr (LadleWorkbook) book = open_first (context, error);
+  g_autoptr (GArray) places = book != NULL ? list_places (context->settings, book) : NULL;
+  g_autoptr (GArray) found = g_array_new (FALSE, TRUE, sizeof (LadleField));
+  g_autoptr (LadleSchema) fields = ladle_schema_new ();
+  Sample sample = { .has_header = ladle_settings_get_boolean (settings, "header"),
+                    .fields = found };
+
+  if (book == NULL)
+    return FALSE;
+  if (places->len == 0)
+    return ladle_fail (error, LADLE_ERROR_SETTINGS, "%s",
+                       _ ("The workbook has none of the listed sheets"));
+  sample.place = (Place *) places->data;
+  if (!ladle_workbook_read (book, sample.place->index, take_sample, &sample, error)
+      && !sample.is_full)
+    return FALSE;
+  g_clear_error (error);
+  for (guint i = 0; i < found->len; i++)
+    {
+      const LadleField *field = &g_array_index (found, LadleField, i);
+      g_autofree char *name = g_strdup_printf ("Field_%03u", i);
+      LadleField *added = ladle_schema_add (
+          fields,
+          ladle_field_make (field->name != NULL && *field->name != '\0' ? field->name : name,
+                            field->type != LADLE_VALUE_NONE ? field->type : LADLE_VALUE_STRING));
+
+      added->format.mask = added->type == LADLE_VALUE_INTEGER ? "#" : NULL;
+      ladle_settings_add_record_field (settings, added);
+    }
+  return TRUE;
+}
+
+static const LadleOption sheet_columns[] = {
+  { "name", LADLE_OPTION_TEXT, N_ ("Name") },
+  { "startrow", LADLE_OPTION_INTEGER, N_ ("Rows to skip"), .initial = "0" },
+  { "startcol", LADLE_OPTION_INTEGER, N_ ("Columns to skip"), .initial = "0" },
+  { 0 },
+};
+
+static const LadleOption columns[] = { { "name", LADLE_OPTION_NEW_FIELD, N_ ("Name") },
+                                       LADLE_RECORD_COLUMNS (NULL),
+                                       { 0 } };
+
+static const LadleOption options[] = {
+  LADLE_PAGE (N_ ("Files")),
+  LADLE_ACCEPTING_OPTIONS,
+  LADLE_FILE_LIST_OPTION ("!accept_filenames"),
+  { SHEETS, LADLE_OPTION_TABLE, N_ ("Sheets"), N_ ("With none, all are read."),
+    .columns = sheet_columns, .suggest = suggest_sheets },
+  { "add_to_result_filenames", LADLE_OPTION_BOOLEAN, N_ ("Add the file to the result"),
+    .initial = "Y", .missing = "Y" },
+  LADLE_KEPT ("spreadsheet_type", "POI"),
+  LADLE_KEPT ("encoding", NULL),
+  LADLE_KEPT ("password", "Encrypted "),
+  LADLE_PAGE (N_ ("Fields")),
+  { "header", LADLE_OPTION_BOOLEAN, N_ ("The first row is a header"), .initial = "Y" },
+  { "noempty", LADLE_OPTION_BOOLEAN, N_ ("Skip empty rows"), .initial = "Y", .missing = "Y" },
+  { "stoponempty", LADLE_OPTION_BOOLEAN, N_ ("An empty row ends the sheet"), .missing = "Y" },
+  LADLE_LIMIT_OPTION,
+  { LADLE_RECORD_FIELDS, LADLE_OPTION_TABLE, N_ ("Fields"), .columns = columns,
+    .suggest = suggest_fields },
+  LADLE_PAGE (N_ ("Errors")),
+  { "strict_types", LADLE_OPTION_BOOLEAN, N_ ("A cell must have the type of its field") },
+  LADLE_BAD_LINE_OPTIONS,
+  LADLE_PAGE (N_ ("More")),
+  LADLE_EXTRA_OPTION ("filefield", N_ ("Field for the path")),
+  LADLE_EXTRA_OPTION ("sheetfield", N_ ("Field for the sheet")),
+  LADLE_EXTRA_OPTION ("sheetrownumfield", N_ ("Field for the row in the sheet")),
+  { "rownumfield", LADLE_OPTION_NEW_FIELD, N_ ("Field for the row number"),
+    .old_paths = "rownum_field" },
+  LADLE_FILE_FACT_OPTIONS,
+  { 0 },
+};
+
+typedef struct
+{
+  LadleRecords *records;
+  LadleZone *zone;
+  LadleConverter **converters; /* for each field, and for each type of cell */
+  const Place *place;
+  gint64 next_row;
+  gboolean skips_empty;
+  gboolean stops_at_empty;
+  gboolean is_strict;
+  gboolean has_stopped;
+} State;
+
+static gboolean
+suits (LadleValueType cell, LadleValueType field)
+{
+  return field == LADLE_VALUE_STRING || field == cell
+         || (cell == LADLE_VALUE_NUMBER && ladle_value_type_is_numeric (field))
+         || (cell == LADLE_VALUE_STRING && field > LADLE_VALUE_DATE);
+}
+
+static gboolean
+convert (State *self, guint index, LadleValue cell, GError **error)
+{
+  LadleRecords *records = self->records;
+  LadleConverter **converter = &self->converters[index * LADLE_N_VALUE_TYPES + cell.type];
+  const LadleField *field = &records->fields[index];
+
+  if (ladle_value_is_null (cell))
+    return TRUE;
+  if (self->is_strict && !suits (cell.type, field->type))
+    return ladle_fail (
+        error, LADLE_ERROR_VALUE, _ ("Field “%s” is of type %s, but the cell is of type %s"),
+        field->name, ladle_value_type_to_name (field->type), ladle_value_type_to_name (cell.type));
+  if (cell.type == LADLE_VALUE_STRING)
+    return ladle_records_convert (records, index, cell, error);
+  if (cell.type == LADLE_VALUE_DATE)
+    cell.integer = ladle_zone_to_instant (self->zone, cell.integer);
+  if (*converter == NULL)
+    {
+      LadleField source = ladle_field_make (field->name, cell.type);
+
+      source.format = field->format;
+      *converter = ladle_step_keep (records->step, ladle_converter_new (&source, field->type),
+                                    ladle_converter_free);
+    }
+  return ladle_converter_convert (*converter, cell, records->arena, &records->values[index], error);
+}
+
+static gboolean
+emit_cells (State *self, const LadleValue *cells, guint n_cells, GError **error)
+{
+  LadleRecords *records = self->records;
+  gboolean is_bad = FALSE;
+
+  records->own[SHEET_ROW] = ladle_value_integer (self->next_row);
+  for (guint i = 0, column = self->place->column; i < records->n_fields && column < n_cells;
+       i++, column++)
+    {
+      g_autoptr (GString) name = NULL;
+
+      if (convert (self, i, cells[column], error))
+        continue;
+      if (!ladle_settings_get_boolean (records->settings, "error_ignored"))
+        {
+          ladle_cell_name_append (name = g_string_new (NULL), self->next_row - 1, column);
+          g_prefix_error (error, _ ("sheet “%s”, cell %s: "), self->place->name, name->str);
+          return FALSE;
+        }
+      g_clear_error (error);
+      records->values[i] = LADLE_NULL;
+      is_bad = TRUE;
+    }
+  records->line = self->next_row;
+  if (is_bad && !ladle_records_note_bad_line (records, self->place->name, error))
+    return FALSE;
+  records->line = 0;
+  if (is_bad && ladle_settings_get_boolean (records->settings, "error_line_skipped"))
+    {
+      ladle_records_discard (records);
+      return TRUE;
+    }
+  ladle_step_count (records->step, LADLE_COUNTER_INPUT, 1);
+  return ladle_records_emit (records, error);
+}
+
+static gboolean
+take_next (State *self, const LadleValue *cells, guint n_cells, GError **error)
+{
+  gboolean is_empty = TRUE;
+
+  for (guint i = 0; i < n_cells && is_empty; i++)
+    is_empty = ladle_value_is_null (cells[i])
+               || (cells[i].type == LADLE_VALUE_STRING && cells[i].length == 0);
+  self->next_row++;
+  if ((!is_empty || !self->skips_empty) && !emit_cells (self, cells, n_cells, error))
+    return FALSE;
+  self->has_stopped = is_empty && self->stops_at_empty;
+  return !self->has_stopped || ladle_fail (error, LADLE_ERROR_LIMIT, " ");
+}
+
+static gboolean
+take_row (gpointer data, guint row, const LadleValue *cells, guint n_cells, GError **error)
+{
+  State *self = data;
+
+  while (self->next_row < row)
+    if (!take_next (self, NULL, 0, error))
+      return FALSE;
+  return row < self->next_row || take_next (self, cells, n_cells, error);
+}
+
+static gboolean
+read_file (LadleRecords *records, GError **error)
+{
+  State *self = ladle_step_get_state (records->step);
+  g_autoptr (LadleWorkbook) book = ladle_workbook_open (records->path, records->cancellable, error);
+  g_autoptr (GArray) places = book != NULL ? list_places (records->settings, book) : NULL;
+
+  self->records = records;
+  if (book != NULL && places->len == 0)
+    ladle_step_log (records->step, LADLE_LOG_MINIMAL,
+                    _ ("Warning: “%s” has none of the listed sheets"), records->path);
+  for (guint i = 0; book != NULL && i < places->len; i++)
+    {
+      self->place = &g_array_index (places, Place, i);
+      self->next_row = self->place->row + ladle_settings_get_boolean (records->settings, "header");
+      self->has_stopped = FALSE;
+      records->own[SHEET_NAME] = ladle_value_string (self->place->name);
+      ladle_records_forget (records);
+      if (!ladle_workbook_read (book, self->place->index, take_row, self, error)
+          && !self->has_stopped)
+        return FALSE;
+      g_clear_error (error);
+    }
+  return book != NULL;
+}
+
+static gboolean
+init (LadleStep *step, GError **error)
+{
+  const LadleSettings *settings = ladle_step_get_settings (step);
+
+  *(State *) ladle_step_get_state (step) = (State){
+    .zone = ladle_step_keep (step, ladle_zone_new (NULL), ladle_zone_free),
+    .converters = ladle_step_new_array (step, LadleConverter *,
+                                        ladle_settings_get_n_rows (settings, LADLE_RECORD_FIELDS)
+                                            * LADLE_N_VALUE_TYPES),
+    .skips_empty = ladle_settings_get_boolean (settings, "noempty"),
+    .stops_at_empty = ladle_settings_get_boolean (settings, "stoponempty"),
+    .is_strict = ladle_settings_get_boolean (settings, "strict_types")
+  };
+  return TRUE;
+}
+
+static const LadleExtra extras[] = {
+  { "filefield", LADLE_FILE_PATH, .length = 250 },
+  { "sheetfield", LADLE_EXTRA_OWN + SHEET_NAME, LADLE_VALUE_STRING, 250 },
+  { "sheetrownumfield", LADLE_EXTRA_OWN + SHEET_ROW, LADLE_VALUE_INTEGER, LADLE_INTEGER_LENGTH },
+  { "rownumfield", LADLE_EXTRA_ROW_NUMBER, .length = LADLE_INTEGER_LENGTH },
+  LADLE_FILE_FACT_EXTRAS,
+  { 0 },
+};
+
+static const LadleReading reading = {
+  .from_rows = "accept_filenames",
+  .field = "accept_field",
+  .never_passes_input = TRUE,
+  .adds_result = "add_to_result_filenames",
+  .bears_missing_files = "error_ignored",
+  .extras = extras,
+  .read = read_file,
+};
+
+const LadleDescriptor ladle_step_excel_input = {
+  .id = "ExcelInput",
+  .name = N_ ("Microsoft Excel input"),
+  .chinese_name = "Excel输入",
+  .summary = N_ ("Reads the sheets of xls, xlsx and ods files."),
+  .options = options,
+  .state_size = sizeof (State),
+  .init = init,
+  .variant = &reading,
+  LADLE_RECORDS_WORK,
+};

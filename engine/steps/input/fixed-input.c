@@ -1,0 +1,206 @@
+#include "formats/stream.h"
+#include "steps/common/file-list.h"
+#include "steps/common/parts.h"
+#include "value/encoding.h"
+
+#define TABLE "fields/field"
+#define MAX_WIDTH (256 * 1024 * 1024)
+
+static const LadleChoice line_ends[] = {
+  { "NONE", N_ ("None") }, { "UNIX", N_ ("LF (Unix)") }, { "DOS", N_ ("CR LF (Windows)") }, { 0 }
+};
+
+static const LadleOption columns[] = {
+  { "name", LADLE_OPTION_NEW_FIELD, N_ ("Name") },
+  { "width", LADLE_OPTION_INTEGER, N_ ("Width in bytes") },
+  LADLE_FORMAT_COLUMNS,
+  { "trim_type", LADLE_OPTION_TRIM, N_ ("Trim") },
+  { 0 },
+};
+
+static const LadleOption options[] = {
+  { "filename", LADLE_OPTION_FILE, N_ ("File name"),
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED },
+  { "encoding", LADLE_OPTION_ENCODING, N_ ("Encoding"), .flags = LADLE_OPTION_VARIABLES },
+  { "header", LADLE_OPTION_BOOLEAN, N_ ("Header row"), .initial = "Y" },
+  { "line_feed", LADLE_OPTION_BOOLEAN, N_ ("Rows have line ends"), .initial = "Y" },
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"), .flags = LADLE_OPTION_REQUIRED, .columns = columns },
+  LADLE_PAGE (N_ ("Options")),
+  { "lazy_conversion", LADLE_OPTION_BOOLEAN, N_ ("Lazy conversion"), .initial = "Y" },
+  { "parallel", LADLE_OPTION_BOOLEAN, N_ ("Each step copy reads its own part") },
+  { "line_width", LADLE_OPTION_INTEGER, N_ ("Bytes in a row, without its end"),
+    .flags = LADLE_OPTION_VARIABLES, .initial = "80", .when = "parallel" },
+  { "file_type", LADLE_OPTION_CHOICE, N_ ("Line ends"), .choices = line_ends, .initial = "NONE",
+    .when = "parallel" },
+  LADLE_KEPT ("buffer_size", "50000"),
+  { "add_to_result_filenames", LADLE_OPTION_BOOLEAN, N_ ("Add the file to the result") },
+  { 0 },
+};
+
+typedef struct
+{
+  char *path;
+  GBufferedInputStream *stream;
+  gint64 n_left; /* rows */
+  gboolean at_header;
+} State;
+
+static void
+derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
+{
+  ladle_schema_clear (fields);
+  for (guint i = 0; i < ladle_settings_get_n_rows (context->settings, TABLE); i++)
+    {
+      LadleField *field = ladle_schema_add (
+          fields, ladle_part_get_field (ladle_settings_get_row (context->settings, TABLE, i)));
+
+      field->format.encoding = g_intern_string (
+          ladle_settings_get_string (context->settings, "encoding"));
+      ladle_field_set_read_from_text (
+          field, ladle_settings_get_boolean (context->settings, "lazy_conversion"));
+    }
+}
+
+static gboolean
+init (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  const LadleSettings *settings = ladle_step_get_settings (step);
+  guint n_copies = ladle_settings_get_boolean (settings, "parallel")
+                       ? ladle_step_get_n_copies (step)
+                       : 1;
+  gint64 width = CLAMP (ladle_settings_get_integer (settings, "line_width", 1), 1, MAX_WIDTH)
+                 + (ladle_settings_get_boolean (settings, "line_feed")
+                        ? ladle_settings_get_choice (settings, "file_type")
+                        : 0);
+  g_autoptr (GInputStream) file = NULL;
+  double n_rows;
+  gint64 first;
+
+  if (!ladle_settings_require (settings, error)
+      || !ladle_encoding_check (ladle_settings_get_string (settings, "encoding"), error)
+      || (self->path = ladle_step_keep (step, ladle_settings_dup_path (settings, "filename", error),
+                                        g_free))
+             == NULL
+      || (file = ladle_stream_open (self->path, LADLE_COMPRESSION_NONE,
+                                    ladle_step_get_cancellable (step), error))
+             == NULL)
+    return FALSE;
+  ladle_step_offer_result_file (step, "add_to_result_filenames", self->path);
+  n_rows = floor ((double) ladle_file_get_fact (self->path, LADLE_FILE_SIZE, NULL).integer
+                  / (double) width);
+  first = n_copies > 1 ? llround (n_rows * ladle_step_get_copy (step) / n_copies) : 0;
+  self->n_left = n_copies > 1 && ladle_step_get_copy (step) + 1 < n_copies
+                     ? llround (n_rows * (ladle_step_get_copy (step) + 1) / n_copies) - first
+                     : G_MAXINT64;
+  self->at_header = first == 0 && ladle_settings_get_boolean (settings, "header");
+  self->stream = ladle_step_keep (step, g_buffered_input_stream_new_sized (file, 65536),
+                                  g_object_unref);
+  return first == 0
+         || g_seekable_seek (G_SEEKABLE (self->stream), first * width, G_SEEK_SET, NULL, error);
+}
+
+/* @byte is -1 at the end. */
+static gboolean
+peek (LadleStep *step, int *byte, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  guchar next;
+
+  if (g_buffered_input_stream_get_available (self->stream) == 0
+      && g_buffered_input_stream_fill (self->stream, -1, ladle_step_get_cancellable (step), error)
+             < 0)
+    return FALSE;
+  *byte = g_buffered_input_stream_peek (self->stream, &next, 0, 1) > 0 ? next : -1;
+  return TRUE;
+}
+
+static gboolean
+read_row (LadleStep *step, GPtrArray *parsers, LadleArena *arena, LadleValue *values,
+          GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  const LadleSettings *settings = ladle_step_get_settings (step);
+  int byte = '\n';
+
+  for (guint i = 0; i < parsers->len; i++)
+    {
+      gsize width = CLAMP (
+          ladle_settings_get_integer (ladle_settings_get_row (settings, TABLE, i), "width", 0), 0,
+          MAX_WIDTH);
+      char *bytes = ladle_arena_alloc (arena, width);
+
+      if (!g_input_stream_read_all (G_INPUT_STREAM (self->stream), bytes, width, &width,
+                                    ladle_step_get_cancellable (step), error)
+          || (!self->at_header
+              && !ladle_encoding_decode_strictly (
+                  ladle_settings_get_string (settings, "encoding"),
+                  ladle_value_bytes (LADLE_VALUE_BINARY, bytes, width), arena, &values[i], error)))
+        return FALSE;
+      if (!self->at_header && !ladle_settings_get_boolean (settings, "lazy_conversion")
+          && !ladle_converter_convert (parsers->pdata[i], values[i], arena, &values[i], error))
+        return FALSE;
+    }
+  for (guint i = 0; i < 2 && ladle_settings_get_boolean (settings, "line_feed")
+                    && (byte == '\r' || byte == '\n');
+       i++)
+    if (!peek (step, &byte, error))
+      return FALSE;
+    else if (byte == '\r' || byte == '\n')
+      g_buffered_input_stream_read_byte (self->stream, NULL, NULL);
+  return TRUE;
+}
+
+static gboolean
+run (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  const LadleSchema *fields = ladle_step_get_output_fields (step);
+  g_autoptr (GPtrArray)
+      parsers = g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_converter_free);
+  LadleValue *values = ladle_step_new_array (step, LadleValue, fields->n_fields);
+  g_autoptr (LadleArena) arena = ladle_arena_new ();
+  gint64 width = 0;
+  int byte;
+
+  for (guint i = 0; i < fields->n_fields; i++)
+    {
+      g_ptr_array_add (parsers, ladle_converter_new_parser (&fields->fields[i]));
+      width += CLAMP (
+          ladle_settings_get_integer (
+              ladle_settings_get_row (ladle_step_get_settings (step), TABLE, i), "width", 0),
+          0, MAX_WIDTH);
+    }
+  if (width == 0)
+    return ladle_fail (error, LADLE_ERROR_SETTINGS, "%s", _ ("No field has a width"));
+  for (gint64 line = 1; peek (step, &byte, error); line++, self->at_header = FALSE)
+    {
+      if (byte < 0 || self->n_left-- == 0)
+        return TRUE;
+      ladle_arena_reset (arena);
+      if (!read_row (step, parsers, arena, values, error))
+        {
+          g_autofree char *number = g_strdup_printf ("%" G_GINT64_FORMAT, line);
+
+          g_prefix_error (error, _ ("“%s”, line %s: "), self->path, number);
+          break;
+        }
+      ladle_step_count (step, LADLE_COUNTER_INPUT, 1);
+      if (!self->at_header && !ladle_step_emit_values (step, values, error))
+        break;
+    }
+  return FALSE;
+}
+
+const LadleDescriptor ladle_step_fixed_input = {
+  .id = "FixedInput",
+  .name = N_ ("Fixed file input"),
+  .chinese_name = "固定宽度文件输入",
+  .summary = N_ ("Cuts a file into rows and fields by widths in bytes."),
+  .category = LADLE_CATEGORY_INPUT,
+  .options = options,
+  .derive_fields = derive_fields,
+  .state_size = sizeof (State),
+  .init = init,
+  .run = run,
+};

@@ -1,0 +1,102 @@
+#include "steps/common/file-finder.h"
+#include "steps/common/records.h"
+
+static const LadleChoice filters[] = { { "all_files", N_ ("Files and folders") },
+                                       { "only_files", N_ ("Only files") },
+                                       { "only_folders", N_ ("Only folders") },
+                                       { 0 } };
+
+static const LadleOption options[] = {
+  { "filefield", LADLE_OPTION_BOOLEAN, N_ ("Take the files from the input") },
+  { "filename_Field", LADLE_OPTION_FIELD, N_ ("Field with the file or folder"),
+    .flags = LADLE_OPTION_REQUIRED, .when = "filefield" },
+  { "wildcard_Field", LADLE_OPTION_FIELD, N_ ("Field with the regular expression"),
+    .when = "filefield" },
+  { "exclude_wildcard_Field", LADLE_OPTION_FIELD, N_ ("Field with the names to exclude"),
+    .when = "filefield" },
+  { "dynamic_include_subfolders", LADLE_OPTION_BOOLEAN, N_ ("Include subfolders"),
+    .when = "filefield" },
+  LADLE_FILE_LIST_OPTION ("!filefield"),
+  { "filter/filterfiletype", LADLE_OPTION_CHOICE, N_ ("List"), .choices = filters,
+    .initial = "all_files" },
+  { "doNotFailIfNoFile", LADLE_OPTION_BOOLEAN, N_ ("Go on without required files") },
+  { "rownum", LADLE_OPTION_BOOLEAN, N_ ("Add the row number") },
+  { "rownum_field", LADLE_OPTION_NEW_FIELD, N_ ("Field for the row number"),
+    .flags = LADLE_OPTION_VARIABLES, .when = "rownum" },
+  LADLE_LIMIT_OPTION,
+  { "isaddresult", LADLE_OPTION_BOOLEAN, N_ ("Add the files to the result"), .initial = "Y" },
+  { 0 },
+};
+
+static GPtrArray *
+find_from_row (LadleStep *step, LadleRow *row, LadleListFlags flags, GError **error)
+{
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+  const char *location;
+  const char *included;
+  const char *excluded;
+
+  return ladle_step_read_text (step, row, "filename_Field", &location, error)
+                 && ladle_step_read_text (step, row, "wildcard_Field", &included, error)
+                 && ladle_step_read_text (step, row, "exclude_wildcard_Field", &excluded, error)
+                 && ladle_paths_add (
+                     paths, location, included, excluded,
+                     flags
+                         | (ladle_settings_get_boolean (ladle_step_get_settings (step),
+                                                        "dynamic_include_subfolders")
+                                ? LADLE_LIST_DEEP
+                                : 0),
+                     ladle_step_get_cancellable (step), error)
+             ? g_steal_pointer (&paths)
+             : NULL;
+}
+
+/* As in Kettle, only a required file must be there. */
+static GPtrArray *
+find (LadleStep *step, LadleRow *row, GError **error)
+{
+  static const LadleListFlags kinds[] = { LADLE_LIST_FILES | LADLE_LIST_FOLDERS, LADLE_LIST_FILES,
+                                          LADLE_LIST_FOLDERS };
+  const LadleSettings *settings = ladle_step_get_settings (step);
+  LadleListFlags flags = kinds[ladle_settings_get_choice (settings, "filter/filterfiletype")];
+  gboolean bears_none = ladle_settings_get_boolean (settings, "doNotFailIfNoFile");
+  GPtrArray *paths = row != NULL ? find_from_row (step, row, flags, error)
+                                 : ladle_settings_list_files (
+                                     settings, flags | (bears_none ? 0 : LADLE_LIST_REQUIRED),
+                                     ladle_step_get_cancellable (step), error);
+
+  for (guint i = 0; paths != NULL && i < paths->len; i++)
+    ladle_step_offer_result_file (step, "isaddresult", paths->pdata[i]);
+  return paths;
+}
+
+static const LadleFactField fields[] = {
+  { "filename", LADLE_FILE_PATH, 500 },
+  { "short_filename", LADLE_FILE_NAME, 500 },
+  { "path", LADLE_FILE_FOLDER, 500 },
+  { "type", LADLE_FILE_KIND, 500 },
+  { "exists", LADLE_FILE_EXISTS, -1 },
+  { "ishidden", LADLE_FILE_IS_HIDDEN, -1 },
+  { "isreadable", LADLE_FILE_IS_READABLE, -1 },
+  { "iswriteable", LADLE_FILE_IS_WRITABLE, -1 },
+  { "lastmodifiedtime", LADLE_FILE_MODIFIED, -1 },
+  { "size", LADLE_FILE_SIZE, LADLE_INTEGER_LENGTH },
+  { "extension", LADLE_FILE_EXTENSION, -1 },
+  { "uri", LADLE_FILE_URI, -1 },
+  { "rooturi", LADLE_FILE_ROOT_URI, -1 },
+  { 0 },
+};
+
+static const LadleFinder finder = { "filefield", fields, find };
+
+const LadleDescriptor ladle_step_get_file_names = {
+  .id = "GetFileNames",
+  .name = N_ ("Get file names"),
+  .chinese_name = "获取文件名",
+  .summary = N_ ("Lists files, with their sizes and dates."),
+  .category = LADLE_CATEGORY_INPUT,
+  .options = options,
+  .derive_fields = ladle_finder_derive,
+  .run = ladle_finder_run,
+  .variant = &finder,
+};

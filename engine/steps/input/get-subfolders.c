@@ -1,0 +1,81 @@
+#include "steps/common/file-finder.h"
+#include "steps/common/records.h"
+
+static const LadleOption columns[] = {
+  { "name", LADLE_OPTION_FOLDER, N_ ("Folder"), .flags = LADLE_OPTION_VARIABLES },
+  { "file_required", LADLE_OPTION_BOOLEAN, N_ ("Required") },
+  { 0 },
+};
+
+static const LadleOption options[] = {
+  { "foldername_dynamic", LADLE_OPTION_BOOLEAN, N_ ("Take the folders from the input") },
+  { "foldername_field", LADLE_OPTION_FIELD, N_ ("Field with the folder"),
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED, .when = "foldername_dynamic" },
+  { "file", LADLE_OPTION_TABLE, N_ ("Folders"), .flags = LADLE_OPTION_UNWRAPPED, .columns = columns,
+    .when = "!foldername_dynamic" },
+  { "rownum", LADLE_OPTION_BOOLEAN, N_ ("Add the row number") },
+  { "rownum_field", LADLE_OPTION_NEW_FIELD, N_ ("Field for the row number"),
+    .flags = LADLE_OPTION_VARIABLES, .when = "rownum" },
+  LADLE_LIMIT_OPTION,
+  { 0 },
+};
+
+static gboolean
+add_subfolders (LadleStep *step, GPtrArray *paths, const char *location, gboolean is_required,
+                GError **error)
+{
+  g_autofree char *path = location != NULL ? ladle_location_dup_full_path (location, error) : NULL;
+
+  if (path == NULL)
+    return location == NULL;
+  if (!ladle_file_is_folder (path))
+    return !is_required || ladle_file_require_folder (path, FALSE, error);
+  return ladle_paths_add (paths, location, NULL, NULL, LADLE_LIST_FOLDERS | LADLE_LIST_DEEP,
+                          ladle_step_get_cancellable (step), error);
+}
+
+static GPtrArray *
+find (LadleStep *step, LadleRow *row, GError **error)
+{
+  const GPtrArray *rows = ladle_settings_get_rows (ladle_step_get_settings (step), "file");
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+  const char *location;
+
+  if (row != NULL
+      && !(ladle_step_read_text (step, row, "foldername_field", &location, error)
+           && add_subfolders (step, paths, location, FALSE, error)))
+    return NULL;
+  for (guint i = 0; row == NULL && i < rows->len; i++)
+    if (!add_subfolders (step, paths, ladle_settings_get_string (rows->pdata[i], "name"),
+                         ladle_settings_get_boolean (rows->pdata[i], "file_required"), error))
+      return NULL;
+  return g_steal_pointer (&paths);
+}
+
+static const LadleFactField fields[] = {
+  { "folderName", LADLE_FILE_PATH, 500 },
+  { "short_folderName", LADLE_FILE_NAME, 500 },
+  { "path", LADLE_FILE_FOLDER, 500 },
+  { "ishidden", LADLE_FILE_IS_HIDDEN, -1 },
+  { "isreadable", LADLE_FILE_IS_READABLE, -1 },
+  { "iswriteable", LADLE_FILE_IS_WRITABLE, -1 },
+  { "lastmodifiedtime", LADLE_FILE_MODIFIED, -1 },
+  { "uri", LADLE_FILE_URI, -1 },
+  { "rooturi", LADLE_FILE_ROOT_URI, -1 },
+  { "childrens", LADLE_FILE_N_CHILDREN, LADLE_INTEGER_LENGTH },
+  { 0 },
+};
+
+static const LadleFinder finder = { "foldername_dynamic", fields, find };
+
+const LadleDescriptor ladle_step_get_subfolders = {
+  .id = "GetSubFolders",
+  .name = N_ ("Get subfolder names"),
+  .chinese_name = "获取子目录名",
+  .summary = N_ ("Lists the folders in a folder, at any depth."),
+  .category = LADLE_CATEGORY_INPUT,
+  .options = options,
+  .derive_fields = ladle_finder_derive,
+  .run = ladle_finder_run,
+  .variant = &finder,
+};

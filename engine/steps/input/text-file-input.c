@@ -1,0 +1,322 @@
+#include "formats/csv.h"
+#include "steps/common/records.h"
+#include "steps/common/text-lines.h"
+#include "value/encoding.h"
+#include "value/text.h"
+
+enum
+{
+  N_ERRORS,
+  BAD_FIELDS,
+  ERROR_TEXT
+};
+
+static const LadleChoice kinds[] = { { "CSV", N_ ("Separated") },
+                                     { "Fixed", N_ ("Fixed widths") },
+                                     { 0 } };
+static const LadleChoice line_ends[] = {
+  { "DOS", N_ ("CR LF (Windows)") }, { "Unix", N_ ("LF (Unix)") }, { "mixed", N_ ("Mixed") }, { 0 }
+};
+static const LadleChoice units[] = { { "Characters", N_ ("Characters") },
+                                     { "Bytes", N_ ("Bytes") },
+                                     { 0 } };
+/* In the order of LadleCompression. */
+static const LadleChoice compressions[] = { { "None", N_ ("None") },
+                                            { "Zip", "Zip" },
+                                            { "GZip", "GZip" },
+                                            { "Snappy", "Snappy", .unsupported = TRUE },
+                                            { "Hadoop-snappy", "Hadoop Snappy",
+                                              .unsupported = TRUE },
+                                            { 0 } };
+
+static LadleTextSource *
+open_source (const LadleSettings *settings, const char *path, GCancellable *cancellable,
+             GError **error)
+{
+  return ladle_text_source_open (path, ladle_settings_get_string (settings, "encoding"),
+                                 ladle_settings_get_boolean (settings, "file/zipped")
+                                     ? LADLE_COMPRESSION_ZIP
+                                     : ladle_settings_get_choice (settings, "file/compression"),
+                                 cancellable, error);
+}
+
+static gboolean
+suggest_fields (const LadleFieldsContext *context, LadleSettings *settings,
+                const LadleOption *table, GError **error)
+{
+  g_autofree char *path = ladle_settings_dup_first_file (context->settings, context->cancellable,
+                                                         error);
+  g_autoptr (LadleTextSource)
+      source = path != NULL ? open_source (context->settings, path, context->cancellable, error)
+                            : NULL;
+  LadleCsvDialect dialect = { ladle_settings_get_string (context->settings, "separator"),
+                              ladle_settings_get_string (context->settings, "enclosure") };
+  g_autoptr (LadleSchema)
+      fields = source != NULL
+                   ? ladle_csv_guess (source, ladle_settings_get_boolean (settings, "header"),
+                                      &dialect, context->cancellable, error)
+                   : NULL;
+
+  if (fields == NULL)
+    return FALSE;
+  if (dialect.separator != ladle_settings_get_string (context->settings, "separator"))
+    ladle_settings_set_string (settings, "separator", dialect.separator);
+  for (guint i = 0; i < fields->n_fields; i++)
+    ladle_settings_add_record_field (settings, &fields->fields[i]);
+  return TRUE;
+}
+
+static const LadleOption columns[] = {
+  { "name", LADLE_OPTION_NEW_FIELD, N_ ("Name") },
+  LADLE_RECORD_COLUMNS (NULL),
+  { "nullif", LADLE_OPTION_TEXT, N_ ("Null if") },
+  { "ifnull", LADLE_OPTION_TEXT, N_ ("Default") },
+  { "position", LADLE_OPTION_INTEGER, N_ ("Position"), .initial = "-1" },
+  { 0 },
+};
+
+static const LadleOption filter_columns[] = {
+  { "filter_string", LADLE_OPTION_TEXT, N_ ("Text"),
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_MAYBE_BASE64 },
+  { "filter_position", LADLE_OPTION_INTEGER, N_ ("Position, or -1 for any"), .initial = "-1" },
+  { "filter_is_last_line", LADLE_OPTION_BOOLEAN, N_ ("Ends the file") },
+  { "filter_is_positive", LADLE_OPTION_BOOLEAN, N_ ("Keeps the line") },
+  { 0 },
+};
+
+static const LadleOption options[] = {
+  LADLE_PAGE (N_ ("Files")),
+  LADLE_ACCEPTING_OPTIONS,
+  { "passing_through_fields", LADLE_OPTION_BOOLEAN, N_ ("Pass the input’s fields on"),
+    .when = "accept_filenames" },
+  LADLE_FILE_LIST_OPTION ("!accept_filenames"),
+  { "file/compression", LADLE_OPTION_CHOICE, N_ ("Compression"), .choices = compressions,
+    .initial = "None" },
+  { "file/zipped", LADLE_OPTION_BOOLEAN, .flags = LADLE_OPTION_HIDDEN | LADLE_OPTION_OMITTED },
+  { "encoding", LADLE_OPTION_ENCODING, N_ ("Encoding"), .flags = LADLE_OPTION_VARIABLES },
+  { "add_to_result_filenames", LADLE_OPTION_BOOLEAN, N_ ("Add the file to the result"),
+    .initial = "Y", .missing = "Y" },
+  LADLE_PAGE (N_ ("Content")),
+  { "file/type", LADLE_OPTION_CHOICE, N_ ("Layout"), .choices = kinds, .initial = "CSV" },
+  { "separator", LADLE_OPTION_TEXT, N_ ("Separator"), N_ ("Write a tab as $[09]."),
+    LADLE_OPTION_VARIABLES, ";", .when = "file/type!=Fixed" },
+  { "enclosure", LADLE_OPTION_TEXT, N_ ("Enclosure"), .flags = LADLE_OPTION_VARIABLES,
+    .initial = "\"", .when = "file/type!=Fixed" },
+  { "escapechar", LADLE_OPTION_TEXT, N_ ("Escape character"), .flags = LADLE_OPTION_VARIABLES,
+    .when = "file/type!=Fixed" },
+  LADLE_KEPT ("enclosure_breaks", "N"),
+  { "length", LADLE_OPTION_CHOICE, N_ ("Positions count"), .choices = units,
+    .when = "file/type=Fixed" },
+  { "format", LADLE_OPTION_CHOICE, N_ ("Line ends"), .choices = line_ends, .initial = "DOS" },
+  { "header", LADLE_OPTION_BOOLEAN, N_ ("Header"), .initial = "Y" },
+  { "nr_headerlines", LADLE_OPTION_INTEGER, N_ ("Lines in the header"), .initial = "1",
+    .when = "header" },
+  { "footer", LADLE_OPTION_BOOLEAN, N_ ("Footer") },
+  { "nr_footerlines", LADLE_OPTION_INTEGER, N_ ("Lines in the footer"), .initial = "1",
+    .when = "footer" },
+  { "line_wrapped", LADLE_OPTION_BOOLEAN, N_ ("Lines are wrapped") },
+  { "nr_wraps", LADLE_OPTION_INTEGER, N_ ("Wraps in a line"), .initial = "1",
+    .when = "line_wrapped" },
+  { "layout_paged", LADLE_OPTION_BOOLEAN, N_ ("It has pages") },
+  { "nr_lines_per_page", LADLE_OPTION_INTEGER, N_ ("Rows on a page"), .initial = "80",
+    .when = "layout_paged" },
+  { "nr_lines_doc_header", LADLE_OPTION_INTEGER, N_ ("Lines before the first page"), .initial = "0",
+    .when = "layout_paged" },
+  { "noempty", LADLE_OPTION_BOOLEAN, N_ ("Skip empty lines"), .initial = "Y" },
+  LADLE_LIMIT_OPTION,
+  { "date_format_lenient", LADLE_OPTION_BOOLEAN, N_ ("Lenient dates"), .initial = "Y",
+    .missing = "Y" },
+  { "date_format_locale", LADLE_OPTION_LOCALE, N_ ("Locale of dates"), .initial = "en_US" },
+  { LADLE_TEXT_FILTERS, LADLE_OPTION_TABLE, N_ ("Filters"), .columns = filter_columns,
+    .old_paths = "filter" },
+  LADLE_PAGE (N_ ("Fields")),
+  { LADLE_RECORD_FIELDS, LADLE_OPTION_TABLE, N_ ("Fields"), .columns = columns,
+    .suggest = suggest_fields },
+  LADLE_PAGE (N_ ("Errors")),
+  LADLE_BAD_LINE_OPTIONS,
+  { "skip_bad_files", LADLE_OPTION_BOOLEAN, N_ ("Skip the rest of a file that cannot be read"),
+    .when = "error_ignored" },
+  { "error_count_field", LADLE_OPTION_NEW_FIELD, N_ ("Field for the number of errors"),
+    .when = "error_ignored" },
+  { "error_fields_field", LADLE_OPTION_NEW_FIELD, N_ ("Field for the fields at fault"),
+    .when = "error_ignored" },
+  { "error_text_field", LADLE_OPTION_NEW_FIELD, N_ ("Field for the descriptions"),
+    .when = "error_ignored" },
+  { "file_error_field", LADLE_OPTION_TEXT, .flags = LADLE_OPTION_HIDDEN | LADLE_OPTION_UNSUPPORTED,
+    .when = "error_ignored&skip_bad_files" },
+  LADLE_KEPT ("file_error_message_field", NULL),
+  LADLE_PAGE (N_ ("More")),
+  LADLE_NUMBERING_OPTIONS,
+  { "rownumByFile", LADLE_OPTION_BOOLEAN, N_ ("Count from 1 in each file"), .when = "rownum" },
+  LADLE_FILE_FACT_OPTIONS,
+  { 0 },
+};
+
+static gboolean
+cut (LadleRecords *records, LadleValue line, GArray *texts, GError **error)
+{
+  const char *encoding = ladle_settings_get_string (records->settings, "encoding");
+  gboolean in_bytes = ladle_settings_get_choice (records->settings, "length") == 1;
+
+  if (in_bytes && !ladle_encoding_encode (encoding, line, records->arena, &line, error))
+    return FALSE;
+  g_array_set_size (texts, records->n_fields);
+  for (guint i = 0; i < records->n_fields; i++)
+    {
+      gsize start = MAX (
+          ladle_settings_get_integer (
+              ladle_settings_get_row (records->settings, LADLE_RECORD_FIELDS, i), "position", 0),
+          0);
+      gsize end = start + MAX (records->fields[i].length, 0);
+      LadleValue *text = &g_array_index (texts, LadleValue, i);
+
+      if (!in_bytes)
+        *text = ladle_text_slice (line, start, end);
+      else if (!ladle_encoding_decode (
+                   encoding,
+                   ladle_value_bytes (LADLE_VALUE_BINARY, line.bytes + MIN (start, line.length),
+                                      MIN (end, line.length) - MIN (start, line.length)),
+                   records->arena, text, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static void
+add_note (LadleRecords *records, guint extra, const char *separator, const char *note)
+{
+  g_autofree char *before = ladle_value_dup_string (records->own[extra]);
+
+  records->own[extra] = ladle_text_take (
+      before != NULL ? g_strconcat (before, separator, note, NULL) : g_strdup (note),
+      records->arena);
+}
+
+static gboolean
+take_line (LadleRecords *records, const GArray *texts, GError **error)
+{
+  records->own[N_ERRORS] = ladle_value_integer (0);
+  records->own[BAD_FIELDS] = records->own[ERROR_TEXT] = LADLE_NULL;
+  for (guint i = 0; i < records->n_fields; i++)
+    {
+      g_autoptr (GError) failure = NULL;
+
+      if (ladle_records_parse (records, i,
+                               i < texts->len ? g_array_index (texts, LadleValue, i) : LADLE_NULL,
+                               &failure))
+        continue;
+      if (!ladle_settings_get_boolean (records->settings, "error_ignored"))
+        {
+          g_propagate_error (error, g_steal_pointer (&failure));
+          return FALSE;
+        }
+      records->values[i] = LADLE_NULL;
+      records->own[N_ERRORS].integer++;
+      add_note (records, BAD_FIELDS, "\t", records->fields[i].name);
+      add_note (records, ERROR_TEXT, "\n", failure->message);
+    }
+  if (records->own[N_ERRORS].integer > 0 && !ladle_records_note_bad_line (records, NULL, error))
+    return FALSE;
+  if (records->own[N_ERRORS].integer == 0
+      || !ladle_settings_get_boolean (records->settings, "error_line_skipped"))
+    return ladle_records_emit (records, error);
+  ladle_records_discard (records);
+  return TRUE;
+}
+
+static gboolean
+read_lines (LadleRecords *records, LadleTextSource *source, GError **error)
+{
+  const LadleSettings *settings = records->settings;
+  const LadleLineDialect dialect = {
+    ladle_value_string (ladle_settings_get_string (settings, "separator")),
+    ladle_value_string (ladle_settings_get_string (settings, "enclosure")),
+    ladle_value_string (ladle_settings_get_string (settings, "escapechar"))
+  };
+  gboolean is_fixed = ladle_settings_get_choice (settings, "file/type") == 1;
+  g_autoptr (LadleTextLines) lines = ladle_text_lines_new (
+      source, settings, is_fixed ? NULL : &dialect, records->cancellable);
+  g_autoptr (GArray) texts = g_array_new (FALSE, FALSE, sizeof (LadleValue));
+  gint64 limit = ladle_settings_get_integer (settings, "limit", 0);
+  gint64 *n_lines = ladle_step_get_state (records->step);
+  gboolean has_warned = FALSE;
+  LadleValue line;
+
+  ladle_step_count (records->step, LADLE_COUNTER_UPDATED, 1);
+  for (gint64 n_read = 0; ladle_text_lines_next (lines, &line, &records->line, &n_read, error);
+       n_read = 0)
+    {
+      ladle_step_count (records->step, LADLE_COUNTER_INPUT, n_read);
+      *n_lines += n_read;
+      if (ladle_value_is_null (line))
+        return TRUE;
+      if (!is_fixed)
+        ladle_line_split (line, &dialect, records->arena, texts);
+      else if (!cut (records, line, texts, error))
+        break;
+      if (texts->len != records->n_fields && line.length > 0 && !has_warned)
+        ladle_step_warn_of_width (records->step, records->path, records->line,
+                                  ladle_settings_get_string (settings, "separator"), texts->len,
+                                  records->n_fields);
+      has_warned |= texts->len != records->n_fields && line.length > 0;
+      if (!take_line (records, texts, error))
+        break;
+      /* Kettle's limit counts headers too, and lets each further file give one row. */
+      if (limit > 0 && *n_lines >= limit)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static gboolean
+read_file (LadleRecords *records, GError **error)
+{
+  LadleTextSource *source = open_source (records->settings, records->path, records->cancellable,
+                                         error);
+
+  if (ladle_settings_get_boolean (records->settings, "rownumByFile"))
+    records->number = 0;
+  if (source != NULL && read_lines (records, source, error))
+    return TRUE;
+  if (!ladle_settings_get_boolean (records->settings, "error_ignored")
+      || !ladle_settings_get_boolean (records->settings, "skip_bad_files")
+      || g_error_matches (*error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return FALSE;
+  ladle_step_log (records->step, LADLE_LOG_MINIMAL,
+                  _ ("Warning: the rest of a file is skipped: %s"), (*error)->message);
+  g_clear_error (error);
+  return TRUE;
+}
+
+static const LadleExtra extras[] = {
+  { "error_count_field", LADLE_EXTRA_OWN + N_ERRORS, LADLE_VALUE_INTEGER, LADLE_INTEGER_LENGTH },
+  { "error_fields_field", LADLE_EXTRA_OWN + BAD_FIELDS, LADLE_VALUE_STRING, -1 },
+  { "error_text_field", LADLE_EXTRA_OWN + ERROR_TEXT, LADLE_VALUE_STRING, -1 },
+  LADLE_NUMBERING_EXTRAS (100),
+  LADLE_FILE_FACT_EXTRAS,
+  { 0 },
+};
+
+static const LadleReading reading = {
+  .from_rows = "accept_filenames",
+  .field = "accept_field",
+  .passes_input = "passing_through_fields",
+  .adds_result = "add_to_result_filenames",
+  .bears_missing_files = "error_ignored",
+  .has_own_limit = TRUE,
+  .extras = extras,
+  .read = read_file,
+};
+
+const LadleDescriptor ladle_step_text_file_input = {
+  .id = "TextFileInput",
+  .aliases = "OldTextFileInput",
+  .name = N_ ("Text file input"),
+  .chinese_name = "文本文件输入",
+  .summary = N_ (
+      "Reads separated or fixed-width text from many files, with headers, footers and filters."),
+  .options = options,
+  .state_size = sizeof (gint64),
+  .variant = &reading,
+  LADLE_RECORDS_WORK,
+};

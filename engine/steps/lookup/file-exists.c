@@ -1,0 +1,55 @@
+#include "steps/common/file-list.h"
+
+static const LadleOption options[] = {
+  { "filenamefield", LADLE_OPTION_FIELD, N_ ("Field with the file name"),
+    .flags = LADLE_OPTION_REQUIRED },
+  { "resultfieldname", LADLE_OPTION_NEW_FIELD, N_ ("Result field"),
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED, .initial = "result" },
+  { "includefiletype", LADLE_OPTION_BOOLEAN, N_ ("Add whether it is a file or a folder") },
+  { "filetypefieldname", LADLE_OPTION_NEW_FIELD, N_ ("Field for that"),
+    .flags = LADLE_OPTION_VARIABLES, .when = "includefiletype" },
+  { "addresultfilenames", LADLE_OPTION_BOOLEAN, N_ ("Add the files to the result") },
+  { 0 },
+};
+
+static void
+derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
+{
+  ladle_schema_add_named (fields, context->settings, "resultfieldname", LADLE_VALUE_BOOLEAN, -1);
+  if (ladle_settings_get_boolean (context->settings, "includefiletype"))
+    ladle_schema_add_named (fields, context->settings, "filetypefieldname", LADLE_VALUE_STRING, -1);
+}
+
+static gboolean
+process_row (LadleStep *step, LadleRow *row, GError **error)
+{
+  guint first = ladle_step_get_input_fields (step)->n_fields;
+  g_autofree char *path = NULL;
+  const char *location;
+
+  if (!ladle_step_read_text (step, row, "filenamefield", &location, error)
+      || (location != NULL && *location != '\0'
+          && (path = ladle_location_dup_full_path (location, error)) == NULL))
+    return FALSE;
+  ladle_row_set (row, first, ladle_value_boolean (path != NULL && ladle_file_exists (path)));
+  if (path != NULL && first + 1 < ladle_step_get_output_fields (step)->n_fields)
+    ladle_row_set (row, first + 1,
+                   ladle_file_get_fact (path, LADLE_FILE_KIND, ladle_row_get_scratch (row)));
+  if (path != NULL && ladle_file_exists (path) && !ladle_file_is_folder (path))
+    ladle_step_offer_result_file (step, "addresultfilenames", path);
+  return ladle_row_emit (row, error);
+}
+
+const LadleDescriptor ladle_step_file_exists = {
+  .id = "FileExists",
+  .name = N_ ("File exists"),
+  .chinese_name = "检查文件是否存在",
+  .summary = N_ ("Tells whether the file that each row names exists."),
+  .category = LADLE_CATEGORY_LOOKUP,
+  .flags = LADLE_STEP_REJECTS | LADLE_STEP_NEEDS_INPUT,
+  .options = options,
+  .derive_fields = derive_fields,
+  .init = ladle_step_require_settings,
+  .process_row = process_row,
+  .error_code = "FileExistsO01",
+};

@@ -1,0 +1,112 @@
+#include "document/properties-file.h"
+#include "formats/text-sink.h"
+#include "steps/common/file-list.h"
+#include "steps/common/file-name.h"
+
+static const LadleOption options[] = {
+  { "keyfield", LADLE_OPTION_FIELD, N_ ("Field with the key"), .flags = LADLE_OPTION_REQUIRED },
+  { "valuefield", LADLE_OPTION_FIELD, N_ ("Field with the value"), .flags = LADLE_OPTION_REQUIRED },
+  { "comment", LADLE_OPTION_TEXT, N_ ("Comment"), .flags = LADLE_OPTION_VARIABLES },
+  { "fileNameInField", LADLE_OPTION_BOOLEAN, N_ ("Take the file name from a field") },
+  { "fileNameField", LADLE_OPTION_FIELD, N_ ("Field with the file name"),
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED, .when = "fileNameInField" },
+  LADLE_FILE_NAME_OPTIONS (NULL, NULL, "!fileNameInField"),
+  LADLE_KEPT ("file/haspartno", "N"),
+  { "file/create_parent_folder", LADLE_OPTION_BOOLEAN, N_ ("Create the folder") },
+  { "file/append", LADLE_OPTION_BOOLEAN, N_ ("Keep the other keys of a file that exists") },
+  { "file/addtoresult", LADLE_OPTION_BOOLEAN, N_ ("Add the file to the result") },
+  { 0 },
+};
+
+typedef struct
+{
+  char *path;
+  GHashTable *values;
+} State;
+
+static gboolean
+save (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  const LadleSettings *settings = ladle_step_get_settings (step);
+  g_autofree char *path = g_steal_pointer (&self->path);
+  g_autoptr (GHashTable) values = g_steal_pointer (&self->values);
+  g_autoptr (GHashTable) old = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GDateTime) now = g_date_time_new_now_local ();
+  g_autofree char *date = g_date_time_format_iso8601 (now);
+  g_autoptr (GList) keys = NULL;
+
+  if (path == NULL)
+    return TRUE;
+  if ((ladle_settings_get_boolean (settings, "file/append") && ladle_file_exists (path)
+       && !ladle_properties_file_load (path, old, error))
+      || (ladle_settings_get_boolean (settings, "file/create_parent_folder")
+          && !ladle_file_make_parent (path, error)))
+    return FALSE;
+  if (ladle_settings_get_string (settings, "comment") != NULL)
+    ladle_properties_append (text, ladle_settings_get_string (settings, "comment"), NULL);
+  ladle_properties_append (text, date, NULL);
+  keys = g_list_sort (g_list_concat (g_hash_table_get_keys (values), g_hash_table_get_keys (old)),
+                      (GCompareFunc) strcmp);
+  for (const GList *key = keys; key != NULL; key = key->next)
+    if (key->prev == NULL || !g_str_equal (key->prev->data, key->data))
+      ladle_properties_append (
+          text, key->data,
+          g_hash_table_lookup (g_hash_table_contains (values, key->data) ? values : old,
+                               key->data));
+  ladle_step_offer_result_file (step, "file/addtoresult", path);
+  return g_file_set_contents (path, text->str, (gssize) text->len, error);
+}
+
+static gboolean
+process_row (LadleStep *step, LadleRow *row, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  g_autofree char *path = ladle_settings_get_boolean (ladle_step_get_settings (step),
+                                                      "fileNameInField")
+                              ? ladle_step_dup_path (step, row, "fileNameField", error)
+                          : self->path != NULL ? g_strdup (self->path)
+                                               : ladle_step_build_file_name (step, "", error);
+  const char *key;
+  const char *value;
+
+  if (path == NULL || !ladle_step_read_text (step, row, "keyfield", &key, error)
+      || !ladle_step_read_text (step, row, "valuefield", &value, error)
+      || (g_strcmp0 (path, self->path) != 0 && !save (step, error)))
+    return FALSE;
+  if (key == NULL)
+    return ladle_fail (error, LADLE_ERROR_VALUE, "%s", _ ("The key is null"));
+  if (self->path == NULL)
+    *self = (State){ g_steal_pointer (&path),
+                     g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free) };
+  /* As in Kettle, the first value of a key counts. */
+  if (g_hash_table_contains (self->values, key))
+    return TRUE;
+  g_hash_table_insert (self->values, g_strdup (key), g_strdup (value != NULL ? value : ""));
+  ladle_step_count (step, LADLE_COUNTER_OUTPUT, 1);
+  return ladle_row_emit (row, error);
+}
+
+static void
+clear (gpointer state)
+{
+  g_free (((State *) state)->path);
+  g_clear_pointer (&((State *) state)->values, g_hash_table_unref);
+}
+
+const LadleDescriptor ladle_step_property_output = {
+  .id = "PropertyOutput",
+  .name = N_ ("Properties output"),
+  .chinese_name = "配置文件输出",
+  .summary = N_ ("Writes keys and values to a .properties file."),
+  .category = LADLE_CATEGORY_OUTPUT,
+  .flags = LADLE_STEP_REJECTS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_HAS_EFFECTS,
+  .options = options,
+  .state_size = sizeof (State),
+  .init = ladle_step_require_settings,
+  .process_row = process_row,
+  .finish = save,
+  .clear = clear,
+  .error_code = "PROPSOUTPUTO001",
+};

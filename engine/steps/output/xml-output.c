@@ -1,0 +1,210 @@
+#include "formats/text-sink.h"
+#include "steps/common/file-list.h"
+#include "steps/common/file-name.h"
+#include "steps/common/xml-fields.h"
+#include "value/text.h"
+
+static const LadleChoice content_types[] = { { "Element", N_ ("Element") },
+                                             { "Attribute", N_ ("Attribute") },
+                                             { 0 } };
+
+static const LadleOption columns[] = {
+  LADLE_XML_FIELD_COLUMNS,
+  { "content_type", LADLE_OPTION_CHOICE, N_ ("Written as"), .choices = content_types,
+    .initial = "Element" },
+  LADLE_KEPT ("nullif", NULL),
+  { 0 },
+};
+
+static const LadleOption options[] = {
+  LADLE_PAGE (N_ ("File")),
+  LADLE_FILE_NAME_OPTIONS ("file", "xml", NULL),
+  LADLE_FILE_DATE_MASK_OPTIONS,
+  { "file/servlet_output", LADLE_OPTION_BOOLEAN, N_ ("Pass the output to a servlet"),
+    .flags = LADLE_OPTION_UNSUPPORTED | LADLE_OPTION_HIDDEN },
+  { "file/do_not_open_newfile_init", LADLE_OPTION_BOOLEAN,
+    N_ ("Make no file if there are no rows") },
+  { "file/add_to_result_filenames", LADLE_OPTION_BOOLEAN, N_ ("Add the file to the result") },
+  { "file/zipped", LADLE_OPTION_BOOLEAN, N_ ("Pack it in a zip file") },
+  { "file/splitevery", LADLE_OPTION_INTEGER, N_ ("Rows for each file"), N_ ("0 is no limit."),
+    .initial = "0" },
+  LADLE_PAGE (N_ ("Content")),
+  { "encoding", LADLE_OPTION_ENCODING, N_ ("Encoding"), .initial = "UTF-8", .missing = "UTF-8" },
+  { "name_space", LADLE_OPTION_TEXT, N_ ("Namespace") },
+  { "xml_main_element", LADLE_OPTION_TEXT, N_ ("Root element"), .flags = LADLE_OPTION_REQUIRED,
+    .initial = "Rows" },
+  { "xml_repeat_element", LADLE_OPTION_TEXT, N_ ("Row element"), .flags = LADLE_OPTION_REQUIRED,
+    .initial = "Row" },
+  { "file/omit_null_values", LADLE_OPTION_BOOLEAN, N_ ("Leave out null values") },
+  { LADLE_XML_FIELDS, LADLE_OPTION_TABLE, N_ ("Fields"), .columns = columns,
+    .suggest = ladle_suggest_input_fields },
+  { 0 },
+};
+
+typedef struct
+{
+  LadleTextSink *sink;
+  GArray *fields;
+  gint64 n_rows;
+  guint n_files;
+  gboolean writes_null;
+} State;
+
+static gboolean
+open_file (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  const LadleSettings *settings = ladle_step_get_settings (step);
+  g_autofree char *number = ladle_settings_get_integer (settings, "file/splitevery", 0) > 0
+                                ? g_strdup_printf ("_%05u", self->n_files + 1)
+                                : g_strdup ("");
+  g_autofree char *path = ladle_step_build_file_name (step, number, error);
+  g_autofree char *entry = path != NULL ? g_path_get_basename (path) : NULL;
+  const char *extension = ladle_settings_get_string (settings, "file/extention");
+  g_autofree char *zip =
+      path != NULL && ladle_settings_get_boolean (settings, "file/zipped") ? g_strdup_printf (
+          "%.*s.zip", (int) (strlen (path) - (extension != NULL ? strlen (extension) + 1 : 0)),
+          path)
+                                                                           : NULL;
+  GString *out;
+
+  if (path == NULL
+      || (self->sink = ladle_text_sink_open (
+              zip != NULL ? zip : path,
+              &(LadleTextSinkOptions){ ladle_settings_get_string (settings, "encoding"),
+                                       zip != NULL ? LADLE_COMPRESSION_ZIP : LADLE_COMPRESSION_NONE,
+                                       entry, .create_folder = TRUE },
+              error))
+             == NULL)
+    return FALSE;
+  self->n_files++;
+  ladle_step_offer_result_file (step, "file/add_to_result_filenames", zip != NULL ? zip : path);
+  out = ladle_text_sink_get_buffer (self->sink);
+  g_string_append_printf (out, "<?xml version='1.0' encoding='%s'?>\n<%s",
+                          ladle_settings_get_string (settings, "encoding"),
+                          ladle_settings_get_string (settings, "xml_main_element"));
+  if (ladle_settings_get_string (settings, "name_space") != NULL)
+    {
+      ladle_xml_append_text (
+          g_string_append (out, " xmlns=\""),
+          ladle_value_string (ladle_settings_get_string (settings, "name_space")), TRUE, NULL);
+      g_string_append_c (out, '"');
+    }
+  g_string_append (out, ">\n");
+  return TRUE;
+}
+
+static gboolean
+close_file (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+
+  if (self->sink == NULL)
+    return TRUE;
+  g_string_append_printf (
+      ladle_text_sink_get_buffer (self->sink), "</%s>\n",
+      ladle_settings_get_string (ladle_step_get_settings (step), "xml_main_element"));
+  return ladle_text_sink_close (g_steal_pointer (&self->sink), error);
+}
+
+static gboolean
+init (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  const LadleSettings *settings = ladle_step_get_settings (step);
+  g_autofree char *quirk = ladle_variables_expand (
+      ladle_step_get_variables (step), "${KETTLE_COMPATIBILITY_XML_OUTPUT_NULL_VALUES}");
+
+  self->writes_null = ladle_value_text_is_true (ladle_value_string (quirk));
+  return ladle_xml_require_name (ladle_settings_get_string (settings, "xml_main_element"), error)
+         && ladle_xml_require_name (ladle_settings_get_string (settings, "xml_repeat_element"),
+                                    error)
+         && (ladle_settings_get_boolean (settings, "file/do_not_open_newfile_init")
+             || open_file (step, error));
+}
+
+static gboolean
+prepare (LadleStep *step, GError **error)
+{
+  return (((State *) ladle_step_get_state (step))->fields = ladle_step_list_xml_fields (
+              step, TRUE, NULL, error))
+         != NULL;
+}
+
+static gboolean
+append_fields (LadleStep *step, LadleRow *row, gboolean attributes, GString *out, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  const char *encoding = ladle_settings_get_string (ladle_step_get_settings (step), "encoding");
+  gboolean omits_null = ladle_settings_get_boolean (ladle_step_get_settings (step),
+                                                    "file/omit_null_values");
+
+  for (guint i = 0; i < self->fields->len; i++)
+    {
+      const LadleXmlField *field = &g_array_index (self->fields, LadleXmlField, i);
+      LadleValue text;
+
+      if (attributes
+          != (field->settings != NULL
+              && ladle_settings_get_choice (field->settings, "content_type") > 0))
+        continue;
+      if (!ladle_xml_field_read (field, row, &text, error))
+        return FALSE;
+      if (attributes && ladle_value_is_null (text) && self->writes_null
+          && field->field.type == LADLE_VALUE_STRING)
+        text = ladle_value_string ("null");
+      if (attributes ? !ladle_value_is_null (text) : i > 0)
+        g_string_append_c (out, ' ');
+      if (attributes ? ladle_value_is_null (text)
+                     : omits_null && field->settings != NULL && ladle_text_is_empty (text))
+        continue;
+      g_string_append (attributes ? out : g_string_append_c (out, '<'), field->name);
+      g_string_append (out, attributes ? "=\"" : ladle_value_is_null (text) ? "/>" : ">");
+      if (ladle_value_is_null (text))
+        continue;
+      ladle_xml_append_text (out, text, attributes, encoding);
+      g_string_append_c (attributes ? out
+                                    : g_string_append (g_string_append (out, "</"), field->name),
+                         attributes ? '"' : '>');
+    }
+  return TRUE;
+}
+
+static gboolean
+process_row (LadleStep *step, LadleRow *row, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  gint64 split = ladle_settings_get_integer (ladle_step_get_settings (step), "file/splitevery", 0);
+  const char *element = ladle_settings_get_string (ladle_step_get_settings (step),
+                                                   "xml_repeat_element");
+  GString *out;
+
+  if ((split > 0 && self->n_rows > 0 && self->n_rows % split == 0 && !close_file (step, error))
+      || (self->sink == NULL && !open_file (step, error)))
+    return FALSE;
+  out = ladle_text_sink_get_buffer (self->sink);
+  g_string_append (g_string_append_c (out, '<'), element);
+  if (!append_fields (step, row, TRUE, out, error)
+      || !append_fields (step, row, FALSE, g_string_append_c (out, '>'), error))
+    return FALSE;
+  g_string_append (g_string_append (g_string_append (out, "</"), element), ">\n");
+  self->n_rows++;
+  ladle_step_count (step, LADLE_COUNTER_OUTPUT, 1);
+  return ladle_text_sink_flush_if_full (self->sink, ladle_step_get_cancellable (step), error)
+         && ladle_row_emit (row, error);
+}
+
+const LadleDescriptor ladle_step_xml_output = {
+  .id = "XMLOutput",
+  .name = N_ ("XML output"),
+  .summary = N_ ("Writes each row as an element of an XML file."),
+  .category = LADLE_CATEGORY_OUTPUT,
+  .flags = LADLE_STEP_NEEDS_INPUT | LADLE_STEP_HAS_EFFECTS,
+  .options = options,
+  .state_size = sizeof (State),
+  .init = init,
+  .prepare = prepare,
+  .process_row = process_row,
+  .finish = close_file,
+  .clear = ladle_text_sink_abandon,
+};
