@@ -23,14 +23,16 @@ foreach name : ['databases', 'expressions', 'formats', 'kitchen', 'pan', 'projec
     timeout: 120,
   )
 endforeach
-benchmark(
-  'jobs',
-  system_python,
-  args: ['-B', files('benchmark_jobs.py')],
-  depends: kitchen,
-  env: {'LADLE_KITCHEN': kitchen.full_path()},
-  timeout: 300,
-)
+foreach name : ['formats', 'jobs']
+  benchmark(
+    name,
+    system_python,
+    args: ['-B', files('benchmark_' + name + '.py')],
+    depends: [kitchen, pan],
+    env: {'LADLE_PAN': pan.full_path(), 'LADLE_KITCHEN': kitchen.full_path()},
+    timeout: 1200,
+  )
+endforeach
 if get_option('designer')
   subdir('widgets')
   subdir('window')

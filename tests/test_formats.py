@@ -59,6 +59,12 @@ class Text(RunningTest):
             self.write("in", content)
             self.assert_failed(self.pan(step, ("Dummy", "")), *mentions)
 
+    def test_a_decimal_comma_that_kettle_drops_is_warned_of(self):
+        self.write("in", "n\n2,5\n")
+        fields = table(name="n", type="Number")
+        for step in [text_input(fields, separator=";"), ("CsvInput", tags(filename="in", separator=";", header="Y") + fields)]:
+            self.assertIn("line 2: “2,5” seems to have a decimal comma", self.pan(step, ("Dummy", "")).stdout)
+
 
 class Xml(RunningTest):
     def test_the_file_says_its_encoding_or_else_the_step_does(self):

@@ -166,6 +166,32 @@ fail (const LadleConverter *self, LadleValue value, const char *cause, GError **
                      ladle_value_type_to_name (self->to), cause);
 }
 
+/* Why a file's text may not be what its field expects, or NULL. */
+static const char *
+guess_cause (const LadleConverter *self, LadleValue text)
+{
+  g_autofree char *start = ladle_value_dup_string (ladle_text_slice (text, 0, SHOWN_UNITS));
+
+  if (ladle_names_equal (start, self->from.name))
+    return _ ("It is the field’s name, so the header may not be where the step expects it");
+  if (ladle_value_type_is_numeric (self->to) && ladle_text_has_decimal_comma (text))
+    return _ ("If its comma is the decimal sign, set that for the field");
+  return strpbrk (start, ";|\t") != NULL ? _ ("The file may have another separator") : NULL;
+}
+
+gboolean
+ladle_text_has_decimal_comma (LadleValue text)
+{
+  guint n_digits = 0;
+
+  while (n_digits < text.length && g_ascii_isdigit (text.bytes[text.length - 1 - n_digits]))
+    n_digits++;
+  return n_digits > 0 && n_digits + 2 <= text.length
+         && text.bytes[text.length - 1 - n_digits] == ','
+         && g_ascii_isdigit (text.bytes[text.length - 2 - n_digits])
+         && (n_digits != 3 || memchr (text.bytes, '.', text.length) != NULL);
+}
+
 static gboolean
 fail_to_match (const LadleConverter *self, LadleValue text, GError **error)
 {
@@ -173,7 +199,10 @@ fail_to_match (const LadleConverter *self, LadleValue text, GError **error)
                                _ ("it does not fit the mask “%s”"), self->pattern)
                                                  : g_strdup (_ ("it is not a number"));
 
-  return fail (self, text, cause, error);
+  const char *hint = error != NULL ? guess_cause (self, text) : NULL;
+  g_autofree char *whole = g_strconcat (cause, hint != NULL ? ". " : NULL, hint, NULL);
+
+  return fail (self, text, whole, error);
 }
 
 static gboolean

@@ -52,6 +52,9 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_value_parse (const LadleField *field, c
                                                       LadleArena *arena, LadleValue *result,
                                                       GError **error);
 
+/* Whether it ends like 2,5 or 1.234,567, where a comma cannot group thousands. */
+gboolean ladle_text_has_decimal_comma (LadleValue text);
+
 /* The mask that @field is written with: its own, or one from its length, or the default. */
 const char *ladle_field_get_mask (const LadleField *field);
 

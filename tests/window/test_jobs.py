@@ -197,7 +197,8 @@ class Jobs(WindowTest):
             ask("MYSQL", CHANGES + ("; DELETE FROM copy_items WHERE id = 2" if method != "timestamp" else ""))
             self.assert_copied(self.folder / method)
         before = ask("POSTGRESQL", QUERIES[0])
-        ask("MYSQL", "ALTER TABLE copy_items MODIFY name TEXT; UPDATE copy_items SET name = REPEAT('x', 99)")
+        ask("POSTGRESQL", "ALTER TABLE copy_items ADD CHECK (price > 0)")
+        ask("MYSQL", "INSERT INTO copy_items (id, price) VALUES (3, -1)")
         self.assert_copied(self.folder / "reload", status=1)
         self.assertEqual(ask("POSTGRESQL", QUERIES[0]), before)
 

@@ -200,6 +200,19 @@ emit_rows (LadleStep *step, const LadleBatch *texts, const char *location, GErro
   return ladle_step_emit_sound (step, batch, batch, &faults, error);
 }
 
+static gboolean
+warn_of_commas (LadleStep *step, const LadleBatch *texts, const char *path)
+{
+  State *self = ladle_step_get_state (step);
+
+  for (guint row = 0; row < texts->n_rows && self->lines[row] <= LADLE_LINES_TO_INSPECT; row++)
+    for (guint i = 0; i < self->columns->n_fields; i++)
+      if (ladle_step_warn_of_comma (step, path, self->lines[row], &self->columns->fields[i],
+                                    ladle_batch_get (texts, i, row)))
+        return TRUE;
+  return FALSE;
+}
+
 /* An @end of -1 is the whole file. */
 static gboolean
 read_file (LadleStep *step, const char *location, goffset start, goffset end, GError **error)
@@ -214,6 +227,7 @@ read_file (LadleStep *step, const char *location, goffset start, goffset end, GE
 
   g_autofree char *path = ladle_location_to_path (location, NULL);
   gboolean has_warned = FALSE;
+  gboolean has_comma = FALSE;
 
   if (source == NULL || (end >= 0 && !ladle_text_source_set_range (source, start, end, error)))
     return FALSE;
@@ -233,6 +247,7 @@ read_file (LadleStep *step, const char *location, goffset start, goffset end, GE
       has_warned = source->odd_line > 0;
       if (texts == NULL)
         return TRUE;
+      has_comma = has_comma || warn_of_commas (step, texts, source->path);
       if (at_header)
         ladle_step_count (step, LADLE_COUNTER_INPUT, 1);
       else if (!emit_rows (step, texts, location, error))

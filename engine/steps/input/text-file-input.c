@@ -240,6 +240,7 @@ read_lines (LadleRecords *records, LadleTextSource *source, GError **error)
   gint64 limit = ladle_settings_get_integer (settings, "limit", 0);
   gint64 *n_lines = ladle_step_get_state (records->step);
   gboolean has_warned = FALSE;
+  gboolean has_comma = FALSE;
   LadleValue line;
 
   ladle_step_count (records->step, LADLE_COUNTER_UPDATED, 1);
@@ -259,6 +260,12 @@ read_lines (LadleRecords *records, LadleTextSource *source, GError **error)
                                   ladle_settings_get_string (settings, "separator"), texts->len,
                                   records->n_fields);
       has_warned |= texts->len != records->n_fields && line.length > 0;
+      for (guint i = 0; !has_comma && records->line <= LADLE_LINES_TO_INSPECT
+                        && i < MIN (texts->len, records->n_fields);
+           i++)
+        has_comma = ladle_step_warn_of_comma (records->step, records->path, records->line,
+                                              &records->fields[i],
+                                              g_array_index (texts, LadleValue, i));
       if (!take_line (records, texts, error))
         break;
       /* Kettle's limit counts headers too, and lets each further file give one row. */
