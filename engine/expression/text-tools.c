@@ -102,7 +102,8 @@ ladle_call_encode_url (const LadleCall *call, LadleValue *result, GError **error
   if (!ladle_encoding_encode (encoding, call->a[0], call->arena, &bytes, error))
     return FALSE;
   for (guint i = 0; i < bytes.length; i++)
-    if (g_ascii_isalnum (bytes.bytes[i]) || memchr ("-_.*", bytes.bytes[i], 4) != NULL)
+    if (g_ascii_isalnum (bytes.bytes[i])
+        || (bytes.bytes[i] != '\0' && strchr ("-_.*", bytes.bytes[i]) != NULL))
       g_string_append_c (out, bytes.bytes[i]);
     else if (bytes.bytes[i] == ' ' && call->variant != '\0')
       g_string_append_c (out, (char) call->variant);

@@ -19,7 +19,8 @@ gboolean
 ladle_xml_require_text (LadleValue text, const char *field, GError **error)
 {
   for (guint i = 0; i < text.length; i++)
-    if ((guchar) text.bytes[i] < ' ' && memchr ("\t\n\r", text.bytes[i], 3) == NULL)
+    if ((guchar) text.bytes[i] < ' ' && text.bytes[i] != '\t' && text.bytes[i] != '\n'
+        && text.bytes[i] != '\r')
       return ladle_fail (error, LADLE_ERROR_VALUE,
                          _ ("Field “%s”: XML cannot hold the character U+%04X"), field,
                          (guint) text.bytes[i]);

@@ -56,7 +56,8 @@ append_escaped (GString *out, const char *text, const char *encoding, gboolean i
                               &bytes, error))
     return FALSE;
   for (guint i = 0; i < bytes.length; i++)
-    if (g_ascii_isalnum (bytes.bytes[i]) || strchr ("-_.*", bytes.bytes[i]) != NULL)
+    if (g_ascii_isalnum (bytes.bytes[i])
+        || (bytes.bytes[i] != '\0' && strchr ("-_.*", bytes.bytes[i]) != NULL))
       g_string_append_c (out, bytes.bytes[i]);
     else if (bytes.bytes[i] == ' ' && !in_path)
       g_string_append_c (out, '+');
