@@ -23,6 +23,15 @@ foreach name : ['databases', 'expressions', 'formats', 'kitchen', 'pan', 'projec
     timeout: 120,
   )
 endforeach
+test(
+  'faults',
+  find_program('../build-aux/with-servers'),
+  args: [system_python.full_path(), '-B', files('test_faults.py')],
+  depends: pan,
+  env: {'LADLE_PAN': pan.full_path()},
+  protocol: 'tap',
+  timeout: 300,
+)
 foreach name : ['formats', 'jobs']
   benchmark(
     name,

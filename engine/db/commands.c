@@ -27,6 +27,8 @@ transact (LadleDatabase *self, LadleTransactionStep step, GCancellable *cancella
 
   if (self->in_transaction == opens)
     return TRUE;
+  if (step == LADLE_TRANSACTION_COMMIT && !ladle_fault_pass (LADLE_FAULT_COMMIT, error))
+    return FALSE;
   if (self->driver->transact != NULL
           ? !ladle_database_settle (call, error) || !self->driver->transact (call, step, error)
           : !ladle_database_execute (call, statements[step], cancellable, error))

@@ -242,5 +242,6 @@ ladle_database_read_row (LadleDatabase *self, const LadleSchema *fields, LadleVa
                          gboolean *found, GError **error)
 {
   ladle_arena_reset (self->scratch);
-  return self->driver->read_row (self, fields, values, found, error);
+  return ladle_fault_pass (LADLE_FAULT_READ, error)
+         && self->driver->read_row (self, fields, values, found, error);
 }

@@ -8,9 +8,13 @@
 #include "db/catalog.h"
 #include "db/procedure.h"
 #include "db/statement.h"
+#include "value/fault.h"
 #include "value/zone.h"
 
 #define LADLE_CONNECT_SECONDS 30
+
+/* A server whose machine has not been heard for this long is taken for gone. */
+#define LADLE_LOST_SECONDS 120
 /* How long a server gets to hear that a statement is cancelled. */
 #define LADLE_CANCEL_TIMEOUT (500 * G_TIME_SPAN_MILLISECOND)
 
@@ -160,3 +164,6 @@ ladle_statement_get_field (const LadleStatement *self, guint index)
 {
   return &g_array_index (self->parameters, LadleParameter, index).field;
 }
+
+/* Has the system watch a TCP connection for LADLE_LOST_SECONDS. */
+void ladle_socket_watch (int socket);

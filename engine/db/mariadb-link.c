@@ -98,6 +98,8 @@ make_connection (const LadleAddress *address)
   const char *timeout = ladle_address_get_option (address, "connectTimeout");
   unsigned seconds = timeout != NULL ? (g_ascii_strtoull (timeout, NULL, 10) + 999) / 1000
                                      : LADLE_CONNECT_SECONDS;
+  const char *patience = ladle_address_get_option (address, "socketTimeout");
+  unsigned silence = patience != NULL ? (g_ascii_strtoull (patience, NULL, 10) + 999) / 1000 : 0;
   MYSQL *connection;
 
   if (g_once_init_enter (&initialised))
@@ -109,6 +111,8 @@ make_connection (const LadleAddress *address)
   mysql_options (connection, MYSQL_SET_CHARSET_NAME, "utf8mb4");
   mysql_options (connection, MYSQL_OPT_PROTOCOL, &(unsigned){ MYSQL_PROTOCOL_TCP });
   mysql_options (connection, MYSQL_OPT_CONNECT_TIMEOUT, &seconds);
+  mysql_options (connection, MYSQL_OPT_READ_TIMEOUT, &silence);
+  mysql_options (connection, MYSQL_OPT_WRITE_TIMEOUT, &silence);
   mysql_options (connection, MYSQL_OPT_LOCAL_INFILE,
                  &(unsigned){ ladle_address_option_is (address, "allowLoadLocalInfile", "true") });
   set_up_tls (connection, address);
@@ -141,6 +145,7 @@ ladle_mariadb_open (LadleDatabase *database, GError **error)
                        _ ("The connection requires TLS, and the server does not offer it"));
   self->socket = fcntl (mysql_get_socket (self->connection), F_DUPFD_CLOEXEC, 0);
   self->id = mysql_thread_id (self->connection);
+  ladle_socket_watch (self->socket);
   return ladle_mariadb_execute (database, setup, &n_changed, error);
 }
 

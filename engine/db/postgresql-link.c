@@ -1,5 +1,7 @@
 /* Connects to PostgreSQL and waits on it, without ever blocking where a stop cannot reach. */
 
+#include <sys/socket.h>
+
 #include "db/errand.h"
 #include "db/postgresql.h"
 
@@ -49,7 +51,8 @@ wait_for (LadleDatabase *database, GIOCondition condition, gint64 deadline, GErr
   GPollFD watched[2] = { { PQsocket (self->connection), condition } };
   gboolean cancellable = g_cancellable_make_pollfd (database->cancellable, &watched[1]);
   gint64 timeout = deadline != 0 ? CLAMP ((deadline - g_get_monotonic_time ()) / 1000, 0, G_MAXINT)
-                                 : -1;
+                   : self->silence > 0 ? self->silence
+                                       : -1;
   int n_ready;
 
   do
@@ -59,6 +62,9 @@ wait_for (LadleDatabase *database, GIOCondition condition, gint64 deadline, GErr
     g_cancellable_release_fd (database->cancellable);
   if (g_cancellable_set_error_if_cancelled (database->cancellable, error))
     return FALSE;
+  /* Nothing more may wait for it. */
+  if (n_ready == 0)
+    shutdown (watched[0].fd, SHUT_RDWR);
   return n_ready != 0
          || ladle_fail (error, LADLE_ERROR_FAILED, _ ("The server %s does not answer"),
                         PQhost (self->connection));
@@ -155,6 +161,7 @@ ladle_postgresql_open (LadleDatabase *database, GError **error)
   gint64 deadline = seconds > 0 && seconds < G_MAXINT
                         ? g_get_monotonic_time () + seconds * G_TIME_SPAN_SECOND
                         : 0;
+  const char *patience = ladle_address_get_option (database->address, "socketTimeout");
   PostgresPollingStatusType status = PGRES_POLLING_WRITING;
 
   self->buffer = g_string_new (NULL);
@@ -170,6 +177,10 @@ ladle_postgresql_open (LadleDatabase *database, GError **error)
     }
   PQsetNoticeReceiver (self->connection, ignore_notice, NULL);
   PQsetnonblocking (self->connection, TRUE);
+  ladle_socket_watch (PQsocket (self->connection));
+  self->silence = patience != NULL
+                      ? 1000 * MIN (g_ascii_strtoull (patience, NULL, 10), G_MAXINT / 1000)
+                      : 0;
   return set_up_session (database, error);
 }
 

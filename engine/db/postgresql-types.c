@@ -2,33 +2,10 @@
 
 #include <math.h>
 
+#include "db/postgresql-oids.h"
 #include "db/postgresql.h"
 #include "value/big-number.h"
 #include "value/convert.h"
-
-enum
-{
-  BOOL = 16,
-  BYTEA = 17,
-  NAME = 19,
-  INT8 = 20,
-  INT2 = 21,
-  INT4 = 23,
-  TEXT = 25,
-  OID = 26,
-  FLOAT4 = 700,
-  FLOAT8 = 701,
-  UNKNOWN = 705,
-  BPCHAR = 1042,
-  VARCHAR = 1043,
-  DATE = 1082,
-  TIME = 1083,
-  TIMESTAMP = 1114,
-  TIMESTAMPTZ = 1184,
-  TIMETZ = 1266,
-  NUMERIC = 1700,
-  FIRST_USER_TYPE = 16384,
-};
 
 #define MODIFIER_HEADER 4
 
@@ -139,18 +116,17 @@ ladle_postgresql_copies_alike (LadleDatabase *database, const LadleField *field,
          || ((type == FLOAT8 || type == NUMERIC) && is_fraction);
 }
 
-static void
-format_number (double number, Oid column, GString *out)
+gsize
+ladle_postgresql_write_number (double number, Oid column, char *text)
 {
-  char text[G_ASCII_DTOSTR_BUF_SIZE];
   gsize length = ladle_double_write (number, text);
 
   /* The server's cast from a double keeps 15 digits, and no zeros after the point. */
   if (column == NUMERIC && isfinite (number) && (length > 15 || memchr (text, 'E', length) != NULL))
-    length = strlen (g_ascii_formatd (text, sizeof text, "%.15g", number));
+    length = strlen (g_ascii_formatd (text, G_ASCII_DTOSTR_BUF_SIZE, "%.15g", number));
   else if (column == NUMERIC && text[length - 1] == '0')
     length -= 2;
-  g_string_append_len (out, text, (gssize) length);
+  return length;
 }
 
 static void
@@ -175,6 +151,8 @@ void
 ladle_postgresql_format (LadleDatabase *database, const LadleField *field, LadleValue value,
                          Oid column, GString *out)
 {
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+
   switch (value.type)
     {
     case LADLE_VALUE_BOOLEAN:
@@ -184,7 +162,8 @@ ladle_postgresql_format (LadleDatabase *database, const LadleField *field, Ladle
       ladle_server_text_append_integer (out, value.integer);
       break;
     case LADLE_VALUE_NUMBER:
-      format_number (value.number, column, out);
+      g_string_append_len (out, text,
+                           (gssize) ladle_postgresql_write_number (value.number, column, text));
       break;
     case LADLE_VALUE_DATE:
     case LADLE_VALUE_TIMESTAMP:

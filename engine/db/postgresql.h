@@ -15,6 +15,7 @@ typedef struct
   PGresult *row;
   gboolean row_is_unread;
   guint n_statements;
+  gint64 silence; /* the most milliseconds to wait for it, or 0 */
   GString *buffer;
 } LadlePostgresql;
 
@@ -43,6 +44,15 @@ gboolean ladle_postgresql_copies_alike (LadleDatabase *database, const LadleFiel
 /* Appends a value that is not null. @column is 0 for a parameter, and else COPY's escapes apply. */
 void ladle_postgresql_format (LadleDatabase *database, const LadleField *field, LadleValue value,
                               Oid column, GString *out);
+
+/* @text has G_ASCII_DTOSTR_BUF_SIZE bytes. Returns how many it has written. */
+gsize ladle_postgresql_write_number (double number, Oid column, char *text);
+
+/* postgresql-binary.c: values in COPY's binary form, which the server reads much faster. */
+gboolean ladle_postgresql_can_pack (LadleDatabase *database, const LadleField *field, Oid column);
+/* Returns FALSE if the row has a value that only text can carry. */
+gboolean ladle_postgresql_pack_row (LadleDatabase *database, const LadleBatch *batch, guint row,
+                                    const Oid *columns, GString *out);
 
 /* postgresql-copy.c: the driver's bulk loading. */
 gboolean ladle_postgresql_prepare_load (LadleDatabase *database, const char *table,

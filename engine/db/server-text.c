@@ -1,6 +1,7 @@
 #include "db/server-text.h"
 #include "value/big-number.h"
 #include "value/calendar.h"
+#include "value/digits.h"
 #include "value/encoding.h"
 
 /* What the JDBC driver gives for "infinity". */
@@ -63,15 +64,15 @@ parse_time (LadleDatabase *self, const char *text, LadleValueType type)
   gint64 time = 0;
   guint32 nanoseconds = 0;
 
-  if (g_str_has_suffix (text, "infinity"))
+  if (text[*text == '-'] == 'i')
     return (LadleValue){ .integer = *text == '-' ? FAR_PAST : FAR_FUTURE, .type = type };
-  if (*text != '-' && text[strspn (text, "0123456789")] != ':')
+  if (*text != '-' && strchrnul (text, '-') <= strchrnul (text, ':'))
     {
       gint64 year = read_number (&text, '-');
       gint64 month = read_number (&text, '-');
       gint64 day = read_number (&text, ' ');
 
-      time = ladle_calendar_to_days (g_str_has_suffix (text, "BC") ? 1 - year : year, month, day)
+      time = ladle_calendar_to_days (strchr (text, 'B') != NULL ? 1 - year : year, month, day)
              * LADLE_DAY;
     }
   if (*text == '-')
@@ -98,6 +99,21 @@ parse_time (LadleDatabase *self, const char *text, LadleValueType type)
   return (LadleValue){ .integer = time, .nanoseconds = nanoseconds % 1000000, .type = type };
 }
 
+/* Up to 15 digits and their power of ten are exact, and so the quotient is rightly rounded. */
+static double
+parse_double (const char *text, gsize length)
+{
+  const char *next = text + (*text == '-');
+  gint64 whole = length <= 16 ? read_number (&next, '.') : 0;
+  const char *fraction = next;
+
+  for (; length <= 16 && g_ascii_isdigit (*next); next++)
+    whole = whole * 10 + (*next - '0');
+  if (next != text + length || length == 0 || whole >= G_GINT64_CONSTANT (1) << 53)
+    return g_ascii_strtod (text, NULL);
+  return (double) whole / ladle_powers_of_ten[next - fraction] * (*text == '-' ? -1 : 1);
+}
+
 gboolean
 ladle_server_text_parse (LadleDatabase *self, const LadleField *field, const char *text,
                          gsize length, LadleValue *value, GError **error)
@@ -108,7 +124,7 @@ ladle_server_text_parse (LadleDatabase *self, const LadleField *field, const cha
       *value = ladle_value_boolean (*text == 't' || strspn (text, "0f") < length);
       return TRUE;
     case LADLE_VALUE_NUMBER:
-      *value = ladle_value_number (g_ascii_strtod (text, NULL));
+      *value = ladle_value_number (parse_double (text, length));
       return TRUE;
     case LADLE_VALUE_DATE:
     case LADLE_VALUE_TIMESTAMP:
@@ -118,7 +134,9 @@ ladle_server_text_parse (LadleDatabase *self, const LadleField *field, const cha
       *value = ladle_value_bytes (LADLE_VALUE_BINARY, text, length);
       return TRUE;
     case LADLE_VALUE_INTEGER:
-      *value = ladle_value_integer (g_ascii_strtoll (text, NULL, 10));
+      *value = ladle_value_integer (g_ascii_isdigit (*text) && length < 19
+                                        ? read_number (&(const char *){ text }, '.')
+                                        : g_ascii_strtoll (text, NULL, 10));
       if (length > 0 && g_ascii_isdigit (text[length - 1]))
         return TRUE;
       break;

@@ -145,7 +145,7 @@ ladle_statement_run (LadleStatement *self, const LadleValue *values, gint64 *res
   GError *failure = NULL;
   gint64 ignored;
 
-  if (!begin (self, error))
+  if (!ladle_fault_pass (LADLE_FAULT_WRITE, error) || !begin (self, error))
     return FALSE;
   call->driver->run (self, values, result != NULL ? result : &ignored, &failure);
   return end (self, failure, error);
@@ -214,7 +214,7 @@ ladle_database_run_pipeline (LadleDatabase *self, const LadleExecution *executio
   g_autoptr (LadleDatabaseCall) call = ladle_database_enter (self, cancellable);
 
   return n_executions == 0
-         || (ladle_database_settle (call, error)
+         || (ladle_fault_pass (LADLE_FAULT_WRITE, error) && ladle_database_settle (call, error)
              && call->driver->run_pipeline (call, executions, n_executions, error));
 }
 

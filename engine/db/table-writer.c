@@ -134,7 +134,8 @@ load (LadleTableWriter *self, LadleBatch *batch, GError **error)
   if (database->loading == NULL && !database->driver->start_load (database, self->load, error))
     return FALSE;
   database->loading = self->load;
-  return database->driver->load_rows (database, self->load, batch, error);
+  return ladle_fault_pass (LADLE_FAULT_WRITE, error)
+         && database->driver->load_rows (database, self->load, batch, error);
 }
 
 static gboolean
@@ -196,6 +197,19 @@ ladle_table_writer_stream (LadleTableWriter *self, LadleBatch *batch, GCancellab
         || (row < batch->n_rows && !insert (self, batch, row, NULL, error)))
       return FALSE;
   return TRUE;
+}
+
+gboolean
+ladle_table_writer_can_load (LadleTableWriter *self, GCancellable *cancellable)
+{
+  g_autoptr (LadleDatabaseCall) call = ladle_database_enter (self->database, cancellable);
+  g_autoptr (GError) failure = NULL;
+
+  if (self->insert != NULL || !ladle_database_guard (call, cancellable, NULL))
+    return self->load != NULL;
+  if (!prepare (self, &failure))
+    g_clear_pointer (&self->insert, ladle_statement_unref);
+  return ladle_database_end_guard (call, failure, cancellable, NULL) && self->load != NULL;
 }
 
 gboolean

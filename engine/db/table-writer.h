@@ -33,6 +33,8 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_table_writer_flush (LadleTableWriter *s
 
 /* Whether it has found that it can load in bulk. */
 gboolean ladle_table_writer_is_bulk (const LadleTableWriter *self);
+/* The same, but it asks the server if it must. A failure shows again in the first write. */
+gboolean ladle_table_writer_can_load (LadleTableWriter *self, GCancellable *cancellable);
 
 /* Hears of a row that the server refused. Returns whether to go on with the next. */
 typedef gboolean (*LadleRefusalFunc) (guint row, const char *message, gpointer user_data);

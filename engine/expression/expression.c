@@ -254,8 +254,7 @@ ladle_call_convert (const LadleCall *call, LadleValue mask, LadleValue value, La
     {
       LadleField field = ladle_field_make (term->operator->name, value.type);
 
-      field.format = (LadleFormat){ g_intern_string (term->source), .lenient_date = TRUE,
-                                    .lenient_number = TRUE };
+      field.format = (LadleFormat){ term->source, .lenient_date = TRUE, .lenient_number = TRUE };
       term->compiled = ladle_converter_new (&field, type);
       term->constant.integer = value.type;
     }

@@ -4,6 +4,8 @@
 #include <archive_entry.h>
 #include <glib/gi18n-lib.h>
 
+#include "value/fault.h"
+
 #include "formats/stream.h"
 
 #define BLOCK_SIZE 65536
@@ -109,6 +111,8 @@ ladle_stream_open (const char *path, LadleCompression compression, GCancellable 
 {
   g_autoptr (GFile) file = g_vfs_get_file_for_path (g_vfs_get_local (), path);
 
+  if (!ladle_fault_pass (LADLE_FAULT_READ, error))
+    return NULL;
   return compression != LADLE_COMPRESSION_NONE
              ? unpack (path, compression, NULL, error)
              : G_INPUT_STREAM (g_file_read (file, cancellable, error));

@@ -8,6 +8,7 @@
 
 #include "formats/text-sink.h"
 #include "value/encoding.h"
+#include "value/fault.h"
 
 #define FULL_SIZE 65536
 
@@ -101,6 +102,8 @@ ladle_text_sink_flush (LadleTextSink *self, GCancellable *cancellable, GError **
 
   if (bytes.length == 0)
     return TRUE;
+  if (!ladle_fault_pass (LADLE_FAULT_WRITE, error))
+    return FALSE;
   if (self->encoding != NULL
       && !ladle_encoding_encode (self->encoding, bytes, arena, &bytes, error))
     return FALSE;

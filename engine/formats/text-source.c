@@ -5,6 +5,7 @@
 #include "document/variables.h"
 #include "formats/text-source.h"
 #include "value/encoding.h"
+#include "value/fault.h"
 
 #define BLOCK_SIZE ((gsize) 96 * 1024)
 #define MAX_LINE_MIB 256
@@ -167,6 +168,8 @@ ladle_text_source_refill (LadleTextSource *self, GCancellable *cancellable, GErr
   if (self->failure != NULL)
     return report_failure (self, error);
 
+  if (!ladle_fault_pass (LADLE_FAULT_READ, error))
+    return FALSE;
   block = g_malloc (n_kept + self->n_unchecked + wanted + 1);
   if (self->next != NULL)
     {

@@ -4,6 +4,8 @@
 #include <archive_entry.h>
 #include <glib/gi18n-lib.h>
 
+#include "value/fault.h"
+
 #include "formats/zip-writer.h"
 
 #define BLOCK_SIZE 65536
@@ -77,6 +79,7 @@ static gboolean
 write_block (LadleZipWriter *self, gssize size, GError **error)
 {
   return !g_cancellable_set_error_if_cancelled (self->cancellable, error)
+         && ladle_fault_pass (LADLE_FAULT_WRITE, error)
          && (archive_write_data (self->archive, self->block, size) >= 0
              || fail (self, self->archive, error));
 }

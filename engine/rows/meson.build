@@ -1,6 +1,7 @@
 engine_sources += files(
   'bars.c',
   'batch.c',
+  'budget.c',
   'builder.c',
   'column.c',
   'conform.c',

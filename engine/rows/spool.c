@@ -8,8 +8,7 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-#define MEBIBYTE ((gsize) 1024 * 1024)
-#define DEFAULT_BUDGET_MB 1024
+#include "value/fault.h"
 
 /* In the file, a batch is this, then each column's values, then the bytes of those values. */
 typedef struct
@@ -27,24 +26,12 @@ struct _LadleSpool
 
   GPtrArray *batches;
   guint n_popped;
-  gsize memory;
+  LadleShare memory;
 
   int fd;
   goffset read_offset;
   goffset write_offset;
 };
-
-gsize
-ladle_get_memory_budget (void)
-{
-  const char *text = g_getenv ("LADLE_MEMORY_MB");
-  guint64 megabytes;
-
-  if (text == NULL
-      || !g_ascii_string_to_unsigned (text, 10, 1, G_MAXSIZE / MEBIBYTE, &megabytes, NULL))
-    megabytes = DEFAULT_BUDGET_MB;
-  return megabytes * MEBIBYTE;
-}
 
 LadleSpool *
 ladle_spool_new (const LadleSchema *schema, gsize memory_limit, const char *folder)
@@ -67,6 +54,7 @@ ladle_spool_free (LadleSpool *self)
   g_ptr_array_unref (self->batches);
   if (self->fd >= 0)
     g_close (self->fd, NULL);
+  ladle_share_set (&self->memory, 0);
   ladle_schema_unref (self->schema);
   g_free (self->folder);
   g_free (self);
@@ -96,6 +84,8 @@ static gboolean
 transfer (LadleSpool *self, gboolean writing, gpointer data, gsize size, goffset *offset,
           GError **error)
 {
+  if (!ladle_fault_pass (LADLE_FAULT_SPILL, error))
+    return FALSE;
   for (char *next = data; size > 0;)
     {
       gssize done = writing ? pwrite (self->fd, next, size, *offset)
@@ -183,11 +173,12 @@ ladle_spool_push (LadleSpool *self, LadleBatch *batch, GError **error)
 {
   gsize size = ladle_batch_get_size (batch);
 
-  if (self->read_offset < self->write_offset || self->memory + size > self->memory_limit)
+  if (self->read_offset < self->write_offset || self->memory.size + size > self->memory_limit
+      || ladle_share_is_exhausted (&self->memory, size))
     return write_batch (self, batch, error);
 
   g_ptr_array_add (self->batches, ladle_batch_ref (batch));
-  self->memory += size;
+  ladle_share_set (&self->memory, self->memory.size + size);
   return TRUE;
 }
 
@@ -196,7 +187,8 @@ pop_from_memory (LadleSpool *self)
 {
   LadleBatch *batch = self->batches->pdata[self->n_popped++];
 
-  self->memory -= MIN (self->memory, ladle_batch_get_size (batch));
+  ladle_share_set (&self->memory,
+                   self->memory.size - MIN (self->memory.size, ladle_batch_get_size (batch)));
   if (self->n_popped * 2 >= self->batches->len)
     {
       g_ptr_array_remove_range (self->batches, 0, self->n_popped);

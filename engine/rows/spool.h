@@ -1,15 +1,13 @@
-/* A queue of batches that moves to a temporary file past an amount of memory.
+/* A queue of batches that moves to a temporary file past its own limit or the shared budget.
  *
  * The file has no name, so it is gone however the process ends. One thread at a time. */
 
 #pragma once
 
 #include "rows/batch.h"
+#include "rows/budget.h"
 
 typedef struct _LadleSpool LadleSpool;
-
-/* How much a step may hold in memory before it spills: LADLE_MEMORY_MB, or 1 GiB. */
-gsize ladle_get_memory_budget (void);
 
 /* Every batch has the fields of @schema. A NULL @folder is the system's temporary folder. */
 LadleSpool *ladle_spool_new (const LadleSchema *schema, gsize memory_limit, const char *folder);

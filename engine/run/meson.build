@@ -8,6 +8,7 @@ engine_sources += files(
   'job-result.c',
   'ledger.c',
   'log.c',
+  'memory.c',
   'metrics.c',
   'output.c',
   'pause.c',

@@ -3,10 +3,17 @@
 #include <glib/gi18n-lib.h>
 #include <locale.h>
 #include <malloc.h>
+#include <signal.h>
 
 #include "run/process.h"
 
 #define MIB (1024 * 1024)
+
+/* Unlike SIG_IGN, it does not pass to child processes. */
+static void
+ignore_signal (int number)
+{
+}
 
 void
 ladle_process_init (void)
@@ -18,6 +25,10 @@ ladle_process_init (void)
   bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
   textdomain (GETTEXT_PACKAGE);
+
+  /* A file that reaches the limit of its size is an error like a full disk, and no reason to die.
+   */
+  sigaction (SIGXFSZ, &(struct sigaction){ .sa_handler = ignore_signal }, NULL);
 
 #ifdef M_TRIM_THRESHOLD
   /* Batches come and go by the thousand. Handing their memory back each time costs page faults. */

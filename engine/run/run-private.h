@@ -137,6 +137,9 @@ struct _LadleStep
   LadleVariables *variables;
   LadleSettings *settings;
   LadleArena *arena;
+  LadleShare memory;
+  gsize heeded_size; /* what it held when the machine's memory was last looked at */
+  gboolean is_over_budget;
   GArray *kept; /* see ladle_step_keep() */
   GCancellable *cancellable;
   gpointer state;

@@ -55,6 +55,10 @@ gpointer ladle_step_keep_full (LadleStep *self, gpointer data, GDestroyNotify de
 #define ladle_step_new_array(self, Type, length) \
   ((Type *) ladle_step_keep_full (self, g_new0 (Type, (gsize) (length) + 1), g_free))
 
+/* For a step that cannot spill: says how much it holds by now. Past the budget it warns, and it
+ * fails before the system would kill the process. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_step_weigh (LadleStep *self, gsize size, GError **error);
+
 /* The run counts rows read, written and rejected. A step counts input, output and updates. */
 void ladle_step_count (LadleStep *self, LadleCounter counter, gint64 amount);
 

@@ -207,10 +207,13 @@ ladle_biff_save (const GString *bytes, const char *base, const char *path, GErro
   memory = (GObject *) gsf_output_memory_new ();
   is_wrapped = wrap (bytes, base, GSF_OUTPUT (memory), error);
   G_UNLOCK (library);
-  return is_wrapped
-         && g_file_set_contents (
-             path, (const char *) gsf_output_memory_get_bytes (GSF_OUTPUT_MEMORY (memory)),
-             gsf_output_size (GSF_OUTPUT (memory)), error);
+  if (is_wrapped
+      && g_file_set_contents (
+          path, (const char *) gsf_output_memory_get_bytes (GSF_OUTPUT_MEMORY (memory)),
+          gsf_output_size (GSF_OUTPUT (memory)), error))
+    return TRUE;
+  g_prefix_error (error, "%s: ", path);
+  return FALSE;
 }
 
 /* Returns whether there is more. An EOF always follows. */

@@ -12,6 +12,7 @@ engine_sources += files(
   'digits.c',
   'encoding.c',
   'error.c',
+  'fault.c',
   'field.c',
   'inet.c',
   'number-format.c',

@@ -1,10 +1,11 @@
-foreach name : ['document', 'values']
+foreach name : ['document', 'memory', 'values']
   test(
     name,
     executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep),
     env: test_environment,
     protocol: 'tap',
     suite: 'engine',
+    timeout: 300,
   )
 endforeach
 

@@ -1,6 +1,6 @@
 /* Runs the worked example of every step: previewed and dry, where it must change nothing, and then
- * plainly and row by row in the debugger, where it must give its result. An example is a sentence
- * and then sections:
+ * plainly and row by row in the debugger, where it must give its result. Then each read, write and
+ * commit fails in turn. An example is a sentence and then sections:
  *
  *   --- from NAME       a step that sends these rows
  *   --- file PATH       a file that exists beforehand
@@ -19,8 +19,11 @@
 #include "debug/debugger.h"
 #include "debug/previewer.h"
 #include "servers.h"
+#include "value/fault.h"
 
 #define STEP "Example"
+/* The examples run with several sizes of batch, and with faults at this one. */
+#define FAULTY_BATCH_ROWS 3
 
 static const TestDriver sqlite = {
   .settings = "<type>SQLITE</type><database>example.db</database>"
@@ -216,16 +219,10 @@ assert_harmless (LadleDocument *document, const GArray *sections, const char *wo
   g_assert_cmpstr (after = describe_world (sections), ==, world);
 }
 
-static void
-run_example (const LadleDescriptor *descriptor, const GArray *sections, gboolean steps)
+static LadleDocument *
+set_up_example (const LadleDescriptor *descriptor, const GArray *sections)
 {
-  g_autoptr (LadleDocument) document = test_driver_make_document (driver, "");
-  g_autoptr (LadleGraph) graph = NULL;
-  g_autoptr (TestRun) run = NULL;
-  g_autofree char *before = NULL;
-  g_autofree char *after = NULL;
-  guint n_expectations = 0;
-  guint n_stops = 0;
+  LadleDocument *document = test_driver_make_document (driver, "");
 
   test_enter_scratch_folder ();
   for (const Section *section = (Section *) sections->data; section->kind != NULL; section++)
@@ -233,6 +230,54 @@ run_example (const LadleDescriptor *descriptor, const GArray *sections, gboolean
       test_add_step (&document, descriptor->id, STEP, section->body);
   for (guint i = 0; i < sections->len; i++)
     set_up (&document, &g_array_index (sections, Section, i));
+  return document;
+}
+
+static guint
+count_entries (const char *path)
+{
+  g_autoptr (GDir) folder = g_dir_open (path, 0, NULL);
+  guint count = 0;
+
+  for (const char *name; (name = g_dir_read_name (folder)) != NULL;)
+    count += *name == '.' || *path == '/';
+  return count;
+}
+
+/* The run must fail and say why, or reject a row. It may leave no file open, and no partial one. */
+static gboolean
+run_with_fault (const LadleDescriptor *descriptor, const GArray *sections, LadleFault point,
+                int count)
+{
+  g_autoptr (LadleDocument) document = set_up_example (descriptor, sections);
+  guint n_open = count_entries ("/proc/self/fd");
+  g_autoptr (TestRun) run = NULL;
+
+  ladle_fault_plan (point, count);
+  run = test_run (document);
+  if (ladle_fault_plan (point, 0))
+    return FALSE;
+  if (run->outcome != LADLE_RUN_SUCCEEDED)
+    test_assert_mentions (run->log->str, LADLE_FAULT_MESSAGE);
+  else if (test_run_get_counter (run, STEP, LADLE_COUNTER_REJECTED) == 0)
+    for (guint i = 0; i < sections->len; i++)
+      verify (run, &g_array_index (sections, Section, i));
+  g_clear_pointer (&run, test_run_free);
+  g_assert_cmpuint (count_entries ("/proc/self/fd"), <=, n_open);
+  g_assert_cmpuint (count_entries ("."), ==, 0);
+  return TRUE;
+}
+
+static void
+run_example (const LadleDescriptor *descriptor, const GArray *sections, gboolean steps)
+{
+  g_autoptr (LadleDocument) document = set_up_example (descriptor, sections);
+  g_autoptr (LadleGraph) graph = NULL;
+  g_autoptr (TestRun) run = NULL;
+  g_autofree char *before = NULL;
+  g_autofree char *after = NULL;
+  guint n_expectations = 0;
+  guint n_stops = 0;
   assert_no_errors (document);
   before = describe_world (sections);
   if (!steps)
@@ -293,6 +338,10 @@ test_example (gconstpointer data)
   sections = split_sections (text);
   run_example (descriptor, sections, FALSE);
   run_example (descriptor, sections, TRUE);
+  for (LadleFault point = 0;
+       point < LADLE_N_FAULTS && ladle_batch_get_full_rows () == FAULTY_BATCH_ROWS; point++)
+    for (int count = 1; run_with_fault (descriptor, sections, point, count); count++)
+      g_test_message ("Pass %d of point %d has failed", count, point);
 }
 
 /* A step that has just been dropped on the canvas runs or fails with a message, whatever comes in.

@@ -4,7 +4,7 @@ widget_environment = test_environment + {
   'GTK_A11Y': 'none',
 }
 
-foreach name : ['dialogs', 'editor', 'opening']
+foreach name : ['dialogs', 'editor', 'endurance', 'opening']
   test(
     name,
     executable(

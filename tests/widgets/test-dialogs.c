@@ -2,6 +2,7 @@
  * everything. */
 
 #include "document/condition.h"
+#include "document/password.h"
 #include "support.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/dialogs/form-private.h"
@@ -113,6 +114,13 @@ assert_all_set (const LadleSettings *settings)
       else if (ladle_option_get_choices (option) != NULL)
         g_assert_cmpuint (ladle_settings_get_choice (settings, option->path), ==,
                           pick_choice (option));
+      else if (option->kind == LADLE_OPTION_PASSWORD)
+        {
+          g_autofree char *password = ladle_password_decode (
+              ladle_settings_get_string (settings, option->path));
+
+          g_assert_cmpstr (password, ==, TEXT);
+        }
       else
         g_assert_cmpstr (condition != NULL ? condition->left_field
                                            : ladle_settings_get_string (settings, option->path),

@@ -1,6 +1,7 @@
 /* Loading and saving, off the main thread. */
 
 #include "ui/model/editor-private.h"
+#include "ui/model/lasting-task.h"
 
 typedef struct
 {
@@ -44,7 +45,7 @@ ladle_editor_save_async (LadleEditor *self, GFile *file, gboolean overwrite,
                     overwrite ? NULL : g_strdup (self->etag) };
 
   g_task_set_task_data (task, g_memdup2 (&saving, sizeof saving), free_saving);
-  g_task_run_in_thread (task, save_in_thread);
+  ladle_task_run_to_end (task, save_in_thread);
 }
 
 gboolean

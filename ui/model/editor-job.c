@@ -3,6 +3,7 @@
 
 #include "job/call.h"
 #include "ui/model/editor-private.h"
+#include "ui/model/lasting-task.h"
 
 #define POLL_INTERVAL_MS 100
 
@@ -236,7 +237,7 @@ ladle_editor_run_job (LadleEditor *self, LadleVariables *variables, LadleLog *lo
   /* The other open files give their breakpoints when they hear of it. */
   ladle_editor_announce_run (self);
   g_task_set_task_data (task, job, free_job);
-  g_task_run_in_thread (task, execute_in_thread);
+  ladle_task_run_to_end (task, execute_in_thread);
 }
 
 const GArray *

@@ -1,6 +1,7 @@
 /* An editor's previews, which share one previewer and are fetched on other threads. */
 
 #include "ui/model/editor-private.h"
+#include "ui/model/lasting-task.h"
 
 /* A step that stands still may hold a file open, or a lock on a table. */
 #define IDLE_SECONDS 30
@@ -28,7 +29,7 @@ close_later (LadlePreviewer *previewer)
   g_autoptr (GTask) task = g_task_new (NULL, NULL, NULL, NULL);
 
   g_task_set_task_data (task, previewer, NULL);
-  g_task_run_in_thread (task, close_in_thread);
+  ladle_task_run_to_end (task, close_in_thread);
 }
 
 void
@@ -99,7 +100,7 @@ ladle_editor_preview_async (LadleEditor *self, const LadlePreviewRequest *reques
   g_clear_object (&self->previewing);
   task = g_task_new (source, self->previewing = g_cancellable_new (), on_fetched, fetch);
   g_task_set_task_data (task, fetch, NULL);
-  g_task_run_in_thread (task, fetch_in_thread);
+  ladle_task_run_to_end (task, fetch_in_thread);
   self->mutes_effects |= mode != LADLE_PREVIEW_APART && !ladle_editor_is_running (self);
   g_signal_emit_by_name (self, "marks-changed");
   g_signal_emit_by_name (self, "state-changed");

@@ -1,6 +1,7 @@
 /* An editor's run. The main thread polls its counters and drains its log. */
 
 #include "ui/model/editor-private.h"
+#include "ui/model/lasting-task.h"
 
 #define POLL_INTERVAL_MS 100
 #define MOST_WAITING_LINES 2000
@@ -76,6 +77,7 @@ on_run_ended (GObject *source, GAsyncResult *result, gpointer user_data)
   ladle_editor_end_debugging (self);
   g_signal_emit_by_name (self, "state-changed");
   ladle_editor_tell (self, ladle_run_outcome_describe (self->record->outcome));
+  ladle_hold_application (FALSE);
 }
 
 static void
@@ -146,6 +148,7 @@ ladle_editor_run (LadleEditor *self, LadleVariables *variables, LadleLogLevel le
   if (flags & LADLE_RUN_DEBUGGED)
     ladle_editor_begin_debugging (self, goal);
 
+  ladle_hold_application (TRUE);
   ladle_run_execute_async (self->run, on_run_ended, g_object_ref (self));
   ladle_editor_announce_run (self);
 }

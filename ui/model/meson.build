@@ -12,6 +12,7 @@ ui_sources += files(
   'editor-run.c',
   'editor.c',
   'inspection.c',
+  'lasting-task.c',
   'preferences.c',
   'query.c',
   'run-record.c',

@@ -3,6 +3,7 @@
 #include "db/trial.h"
 #include "rows/spool.h"
 #include "ui/model/database-task.h"
+#include "ui/model/lasting-task.h"
 
 /* An open query holds locks that keep others from changing its tables. */
 #define IDLE_SECONDS 30
@@ -60,7 +61,7 @@ disconnect (LadleQuery *self)
 
   g_cancellable_cancel (self->cancellable);
   g_task_set_task_data (task, g_steal_pointer (&self->link), NULL);
-  g_task_run_in_thread (task, free_link_in_thread);
+  ladle_task_run_to_end (task, free_link_in_thread);
 }
 
 static gpointer
@@ -159,7 +160,7 @@ ladle_query_fetch_more (LadleQuery *self)
   self->status.state = LADLE_QUERY_BUSY;
   task = g_task_new (NULL, self->cancellable, on_answered, g_object_ref (self));
   g_task_set_task_data (task, self->link, NULL);
-  g_task_run_in_thread (task, fetch_in_thread);
+  ladle_task_run_to_end (task, fetch_in_thread);
 }
 
 void

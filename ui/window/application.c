@@ -1,3 +1,4 @@
+#include <glib-unix.h>
 #include <gtksourceview/gtksource.h>
 
 #include "ui/grid/prompts.h"
@@ -93,9 +94,21 @@ apply_color_scheme (GSettings *preferences)
                                       schemes[g_settings_get_enum (preferences, "color-scheme")]);
 }
 
+/* Runs are stopped and rolled back, and what is not saved comes back at the next start. */
+static gboolean
+on_signal (gpointer application)
+{
+  ladle_drafts_flush ();
+  while (gtk_application_get_windows (application) != NULL)
+    gtk_window_destroy (gtk_application_get_windows (application)->data);
+  return G_SOURCE_REMOVE;
+}
+
 static void
 ladle_application_startup (GApplication *application)
 {
+  g_unix_signal_add (SIGINT, on_signal, application);
+  g_unix_signal_add (SIGTERM, on_signal, application);
   G_APPLICATION_CLASS (ladle_application_parent_class)->startup (application);
   gtk_source_init ();
   gtk_window_set_default_icon_name (APPLICATION_ID);

@@ -74,6 +74,9 @@ static const LadleChoice sorted_kinds[] = {
 const LadleOption ladle_sorted_aggregate_columns[] = { COLUMNS (sorted_kinds), { 0 } };
 const LadleOption ladle_memory_aggregate_columns[] = { COLUMNS (memory_kinds), { 0 } };
 
+/* What a GString takes at least. */
+#define TEXT_OVERHEAD 176
+
 /* One aggregate of one group. */
 typedef struct
 {
@@ -106,6 +109,7 @@ struct _LadleAggregates
   gboolean null_is_least;
   LadleArena *scratch;
   GArray *cells;
+  gsize gathered; /* about how many bytes the cells point to */
   guint n_aggregates;
   Aggregate aggregates[];
 };
@@ -283,8 +287,21 @@ void
 ladle_aggregates_reset (LadleAggregates *self)
 {
   g_array_set_size (self->cells, 0);
+  self->gathered = 0;
   for (guint i = 0; i < self->n_aggregates; i++)
     g_clear_pointer (&self->aggregates[i].distinct, ladle_key_table_free);
+}
+
+gsize
+ladle_aggregates_get_memory (const LadleAggregates *self)
+{
+  gsize size = self->cells->len * sizeof (Cell) + self->gathered;
+
+  for (guint i = 0; i < self->n_aggregates; i++)
+    size += self->aggregates[i].distinct != NULL
+                ? ladle_key_table_get_memory (self->aggregates[i].distinct)
+                : 0;
+  return size;
 }
 
 void
@@ -405,6 +422,8 @@ add_value (LadleAggregates *self, Aggregate *aggregate, Cell *cell, guint group,
           || (self->in_memory && (kind == LAST || (kind == MINIMUM && !self->null_is_least)))))
     return TRUE;
 
+  if (ladle_value_has_bytes (value) && cell->text == NULL && !is_count (kind))
+    self->gathered += TEXT_OVERHEAD + value.length;
   switch (kind)
     {
     case SUM:
@@ -429,6 +448,7 @@ add_value (LadleAggregates *self, Aggregate *aggregate, Cell *cell, guint group,
       if (cell->numbers == NULL)
         cell->numbers = g_array_new (FALSE, FALSE, sizeof (double));
       g_array_append_val (cell->numbers, value.number);
+      self->gathered += sizeof (double);
       break;
     case JOIN_COMMA:
     case JOIN_TEXT:
@@ -436,6 +456,7 @@ add_value (LadleAggregates *self, Aggregate *aggregate, Cell *cell, guint group,
         cell->text = g_string_new (NULL);
       ladle_text_append (
           g_string_append (cell->text, cell->text->len > 0 ? aggregate->separator : ""), value);
+      self->gathered += value.length + 1;
       break;
     case FIRST:
     case FIRST_OR_NULL:

@@ -23,6 +23,7 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_aggregates_load (LadleAggregates *self,
 /* Groups are numbered from 0, and the next number starts a new one. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_aggregates_add (LadleAggregates *self, guint group,
                                                          guint row, GError **error);
+gsize ladle_aggregates_get_memory (const LadleAggregates *self);
 /* Forgets every group. */
 void ladle_aggregates_reset (LadleAggregates *self);
 

@@ -64,21 +64,34 @@ ladle_key_table_get_size (const LadleKeyTable *self)
   return self->size;
 }
 
+gsize
+ladle_key_table_get_memory (const LadleKeyTable *self)
+{
+  return self->capacity * sizeof (Slot) + (gsize) self->size * self->width * sizeof (LadleValue)
+         + ladle_arena_get_size (self->arena);
+}
+
 const LadleValue *
 ladle_key_table_get_key (const LadleKeyTable *self, guint number)
 {
   return self->keys + (gsize) number * self->width;
 }
 
-/* The slot of @key, or the free one where it belongs. */
-static Slot *
-probe (const LadleKeyTable *self, const LadleValue *key, guint32 *hash)
+guint64
+ladle_key_table_hash (const LadleKeyTable *self, const LadleValue *key)
 {
   guint64 mixed = 0;
 
   for (guint i = 0; i < self->width; i++)
     mixed = (mixed + ladle_value_hash (key[i])) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
-  *hash = (guint32) (mixed >> 32);
+  return mixed ^ mixed >> 32;
+}
+
+/* The slot of @key, or the free one where it belongs. */
+static Slot *
+probe (const LadleKeyTable *self, const LadleValue *key, guint32 *hash)
+{
+  *hash = (guint32) (ladle_key_table_hash (self, key) >> 32);
 
   for (gsize place = *hash;; place++)
     {

@@ -11,11 +11,13 @@ LadleKeyTable *ladle_key_table_new (guint width);
 void ladle_key_table_free (LadleKeyTable *self);
 
 guint ladle_key_table_get_size (const LadleKeyTable *self);
+gsize ladle_key_table_get_memory (const LadleKeyTable *self);
 /* Valid until the next key is added. */
 const LadleValue *ladle_key_table_get_key (const LadleKeyTable *self, guint number);
 
 /* Returns the number of @key, which is the former size if it is new. It is copied. */
 guint ladle_key_table_add (LadleKeyTable *self, const LadleValue *key);
+guint64 ladle_key_table_hash (const LadleKeyTable *self, const LadleValue *key);
 /* Returns the number of @key, or -1. */
 int ladle_key_table_find (const LadleKeyTable *self, const LadleValue *key);
 

@@ -2,6 +2,8 @@
 #include "steps/common/key-table.h"
 #include "value/calendar.h"
 
+#define MOST_PARAMETERS 30000
+
 static void
 append_lookup (LadleKeyedWriter *writer, LadleStatement *statement, const char *table, guint number)
 {
@@ -80,6 +82,123 @@ describe_keys (LadleKeyedTarget *self, LadleKeyedWriter *writer)
                         : NULL;
 }
 
+typedef struct
+{
+  const char *column;
+  const LadleField *field;
+  guint place;
+} Given;
+
+/* The keys, and then the first @n_updated of the columns that an update sets. */
+static GArray *
+list_given (const LadleKeyedWriter *writer, guint n_updated)
+{
+  GArray *given = g_array_new (FALSE, FALSE, sizeof (Given));
+
+  for (guint i = 0; i < writer->keys->len; i++)
+    {
+      const LadleTableKey *key = ladle_table_keys_get (writer->keys, i);
+
+      g_array_append_vals (given, &(Given){ key->column, &key->fields[0], key->places[0] }, 1);
+    }
+  for (guint i = 0; i < n_updated; i++)
+    {
+      guint column = g_array_index (writer->updated, guint, i);
+      const LadleField *field = &writer->columns->fields[column];
+
+      g_array_append_vals (
+          given, &(Given){ field->name, field, g_array_index (writer->sources, guint, column) }, 1);
+    }
+  return given;
+}
+
+/* The table "given" has a row's number in column1, and then its values. Its first row matches
+ * nothing, and lends the columns' types to values that come without one. */
+static void
+append_given (LadleStatement *statement, const LadleKeyedWriter *writer, const char *table,
+              guint n_updated)
+{
+  g_autoptr (GArray) list = list_given (writer, n_updated);
+  const Given *given = (Given *) list->data;
+
+  ladle_statement_append (statement, " FROM (VALUES (-1");
+  for (guint i = 0; i < list->len; i++)
+    if (given[i].field->type == LADLE_VALUE_STRING
+        || ladle_value_type_is_date (given[i].field->type))
+      {
+        ladle_statement_append_name (statement, ", (SELECT ", given[i].column, "");
+        ladle_statement_append (statement, " FROM %s WHERE false)", table);
+      }
+    else
+      ladle_statement_append (statement, ", NULL");
+  for (guint row = 0; row < LADLE_LOOKUP_GROUP; row++)
+    {
+      ladle_statement_append (statement, "), (%u", row);
+      for (guint i = 0; i < list->len; i++)
+        {
+          ladle_statement_append (statement, ", ?");
+          ladle_statement_bind (statement, given[i].field,
+                                row * writer->parsers->len + given[i].place);
+        }
+    }
+  ladle_statement_append (statement, ")) given");
+}
+
+static void
+append_matches (LadleStatement *statement, const LadleKeyedWriter *writer)
+{
+  for (guint i = 0; i < writer->keys->len; i++)
+    {
+      ladle_statement_append_name (statement, i == 0 ? " WHERE target." : " AND target.",
+                                   ladle_table_keys_get (writer->keys, i)->column, "");
+      ladle_statement_append (statement, " = given.column%u", i + 2);
+    }
+}
+
+/* PostgreSQL takes far longer to start a plan than to run it for one more row. */
+static void
+make_joins (LadleKeyedTarget *self, LadleKeyedWriter *writer)
+{
+  LadleSession *session = &writer->session;
+  LadleStatement *lookup = ladle_session_new_statement (session, LADLE_STATEMENT_GUARDED,
+                                                        "SELECT found.*, given.column1", "");
+  LadleStatement *update = ladle_session_new_statement (session, 0, "UPDATE ", self->table);
+
+  append_given (lookup, writer, self->table, 0);
+  ladle_statement_append (lookup, ", LATERAL (SELECT ");
+  for (guint i = 0; i < writer->columns->n_fields; i++)
+    ladle_statement_append_name (lookup, i > 0 ? ", target." : "target.",
+                                 writer->columns->fields[i].name, "");
+  ladle_statement_append (lookup, " FROM %s target", self->table);
+  append_matches (lookup, writer);
+  ladle_statement_append (lookup, " LIMIT 1) found");
+  self->group_lookup = lookup;
+
+  for (guint i = 0; i < writer->updated->len; i++)
+    {
+      ladle_statement_append_name (
+          update, i == 0 ? " target SET " : ", ",
+          writer->columns->fields[g_array_index (writer->updated, guint, i)].name, "");
+      ladle_statement_append (update, " = given.column%u", writer->keys->len + i + 2);
+    }
+  append_given (update, writer, self->table, writer->updated->len);
+  append_matches (update, writer);
+  self->group_update = writer->updated->len > 0 ? update : NULL;
+}
+
+/* A table that takes bulk loads has no triggers or rules that could tell a join from single rows.
+ */
+static gboolean
+can_join (LadleKeyedTarget *self, LadleKeyedWriter *writer)
+{
+  for (guint i = 0; i < writer->keys->len; i++)
+    if (ladle_table_keys_get (writer->keys, i)->test != LADLE_KEY_EQUAL)
+      return FALSE;
+  return ladle_database_has_pipeline (writer->session.database) && writer->keys->len > 0
+         && (writer->keys->len + writer->updated->len) * LADLE_LOOKUP_GROUP <= MOST_PARAMETERS
+         && ladle_table_writer_can_load (self->loader, writer->session.cancellable);
+}
+
 LadleKeyedTarget *
 ladle_keyed_target_new (LadleKeyedWriter *writer, const char *name)
 {
@@ -104,6 +223,8 @@ ladle_keyed_target_new (LadleKeyedWriter *writer, const char *name)
   if (ladle_database_get_dialect (session->database)->family != LADLE_FAMILY_SQLITE
       && keeps_keys (writer))
     self->key_columns = describe_keys (self, writer);
+  if (self->key_columns != NULL && can_join (self, writer))
+    make_joins (self, writer);
   return self;
 }
 

@@ -16,6 +16,7 @@ typedef struct
   LadleStatement *lookup;
   LadleStatement *group_lookup; /* gives the number of the row after the columns */
   LadleStatement *writes[LADLE_WRITE_REFUSE];
+  LadleStatement *group_update; /* or NULL. It takes the rows of a group, one after another */
   LadleTableWriter *loader;
   /* The types of the keys' columns, if rows with other keys cannot affect each other. */
   LadleSchema *key_columns;

@@ -43,7 +43,8 @@ typedef struct
   LadleValue *rows; /* each with a value for every input field */
   Plan *plans;
   LadleKeyedTarget *target;
-  guint n_passed; /* rows before this have been sent on */
+  guint n_passed;           /* rows before this have been sent on */
+  gboolean are_independent; /* the rows being written */
 } Work;
 
 static gboolean
@@ -289,6 +290,34 @@ write_row (Work *work, guint row, GError **error)
   return ladle_step_reject (session->step, work->input, row, &work->faults->rows[row], error);
 }
 
+/* Makes one statement of each full group of updates, and runs the queue. */
+static gboolean
+send_queue (Work *work, LadleExecution *queue, guint n_queued, GError **error)
+{
+  LadleSession *session = &work->writer->session;
+  gsize width = work->writer->parsers->len;
+
+  LadleStatement *group = work->are_independent ? work->target->group_update : NULL;
+  g_autofree LadleValue *rows = g_new (LadleValue, group != NULL ? n_queued * width : 0);
+  guint n_kept = 0;
+
+  for (guint i = 0, n_updates = 0; i < n_queued; i++)
+    {
+      queue[n_kept++] = queue[i];
+      n_updates = queue[i].statement == work->target->writes[LADLE_WRITE_UPDATE] ? n_updates + 1
+                                                                                 : 0;
+      if (group == NULL || n_updates == 0)
+        continue;
+      memcpy (rows + i * width, queue[i].values, width * sizeof *rows);
+      if (n_updates % LADLE_LOOKUP_GROUP != 0)
+        continue;
+      n_kept -= LADLE_LOOKUP_GROUP;
+      queue[n_kept++] = (LadleExecution){ group, rows + (i + 1 - LADLE_LOOKUP_GROUP) * width };
+    }
+  return ladle_database_run_pipeline (session->database, queue, n_kept, session->cancellable,
+                                      error);
+}
+
 static gboolean
 send_writes (Work *work, guint start, guint end, GError **error)
 {
@@ -311,15 +340,13 @@ send_writes (Work *work, guint start, guint end, GError **error)
           continue;
         }
       loaded = ladle_batch_slice (work->parsed, row, next - row);
-      if (!ladle_database_run_pipeline (session->database, queue, n_queued, session->cancellable,
-                                        error)
+      if (!send_queue (work, queue, n_queued, error)
           || !ladle_table_writer_stream (work->target->loader, loaded, session->cancellable, error)
           || !ladle_table_writer_flush (work->target->loader, session->cancellable, error))
         return FALSE;
       n_queued = 0;
     }
-  return ladle_database_run_pipeline (session->database, queue, n_queued, session->cancellable,
-                                      error);
+  return send_queue (work, queue, n_queued, error);
 }
 
 /* The rows are planned, and are @n_writes writes that end at or before a commit. */
@@ -420,6 +447,7 @@ write_rows (Work *work, guint start, guint end, gboolean looks_up, GError **erro
   for (guint row = start; row < end; row++)
     if (!work->plans[row].rule.looks_up && !plan_row (work, row, error))
       return FALSE;
+  work->are_independent = looks_up;
   while (start < end)
     if (!write_planned (work, &start, end, error))
       return FALSE;

@@ -11,6 +11,7 @@ engine_sources += files(
   'file-list.c',
   'file-name.c',
   'formulas.c',
+  'grouper.c',
   'java-text.c',
   'key-table.c',
   'keyed-target.c',

@@ -142,10 +142,7 @@ ladle_step_make_spool (LadleStep *step, const LadleSchema *fields)
               ladle_settings_get_string (ladle_step_get_settings (step), "directory"), NULL)
           : NULL;
 
-  return ladle_step_keep (
-      step,
-      ladle_spool_new (fields, ladle_get_memory_budget () / ladle_step_get_n_copies (step), folder),
-      ladle_spool_free);
+  return ladle_step_keep (step, ladle_spool_new (fields, G_MAXSIZE, folder), ladle_spool_free);
 }
 
 static void

@@ -8,6 +8,7 @@ ladle_reader_new (LadleStep *step, LadleInput *input, GArray *keys, GError **err
 
   if ((self->keys = ladle_step_keep (step, keys, g_array_unref)) == NULL)
     return NULL;
+  self->step = step;
   self->input = input;
   self->fields = ladle_input_get_fields (input);
   self->tracker = ladle_step_keep (step, ladle_key_tracker_new (self->fields, keys, step),
@@ -55,11 +56,16 @@ ladle_reader_next (LadleReader *self, GError **error)
 gboolean
 ladle_reader_take_group (LadleReader *self, GPtrArray *group, GError **error)
 {
+  gsize size = 0;
+
   g_ptr_array_set_size (group, 0);
   do
     {
+      size += self->fields->n_fields * sizeof (LadleValue);
+      for (guint i = 0; i < self->fields->n_fields; i++)
+        size += ladle_value_has_bytes (self->values[i]) ? self->values[i].length : 0;
       g_ptr_array_add (group, ladle_values_dup (self->values, self->fields->n_fields));
-      if (!ladle_reader_next (self, error))
+      if (!ladle_step_weigh (self->step, size, error) || !ladle_reader_next (self, error))
         return FALSE;
     }
   while (!self->starts_group);

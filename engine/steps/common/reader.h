@@ -13,6 +13,7 @@ typedef struct
   gboolean starts_group;
 
   /*< private >*/
+  LadleStep *step;
   LadleInput *input;
   LadleKeyTracker *tracker;
   LadleRow *row;

@@ -45,6 +45,14 @@ ladle_row_cache_free (LadleRowCache *self)
   g_free (self);
 }
 
+gsize
+ladle_row_cache_get_memory (const LadleRowCache *self)
+{
+  return ladle_key_table_get_memory (self->young.keys) + ladle_key_table_get_memory (self->old.keys)
+         + (gsize) (self->young.rows->len + self->old.rows->len) * (self->row_width + 2)
+               * sizeof (LadleValue);
+}
+
 const LadleValue *
 ladle_row_cache_find (LadleRowCache *self, const LadleValue *key)
 {

@@ -21,12 +21,11 @@ struct _LadleSorter
   LadleSchema *fields;
   GArray *indexes;
   LadleKeys *keys;
-  gsize memory_limit;
   char *folder;
   GCancellable *cancellable;
   GPtrArray *batches;
   gsize n_rows;
-  gsize n_bytes;
+  LadleShare memory;
   GPtrArray *runs;
 };
 
@@ -43,7 +42,7 @@ free_run (gpointer data)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Run, free_run)
 
 LadleSorter *
-ladle_sorter_new (const LadleSchema *fields, GArray *keys, gsize memory_limit, const char *folder,
+ladle_sorter_new (const LadleSchema *fields, GArray *keys, const char *folder,
                   GCancellable *cancellable)
 {
   LadleSorter *self = g_new0 (LadleSorter, 1);
@@ -51,7 +50,7 @@ ladle_sorter_new (const LadleSchema *fields, GArray *keys, gsize memory_limit, c
   self->fields = ladle_schema_ref (fields);
   self->indexes = g_array_ref (keys);
   self->keys = ladle_keys_new (fields, keys, fields, keys);
-  self->memory_limit = memory_limit;
+
   self->folder = g_strdup (folder);
   self->cancellable = cancellable;
   self->batches = g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_batch_unref);
@@ -62,6 +61,7 @@ ladle_sorter_new (const LadleSchema *fields, GArray *keys, gsize memory_limit, c
 void
 ladle_sorter_free (LadleSorter *self)
 {
+  ladle_share_set (&self->memory, 0);
   g_ptr_array_unref (self->runs);
   g_ptr_array_unref (self->batches);
   g_free (self->folder);
@@ -103,7 +103,7 @@ drain_memory (LadleSorter *self, LadleSortedFunc func, gpointer user_data, GErro
   if (self->n_rows == 0)
     return TRUE;
   places = ladle_sort_order_find (self->batches, self->n_rows, self->indexes, self->cancellable);
-  step = MIN (LADLE_BATCH_FULL_BYTES / (self->n_bytes / self->n_rows + 1) + 1,
+  step = MIN (LADLE_BATCH_FULL_BYTES / (self->memory.size / self->n_rows + 1) + 1,
               ladle_batch_get_full_rows ());
   for (gsize start = 0; start < self->n_rows; start += step)
     {
@@ -115,7 +115,8 @@ drain_memory (LadleSorter *self, LadleSortedFunc func, gpointer user_data, GErro
         return FALSE;
     }
   g_ptr_array_set_size (self->batches, 0);
-  self->n_rows = self->n_bytes = 0;
+  self->n_rows = 0;
+  ladle_share_set (&self->memory, 0);
   return TRUE;
 }
 
@@ -231,8 +232,9 @@ ladle_sorter_add (LadleSorter *self, LadleBatch *batch, GError **error)
 {
   g_ptr_array_add (self->batches, ladle_batch_ref (batch));
   self->n_rows += batch->n_rows;
-  self->n_bytes += ladle_batch_get_size (batch) + ladle_sort_order_estimate (batch, self->indexes);
-  return self->n_bytes < self->memory_limit || spill (self, error);
+  ladle_share_set (&self->memory, self->memory.size + ladle_batch_get_size (batch)
+                                      + ladle_sort_order_estimate (batch, self->indexes));
+  return !ladle_share_is_exhausted (&self->memory, 0) || spill (self, error);
 }
 
 gboolean

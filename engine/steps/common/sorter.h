@@ -1,4 +1,5 @@
-/* Sorts any number of rows, stably. Past its memory, it writes sorted runs to disk and merges them.
+/* Sorts any number of rows, stably. Past the memory budget, it writes sorted runs to disk and
+ * merges them.
  */
 
 #pragma once
@@ -10,8 +11,8 @@ typedef struct _LadleSorter LadleSorter;
 typedef gboolean (*LadleSortedFunc) (gpointer user_data, LadleBatch *batch, GError **error);
 
 /* @keys are indexes in @fields, of fields that are not lazy. @folder is as for a spool. */
-LadleSorter *ladle_sorter_new (const LadleSchema *fields, GArray *keys, gsize memory_limit,
-                               const char *folder, GCancellable *cancellable);
+LadleSorter *ladle_sorter_new (const LadleSchema *fields, GArray *keys, const char *folder,
+                               GCancellable *cancellable);
 void ladle_sorter_free (LadleSorter *self);
 
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_sorter_add (LadleSorter *self, LadleBatch *batch,

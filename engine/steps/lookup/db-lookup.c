@@ -180,7 +180,8 @@ load_table (LadleStep *step, GError **error)
         else
           suits &= ladle_value_is_null (found[i]);
       ladle_arena_reset (arena);
-      if (!take_values (step, result, row, self->keys->len, arena, error))
+      if (!take_values (step, result, row, self->keys->len, arena, error)
+          || !ladle_step_weigh (step, ladle_row_cache_get_memory (self->cache), error))
         return FALSE;
       if (suits)
         ladle_row_cache_store (self->cache, self->operands, self->values);
@@ -335,7 +336,8 @@ ask_server (LadleStep *step, LadleRow *row, GError **error)
                                            "lookup/eat_row_on_failure")
                || ladle_step_has_error_hop (step))))
     ladle_row_cache_store (self->cache, self->operands, self->values);
-  return TRUE;
+  return self->cache == NULL
+         || ladle_step_weigh (step, ladle_row_cache_get_memory (self->cache), error);
 }
 
 static gboolean

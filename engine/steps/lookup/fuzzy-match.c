@@ -168,7 +168,7 @@ read_candidates (LadleStep *step, LadleInput *input, GError **error)
           ladle_input_get_fields (input),
           ladle_settings_get_string (ladle_step_get_settings (step), "lookupfield"), &field, error))
     return FALSE;
-  while (ladle_input_next_row (input, &row, error))
+  for (gsize size = 0; ladle_input_next_row (input, &row, error);)
     {
       if (row == NULL)
         return TRUE;
@@ -178,6 +178,10 @@ read_candidates (LadleStep *step, LadleInput *input, GError **error)
         if (!ladle_row_get (row, g_array_index (added, guint, i), &values[FIRST_ADDED + i], error))
           return FALSE;
       g_ptr_array_add (self->candidates, ladle_values_dup (values, FIRST_ADDED + self->n_added));
+      for (guint i = 0; i < FIRST_ADDED + self->n_added; i++)
+        size += sizeof (LadleValue) + (ladle_value_has_bytes (values[i]) ? values[i].length : 0);
+      if (!ladle_step_weigh (step, size, error))
+        return FALSE;
     }
   return FALSE;
 }

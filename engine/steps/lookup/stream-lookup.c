@@ -208,7 +208,12 @@ read_lookup (LadleStep *step, LadleInput *input, GError **error)
         return FALSE;
       if (batch == NULL)
         return TRUE;
-      if (!load_columns (step, self->lookup, self->n_keys + self->n_values, batch, error))
+      if (!ladle_step_weigh (step,
+                             ladle_key_table_get_memory (self->keys)
+                                 + self->rows->len * sizeof (LadleValue)
+                                 + ladle_arena_get_size (ladle_step_get_arena (step)),
+                             error)
+          || !load_columns (step, self->lookup, self->n_keys + self->n_values, batch, error))
         return FALSE;
       for (guint row = 0; row < batch->n_rows; row++)
         {

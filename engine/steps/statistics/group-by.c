@@ -73,7 +73,7 @@ prepare (LadleStep *step, GError **error)
   self->tracker = ladle_key_tracker_new (input, self->keys, step);
   self->values = g_new0 (LadleValue, ladle_step_get_output_fields (step)->n_fields + 1);
   if (ladle_settings_get_boolean (settings, "all_rows"))
-    self->members = ladle_spool_new (input, ladle_get_memory_budget (), folder);
+    self->members = ladle_spool_new (input, G_MAXSIZE, folder);
   return TRUE;
 }
 
@@ -151,7 +151,9 @@ process_batch (LadleStep *step, LadleBatch *batch, GError **error)
           ladle_aggregates_reset (self->aggregates);
           start = row;
         }
-      if (!ladle_aggregates_add (self->aggregates, 0, row, error))
+      if (!ladle_aggregates_add (self->aggregates, 0, row, error)
+          || (row == 0
+              && !ladle_step_weigh (step, ladle_aggregates_get_memory (self->aggregates), error)))
         return FALSE;
       if (row == 0)
         {

@@ -81,7 +81,7 @@ prepare (LadleStep *step, GError **error)
   if (ladle_settings_get_boolean (settings, "unique_rows"))
     self->repeats = ladle_key_tracker_new (fields, keys, NULL);
   self->sorter = ladle_sorter_new (fields, keys,
-                                   ladle_get_memory_budget () / ladle_step_get_n_copies (step),
+
                                    folder, ladle_step_get_cancellable (step));
   return TRUE;
 }

@@ -42,7 +42,8 @@ process_row (LadleStep *step, LadleRow *row, GError **error)
   for (guint i = 0; i < self->fields->len; i++)
     self->key[i] = ladle_row_peek (row, g_array_index (self->fields, guint, i));
   if (ladle_key_table_add (self->seen, self->key) == n_seen)
-    return ladle_row_emit (row, error);
+    return ladle_step_weigh (step, ladle_key_table_get_memory (self->seen), error)
+           && ladle_row_emit (row, error);
   /* Kettle counts a duplicate as rejected, and once more if it goes down the error hop. */
   ladle_step_count (step, LADLE_COUNTER_REJECTED, 1);
   return ladle_duplicates_reject (step, row, self->rejection, error);

@@ -1,0 +1,171 @@
+"""Full disks, killed servers, silence and signals, for real. It needs servers of its own."""
+
+import atexit
+import contextlib
+import os
+import random
+import resource
+import select
+import selectors
+import signal
+import socket
+import subprocess
+import threading
+import time
+import unittest
+from pathlib import Path
+
+from jobs import LOGIN, PORTS, ask, numbers, table, tags, transformation
+from running import RunningTest, listed
+from tap import main
+
+PAN = os.environ["LADLE_PAN"]
+ENDLESS = 10**8
+SORT = "SortRows", table(name="n", ascending="N")
+needs_servers = unittest.skipUnless(PORTS["POSTGRESQL"], "Run this through build-aux/with-servers")
+
+
+class Relay(threading.Thread):
+    """Passes one connection on to a port, until it is told to fall silent."""
+
+    def __init__(self, port):
+        super().__init__(daemon=True)
+        self.listener = socket.create_server(("127.0.0.1", 0))
+        self.port, self.target, self.is_silent, self.ends = self.listener.getsockname()[1], port, False, []
+        self.start()
+
+    def run(self):
+        self.ends += [self.listener.accept()[0], socket.create_connection(("127.0.0.1", self.target))]
+        with selectors.DefaultSelector() as selector:
+            for end, other in zip(self.ends, self.ends[::-1]):
+                selector.register(end, selectors.EVENT_READ, other)
+            while not self.is_silent:
+                for key, _ in selector.select(0.05):
+                    key.data.sendall(key.fileobj.recv(65536))
+
+    def close(self):
+        self.is_silent = True
+        self.join()
+        for end in [self.listener, *self.ends]:
+            end.close()
+
+
+class FaultTest(RunningTest):
+    def setUp(self):
+        super().setUp()
+        self.temporary = self.folder / "temporary"
+        self.temporary.mkdir()
+        self.environment["TMPDIR"] = self.temporary
+
+    def start(self, *steps, more="", limit=None):
+        self.write("main.ktr", transformation(*steps, more=more))
+        restrict = (lambda: resource.setrlimit(limit[0], (limit[1],) * 2)) if limit else None
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        pan = subprocess.Popen([PAN, "-file=main.ktr"], cwd=self.folder, env=self.environment, preexec_fn=restrict, **pipes)
+        self.addCleanup(pan.__exit__, None, None, None)
+        self.addCleanup(pan.kill)
+        return pan
+
+    def assert_fails_once(self, pan, mention):
+        errors = pan.communicate(timeout=60)[1]
+        self.assertEqual((pan.returncode, errors.count("ERROR (")), (1, 1), errors)
+        self.assertIn(mention, errors)
+        self.assertEqual(list(self.temporary.iterdir()), [])
+
+
+class Machine(FaultTest):
+    def test_a_full_disk_during_output(self):
+        for kind in ["TextFileOutput", "CubeOutput", "XMLOutput"]:
+            options = listed("/dev/full") + tags(xml_main_element="a", xml_repeat_element="b")
+            self.assert_fails_once(self.start(*numbers(3), (kind, options)), "No space left")
+
+    def test_a_full_disk_during_a_spill_or_a_save(self):
+        self.environment["LADLE_MEMORY_MB"] = "1"
+        self.assert_fails_once(self.start(*numbers(ENDLESS), SORT, limit=(resource.RLIMIT_FSIZE, 10000)), "temporary file")
+        self.write("book.xls", "old")
+        self.assert_fails_once(self.start(*numbers(5000), ("ExcelOutput", listed("book.xls")), limit=(resource.RLIMIT_FSIZE, 10000)), "book.xls")
+        self.assertEqual([path.read_text() for path in self.folder.glob("*book*")], ["old"])
+
+    def test_a_step_that_cannot_spill_fails_by_name(self):
+        pan = self.start(*numbers(ENDLESS), ("UniqueRowsByHashSet", ""), limit=(resource.RLIMIT_DATA, 300 << 20))
+        self.assert_fails_once(pan, "s2.0 - ERROR")
+
+    def test_two_runs_of_a_file_share_nothing(self):
+        self.environment["LADLE_MEMORY_MB"] = "1"
+        self.write("main.ktr", transformation(*numbers(100000), SORT))
+        command = [PAN, "-file=main.ktr", "-preview=s2", "-rows=100000"]
+        runs = [subprocess.Popen(command, cwd=self.folder, env=self.environment, stdout=subprocess.PIPE, text=True) for _ in range(2)]
+        for run in runs:
+            self.assertEqual(run.communicate()[0].split(), ["n", *map(str, range(100000, 0, -1))])
+
+
+@needs_servers
+class Servers(FaultTest):
+    def load(self, kind, port=None, silence=None):
+        """Returns once rows have been committed."""
+        ask(kind, "DROP TABLE IF EXISTS faults; CREATE TABLE faults (n BIGINT)")
+        option = f"<attributes><attribute>{tags(code=f'EXTRA_OPTION_{kind}.socketTimeout', attribute=silence)}</attribute></attributes>"
+        place = tags(name="db", type=kind, port=port or PORTS[kind], database="postgres" if kind == "POSTGRESQL" else "ladle")
+        output = "TableOutput", tags(connection="db", table="faults", commit=1000)
+        pan = self.start(*numbers(ENDLESS), output, more=f"<connection>{place}{LOGIN}{option if silence else ''}</connection>")
+        while not ask(kind, "SELECT n FROM faults LIMIT 1"):
+            self.assertIsNone(pan.poll())
+        return pan
+
+    def assert_whole_commits(self, kind):
+        (line,) = ask(kind, "SELECT COUNT(*), COUNT(DISTINCT n), MAX(n), COUNT(*) % 1000 FROM faults")
+        self.assertEqual(line.split("\t"), [line.split("\t")[0]] * 3 + ["0"])
+
+    def test_signals_at_random_moments(self):
+        draw = random.Random(1)
+        for kind in PORTS:
+            for number in [signal.SIGINT, signal.SIGTERM, signal.SIGKILL]:
+                pan = self.load(kind)
+                time.sleep(draw.random() / 20)
+                pan.send_signal(number)
+                if number == signal.SIGKILL:
+                    pan.wait()
+                else:
+                    self.assert_fails_once(pan, "A signal stopped the run")
+                self.assert_whole_commits(kind)
+
+    def test_a_connection_that_goes_silent(self):
+        for kind, silence in {"POSTGRESQL": 2, "MYSQL": 2000}.items():
+            for limit in [silence, None]:
+                relay = Relay(int(PORTS[kind]))
+                pan = self.load(kind, relay.port, limit)
+                relay.is_silent = True
+                if limit is None:
+                    time.sleep(0.2)
+                    pan.terminate()
+                self.assert_fails_once(pan, "s2.0" if limit else "A signal stopped the run")
+                relay.close()
+                self.assert_whole_commits(kind)
+
+    def crash(self, kind):
+        """PostgreSQL ends all of its processes when one is killed, and starts again by itself."""
+        if kind == "POSTGRESQL":
+            os.kill(int(ask(kind, "SELECT pid FROM pg_stat_activity WHERE backend_type = 'checkpointer'")[0]), signal.SIGKILL)
+            return
+        pid = int(os.environ["LADLE_TEST_MARIADB_PID"])
+        command = [word for word in Path(f"/proc/{pid}/cmdline").read_text().split("\0")[:-1] if "--init-file" not in word]
+        handle = os.pidfd_open(pid)
+        os.kill(pid, signal.SIGKILL)
+        select.select([handle], [], [])
+        server = subprocess.Popen(command, stderr=subprocess.DEVNULL)
+        atexit.register(lambda: (server.kill(), server.wait()))
+
+    def test_a_server_that_is_killed(self):
+        for kind in PORTS:
+            pan = self.load(kind)
+            self.crash(kind)
+            self.assert_fails_once(pan, "s2.0")
+            for _ in range(600):
+                with contextlib.suppress(subprocess.CalledProcessError):
+                    if ask(kind, "SELECT 1"):
+                        break
+                time.sleep(0.05)
+            self.assert_whole_commits(kind)
+
+
+main()
