@@ -10,12 +10,12 @@ project(
 application_id = 'io.github.ladle_etl.Ladle'
 
 cc = meson.get_compiler('c')
+i18n = import('i18n')
 python = find_program('python3')
 
 config = configuration_data()
 config.set_quoted('APPLICATION_ID', application_id)
 config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
-config.set_quoted('LOCALEDIR', get_option('prefix') / get_option('localedir'))
 config.set_quoted('PACKAGE_VERSION', meson.project_version())
 configure_file(output: 'config.h', configuration: config)
 config_include = include_directories('.')
@@ -44,11 +44,26 @@ add_project_arguments(
   language: 'c',
 )
 
+# The programs look for their data in ../share, installed or not.
+run_command(
+  'sh', '-ec',
+  '''mkdir -p "$1/glib-2.0"; ln -sfn ../po "$1/locale"; ln -sfn ../../data "$1/glib-2.0/schemas"''',
+  'sh', meson.project_build_root() / 'share',
+  check: true,
+)
+
 subdir('engine')
+subdir('data')
 if get_option('designer')
-  subdir('data')
   subdir('ui')
 endif
 subdir('app')
 subdir('po')
 subdir('tests')
+
+install_subdir(
+  'docs',
+  strip_directory: true,
+  install_dir: get_option('datadir') / 'doc/ladle',
+  install_tag: 'cli',
+)

@@ -5,6 +5,7 @@ pan = executable(
   [program_sources, 'pan.c', 'report.c'],
   dependencies: engine_dep,
   install: true,
+  install_tag: 'cli',
 )
 
 kitchen = executable(
@@ -12,8 +13,9 @@ kitchen = executable(
   [program_sources, 'kitchen.c'],
   dependencies: engine_dep,
   install: true,
+  install_tag: 'cli',
 )
 
 if get_option('designer')
-  designer = executable('ladle', 'ladle.c', dependencies: ui_dep, install: true)
+  designer = executable('ladle', 'ladle.c', dependencies: ui_dep, install: true, install_tag: 'designer')
 endif

@@ -2,56 +2,16 @@
 
 #include <stdio.h>
 
-#include "document/descriptor.h"
-
-#define MOST_CHOICES_LISTED 20
-
-static void
-print_notes (const LadleOption *option)
-{
-  const LadleChoice *choices = option->kind == LADLE_OPTION_CHOICE ? option->choices : NULL;
-  guint n_choices = 0;
-
-  if (option->help != NULL)
-    printf (" %s", option->help);
-  while (choices != NULL && choices[n_choices].code != NULL)
-    n_choices++;
-  for (guint i = 0; n_choices <= MOST_CHOICES_LISTED && i < n_choices; i++)
-    printf ("%s `%s`%s%s", i == 0 ? " One of" : "", choices[i].code,
-            choices[i].unsupported ? " (unsupported)" : "", i + 1 < n_choices ? "," : ".");
-  if (option->flags & LADLE_OPTION_VARIABLES)
-    printf (" Takes variables.");
-  if (option->flags & LADLE_OPTION_UNSUPPORTED)
-    printf (" Unsupported.");
-}
-
-static void
-print_options (const LadleOption *options, const char *indent)
-{
-  for (const LadleOption *option = options; option->kind != LADLE_OPTION_END; option++)
-    {
-      if (option->label == NULL || option->kind == LADLE_OPTION_PAGE
-          || (option->flags & LADLE_OPTION_HIDDEN))
-        continue;
-      printf ("%s- %s (`%s`).", indent, option->label, option->path);
-      print_notes (option);
-      printf ("\n");
-      if (option->kind == LADLE_OPTION_TABLE && *indent == '\0')
-        print_options (option->columns, "  ");
-    }
-}
+#include "document/description.h"
 
 static void
 print_step (const LadleDescriptor *step)
 {
-  printf ("\n### %s\n\n`%s`, %s. %s%s", step->name, step->id, step->chinese_name, step->summary,
-          (step->flags & LADLE_STEP_REJECTS) ? " It can have an error hop." : "");
+  g_autofree char *description = ladle_descriptor_describe (step);
+
+  printf ("\n### %s\n\n%s", step->name, description);
   if (step->execute == NULL)
-    printf (" [Example](../tests/examples/%s.txt).", step->id);
-  printf ("\n");
-  if (step->options->kind != LADLE_OPTION_END)
-    printf ("\n");
-  print_options (step->options, "");
+    printf ("\n[Example](../tests/examples/%s.txt)\n", step->id);
 }
 
 static void

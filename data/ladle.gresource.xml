@@ -8,11 +8,42 @@
     <file>window/shortcuts.ui</file>
     <file>window/welcome.ui</file>
     <file>window/window.ui</file>
+    <file>manual/manual.ui</file>
+    <file>docs/command-line.md</file>
+    <file>docs/compatibility.md</file>
+    <file>docs/connections.md</file>
+    <file>docs/databases.md</file>
+    <file>docs/debugging.md</file>
+    <file>docs/designer.md</file>
+    <file>docs/expressions.md</file>
+    <file>docs/files.md</file>
+    <file>docs/first-transformation.md</file>
+    <file>docs/installing.md</file>
+    <file>docs/jobs.md</file>
+    <file>docs/limits.md</file>
+    <file>docs/moving.md</file>
+    <file>docs/performance.md</file>
+    <file>docs/scripts.md</file>
+    <file>docs/synchronising.md</file>
     <file>style.css</file>
     <file>style-dark.css</file>
+    <file>samples/clean-and-pivot.ktr</file>
+    <file>samples/comparison-sync.kjb</file>
+    <file>samples/comparison-sync.ktr</file>
+    <file>samples/full-reload.kjb</file>
+    <file>samples/full-reload.ktr</file>
     <file>samples/load-orders.ktr</file>
+    <file>samples/meter-indicators.ktr</file>
+    <file>samples/meter-readings.csv</file>
     <file>samples/orders.csv</file>
+    <file>samples/retries.kjb</file>
     <file>samples/sales-report.ktr</file>
+    <file>samples/shop.sql</file>
+    <file>samples/timestamp-sync.kjb</file>
+    <file>samples/timestamp-sync.ktr</file>
+    <file>samples/trigger-sync.kjb</file>
+    <file>samples/trigger-sync.ktr</file>
+    <file>samples/untidy-sales.csv</file>
     <file>icons/scalable/actions/ladle-alert-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-breakpoint-symbolic.svg</file>
     <file>icons/scalable/actions/ladle-column-symbolic.svg</file>

@@ -12,7 +12,7 @@ system_python = find_program('/usr/bin/python3', 'python3')
 subdir('support')
 subdir('engine')
 subdir('fuzz')
-foreach name : ['databases', 'expressions', 'formats', 'kitchen', 'pan', 'projects', 'services']
+foreach name : ['databases', 'expressions', 'formats', 'kitchen', 'pan', 'postgresql', 'projects', 'samples', 'scripts', 'services']
   test(
     name,
     system_python,

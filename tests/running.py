@@ -33,6 +33,13 @@ def listed(name):
     return f"<file>{tags(name=name)}</file>"
 
 
+def make_locale(folder, language):
+    """The environment of a user of that language, which the system need not have."""
+    name = language + ".UTF-8"
+    subprocess.run(["localedef", "-i", language, "-f", "UTF-8", folder / name], check=True)
+    return {"LOCPATH": str(folder), "LC_ALL": name}
+
+
 class RunningTest(unittest.TestCase):
     def setUp(self):
         self.folder = Path(tempfile.mkdtemp())

@@ -33,3 +33,4 @@ def main():
     print(f"1..{result.testsRun}")
     for test, trace in result.errors + result.failures:
         print(test.id(), trace, file=sys.stderr)
+    sys.exit(not result.wasSuccessful())

@@ -9,6 +9,7 @@ ui_libraries = [
 ui_sources = []
 subdir('model')
 subdir('grid')
+subdir('manual')
 subdir('database')
 subdir('canvas')
 subdir('dialogs')

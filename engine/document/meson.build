@@ -4,6 +4,7 @@ engine_sources += files(
   'common-options.c',
   'condition.c',
   'connection.c',
+  'description.c',
   'descriptor.c',
   'document.c',
   'edit-clipboard.c',

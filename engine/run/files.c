@@ -108,11 +108,9 @@ copy (const char *from, const char *to, GCancellable *cancellable, GError **erro
   g_autoptr (GFile) source = g_vfs_get_file_for_path (g_vfs_get_local (), from);
   g_autoptr (GFile) target = g_vfs_get_file_for_path (g_vfs_get_local (), partial);
 
-  if (g_file_copy (source, target, G_FILE_COPY_NONE, cancellable, NULL, NULL, error)
-      && (g_rename (partial, to) == 0 || ladle_file_fail (to, error)))
-    return TRUE;
-  g_unlink (partial);
-  return FALSE;
+  return ladle_file_settle (
+      partial, to, g_file_copy (source, target, G_FILE_COPY_NONE, cancellable, NULL, NULL, error),
+      error);
 }
 
 static gboolean
@@ -238,5 +236,14 @@ ladle_file_settle (const char *partial, const char *path, gboolean is_whole, GEr
   if (is_whole && (rename (partial, path) == 0 || ladle_file_fail (path, error)))
     return TRUE;
   unlink (partial);
+  /* The user knows the file by its own name. */
+  if (error != NULL && *error != NULL)
+    {
+      GString *message = g_string_new ((*error)->message);
+
+      g_string_replace (message, partial, path, 0);
+      g_free ((*error)->message);
+      (*error)->message = g_string_free (message, FALSE);
+    }
   return FALSE;
 }

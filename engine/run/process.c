@@ -15,14 +15,24 @@ ignore_signal (int number)
 {
 }
 
+char *
+ladle_process_dup_data_path (const char *name)
+{
+  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *relative = g_build_filename ("..", "..", "share", name, NULL);
+
+  return g_canonicalize_filename (relative, program);
+}
+
 void
 ladle_process_init (void)
 {
+  g_autofree char *translations = ladle_process_dup_data_path ("locale");
   setlocale (LC_ALL, "");
   /* Under cron there is no locale, and file names and messages are still UTF-8. */
   if (strcmp (setlocale (LC_CTYPE, NULL), "C") == 0)
     setlocale (LC_CTYPE, "C.UTF-8");
-  bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);
+  bindtextdomain (GETTEXT_PACKAGE, translations);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
   textdomain (GETTEXT_PACKAGE);
 

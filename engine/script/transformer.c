@@ -46,7 +46,7 @@ static gboolean
 read_value (const LadleField *field, const Cell *cell, LadleValue text, LadleArena *arena,
             LadleValue *value, GError **error)
 {
-  LadleField plain = ladle_field_make (field->name, field->type);
+
   double number = cell->number;
   g_autofree guchar *bytes = NULL;
   g_autofree char *base64 = NULL;
@@ -72,27 +72,31 @@ read_value (const LadleField *field, const Cell *cell, LadleValue text, LadleAre
     }
   else if (field->type != LADLE_VALUE_BIGNUMBER || !ladle_big_number_parse (text, arena, value))
     {
-      plain.type = LADLE_VALUE_STRING;
-      plain.format.mask = NULL;
+      LadleField plain = ladle_field_make (field->name, LADLE_VALUE_STRING);
       return ladle_value_convert (&plain, text, field->type, arena, value, error);
     }
   return TRUE;
+}
+
+/* A lazy field travels as text. */
+static gboolean
+make_lazy (const LadleField *field, LadleArena *arena, LadleValue *value, GError **error)
+{
+  LadleField parsed = *field;
+
+  parsed.lazy = FALSE;
+  return ladle_value_convert (&parsed, *value, LADLE_VALUE_STRING, arena, value, error);
 }
 
 static void
 take_value (Transformer *self, const Cell *cell, LadleValue text, LadleArena *arena)
 {
   guint place = (guint) cell->place;
-  LadleField field = ladle_step_get_output_fields (self->step)->fields[place];
-  gboolean is_lazy = field.lazy;
+  const LadleField *field = &ladle_step_get_output_fields (self->step)->fields[place];
   LadleValue *value = &self->values[place];
 
-  field.lazy = FALSE;
-  /* A lazy field travels as text. */
-  if (self->refusal == NULL && read_value (&field, cell, text, arena, value, &self->refusal)
-      && (!is_lazy
-          || ladle_value_convert (&field, *value, LADLE_VALUE_STRING, arena, value,
-                                  &self->refusal)))
+  if (self->refusal == NULL && read_value (field, cell, text, arena, value, &self->refusal)
+      && (!field->lazy || make_lazy (field, arena, value, &self->refusal)))
     g_array_append_val (self->given, place);
 }
 

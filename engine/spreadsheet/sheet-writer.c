@@ -25,7 +25,7 @@ choose_sheets (LadleSheetWriter *self, GError **error)
   self->source = self->model = -1;
   if (existing >= 0 && !plan->replaces)
     self->source = existing;
-  else if (plan->model != NULL && names != NULL)
+  else if (plan->model != NULL && names != NULL && names->len > 0)
     self->source = self->model = *plan->model != '\0' ? ladle_sheet_names_find (names, plan->model)
                                                       : 0;
   return plan->model == NULL || self->source >= 0

@@ -4,7 +4,7 @@ widget_environment = test_environment + {
   'GTK_A11Y': 'none',
 }
 
-foreach name : ['dialogs', 'editor', 'endurance', 'opening']
+foreach name : ['dialogs', 'editor', 'endurance', 'manual', 'opening']
   test(
     name,
     executable(

@@ -51,11 +51,12 @@ def walk(node, with_palette):
     for child in node:
         if child is not None and child.getState().contains(pyatspi.STATE_VISIBLE):
             yield child
-            if with_palette or child.name != "Steps" or child.getRoleName() != "list":
+            if with_palette or child.name not in ("Steps", "步骤", "步驟") or child.getRoleName() != "list":
                 yield from walk(child, with_palette)
 
 
 class WindowTest(unittest.TestCase):
+    main_menu = "Main Menu"
     def setUp(self):
         self.folder = Path(tempfile.mkdtemp())
         self.addCleanup(shutil.rmtree, self.folder)
@@ -70,23 +71,26 @@ class WindowTest(unittest.TestCase):
         self.assertEqual((self.folder / "stderr").read_text(), "")
         self.assertTrue(was_alive)
 
-    def start(self, *arguments, **variables):
+    def spawn(self, *arguments, **variables):
         settings = self.folder / ".config" / "gtk-4.0" / "settings.ini"
         settings.parent.mkdir(parents=True, exist_ok=True)
         settings.write_text("[Settings]\ngtk-enable-animations=0\ngtk-font-name=Cantarell 11\n")
         environment = {key: value for key, value in os.environ.items() if "_HOME" not in key}
-        environment.update(HOME=str(self.folder), TMPDIR=str(self.folder), **variables)
-        environment.update(LC_ALL="C.UTF-8", XDG_CACHE_HOME=os.environ["XDG_RUNTIME_DIR"])
-        xdotool("mousemove", 0, 0)
+        environment.update(HOME=str(self.folder), TMPDIR=str(self.folder), LC_ALL="C.UTF-8")
+        environment.update(XDG_CACHE_HOME=os.environ["XDG_RUNTIME_DIR"], **variables)
         with open(self.folder / "stderr", "a") as errors:
             self.process = subprocess.Popen(
                 [PROGRAM, *arguments], cwd=self.folder, env=environment, stderr=errors
             )
+
+    def start(self, *arguments, **variables):
+        xdotool("mousemove", 0, 0)
+        self.spawn(*arguments, **variables)
         pid = self.process.pid
         wait_for(lambda: int(xdotool("getactivewindow", "getwindowpid")) == pid, "focus")
         # Widgets come and go while the first page is built, so they are read only after that.
         time.sleep(0.6)
-        self.find("Main Menu")
+        self.find(self.main_menu)
 
     def open_sample(self):
         self.start(self.file)

@@ -1,4 +1,4 @@
-foreach name : ['canvas', 'databases', 'debugger', 'dialogs', 'endings', 'files', 'formats', 'jobs', 'story']
+foreach name : ['canvas', 'databases', 'debugger', 'dialogs', 'endings', 'files', 'formats', 'jobs', 'manual', 'story', 'wayland']
   test(
     'window-' + name,
     system_python,

@@ -24,7 +24,8 @@ class Endings(WindowTest):
         if what == "pause":
             self.open_flow("SELECT 'ending' AS a FROM generate_series(1, 1000000)")
             self.press("F4")
-            self.find("Row 1 of “s1”")
+            self.click("Dry Run")
+            self.find("Row 1 of “s*")
         else:
             self.open_flow(SLEEP)
             self.press({"run": "F9", "preview": "F10"}[what])
@@ -37,7 +38,7 @@ class Endings(WindowTest):
     def leave(self, keys, what):
         self.press(keys)
         if what != "preview":
-                        self.find("Stop the Run?")
+            self.find("Stop the Run?")
             self.press("alt+s")
 
     def test_closing_the_tab(self):

@@ -37,5 +37,6 @@ ladle_present_breakpoint_dialog (LadleEditor *editor, GtkWidget *parent, LadlePl
   g_object_set_data_full (G_OBJECT (dialog), BREAKPOINT_KEY, old,
                           (GDestroyNotify) ladle_element_unref);
   gtk_window_set_default_size (GTK_WINDOW (dialog), 600, 300);
+  ladle_widget_set_help (dialog, "debugging.md#the-debugger");
   gtk_window_present (GTK_WINDOW (dialog));
 }

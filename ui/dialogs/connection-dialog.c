@@ -177,5 +177,6 @@ ladle_present_connection_dialog (LadleEditor *editor, GtkWidget *parent, const c
   g_object_set_data_full (G_OBJECT (form), STATE_KEY, self, free_state);
   ladle_connect (ladle_dialog_add_button (dialog, _ ("_Test")), "clicked", test, form);
   gtk_window_set_default_size (GTK_WINDOW (dialog), 560, 540);
+  ladle_widget_set_help (dialog, "connections.md");
   gtk_window_present (GTK_WINDOW (dialog));
 }

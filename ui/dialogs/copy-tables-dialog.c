@@ -282,5 +282,6 @@ ladle_present_copy_tables (LadleEditor *editor, GtkWidget *parent)
   ladle_connect (editor, "catalog-changed", update, grid);
   update (LADLE_GRID (grid));
   ladle_form_focus_option (self->form, NULL, -1);
+  ladle_widget_set_help (dialog, "synchronising.md#copy-tables");
   gtk_window_present (GTK_WINDOW (dialog));
 }

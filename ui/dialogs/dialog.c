@@ -58,6 +58,7 @@ ladle_dialog_new (GtkWidget *parent, const char *title, gpointer content, const 
   Dialog *self = g_memdup2 (&(Dialog){ func, user_data }, sizeof *self);
 
   g_object_set_data_full (G_OBJECT (window), DIALOG_KEY, self, g_free);
+  ladle_widget_set_help (window, "designer.md#dialogs");
   ladle_widget_add_shortcut (window, "Escape", gtk_named_action_new ("window.close"));
   ladle_widget_add_shortcut (window, "<Control>Return",
                              gtk_callback_action_new (on_confirm_key, NULL, NULL));

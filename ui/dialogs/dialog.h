@@ -2,12 +2,13 @@
 
 #pragma once
 
-#include "ui/grid/widgets.h"
+#include "ui/manual/manual.h"
 
 /* Returns whether the dialog may close. */
 typedef gboolean (*LadleConfirmFunc) (GtkWidget *content, gpointer user_data);
 
-/* @parent is any widget in a window. With a NULL @verb, the dialog can only be closed. */
+/* @parent is any widget in a window. With a NULL @verb, the dialog can only be closed. F1 opens
+ * the manual, at a page that ladle_widget_set_help() may change. */
 GtkWidget *ladle_dialog_new (GtkWidget *parent, const char *title, gpointer content,
                              const char *verb, LadleConfirmFunc confirm, gpointer user_data);
 /* For the dialog that @content is in. */

@@ -104,7 +104,7 @@ add_page (LadleForm *self, const char *title)
   self->labels = gtk_size_group_new (GTK_SIZE_GROUP_HORIZONTAL);
   ladle_widget_set_margin (box, 12);
   g_object_set (scroller, "hscrollbar-policy", GTK_POLICY_NEVER, "propagate-natural-height", TRUE,
-                NULL);
+                "max-content-height", 560, NULL);
   g_object_set (gtk_widget_get_parent (box), "scroll-to-focus", TRUE, NULL);
   gtk_stack_add_titled (self->pages, scroller, title, title);
   return box;

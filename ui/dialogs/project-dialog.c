@@ -104,5 +104,6 @@ ladle_present_project_check (GtkWidget *parent, GFile *folder, LadleVariables *e
                         (GDestroyNotify) ladle_variables_unref);
   g_task_run_in_thread (task, check_in_thread);
   gtk_window_set_default_size (GTK_WINDOW (dialog), 860, 500);
+  ladle_widget_set_help (dialog, "moving.md");
   gtk_window_present (GTK_WINDOW (dialog));
 }

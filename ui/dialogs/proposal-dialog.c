@@ -197,5 +197,6 @@ ladle_present_sql_proposal (LadleEditor *editor, GtkWidget *parent, LadleDocumen
   g_task_run_in_thread (task, propose_in_thread);
   tell (self, _ ("Waiting for the server…"), "dim-label");
   gtk_window_set_default_size (GTK_WINDOW (dialog), 620, 460);
+  ladle_widget_set_help (dialog, "databases.md#sql");
   gtk_window_present (GTK_WINDOW (dialog));
 }

@@ -93,5 +93,6 @@ ladle_present_schedule (LadleEditor *editor, GtkWidget *parent)
                  form);
   g_signal_connect (form, "changed", G_CALLBACK (show_line), NULL);
   show_line (form);
+  ladle_widget_set_help (dialog, "jobs.md#scheduling");
   gtk_window_present (GTK_WINDOW (dialog));
 }

@@ -4,6 +4,7 @@
 #include "ui/dialogs/form.h"
 #include "ui/dialogs/live-preview.h"
 #include "ui/grid/prompts.h"
+#include "ui/manual/manual.h"
 
 struct _LadleStepPanel
 {
@@ -262,8 +263,10 @@ ladle_step_panel_new (LadleEditor *editor, const LadleNode *node)
   g_autoptr (GtkBuilder)
       builder = gtk_builder_new_from_resource (LADLE_RESOURCES "/dialogs/step-panel.ui");
   g_autofree char *icon = ladle_descriptor_dup_icon_name (node->descriptor);
+  g_autofree char *help = ladle_manual_name_page (node->descriptor);
   GtkBox *body = GTK_BOX (gtk_builder_get_object (builder, "body"));
 
+  ladle_widget_set_help (GTK_WIDGET (self), help);
   self->editor = g_object_ref (editor);
   self->element = ladle_element_ref (node->element);
   self->form = ladle_form_new (editor, node->name,

@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "run/process.h"
 #include "ui/model/preferences.h"
 
 #define MOST_RECENT_FILES 6
@@ -8,19 +9,18 @@ GSettings *
 ladle_get_preferences (void)
 {
   static GSettings *preferences;
-  g_autofree char *program = NULL;
+  
   g_autofree char *folder = NULL;
-  g_autoptr (GSettingsSchemaSource) built = NULL;
+  g_autoptr (GSettingsSchemaSource) source = NULL;
   g_autoptr (GSettingsSchema) schema = NULL;
 
   if (preferences != NULL)
     return preferences;
 
-  /* A program that is not installed has its schema in the build folder. */
-  program = g_file_read_link ("/proc/self/exe", NULL);
-  folder = g_canonicalize_filename ("../../data", program);
-  built = g_settings_schema_source_new_from_directory (folder, NULL, TRUE, NULL);
-  schema = built != NULL ? g_settings_schema_source_lookup (built, APPLICATION_ID, FALSE) : NULL;
+  /* GLib knows neither the build folder nor every prefix. */
+  folder = ladle_process_dup_data_path ("glib-2.0/schemas");
+  source = g_settings_schema_source_new_from_directory (folder, NULL, TRUE, NULL);
+  schema = source != NULL ? g_settings_schema_source_lookup (source, APPLICATION_ID, FALSE) : NULL;
   preferences = schema != NULL ? g_settings_new_full (schema, NULL, NULL)
                                : g_settings_new (APPLICATION_ID);
   return preferences;

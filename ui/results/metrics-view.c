@@ -21,7 +21,7 @@ enum
 };
 
 static const char *const titles[N_COLUMNS] = {
-  N_ ("Step"),           N_ ("Copy"),           N_ ("Read"),           N_ ("Written"),
+  N_ ("Step"),           N_ ("Step copy"),      N_ ("Read"),           N_ ("Written"),
   N_ ("Input"),          N_ ("Output"),         N_ ("Updated"),        N_ ("Rejected"),
   N_ ("Errors"),         N_ ("State"),          N_ ("Time"),           N_ ("Rows/s"),
   N_ ("Throughput"),     N_ ("Working"),        N_ ("Awaiting input"), N_ ("Awaiting output"),

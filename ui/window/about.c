@@ -8,7 +8,7 @@ ladle_present_about (GtkWindow *parent)
                          APPLICATION_ID, "version", PACKAGE_VERSION, "developer-name",
                          _ ("The Ladle project"), "comments",
                          _ ("Draw and run Pentaho Kettle transformations"), "license-type",
-                         GTK_LICENSE_APACHE_2_0, NULL);
+                         GTK_LICENSE_APACHE_2_0, "translator-credits", _ ("translator-credits"), NULL);
 }
 
 static void

@@ -5,6 +5,13 @@ const LadleSample ladle_samples[] = {
   { "load-orders.ktr", N_ ("Load orders"), N_ ("Filters a CSV file into an SQLite table") },
   { "sales-report.ktr", N_ ("Sales report"),
     N_ ("Calculates, groups and sorts orders into a text file") },
+  { "clean-and-pivot.ktr", N_ ("Cleanse and pivot"), N_ ("Mends untidy rows, and turns quarters into columns") },
+  { "meter-indicators.ktr", N_ ("Meter indicators"), N_ ("Turns hourly readings into daily figures") },
+  { "full-reload.kjb", N_ ("Full reload"), N_ ("Empties a table and copies all rows") },
+  { "timestamp-sync.kjb", N_ ("Timestamp sync"), N_ ("Copies what has changed since the last run") },
+  { "comparison-sync.kjb", N_ ("Comparison sync"), N_ ("Compares two tables, and writes the difference") },
+  { "trigger-sync.kjb", N_ ("Trigger sync"), N_ ("Applies the changes that triggers have recorded") },
+  { "retries.kjb", N_ ("A job with retries"), N_ ("Waits for a late file, and gives up in the end") },
   { 0 },
 };
 

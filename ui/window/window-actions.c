@@ -4,6 +4,7 @@
 #include "ui/canvas/step-list.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/grid/prompts.h"
+#include "ui/manual/manual.h"
 #include "ui/window/about.h"
 #include "ui/window/samples.h"
 #include "ui/window/sql-page.h"
@@ -142,6 +143,12 @@ show_shortcuts (LadleWindow *self)
 }
 
 static void
+show_manual (LadleWindow *self)
+{
+  ladle_manual_present (ladle_manual_pages[0].name);
+}
+
+static void
 show_about (LadleWindow *self)
 {
   ladle_present_about (GTK_WINDOW (self));
@@ -167,6 +174,7 @@ static const struct
   { "win.sidebar", "<Control>b", toggle_sidebar },
   { "win.preferences", "<Control>comma", show_preferences },
   { "win.shortcuts", "<Control>question", show_shortcuts },
+  { "win.help", "F1", show_manual },
   { "win.about", NULL, show_about },
   { "win.quit", "<Control>q", quit },
   { "win.save", "<Control>s" },

@@ -86,6 +86,35 @@ ladle.compile = (source, name) => {
   return ladle.evaluate(`(function () {${translate(source, name, true)}\n})`, PLACE + name);
 };
 
+const CONVERTS = /^(?:[-+*/%]|[<>]=?)$/;
+const BINDS_TIGHTLY = /^(?:typeof|!|void|delete|new|in|instanceof)$/;
+const IS_LITERAL = /^(?:["'\d]|null$)/;
+const EQUALS = /^[!=]=$/;
+
+// Rhino gives a field as an object, which is slow. This is false if each use of `name` calls a
+// method on it or converts it at once, so that the script cannot tell it from a plain value.
+ladle.mayTellObject = (source, name) => {
+  const words = [];
+  for (const {space, text} of tokenize(source)) {
+    if (text == '=' && space == '' && /^[!=<>]=?$/.test(words.at(-1)))
+      words.push(words.pop() + text);
+    else
+      words.push(text);
+  }
+  return words.some((word, i) => {
+    if (word != name) {
+      return /^(?:eval|this|globalThis|Function|LoadScriptFile)$/.test(word) ||
+          (word[0] == '`' && word.includes(name));
+    }
+    const [farBefore, before, after, farAfter, last] = [-2, -1, 1, 2, 3].map(n => words[i + n]);
+    if (after == '.') return last != '(';
+    return BINDS_TIGHTLY.test(before) ||
+        !(CONVERTS.test(before) || CONVERTS.test(after) ||
+          (EQUALS.test(after) && IS_LITERAL.test(farAfter) && !/^[.[]$/.test(last)) ||
+          (EQUALS.test(before) && IS_LITERAL.test(farBefore)));
+  });
+};
+
 ladle.isVariable = name => {
   try {
     return /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(name) &&

@@ -153,9 +153,11 @@ const reference = name => ladle.isVariable(name) ? name : `globalThis[${JSON.str
 
 function compileBinding(seesRow) {
   const box = value => value === null ? null : Object(value);
-  const lines = bound.map(
-      place => `${reference(input.fields[place].name)} = ${
-          compatible ? `$l.track(${place}, $s.next())` : '$l.box($s.next())'}`);
+  const read = place => compatible ? `$l.track(${place}, $s.next())` :
+      tabs.some(tab => ladle.mayTellObject(tab.source, input.fields[place].name)) ?
+                                     '$l.box($s.next())' :
+                                     '$s.next()';
+  const lines = bound.map(place => `${reference(input.fields[place].name)} = ${read(place)}`);
   for (const name of bound.map(place => input.fields[place].name).filter(ladle.isVariable))
     ladle.evaluate(`var ${name}`, '');
   return generate([seesRow ? 'row = $l.makeRow()' : '', ...lines], {box, track, makeRow});

@@ -4,7 +4,7 @@
 
 static const LadleOption columns[] = {
   { "name", LADLE_OPTION_STEP, N_ ("Step"), .flags = LADLE_OPTION_REQUIRED },
-  { "CopyNr", LADLE_OPTION_INTEGER, N_ ("Copy"), .initial = "0" },
+  { "CopyNr", LADLE_OPTION_INTEGER, N_ ("Step copy"), .initial = "0" },
   { 0 }
 };
 

@@ -5,7 +5,7 @@
 
 static const LadleOption columns[] = {
   { "name", LADLE_OPTION_STEP, N_ ("Step"), .flags = LADLE_OPTION_REQUIRED },
-  { "copyNr", LADLE_OPTION_INTEGER, N_ ("Copy"), .initial = "0" },
+  { "copyNr", LADLE_OPTION_INTEGER, N_ ("Step copy"), .initial = "0" },
   { "stepRequired", LADLE_OPTION_BOOLEAN, N_ ("Required") },
   { 0 },
 };
