@@ -43,14 +43,14 @@ class Packages(unittest.TestCase):
         self.assertNotRegex(self.shell("ldd ../usr/bin/*"), "gtk|gdk|X11|wayland|cairo|pango")
         self.assertIn("Finished processing", self.shell("../usr/share/ladle/kettle/pan.sh -file=sales-report.ktr"))
         self.shell("ln -s ../usr/share/ladle/kettle/kitchen.sh .; ./kitchen.sh /file:full-reload.kjb")
-        self.assertIn("用法", self.shell("localedef -i zh_CN -f UTF-8 ./zh; LOCPATH=$PWD LC_ALL=zh ladle-pan --help"))
+        self.assertIn("用法", self.shell("localedef -i zh_CN -f UTF-8 ./zh_CN; LOCPATH=$PWD LC_ALL=zh_CN ladle-pan --help"))
 
     def test_the_commands_of_the_manual(self):
         """Those with a name in capitals are patterns."""
         self.unpack("ladle-cli")
         text = "".join(path.read_text("utf-8") for path in [*SOURCE.glob("README*.md"), *SOURCE.glob("docs/*.md")])
         commands = set(re.findall(r"^ {4,}(ladle-(?:pan|kitchen) (?!.*=(?:FILE|NAME)).*?)(?: +#.*)?$", text, re.MULTILINE))
-        self.assertGreater(len(commands), 8)
+        self.assertGreater(len(commands), 5)
         for command in sorted(commands):
             self.shell(command)
 

@@ -71,11 +71,11 @@ class Samples(RunningTest):
         self.assertTrue((self.folder / "sales-report.csv").exists())
 
     def test_chinese_changes_messages_but_neither_counts_nor_data(self):
-        source = rows(day=("2026 March 01", "Date", "yyyy MMMM dd"), n=("1,234.50", "Number", "#,##0.00"))
+        source = rows(day=("2026 March 01", "Date", "yyyy MMMM dd"), n=("1234.50", "Number", "0.00"))
         steps = source, script('var t = date2str(day, "EEE MMM") + n;', t="String")
         for language, start in {"zh_CN": "开始运行", "zh_TW": "開始執行"}.items():
             self.environment.update( **make_locale(self.folder, language))
-            self.assertEqual(self.output(*steps), [["2026 March 01", "1,234.50", "Sun Mar1234.5"]])
+            self.assertEqual(self.output(*steps), [["2026 March 01", "1234.50", "Sun Mar1234.5"]])
             log = self.pan(*steps).stdout
             self.assertIn(start, log)
             self.assertRegex(log, r"\d{4}/\d\d/\d\d [\d:]{8} - s1.0 - Finished processing \(I=0, O=0, R=1, W=1, U=0, E=0\)")

@@ -67,12 +67,6 @@ ladle_builder_append (LadleBuilder *self, const LadleValue *values)
     self->batch->columns[i]->values[row] = ladle_value_copy (values[i], self->arena);
 }
 
-guint
-ladle_builder_get_n_rows (const LadleBuilder *self)
-{
-  return self->batch != NULL ? self->batch->n_rows : 0;
-}
-
 gboolean
 ladle_builder_is_full (const LadleBuilder *self)
 {

@@ -12,7 +12,6 @@ void ladle_builder_free (LadleBuilder *self);
 /* @values has one value for each field. */
 void ladle_builder_append (LadleBuilder *self, const LadleValue *values);
 
-guint ladle_builder_get_n_rows (const LadleBuilder *self);
 gboolean ladle_builder_is_full (const LadleBuilder *self);
 
 /* Returns the rows so far, or NULL if there are none, and starts again. */

@@ -96,12 +96,6 @@ ladle_log_level_from_name (const char *name)
   return LADLE_LOG_BASIC;
 }
 
-const char *
-ladle_log_level_to_name (LadleLogLevel level)
-{
-  return level_names[level];
-}
-
 char *
 ladle_log_format (LadleLogLevel level, const char *subject, const char *message)
 {

@@ -38,7 +38,6 @@ void ladle_log_forward (LadleLog *self, LadleLogLevel level, const char *subject
 
 /* Kettle's names, in their exact case. Any other text is Basic. */
 LadleLogLevel ladle_log_level_from_name (const char *name);
-const char *ladle_log_level_to_name (LadleLogLevel level);
 
 /* A message as Kettle's log has it: each line with the time and the subject, and a line end. */
 char *ladle_log_format (LadleLogLevel level, const char *subject, const char *message);

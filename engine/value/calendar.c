@@ -51,15 +51,6 @@ ladle_calendar_to_days (gint64 year, gint64 month, gint64 day)
 }
 
 int
-ladle_calendar_get_month_length (int year, int month)
-{
-  LadleCivilTime last;
-
-  ladle_calendar_split ((ladle_calendar_to_days (year, month + 1, 1) - 1) * LADLE_DAY, &last);
-  return last.day;
-}
-
-int
 ladle_calendar_get_weekday (gint64 days)
 {
   return (int) ladle_floor_modulo (days + 4, 7) + 1;

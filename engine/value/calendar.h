@@ -45,7 +45,6 @@ ladle_floor_modulo (gint64 dividend, gint64 divisor)
 void ladle_calendar_split (gint64 wall, LadleCivilTime *time);
 /* A month or day past its range carries over. */
 gint64 ladle_calendar_to_days (gint64 year, gint64 month, gint64 day);
-int ladle_calendar_get_month_length (int year, int month);
 
 /* 1 is Sunday. */
 int ladle_calendar_get_weekday (gint64 days);

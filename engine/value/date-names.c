@@ -96,16 +96,3 @@ ladle_date_names_init (LadleDateNames *self, const char *locale)
     };
   udat_close (format);
 }
-
-GStrv
-ladle_locale_list (void)
-{
-  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
-
-  g_strv_builder_add (names, "zh_CN");
-  g_strv_builder_add (names, "zh_TW");
-  for (int i = 0; i < udat_countAvailable (); i++)
-    if (strlen (udat_getAvailable (i)) == strlen ("en_US"))
-      g_strv_builder_add (names, udat_getAvailable (i));
-  return g_strv_builder_end (names);
-}

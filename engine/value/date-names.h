@@ -16,6 +16,3 @@ typedef struct
 
 /* NULL is en_US. The strings are interned. */
 void ladle_date_names_init (LadleDateNames *self, const char *locale);
-
-/* Names such as "zh_CN". */
-GStrv ladle_locale_list (void);

@@ -2,6 +2,7 @@ engine_sources += files(
   'adding.c',
   'aggregate.c',
   'connect.c',
+  'constants.c',
   'dimension.c',
   'duplicates.c',
   'executor.c',

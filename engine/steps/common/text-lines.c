@@ -96,6 +96,22 @@ is_open (LadleTextLines *self, const Line *line, LadleValue added, gboolean was_
   return !ladle_line_split (get_text (line), self->dialect, self->arena, self->fields);
 }
 
+/* The mixed format drops carriage returns, which would make one line of a file that has no other
+ * line ends. */
+static gboolean
+inspect_line_ends (LadleTextLines *self, GError **error)
+{
+  LadleTextSource *source = self->source;
+
+  if (!self->is_mixed || source->line > 1 || source->at_end || source->next != source->end)
+    return TRUE;
+  if (!ladle_text_source_refill (source, self->cancellable, error))
+    return FALSE;
+  self->is_mixed = memchr (source->next, '\n', source->end - source->next) != NULL
+                   || memchr (source->next, '\r', source->end - source->next) == NULL;
+  return TRUE;
+}
+
 static gboolean
 read_joined (LadleTextLines *self, Line *line, GError **error)
 {
@@ -106,7 +122,7 @@ read_joined (LadleTextLines *self, Line *line, GError **error)
   line->number = self->source->line;
   do
     {
-      if (!ladle_check_whole_size (line->text->len, error)
+      if (!ladle_check_whole_size (line->text->len, error) || !inspect_line_ends (self, error)
           || !ladle_text_source_read_line (self->source, !self->is_mixed, &added, self->cancellable,
                                            error))
         return FALSE;

@@ -1,4 +1,4 @@
-#include "steps/common/options.h"
+#include "steps/common/constants.h"
 
 #define TABLE "fields/field"
 

@@ -1,5 +1,5 @@
 #include "steps/common/adding.h"
-#include "steps/common/options.h"
+#include "steps/common/constants.h"
 
 #define TABLE "fields/field"
 
