@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "formats/csv.h"
+#include "formats/stop-finder.h"
 #include "value/properties.h"
 
 /* Wide rows come in shorter batches, so that memory does not grow with the square of the width. */
@@ -14,7 +15,7 @@ typedef struct
   LadleValue enclosure;
   gboolean breaks_in_fields;
   gboolean keeps_empty;
-  gboolean stops[256];
+  LadleStopFinder finder;
   const char *end;
   gboolean at_end;
   guint n_breaks;    /* in the row so far */
@@ -37,8 +38,7 @@ find_field_end (Scanner *self, const char *c, gboolean takes_breaks)
 {
   for (;; c++)
     {
-      while (!self->stops[(guchar) *c])
-        c++;
+      c = ladle_stop_finder_next (&self->finder, c);
       if (is_at (self, c, self->separator) || c == self->end
           || ((*c == '\n' || *c == '\r') && !takes_breaks))
         return c;
@@ -86,6 +86,32 @@ read_enclosed (Scanner *self, const char *start, gboolean takes_breaks, LadleVal
   return end;
 }
 
+/* Reads the fields that only a separator of one byte ends, which most are. Returns how many. */
+static inline guint
+read_plain_fields (Scanner *self, const char **c, LadleBatch *batch, guint row, guint field)
+{
+  LadleStopFinder finder = self->finder;
+  guint last = batch->schema->n_fields - 1;
+  char enclosure = self->enclosure.length > 0 ? *self->enclosure.bytes : '\n';
+  const char *start = *c;
+  guint next = field;
+
+  for (; next < last && *start != enclosure; next++)
+    {
+      const char *end = ladle_stop_finder_next (&finder, start);
+
+      if (*end != finder.separator || end == start || end == finder.end)
+        break;
+      batch->columns[next]->values[row] = ladle_value_text (start, end - start);
+      start = end + 1;
+    }
+  /* The window may have passed the start of the field that is left. */
+  if (finder.window <= start)
+    self->finder = finder;
+  *c = start;
+  return next - field;
+}
+
 /* Returns the line end of the row, or NULL if the block ends before that. */
 static inline const char *
 read_row (Scanner *self, const char *c, LadleBatch *batch, guint row)
@@ -95,9 +121,14 @@ read_row (Scanner *self, const char *c, LadleBatch *batch, guint row)
   self->n_breaks = 0;
   for (guint field = 0;; field++, c += self->separator.length)
     {
-      gboolean takes_breaks = self->breaks_in_fields && field + 1 < n_fields;
-      const char *start = c;
+      gboolean takes_breaks;
+      const char *start;
       LadleValue value;
+
+      if (self->separator.length == 1 && field < n_fields)
+        field += read_plain_fields (self, &c, batch, row, field);
+      takes_breaks = self->breaks_in_fields && field + 1 < n_fields;
+      start = c;
 
       if (self->enclosure.length > 0 && is_at (self, c, self->enclosure))
         c = read_enclosed (self, c, takes_breaks, &value);
@@ -165,6 +196,8 @@ read_block (Scanner *self, LadleTextSource *source, const LadleSchema *fields, g
   self->arena = arena;
   self->end = source->end;
   self->at_end = source->at_end;
+  self->finder = (LadleStopFinder){ source->end, *self->separator.bytes };
+  ladle_stop_finder_move (&self->finder, source->next);
   batch->n_rows = read_rows (self, source, batch, lines);
   return batch->n_rows > 0 ? g_steal_pointer (&batch) : NULL;
 }
@@ -179,7 +212,7 @@ ladle_csv_read (LadleTextSource *source, const LadleCsvDialect *dialect, const L
   g_autofree char *line = NULL;
 
   self.keeps_empty = ladle_value_properties_get ()->empty_string_differs_from_null;
-  self.stops['\n'] = self.stops['\r'] = self.stops[(guchar) *dialect->separator] = TRUE;
+
   *batch = NULL;
   while (source->next == source->end
          || (*batch = read_block (&self, source, fields, n_rows, lines)) == NULL)

@@ -8,8 +8,8 @@
 #include "value/error.h"
 
 #define LIBRARY "libjavascriptcoregtk-4.1.so.0"
-/* A script's garbage is collected after this much, and not after 32 MiB. */
-#define LEAST_HEAP (4 * 1024 * 1024)
+/* By default, a script's garbage is collected only after 32 MiB. */
+#define GARBAGE_BYTES (2 * 1024 * 1024)
 #define LIST(name) { "JS" #name, (gpointer *) &ladle_jsc.name },
 
 LadleJavaScriptCore ladle_jsc;
@@ -18,19 +18,26 @@ LadleJavaScriptCore ladle_jsc;
 static gpointer
 load (gpointer unused)
 {
-  gboolean (*set_option) (const char *name, guint value);
+  gboolean (*set_number) (const char *name, guint value);
+  gboolean (*set_flag) (const char *name, gboolean value);
   const struct
   {
     const char *name;
     gpointer *function;
-  } symbols[] = { { "jsc_options_set_uint", (gpointer *) &set_option },
+  } symbols[] = { { "jsc_options_set_uint", (gpointer *) &set_number },
+                  { "jsc_options_set_boolean", (gpointer *) &set_flag },
                   LADLE_JSC_FUNCTIONS (LIST) };
   GModule *module = g_module_open (LIBRARY, G_MODULE_BIND_LAZY | G_MODULE_BIND_LOCAL);
 
   for (guint i = 0; i < G_N_ELEMENTS (symbols); i++)
     if (module == NULL || !g_module_symbol (module, symbols[i].name, symbols[i].function))
       return g_strdup (g_module_error ());
-  set_option ("largeHeapSize", LEAST_HEAP);
+  set_number ("gcMaxHeapSize", GARBAGE_BYTES);
+  /* The other processors have steps to run. */
+  set_number ("numberOfGCMarkers", 1);
+  set_flag ("useConcurrentJIT", FALSE);
+  /* The last of its compilers takes 10 MiB, and gains nothing on scripts that work on rows. */
+  set_flag ("useFTLJIT", FALSE);
   return NULL;
 }
 

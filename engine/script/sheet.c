@@ -1,10 +1,12 @@
 #include "script/sheet.h"
 
 #include "value/big-number.h"
+#include "value/compare.h"
 #include "value/convert.h"
 #include "value/text.h"
 
 #define FAULT LADLE_N_VALUE_TYPES
+#define REPEAT (FAULT + 1)
 
 typedef struct
 {
@@ -39,10 +41,28 @@ add_text (LadleSheet *self, int type, LadleValue text)
   add_cell (self, type, (double) ladle_text_length (text));
 }
 
+/* A script is slow to make a string, and most columns have few. */
+static void
+add_string (LadleSheet *self, LadleValue text)
+{
+  LadleSheetString *seen = &self->seen[ladle_value_hash (text) % G_N_ELEMENTS (self->seen)];
+
+  if (seen->number > 0
+      && ladle_text_equal (text, ladle_value_text (self->text->str + seen->start, seen->length)))
+    add_cell (self, REPEAT, seen->number - 1);
+  else
+    {
+      *seen = (LadleSheetString){ self->text->len, text.length, ++self->n_strings };
+      add_text (self, LADLE_VALUE_STRING, text);
+    }
+}
+
 void
 ladle_sheet_add (LadleSheet *self, LadleValue value)
 {
-  if (value.type == LADLE_VALUE_STRING || value.type == LADLE_VALUE_BIGNUMBER)
+  if (value.type == LADLE_VALUE_STRING)
+    add_string (self, value);
+  else if (value.type == LADLE_VALUE_BIGNUMBER)
     add_text (self, value.type, value);
   else if (ladle_value_has_bytes (value))
     {
@@ -115,5 +135,7 @@ ladle_sheet_seal (LadleSheet *self, LadleArena *arena)
   memcpy (bytes + sizeof n_cells + size, self->text->str, self->text->len);
   g_array_set_size (self->cells, 0);
   g_string_truncate (self->text, 0);
+  memset (self->seen, 0, sizeof self->seen);
+  self->n_strings = 0;
   return sheet;
 }

@@ -10,8 +10,17 @@
 
 typedef struct
 {
+  gsize start; /* in the sheet's text */
+  guint32 length;
+  guint32 number; /* from 1 */
+} LadleSheetString;
+
+typedef struct
+{
   GArray *cells;
   GString *text;
+  guint32 n_strings;
+  LadleSheetString seen[256]; /* by hash. A string that is here is sent as its number */
 } LadleSheet;
 
 void ladle_sheet_init (LadleSheet *self);

@@ -176,7 +176,7 @@ deliver (LadleHostCall *call, GError **error)
                end = g_utf8_next_char (end))
             n_units += (guchar) *end >= 0xf0 ? 2 : 1;
           text = ladle_value_text (texts.bytes, end - texts.bytes);
-          texts.bytes = end;
+          texts.bytes = end + strlen (" ");
         }
       if (cell.kind <= CELL_TEXT)
         take_value (self, &cell, text, call->arena);

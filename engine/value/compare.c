@@ -177,13 +177,17 @@ ladle_value_hash (LadleValue value)
   if (!ladle_value_has_bytes (value))
     return mix (mix (get_bits (value)) + hash);
 
-  for (; i + sizeof word <= value.length; i += sizeof word)
+  for (; i + sizeof word < value.length; i += sizeof word)
     {
       memcpy (&word, value.bytes + i, sizeof word);
       hash = mix (hash ^ word);
     }
-  for (word = 0; i < value.length; i++)
-    word = word << 8 | (guchar) value.bytes[i];
+  /* The last word may overlap the one before, which spares a loop of unforeseeable length. */
+  if (value.length >= sizeof word)
+    memcpy (&word, value.bytes + value.length - sizeof word, sizeof word);
+  else
+    for (; i < value.length; i++)
+      word = word << 8 | (guchar) value.bytes[i];
   return mix (mix (hash ^ word));
 }
 

@@ -1,7 +1,5 @@
 /* Gives libFuzzer the target that LADLE_FUZZ_TARGET names. */
 
-#include <sanitizer/lsan_interface.h>
-
 #include "target.h"
 
 int LLVMFuzzerTestOneInput (const char *bytes, size_t size);
@@ -19,14 +17,13 @@ LLVMFuzzerTestOneInput (const char *bytes, size_t size)
   return 0;
 }
 
-/* GLib abandons its table of interned strings whenever it grows, which is no leak of ours. */
+/* GLib abandons its own table whenever that grows, which would be reported as a leak. */
 const char *
 g_intern_string (const char *string)
 {
-  GQuark quark;
+  static GStringChunk *strings;
 
-  __lsan_disable ();
-  quark = g_quark_from_string (string);
-  __lsan_enable ();
-  return g_quark_to_string (quark);
+  if (strings == NULL)
+    strings = g_string_chunk_new (4096);
+  return string != NULL ? g_string_chunk_insert_const (strings, string) : NULL;
 }

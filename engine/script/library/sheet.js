@@ -1,8 +1,8 @@
 // Reads the sheets of values that script/sheet.h describes, and the fields that they list.
 
-// LadleValueType, and one more for a value that could not be read.
-const [BOOLEAN, INTEGER, NUMBER, DATE, TIMESTAMP, STRING, BIGNUMBER, BINARY, FAULT] =
-    [1, 2, 3, 4, 5, 6, 7, 8, 10];
+// LadleValueType, one more for a value that could not be read, and one for an earlier string.
+const [BOOLEAN, INTEGER, NUMBER, DATE, TIMESTAMP, STRING, BIGNUMBER, BINARY, FAULT, REPEAT] =
+    [1, 2, 3, 4, 5, 6, 7, 8, 10, 11];
 
 class Sheet {
   constructor(bytes) {
@@ -11,6 +11,7 @@ class Sheet {
     this.text = ladle.decode(bytes.subarray(8 + 8 * length));
     this.cell = 0;
     this.unit = 0;
+    this.strings = [];
     this.fault = null;
   }
   get ended() { return this.cell == this.cells.length; }
@@ -18,11 +19,15 @@ class Sheet {
   // A BigNumber is a number, as in Kettle's scripts.
   next() {
     const type = this.cells[this.cell++], number = this.cells[this.cell++];
+    if (type == REPEAT) return this.strings[number];
     const text = type >= STRING ? this.text.substring(this.unit, this.unit += number) : null;
     switch (type) {
       case BOOLEAN:
         return number != 0;
       case INTEGER:
+        // The machine is faster with what it knows to be whole.
+        if (number === (number | 0)) return number | 0;
+        return number;
       case NUMBER:
         return number;
       case DATE:
@@ -30,6 +35,7 @@ class Sheet {
       case TIMESTAMP:
         return new ladle.Timestamp(number, this.next());
       case STRING:
+        this.strings.push(text);
         return text;
       case BIGNUMBER:
         return Number(text);

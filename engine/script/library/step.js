@@ -28,8 +28,8 @@ function write(kind, place, number) {
 }
 
 function writeText(kind, place, value) {
-  // Half a pair would join the next text's first unit.
-  texts += value.isWellFormed?.() ?? true ? value : value.replace(/\p{Surrogate}/gu, '?');
+  // The space keeps half a pair from joining the next text's first unit.
+  texts += value + ' ';
   write(kind, place, value.length);
 }
 

@@ -356,6 +356,12 @@ keep (Cell *cell, LadleValue value)
 static gboolean
 add_to_sum (LadleAggregates *self, Cell *cell, LadleValue value, GError **error)
 {
+  if (value.type == LADLE_VALUE_NUMBER && cell->value.type == LADLE_VALUE_NUMBER && cell->count > 0)
+    {
+      cell->count++;
+      cell->value.number += value.number;
+      return TRUE;
+    }
   if (value.type == LADLE_VALUE_BIGNUMBER)
     ladle_arena_reset (self->scratch);
   if (cell->count++ > 0
