@@ -45,7 +45,7 @@ def read(name, columns):
 
 
 def write(columns):
-    return "TextFileOutput", f"<file>{tags(name='out')}</file>" + tags(separator=",", enclosure='"', header="N", format="UNIX") + describe(columns)
+    return "TextFileOutput", f"<file>{tags(name='out')}</file>" + tags(separator=",", enclosure='"', header="N", format="UNIX", enclosure_fix_disabled="N") + describe(columns)
 
 
 def add(name, other):

@@ -90,6 +90,17 @@ class Machine(FaultTest):
         pan = self.start(*numbers(ENDLESS), ("UniqueRowsByHashSet", ""), limit=(resource.RLIMIT_DATA, 300 << 20))
         self.assert_fails_once(pan, "s2.0 - ERROR")
 
+    def test_a_long_flow_holds_little_and_never_sticks(self):
+        adding = [("Constant", table(*({"name": f"c{i}_{j}", "type": "Integer", "nullif": 1} for j in range(2)))) for i in range(50)]
+        self.write("main.ktr", transformation(*numbers(200000), *adding, ("TextFileOutput", listed("/dev/null") + tags(separator=","))))
+        result = subprocess.run(["/usr/bin/time", "-f%M", PAN, "-file=main.ktr"], cwd=self.folder, capture_output=True, check=True)
+        self.assertLess(int(result.stderr), 80 * 1024)
+
+        # The last step reads the end of the long way only once the short one has ended.
+        steps = numbers(100000)[0], ("Dummy", tags(distribute="N")), *adding, ("Dummy", ""), ("BlockUntilStepsFinish", f"<steps><step>{tags(name='s52', CopyNr=0)}</step></steps>")
+        self.write("main.ktr", transformation(*steps, hops=[*((i, i + 1) for i in range(51)), (1, 52), (51, 53)]))
+        self.assertIn("s53.0 - Finished processing (I=0, O=0, R=100000,", self.call("LADLE_PAN", "-file=main.ktr").stdout)
+
     def test_two_runs_of_a_file_share_nothing(self):
         self.environment["LADLE_MEMORY_MB"] = "1"
         self.write("main.ktr", transformation(*numbers(100000), SORT))

@@ -86,11 +86,21 @@ abandon (LadleCursor *self)
   end_streaming (self);
 }
 
+/* This clock ticks only every few milliseconds, and is cheap enough to read for each row. */
+static gint64
+get_coarse_time (void)
+{
+  struct timespec now;
+
+  clock_gettime (CLOCK_MONOTONIC_COARSE, &now);
+  return (gint64) now.tv_sec * G_USEC_PER_SEC + now.tv_nsec / 1000;
+}
+
 static LadleBatch *
 read_batch (LadleCursor *self)
 {
   LadleDatabase *database = self->database;
-  gint64 deadline = g_get_monotonic_time () + PATIENCE;
+  gint64 deadline = get_coarse_time () + PATIENCE;
 
   while (database->streaming == self && !ladle_builder_is_full (self->builder))
     {
@@ -105,7 +115,7 @@ read_batch (LadleCursor *self)
       ladle_builder_append (self->builder, self->values);
       if (--self->n_wanted == 0)
         abandon (self);
-      if (g_get_monotonic_time () > deadline)
+      if (get_coarse_time () > deadline)
         break;
     }
   return ladle_builder_seal (self->builder);

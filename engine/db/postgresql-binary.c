@@ -84,10 +84,32 @@ pack_decimal (const char *text, gsize length, char *out)
   return next;
 }
 
+/* Most amounts have up to eight digits and four decimals, and need no text. Others give NULL. */
+static char *
+pack_amount (double number, char *out)
+{
+  guint64 scaled = fabs (number) < 1e8 ? (guint64) (fabs (number) * 1e4 + 0.5) : 0;
+
+  if ((double) scaled / 1e4 != fabs (number))
+    return NULL;
+  out = put (out, 3, 2);
+  out = put (out, 1, 2);
+  out = put (out, number < 0 ? NEGATIVE : 0, 2);
+  out = put (
+      out, (scaled % 10 > 0) + (scaled % 100 > 0) + (scaled % 1000 > 0) + (scaled % 10000 > 0), 2);
+  out = put (out, scaled / 100000000, 2);
+  out = put (out, scaled / 10000 % 10000, 2);
+  return put (out, scaled % 10000, 2);
+}
+
 static char *
 pack_numeric (LadleValue value, char *out)
 {
   char text[G_ASCII_DTOSTR_BUF_SIZE];
+  char *end = value.type == LADLE_VALUE_NUMBER ? pack_amount (value.number, out) : NULL;
+
+  if (end != NULL)
+    return end;
 
   if (value.type == LADLE_VALUE_BIGNUMBER)
     return pack_decimal (value.bytes, value.length, out);

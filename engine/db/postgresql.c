@@ -279,11 +279,15 @@ read_row (LadleDatabase *database, const LadleSchema *fields, LadleValue *values
   self->row_is_unread = FALSE;
   *found = PQresultStatus (self->row) == PGRES_SINGLE_TUPLE;
   for (int i = 0; *found && i < (int) fields->n_fields; i++)
-    if (PQgetisnull (self->row, 0, i))
-      values[i] = LADLE_NULL;
-    else if (!ladle_postgresql_parse (database, &fields->fields[i], PQgetvalue (self->row, 0, i),
-                                      PQgetlength (self->row, 0, i), &values[i], error))
-      return FALSE;
+    {
+      int length = PQgetlength (self->row, 0, i);
+
+      if (length == 0 && PQgetisnull (self->row, 0, i))
+        values[i] = LADLE_NULL;
+      else if (!ladle_postgresql_parse (database, &fields->fields[i], PQgetvalue (self->row, 0, i),
+                                        length, &values[i], error))
+        return FALSE;
+    }
   return TRUE;
 }
 

@@ -17,13 +17,13 @@
   X ("NVL", N_ ("A, or B if A is null"), \
      "aa", NONE, NONE, first_value, 0) \
   X ("ADD", N_ ("A + B"), \
-     "AA", NONE, NUMBER, add, 0) \
+     "AA", NONE, NUMBER, add, LADLE_ADD) \
   X ("ADD3", N_ ("A + B + C"), \
      "AAA", NONE, NUMBER, add, 0) \
   X ("SUBTRACT", N_ ("A − B"), \
      "AA", NONE, NUMBER, operate, LADLE_SUBTRACT) \
   X ("MULTIPLY", N_ ("A × B"), \
-     "AA", NONE, NUMBER, multiply, 0) \
+     "AA", NONE, NUMBER, multiply, LADLE_MULTIPLY) \
   X ("DIVIDE", N_ ("A ÷ B"), \
      "AA", NONE, NUMBER, operate, LADLE_DIVIDE) \
   X ("REMAINDER", N_ ("Remainder of A ÷ B"), \
@@ -194,3 +194,11 @@
 
 const LadleChoice ladle_function_choices[] = { FUNCTIONS (CHOICE){ 0 } };
 const LadleFunction ladle_functions[] = { FUNCTIONS (FUNCTION) };
+
+gboolean
+ladle_function_is_operation (const LadleFunction *self)
+{
+  return strlen (self->arguments) == 2
+         && (self->func == ladle_function_add || self->func == ladle_function_multiply
+             || self->func == ladle_function_operate);
+}

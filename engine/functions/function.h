@@ -41,3 +41,6 @@ typedef struct
 /* These two are in the same order. */
 extern const LadleChoice ladle_function_choices[];
 extern const LadleFunction ladle_functions[];
+
+/* Whether, on numbers of one type, it is the LadleOperation that its variant names. */
+gboolean ladle_function_is_operation (const LadleFunction *self);

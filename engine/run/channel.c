@@ -4,6 +4,8 @@
 
 #define MOST_ROWS 8192
 #define MOST_BYTES ((gsize) 4 * 1024 * 1024)
+#define MOST_BYTES_AFTER_SOURCE (4 * MOST_BYTES)
+#define FEW_CHANNELS 4
 #define OVERFLOW_SHARE_OF_BUDGET 16
 
 void
@@ -79,8 +81,9 @@ break_cycle (LadleStep *self, GError **error)
 
       if (full != NULL)
         {
-          full->overflow = ladle_spool_new (
-              full->fields, ladle_get_memory_budget () / OVERFLOW_SHARE_OF_BUDGET, NULL);
+          if (full->overflow == NULL)
+            full->overflow = ladle_spool_new (
+                full->fields, ladle_get_memory_budget () / OVERFLOW_SHARE_OF_BUDGET, NULL);
           ladle_step_wake (step);
           return TRUE;
         }
@@ -114,6 +117,15 @@ ladle_step_wait (LadleStep *self, LadleWait wait, GError **error)
       ladle_step_end_idling (self);
     }
   return TRUE;
+}
+
+static void
+release_bytes (LadleChannel *self, gsize n_bytes)
+{
+  self->n_bytes -= MIN (n_bytes, self->n_bytes);
+  for (const GSList *source = self->from->run->held_sources; source != NULL; source = source->next)
+    if (((LadleStep *) source->data)->wait.room_in == self)
+      ladle_step_wake (source->data);
 }
 
 static void
@@ -175,6 +187,62 @@ is_full (const LadleChannel *self)
          && self->n_rows > 0;
 }
 
+/* The last channel after @source that holds rows, if all of those hold too much together, or will
+ * once their rows have grown to the widest. */
+static LadleChannel *
+find_backlog (LadleStep *source)
+{
+  LadleRun *run = source->run;
+  LadleChannel *last = NULL;
+  gsize n_bytes = 0;
+  gsize n_rows = 0;
+  gsize width = 0;
+
+  if (source->channels_in->len > 0 || run->gate != NULL || run->channels->len <= FEW_CHANNELS)
+    return NULL;
+  source->search = ++run->n_searches;
+  for (guint i = 0; i < run->steps->len; i++)
+    {
+      LadleStep *step = run->steps->pdata[i];
+
+      for (guint j = 0; j < step->channels_in->len; j++)
+        {
+          LadleChannel *channel = step->channels_in->pdata[j];
+
+          if (channel->from->search != run->n_searches)
+            continue;
+          step->search = run->n_searches;
+          width = MAX (width, channel->fields != NULL ? channel->fields->n_fields : 0);
+          if (channel->overflow != NULL || channel->n_rows == 0)
+            continue;
+          last = channel;
+          n_bytes += channel->n_bytes;
+          n_rows += channel->n_rows;
+        }
+    }
+  return MAX (n_bytes, n_rows * width * sizeof (LadleValue)) > MOST_BYTES_AFTER_SOURCE ? last
+                                                                                       : NULL;
+}
+
+/* A source also waits for the flow after it, so that memory does not grow with that one's length.
+ */
+static gboolean
+await_room (LadleChannel *self, GError **error)
+{
+  LadleRun *run = self->from->run;
+  gboolean goes_on = TRUE;
+
+  for (LadleChannel *backlog; goes_on && (backlog = find_backlog (self->from)) != NULL;)
+    {
+      run->held_sources = g_slist_prepend (run->held_sources, self->from);
+      goes_on = ladle_step_wait (self->from, (LadleWait){ .room_in = backlog }, error);
+      run->held_sources = g_slist_remove (run->held_sources, self->from);
+    }
+  while (goes_on && is_full (self))
+    goes_on = ladle_step_wait (self->from, (LadleWait){ .room_in = self }, error);
+  return goes_on;
+}
+
 gboolean
 ladle_channel_push (LadleChannel *self, LadleBatch *batch, GError **error)
 {
@@ -195,9 +263,8 @@ ladle_channel_enqueue (LadleChannel *self, LadleBatch *batch, GError **error)
     return TRUE;
   locker = g_mutex_locker_new (&self->from->run->lock);
 
-  while (is_full (self))
-    if (!ladle_step_wait (self->from, (LadleWait){ .room_in = self }, error))
-      return FALSE;
+  if (!await_room (self, error))
+    return FALSE;
   if (self->to->ended)
     return TRUE;
 
@@ -218,9 +285,9 @@ static gboolean
 pop (LadleChannel *self, LadleBatch **batch, GError **error)
 {
   *batch = g_queue_pop_head (&self->batches);
-  if (*batch != NULL)
-    self->n_bytes -= MIN (self->n_bytes, ladle_batch_get_size (*batch));
-  else if (!ladle_spool_pop (self->overflow, batch, error))
+  release_bytes (self,
+                 g_queue_is_empty (&self->batches) ? self->n_bytes : ladle_batch_get_size (*batch));
+  if (*batch == NULL && !ladle_spool_pop (self->overflow, batch, error))
     return FALSE;
 
   self->n_rows -= (*batch)->n_rows;
@@ -304,6 +371,7 @@ ladle_step_close (LadleStep *self, LadleChannelState state)
   for (guint i = 0; i < self->channels_in->len; i++)
     {
       discard_rows (self->channels_in->pdata[i]);
+      release_bytes (self->channels_in->pdata[i], G_MAXSIZE);
       ladle_step_wake (((LadleChannel *) self->channels_in->pdata[i])->from);
     }
   for (guint i = 0; i < run->steps->len; i++)

@@ -219,6 +219,7 @@ struct _LadleRun
   guint n_running;
   gint64 drain_deadline;
   guint64 n_searches;
+  GSList *held_sources; /* which wait for room in a channel that is not their own */
   _Atomic gboolean stopping_safely;
   _Atomic gboolean paused;
 

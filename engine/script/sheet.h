@@ -1,8 +1,8 @@
 /* Many values as one block of bytes, so that they cross to a script in one call.
  *
  * It has the number of cells, then the cells, then their texts in UTF-8. A cell is two doubles: a
- * value's type, and its number or its text's length in UTF-16 units.
- * library/sheet.js reads it. */
+ * value's type, and its number or its text's length in UTF-16 units, or the number of an equal
+ * string before it. library/sheet.js reads it. */
 
 #pragma once
 

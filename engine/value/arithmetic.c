@@ -9,24 +9,29 @@
 
 static const char symbols[] = "+-*/%";
 
+static inline gboolean
+try_integer (LadleOperation operation, gint64 left, gint64 right, gint64 *result)
+{
+  if (operation == LADLE_ADD)
+    return !__builtin_add_overflow (left, right, result);
+  if (operation == LADLE_SUBTRACT)
+    return !__builtin_sub_overflow (left, right, result);
+  if (operation == LADLE_MULTIPLY)
+    return !__builtin_mul_overflow (left, right, result);
+  if (right == -1)
+    return !__builtin_sub_overflow (0, operation == LADLE_DIVIDE ? left : 0, result);
+  if (right != 0)
+    *result = operation == LADLE_DIVIDE ? left / right : left % right;
+  return right != 0;
+}
+
 static gboolean
 calculate_integer (LadleOperation operation, gint64 left, gint64 right, gint64 *result,
                    GError **error)
 {
-  gboolean overflows;
   g_autofree char *sum = NULL;
 
-  if (operation == LADLE_ADD)
-    overflows = __builtin_add_overflow (left, right, result);
-  else if (operation == LADLE_SUBTRACT)
-    overflows = __builtin_sub_overflow (left, right, result);
-  else if (operation == LADLE_MULTIPLY)
-    overflows = __builtin_mul_overflow (left, right, result);
-  else if (right == -1)
-    overflows = __builtin_sub_overflow (0, operation == LADLE_DIVIDE ? left : 0, result);
-  else if (!(overflows = right == 0))
-    *result = operation == LADLE_DIVIDE ? left / right : left % right;
-  if (G_LIKELY (!overflows))
+  if (G_LIKELY (try_integer (operation, left, right, result)))
     return TRUE;
 
   sum = g_strdup_printf ("%" G_GINT64_FORMAT " %c %" G_GINT64_FORMAT, left, symbols[operation],
@@ -36,7 +41,7 @@ calculate_integer (LadleOperation operation, gint64 left, gint64 right, gint64 *
                      sum);
 }
 
-static double
+static inline double
 calculate_number (LadleOperation operation, double left, double right)
 {
   switch (operation)
@@ -104,6 +109,28 @@ ladle_value_calculate (LadleOperation operation, LadleValue left, LadleValue rig
       return ladle_fail (error, LADLE_ERROR_VALUE, _ ("“%c” needs numbers, and not the type %s"),
                          symbols[operation], ladle_value_type_to_name (left.type));
     }
+}
+
+guint
+ladle_values_calculate (LadleOperation operation, const LadleValue *left, const LadleValue *right,
+                        guint n_values, LadleValue *results)
+{
+  for (guint i = 0; i < n_values; i++)
+    {
+      gint64 integer;
+
+      if (ladle_value_is_null (left[i]) || ladle_value_is_null (right[i]))
+        results[i] = LADLE_NULL;
+      else if (left[i].type == LADLE_VALUE_NUMBER)
+        results[i] = ladle_value_number (
+            calculate_number (operation, left[i].number, right[i].number));
+      else if (left[i].type == LADLE_VALUE_INTEGER
+               && try_integer (operation, left[i].integer, right[i].integer, &integer))
+        results[i] = ladle_value_integer (integer);
+      else
+        return i;
+    }
+  return n_values;
 }
 
 LadleValue

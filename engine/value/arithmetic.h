@@ -28,6 +28,11 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_value_calculate (LadleOperation operati
                                                           LadleArena *arena, LadleValue *result,
                                                           GError **error);
 
+/* The same for columns, where a null gives null. It stops before a BigNumber, another type or a
+ * failure, and returns how many it has done. */
+guint ladle_values_calculate (LadleOperation operation, const LadleValue *left,
+                              const LadleValue *right, guint n_values, LadleValue *results);
+
 /* @integer as a value of the numeric @type. */
 LadleValue ladle_value_from_integer (gint64 integer, LadleValueType type, LadleArena *arena);
 double ladle_value_to_double (LadleValue number);

@@ -28,7 +28,7 @@ ladle_encoding_get_charset (const char *name)
 gboolean
 ladle_encoding_is_utf8 (const char *name)
 {
-  return g_ascii_strcasecmp (ladle_encoding_get_charset (name), "UTF-8") == 0;
+  return name == NULL || g_ascii_strcasecmp (ladle_encoding_get_charset (name), "UTF-8") == 0;
 }
 
 gboolean

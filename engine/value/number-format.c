@@ -120,6 +120,13 @@ ladle_number_mask_format (LadleNumberMask *self, LadleValue number, LadleArena *
   char *start;
   char *p;
 
+  if (number.type == LADLE_VALUE_INTEGER && self->writes_plain)
+    {
+      start = ladle_arena_reserve (arena, LADLE_DIGITS_SIZE);
+      room = ladle_integer_write (number.integer, start);
+      ladle_arena_commit (arena, room);
+      return ladle_value_text (start, room);
+    }
   if (finite)
     find_digits (self, number, &digits);
   else if (isnan (number.number))

@@ -178,6 +178,9 @@ ladle_number_mask_new (const char *pattern, const LadleFormat *format, GError **
   self->reads_plain = self->prefixes[0]->len == 0 && g_str_equal (self->prefixes[1]->str, "-")
                       && self->suffixes[0]->len == 0 && self->suffixes[1]->len == 0
                       && g_str_equal (self->decimal, ".");
+  self->writes_plain = self->reads_plain && self->group_size == 0 && self->min_whole_digits <= 1
+                       && self->min_decimals == 0 && self->min_exponent_digits == 0
+                       && self->shift == 0 && !self->always_shows_decimal;
   return g_steal_pointer (&self);
 }
 

@@ -20,7 +20,8 @@ typedef struct
   int min_exponent_digits; /* 0 without an exponent */
   int shift;               /* 2 for per cent, 3 for per mille */
   gboolean always_shows_decimal;
-  gboolean reads_plain; /* whether -12.5 means what it does in C */
+  gboolean reads_plain;  /* whether -12.5 means what it does in C */
+  gboolean writes_plain; /* whether an Integer is only its sign and digits */
   GString *scratch;
 } LadleNumberMask;
 

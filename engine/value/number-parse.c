@@ -92,6 +92,54 @@ read_digits (const LadleNumberMask *self, Cursor *cursor, LadleDigits *digits, i
   return TRUE;
 }
 
+/* Reads four to eight bytes at once, since a loop's end would be mispredicted. They are digits and
+ * at most one point. */
+static inline gboolean
+read_short (const char *p, int length, gint64 *whole, int *n_decimals)
+{
+  const guint64 ones = G_GUINT64_CONSTANT (0x0101010101010101);
+  guint32 head;
+  guint32 tail;
+  guint64 word;
+  guint64 others;
+
+  memcpy (&head, p, sizeof head);
+  memcpy (&tail, p + length - sizeof tail, sizeof tail);
+  /* Each byte becomes its digit, the last one highest, with zeros before the first. */
+  word = (guint64) (GUINT32_FROM_LE (tail) ^ 0x30303030) << 32
+         | (guint64) (GUINT32_FROM_LE (head) ^ 0x30303030) << 8 * (8 - length);
+  others = ((word + 0x76 * ones) | word) & 0x80 * ones;
+  *n_decimals = 0;
+  if (others != 0)
+    {
+      int place = __builtin_ctzll (others) / 8;
+      guint64 before = (G_GUINT64_CONSTANT (1) << 8 * place) - 1;
+
+      if ((others & (others - 1)) != 0 || (guchar) (word >> 8 * place) != ('.' ^ '0') || place == 7)
+        return FALSE;
+      word = (word & before) << 8 | (word & ~before << 8);
+      *n_decimals = 7 - place;
+    }
+  word = (word * 10 + (word >> 8)) & G_GUINT64_CONSTANT (0x00ff00ff00ff00ff);
+  word = (word * 100 + (word >> 16)) & G_GUINT64_CONSTANT (0x0000ffff0000ffff);
+  *whole = (guint32) (word * 10000 + (word >> 32));
+  return TRUE;
+}
+
+static inline gboolean
+read_long (const char *p, const char *end, gint64 *whole, int *n_decimals)
+{
+  *whole = *n_decimals = 0;
+  for (; p < end; p++)
+    if ((guchar) (*p - '0') < 10)
+      *whole = *whole * 10 + (*p - '0');
+    else if (*p == '.' && *n_decimals == 0 && p + 1 < end)
+      *n_decimals = (int) (end - p - 1);
+    else
+      return FALSE;
+  return TRUE;
+}
+
 /* Nearly every number in a file is up to 15 ASCII digits, a sign and a point. */
 static inline gboolean
 parse_plain (LadleValue text, LadleValueType type, LadleValue *result)
@@ -99,24 +147,20 @@ parse_plain (LadleValue text, LadleValueType type, LadleValue *result)
   const char *end = text.bytes + text.length;
   gboolean negative = text.bytes[0] == '-';
   const char *p = text.bytes + negative;
-  const char *point = NULL;
-  gint64 whole = 0;
+  int n_decimals;
+  gint64 whole;
 
-  if (end - p > 15 || p == end)
+  if (end - p > 15 || p == end
+      || !(end - p >= 4 && end - p <= 8 ? read_short (p, (int) (end - p), &whole, &n_decimals)
+                                        : read_long (p, end, &whole, &n_decimals))
+      || (n_decimals > 0 && type != LADLE_VALUE_NUMBER))
     return FALSE;
-  for (; p < end; p++)
-    if ((guchar) (*p - '0') < 10)
-      whole = whole * 10 + (*p - '0');
-    else if (*p == '.' && point == NULL && p + 1 < end && type == LADLE_VALUE_NUMBER)
-      point = p;
-    else
-      return FALSE;
 
   if (type == LADLE_VALUE_INTEGER)
     *result = ladle_value_integer (negative ? -whole : whole);
   else
     {
-      double number = (double) whole / ladle_powers_of_ten[point != NULL ? end - point - 1 : 0];
+      double number = (double) whole / ladle_powers_of_ten[n_decimals];
 
       *result = ladle_value_number (negative ? -number : number);
     }

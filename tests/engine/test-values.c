@@ -171,11 +171,41 @@ test_java_regular_expressions (void)
     g_assert_null (ladle_regex_new (mistakes[i], FALSE, NULL));
 }
 
+static void
+test_plain_numbers_of_every_length (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (SEED);
+  g_autoptr (LadleArena) arena = ladle_arena_new ();
+  LadleField field = make_field (LADLE_VALUE_STRING, "0.#");
+
+  for (guint i = 0; i < N_TRIALS; i++)
+    {
+      char text[16] = "";
+      int length = g_rand_int_range (random, 2, 14);
+      LadleValue value;
+      g_autoptr (GError) error = NULL;
+
+      for (int j = 0; j < length; j++)
+        text[j] = (char) g_rand_int_range (random, '0', '9' + 1);
+      if (g_rand_boolean (random))
+        text[g_rand_int_range (random, 0, length - 1)] = '.';
+      g_assert_true (ladle_value_convert (&field, ladle_value_string (text), LADLE_VALUE_NUMBER,
+                                          arena, &value, NULL));
+      g_assert_cmpfloat (value.number, ==, g_ascii_strtod (text, NULL));
+
+      /* These are the neighbours of the digits. */
+      text[g_rand_int_range (random, 0, length)] = "/:"[i % 2];
+      g_assert_false (ladle_value_convert (&field, ladle_value_string (text), LADLE_VALUE_NUMBER,
+                                           arena, &value, &error));
+    }
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/values/number-masks-round-trip", test_number_masks_round_trip);
+  g_test_add_func ("/values/plain-numbers-of-every-length", test_plain_numbers_of_every_length);
   g_test_add_func ("/values/date-masks-round-trip", test_date_masks_round_trip);
   g_test_add_func ("/values/reading-and-writing", test_reading_and_writing);
   g_test_add_func ("/values/java-regular-expressions", test_java_regular_expressions);

@@ -307,6 +307,7 @@ calculate (const Calculation *self, LadleFunctionCall call, const LadleBatch *ba
 {
   LadleColumn *sources[N_ARGUMENTS] = { NULL };
   g_autoptr (LadleColumn) results = NULL;
+  guint row = 0;
 
   if (self->n_arguments == 0)
     return ladle_column_new_constant (self->constant, batch->n_rows);
@@ -326,7 +327,11 @@ calculate (const Calculation *self, LadleFunctionCall call, const LadleBatch *ba
       if (argument->type >= LADLE_VALUE_STRING)
         ladle_arena_hold (results->arena, sources[i]->arena);
     }
-  for (guint row = 0; row < batch->n_rows; row++)
+  if (ladle_function_is_operation (self->function)
+      && self->arguments[0].type == self->arguments[1].type)
+    row = ladle_values_calculate (self->function->variant, sources[0]->values, sources[1]->values,
+                                  batch->n_rows, results->values);
+  for (; row < batch->n_rows; row++)
     results->values[row] = call_function (self, &call, sources, row, faults);
   for (guint i = 0; i < self->n_arguments; i++)
     ladle_column_unref (sources[i]);
