@@ -32,7 +32,7 @@ test(
   protocol: 'tap',
   timeout: 300,
 )
-foreach name : ['formats', 'jobs']
+foreach name : ['formats', 'jobs', 'workloads']
   benchmark(
     name,
     system_python,
@@ -40,6 +40,7 @@ foreach name : ['formats', 'jobs']
     depends: [kitchen, pan],
     env: {'LADLE_PAN': pan.full_path(), 'LADLE_KITCHEN': kitchen.full_path()},
     timeout: 1200,
+    verbose: true,
   )
 endforeach
 if get_option('designer')
