@@ -148,9 +148,9 @@ ladle_present_run_dialog (LadleEditor *editor, GtkWidget *parent)
   g_autoptr (LadleSettings) last = recall (editor);
   g_autoptr (GHashTable) values = collect (last, PARAMETERS);
   LadleSettings *settings = ladle_settings_new (options, NULL, NULL);
-GtkWidget *dialog;
+  GtkWidget *dialog;
 
-ladle_settings_assign (settings, last, VARIABLES);
+  ladle_settings_assign (settings, last, VARIABLES);
   ladle_settings_assign (settings, last, "level");
   for (guint i = 0; i < declared->len; i++)
     {
@@ -165,7 +165,8 @@ ladle_settings_assign (settings, last, VARIABLES);
       ladle_settings_set_string (row, "description",
                                  ladle_element_get_text (declared->pdata[i], "description"));
     }
-  dialog = ladle_dialog_new (parent, _ ("Run Options"), ladle_form_new (editor, NULL, settings), _ ("_Run"), confirm, editor);
+  dialog = ladle_dialog_new (parent, _ ("Run Options"), ladle_form_new (editor, NULL, settings),
+                             _ ("_Run"), confirm, editor);
   ladle_widget_set_help (dialog, "designer.md#running");
   gtk_window_present (GTK_WINDOW (dialog));
 }

@@ -4,7 +4,8 @@
 
 #include "ui/grid/widgets.h"
 
-/* Images are looked for in the resource folder @folder. A link activates @action with its target. */
+/* Images are looked for in the resource folder @folder. A link activates @action with its target.
+ */
 GtkWidget *ladle_markdown_new (const char *text, const char *folder, const char *action);
 /* The heading that a link with this @anchor means, or NULL. */
 GtkWidget *ladle_markdown_find_heading (GtkWidget *self, const char *anchor);

@@ -28,10 +28,9 @@ const LadleManualPage ladle_manual_pages[] = {
 char *
 ladle_manual_name_page (const LadleDescriptor *descriptor)
 {
-  return descriptor == NULL
-             ? g_strdup ("moving.md")
-             : g_strconcat (descriptor->execute != NULL ? ENTRY_PREFIX : STEP_PREFIX,
-                            descriptor->id, NULL);
+  return descriptor == NULL ? g_strdup ("moving.md")
+                            : g_strconcat (descriptor->execute != NULL ? ENTRY_PREFIX : STEP_PREFIX,
+                                           descriptor->id, NULL);
 }
 
 static void

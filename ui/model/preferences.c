@@ -9,7 +9,7 @@ GSettings *
 ladle_get_preferences (void)
 {
   static GSettings *preferences;
-  
+
   g_autofree char *folder = NULL;
   g_autoptr (GSettingsSchemaSource) source = NULL;
   g_autoptr (GSettingsSchema) schema = NULL;

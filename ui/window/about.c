@@ -4,11 +4,11 @@
 void
 ladle_present_about (GtkWindow *parent)
 {
-  adw_show_about_window (parent, "application-name", _ ("Ladle"), "application-icon",
-                         APPLICATION_ID, "version", PACKAGE_VERSION, "developer-name",
-                         _ ("The Ladle project"), "comments",
-                         _ ("Draw and run Pentaho Kettle transformations"), "license-type",
-                         GTK_LICENSE_APACHE_2_0, "translator-credits", _ ("translator-credits"), NULL);
+  adw_show_about_window (
+      parent, "application-name", _ ("Ladle"), "application-icon", APPLICATION_ID, "version",
+      PACKAGE_VERSION, "developer-name", _ ("The Ladle project"), "comments",
+      _ ("Draw and run Pentaho Kettle transformations"), "license-type", GTK_LICENSE_APACHE_2_0,
+      "translator-credits", _ ("translator-credits"), NULL);
 }
 
 static void
