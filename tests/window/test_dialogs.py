@@ -8,6 +8,11 @@ def column(step, path):
 
 
 class Dialogs(WindowTest):
+    def test_a_dialog_leaves_its_step_in_view(self):
+        self.start(self.folder / "clean-and-pivot.ktr")
+        self.edit_step("Write table")
+        self.assertLess(self.step("Write table")[0], self.extents("Step name", "text")[0])
+
     def test_escape_discards_and_the_canvas_stays_usable(self):
         self.open_sample()
         self.edit_step("Write paid_orders")

@@ -116,6 +116,7 @@ struct _LadleCanvas
   graphene_point_t origin; /* at the widget's top left corner */
   float zoom;
   gboolean has_been_shown;
+  int last_width;
   graphene_point_t pointer; /* the widget's */
   gboolean has_pointer;
 

@@ -266,6 +266,10 @@ ladle_canvas_size_allocate (GtkWidget *widget, int width, int height, int baseli
   if (!self->has_been_shown && self->extent.size.width > 0
       && !graphene_rect_contains_rect (&view, &self->extent))
     ladle_canvas_fit (self);
+  /* A step's dialog takes its room from the canvas, and must not hide the step. */
+  if (width < self->last_width && self->current != NULL)
+    bring_into_view (self, ladle_canvas_get_card (self, self->current));
+  self->last_width = width;
   self->has_been_shown = TRUE;
   ladle_canvas_allocate_proxies (self);
   for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
