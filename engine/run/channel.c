@@ -6,6 +6,7 @@
 #define MOST_BYTES ((gsize) 4 * 1024 * 1024)
 #define MOST_BYTES_AFTER_SOURCE (4 * MOST_BYTES)
 #define FEW_CHANNELS 4
+#define UNKNOWN_WIDTH 100
 #define OVERFLOW_SHARE_OF_BUDGET 16
 
 void
@@ -212,7 +213,8 @@ find_backlog (LadleStep *source)
           if (channel->from->search != run->n_searches)
             continue;
           step->search = run->n_searches;
-          width = MAX (width, channel->fields != NULL ? channel->fields->n_fields : 0);
+          width = MAX (width, channel->fields != NULL ? channel->fields->n_fields : UNKNOWN_WIDTH);
+          n_rows += channel->n_rows_in_hand;
           if (channel->overflow != NULL || channel->n_rows == 0)
             continue;
           last = channel;
@@ -291,6 +293,7 @@ pop (LadleChannel *self, LadleBatch **batch, GError **error)
     return FALSE;
 
   self->n_rows -= (*batch)->n_rows;
+  self->n_rows_in_hand = (*batch)->n_rows;
   if (self->n_rows == 0)
     g_clear_pointer (&self->overflow, ladle_spool_free);
   if (self->from->wait.room_in == self && !is_full (self))
@@ -320,6 +323,8 @@ ladle_step_pull (LadleStep *self, GPtrArray *channels, guint *turn, LadleBatch *
     return FALSE;
 
   locker = g_mutex_locker_new (&self->run->lock);
+  for (guint i = 0; i < channels->len; i++)
+    ((LadleChannel *) channels->pdata[i])->n_rows_in_hand = 0;
   for (;;)
     {
       gboolean seen[LADLE_CHANNEL_BROKEN + 1] = { FALSE };

@@ -29,6 +29,7 @@ typedef struct
   LadleChannelState state;
   GQueue batches;
   gsize n_bytes;
+  guint n_rows_in_hand; /* that its reader has taken, until that asks for more */
   LadleSpool *overflow; /* takes all further rows while a deadlock is being avoided */
   _Atomic gint64 n_rows;
   _Atomic gint64 n_sent;
