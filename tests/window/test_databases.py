@@ -69,9 +69,12 @@ class Databases(WindowTest):
         self.find("15 of 5000 rows*")
         self.click("Rows of the query", "table")
         self.press("ctrl+Home")
-        for _ in range(2):
-            self.press("Menu", "s")
-        self.find("Row 1, id: 4999")
+        for first in (499, 4999):
+            self.press("Menu")
+            self.find("Sort by This Column")
+            self.press("s")
+            self.wait_until_gone("Sort by This Column")
+            self.find(f"Row 1, id: {first}")
         self.click("Export")
         self.press("s")
         self.choose_file("Export Rows", self.folder / "rows.csv")

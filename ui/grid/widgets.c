@@ -147,9 +147,24 @@ on_popover_closed (GtkWidget *popover)
   g_idle_add_full (G_PRIORITY_DEFAULT_IDLE, remove_popover, g_object_ref (popover), g_object_unref);
 }
 
+/* GTK would move the focus on to whatever comes first. */
+static void
+return_focus (GtkWidget *popover, GtkWidget *former)
+{
+  GtkRoot *root = gtk_widget_get_root (former);
+  GtkWidget *focus = root != NULL ? gtk_root_get_focus (root) : NULL;
+
+  if (focus == NULL || focus == popover || gtk_widget_is_ancestor (focus, popover))
+    gtk_widget_grab_focus (former);
+}
+
 void
 ladle_popover_present (GtkWidget *popover, GtkWidget *parent, double x, double y)
 {
+  GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (parent));
+
+  if (focus != NULL && gtk_widget_get_native (focus) == gtk_widget_get_native (parent))
+    g_signal_connect_object (popover, "closed", G_CALLBACK (return_focus), focus, 0);
   gtk_widget_set_parent (popover, parent);
   gtk_popover_set_pointing_to (GTK_POPOVER (popover), &(GdkRectangle){ (int) x, (int) y, 1, 1 });
   gtk_popover_set_has_arrow (GTK_POPOVER (popover), FALSE);
