@@ -164,7 +164,11 @@ class WindowTest(unittest.TestCase):
         time.sleep(0.04)
 
     def click(self, target, role=None, button=1, times=1):
-        self.move(self.place(target, role))
+        # GTK may lose a click that comes as the pointer jumps away from a tooltip.
+        x, y = self.place(target, role)
+        self.move((x + 1, y))
+        time.sleep(0.1)
+        self.move((x, y))
         xdotool("click", "--repeat", times, "--delay", 60, button)
         time.sleep(PAUSE)
 
