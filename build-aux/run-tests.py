@@ -37,9 +37,7 @@ def run_conformance(batch_rows: str) -> Counter[str]:
     command += ["--kitchen", "_build/app/ladle-kitchen"]
     command += JOB_CASES if batch_rows == "2048" else []
     environment = {**os.environ, "LADLE_BATCH_ROWS": batch_rows}
-    output = subprocess.run(
-        command + ROW_CASES, env=environment, stdout=subprocess.PIPE, text=True, check=False
-    ).stdout
+    output = subprocess.run(command + ROW_CASES, env=environment, stdout=subprocess.PIPE, text=True, check=False).stdout
     total = re.search(r"^(\d+) passed, (\d+) failed", output, re.MULTILINE)
     if total is None or total[2] != "0":
         print(output)

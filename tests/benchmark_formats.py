@@ -14,7 +14,9 @@ MB = 1000 * 1000
 
 def fields(key=None, pattern=None):
     kinds = {"id": "Integer", "city": "String", "amount": "Number"}
-    return table(*({"name": name, "type": kind, **({key: pattern % name} if key else {})} for name, kind in kinds.items()))
+    return table(
+        *({"name": name, "type": kind, **({key: pattern % name} if key else {})} for name, kind in kinds.items())
+    )
 
 
 FILE = f"<file>{tags(name='in')}</file>"
@@ -33,7 +35,9 @@ READERS = [
 def measure(folder, *steps):
     (folder / "main.ktr").write_text(transformation(*steps))
     start = time.monotonic()
-    result = subprocess.run(["/usr/bin/time", "-f%M", PAN, "-file=main.ktr"], cwd=folder, check=True, capture_output=True)
+    result = subprocess.run(
+        ["/usr/bin/time", "-f%M", PAN, "-file=main.ktr"], cwd=folder, check=True, capture_output=True
+    )
     return f"{time.monotonic() - start:.1f} s, {int(result.stderr.split()[-1]) // 1024} MiB"
 
 
@@ -49,7 +53,9 @@ with tempfile.TemporaryDirectory() as name:
         for size in (100 * MB, 1000 * MB):
             write(folder / "in", parts, size)
             print(f"{kind}, {size // MB} MB: {measure(folder, (kind, options), ('Dummy', ''))}", flush=True)
-    values = "Constant", table({"name": "city", "type": "String", "nullif": "北京"}, {"name": "amount", "type": "Number", "nullif": "1.5"})
+    values = "Constant", table(
+        {"name": "city", "type": "String", "nullif": "北京"}, {"name": "amount", "type": "Number", "nullif": "1.5"}
+    )
     writer = "TypeExitExcelWriterStep", f"<file>{tags(name='in', extention='xlsx', if_file_exists='new')}</file>"
     for count in (100000, 1000000):
         print(f"Excel writer, {count} rows: {measure(folder, *numbers(count), values, writer)}")

@@ -44,8 +44,7 @@ def job(*entries, name="main", on_false=(), more=""):
     )
     ways = [(i, i + 1, "Y") for i in range(len(entries) - 1)] + [(*w, "N") for w in on_false]
     hops = "".join(
-        f"<hop><from>e{a}</from>{tags(to=f'e{b}', evaluation=c, unconditional='YN'[a > 0])}</hop>"
-        for a, b, c in ways
+        f"<hop><from>e{a}</from>{tags(to=f'e{b}', evaluation=c, unconditional='YN'[a > 0])}</hop>" for a, b, c in ways
     )
     return f"<job><name>{name}</name>{more}<entries>{listed}</entries><hops>{hops}</hops></job>"
 

@@ -52,7 +52,12 @@ class RunningTest(unittest.TestCase):
 
     def call(self, program, *arguments):
         result = subprocess.run(
-            [os.environ[program], *arguments], cwd=self.folder, env=self.environment, capture_output=True, text=True, timeout=60
+            [os.environ[program], *arguments],
+            cwd=self.folder,
+            env=self.environment,
+            capture_output=True,
+            text=True,
+            timeout=60,
         )
         self.assertNotIn("CRITICAL", result.stderr)
         self.assertNotIn("ladle-secret", result.stdout + result.stderr)

@@ -83,8 +83,7 @@ class Databases(unittest.TestCase):
     def test_jndi_name_leads_to_the_server(self):
         (self.folder / "simple-jndi").mkdir()
         (self.folder / "simple-jndi/jdbc.properties").write_text(
-            f"sales/url=jdbc:postgresql://127.0.0.1:{PORT}/postgres\n"
-            "sales/user=ladle\nsales/password=ladle-secret\n"
+            f"sales/url=jdbc:postgresql://127.0.0.1:{PORT}/postgres\n" "sales/user=ladle\nsales/password=ladle-secret\n"
         )
         connection = "<type>POSTGRESQL</type><access>JNDI</access><database>sales</database>"
         self.assert_rows(connection, "SELECT 1", 1)

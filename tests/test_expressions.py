@@ -15,7 +15,7 @@ FORMULAS = {
     "INT(-[x]) & MOD([n]; -4) & EVEN(1) & ODD(-2)": "-3-12-3",
     "AVERAGE(1; [none]; 2) & VAR(1; 2; 3) & COUNT(1; [s]) & COUNTA([s]; [none])": "1.5111",
     'IF(ISERROR(1 / 0); "bad"; 1) & IFNA(NA(); "na") & CHOOSE(2; 1 / 0; "b")': "badnab",
-    "XOR(TRUE(); 1; 1) & IN([n]; 1; 7) & LIKE([s]; \"北%_\")": "TRUETRUETRUE",
+    'XOR(TRUE(); 1; 1) & IN([n]; 1; 7) & LIKE([s]; "北%_")': "TRUETRUETRUE",
     'SEARCH("A"; [s]) & REPT("ab"; 2) & PROPER("aB cd") & CODE("北") & CHAR(65)': "4ababAb Cd21271A",
     'SUBSTITUTE("aaa"; "a"; "b"; 2) & FIXED(1234.565) & URLENCODE("北 "; "GBK")': "aba1,234.57%B1%B1%20",
     'TEXT(MONTHEND([d] + 1); "yyyyMMdd") & MINUTE([d]) & WEEKDAY([d]; 3)': "2024033153",
@@ -25,7 +25,7 @@ FORMULAS = {
 JAVA = {
     "Integer.MAX_VALUE + 1": "-2147483648",
     "Long.MIN_VALUE / -1": "-9223372036854775808",
-    '1 + 2 + "a" + 1 + 2 + \'c\' + none + 1e7': "3a12cnull1.0E7",
+    "1 + 2 + \"a\" + 1 + 2 + 'c' + none + 1e7": "3a12cnull1.0E7",
     "'a' + 1": "98",
     "n > 5 ? 1 : x": "1.0",
     "(int) x + (double) n / 2 /* half */": "5.5",
@@ -43,7 +43,10 @@ JAVA = {
 
 
 def compute(kind, *texts):
-    return kind, "".join(f"<formula>{tags(field_name=f'f{i}', formula_string=text, value_type='String')}</formula>" for i, text in enumerate(texts))
+    return kind, "".join(
+        f"<formula>{tags(field_name=f'f{i}', formula_string=text, value_type='String')}</formula>"
+        for i, text in enumerate(texts)
+    )
 
 
 class Expressions(RunningTest):

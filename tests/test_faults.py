@@ -61,7 +61,9 @@ class FaultTest(RunningTest):
         self.write("main.ktr", transformation(*steps, more=more))
         restrict = (lambda: resource.setrlimit(limit[0], (limit[1],) * 2)) if limit else None
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        pan = subprocess.Popen([PAN, "-file=main.ktr"], cwd=self.folder, env=self.environment, preexec_fn=restrict, **pipes)
+        pan = subprocess.Popen(
+            [PAN, "-file=main.ktr"], cwd=self.folder, env=self.environment, preexec_fn=restrict, **pipes
+        )
         self.addCleanup(pan.__exit__, None, None, None)
         self.addCleanup(pan.kill)
         return pan
@@ -81,9 +83,14 @@ class Machine(FaultTest):
 
     def test_a_full_disk_during_a_spill_or_a_save(self):
         self.environment["LADLE_MEMORY_MB"] = "1"
-        self.assert_fails_once(self.start(*numbers(ENDLESS), SORT, limit=(resource.RLIMIT_FSIZE, 10000)), "temporary file")
+        self.assert_fails_once(
+            self.start(*numbers(ENDLESS), SORT, limit=(resource.RLIMIT_FSIZE, 10000)), "temporary file"
+        )
         self.write("book.xls", "old")
-        self.assert_fails_once(self.start(*numbers(5000), ("ExcelOutput", listed("book.xls")), limit=(resource.RLIMIT_FSIZE, 10000)), "book.xls")
+        self.assert_fails_once(
+            self.start(*numbers(5000), ("ExcelOutput", listed("book.xls")), limit=(resource.RLIMIT_FSIZE, 10000)),
+            "book.xls",
+        )
         self.assertEqual([path.read_text() for path in self.folder.glob("*book*")], ["old"])
 
     def test_a_step_that_cannot_spill_fails_by_name(self):
@@ -91,21 +98,40 @@ class Machine(FaultTest):
         self.assert_fails_once(pan, "s2.0 - ERROR")
 
     def test_a_long_flow_holds_little_and_never_sticks(self):
-        adding = [("Constant", table(*({"name": f"c{i}_{j}", "type": "Integer", "nullif": 1} for j in range(2)))) for i in range(50)]
-        self.write("main.ktr", transformation(*numbers(200000), *adding, ("TextFileOutput", listed("/dev/null") + tags(separator=","))))
-        result = subprocess.run(["/usr/bin/time", "-f%M", PAN, "-file=main.ktr"], cwd=self.folder, capture_output=True, check=True)
+        adding = [
+            ("Constant", table(*({"name": f"c{i}_{j}", "type": "Integer", "nullif": 1} for j in range(2))))
+            for i in range(50)
+        ]
+        self.write(
+            "main.ktr",
+            transformation(*numbers(200000), *adding, ("TextFileOutput", listed("/dev/null") + tags(separator=","))),
+        )
+        result = subprocess.run(
+            ["/usr/bin/time", "-f%M", PAN, "-file=main.ktr"], cwd=self.folder, capture_output=True, check=True
+        )
         self.assertLess(int(result.stderr), 80 * 1024)
 
         # The last step reads the end of the long way only once the short one has ended.
-        steps = numbers(100000)[0], ("Dummy", tags(distribute="N")), *adding, ("Dummy", ""), ("BlockUntilStepsFinish", f"<steps><step>{tags(name='s52', CopyNr=0)}</step></steps>")
+        steps = (
+            numbers(100000)[0],
+            ("Dummy", tags(distribute="N")),
+            *adding,
+            ("Dummy", ""),
+            ("BlockUntilStepsFinish", f"<steps><step>{tags(name='s52', CopyNr=0)}</step></steps>"),
+        )
         self.write("main.ktr", transformation(*steps, hops=[*((i, i + 1) for i in range(51)), (1, 52), (51, 53)]))
-        self.assertIn("s53.0 - Finished processing (I=0, O=0, R=100000,", self.call("LADLE_PAN", "-file=main.ktr").stdout)
+        self.assertIn(
+            "s53.0 - Finished processing (I=0, O=0, R=100000,", self.call("LADLE_PAN", "-file=main.ktr").stdout
+        )
 
     def test_two_runs_of_a_file_share_nothing(self):
         self.environment["LADLE_MEMORY_MB"] = "1"
         self.write("main.ktr", transformation(*numbers(100000), SORT))
         command = [PAN, "-file=main.ktr", "-preview=s2", "-rows=100000"]
-        runs = [subprocess.Popen(command, cwd=self.folder, env=self.environment, stdout=subprocess.PIPE, text=True) for _ in range(2)]
+        runs = [
+            subprocess.Popen(command, cwd=self.folder, env=self.environment, stdout=subprocess.PIPE, text=True)
+            for _ in range(2)
+        ]
         for run in runs:
             self.assertEqual(run.communicate()[0].split(), ["n", *map(str, range(100000, 0, -1))])
 
@@ -116,9 +142,13 @@ class Servers(FaultTest):
         """Returns once rows have been committed."""
         ask(kind, "DROP TABLE IF EXISTS faults; CREATE TABLE faults (n BIGINT)")
         option = f"<attributes><attribute>{tags(code=f'EXTRA_OPTION_{kind}.socketTimeout', attribute=silence)}</attribute></attributes>"
-        place = tags(name="db", type=kind, port=port or PORTS[kind], database="postgres" if kind == "POSTGRESQL" else "ladle")
+        place = tags(
+            name="db", type=kind, port=port or PORTS[kind], database="postgres" if kind == "POSTGRESQL" else "ladle"
+        )
         output = "TableOutput", tags(connection="db", table="faults", commit=1000)
-        pan = self.start(*numbers(ENDLESS), output, more=f"<connection>{place}{LOGIN}{option if silence else ''}</connection>")
+        pan = self.start(
+            *numbers(ENDLESS), output, more=f"<connection>{place}{LOGIN}{option if silence else ''}</connection>"
+        )
         while not ask(kind, "SELECT n FROM faults LIMIT 1"):
             self.assertIsNone(pan.poll())
         return pan
@@ -156,10 +186,15 @@ class Servers(FaultTest):
     def crash(self, kind):
         """PostgreSQL ends all of its processes when one is killed, and starts again by itself."""
         if kind == "POSTGRESQL":
-            os.kill(int(ask(kind, "SELECT pid FROM pg_stat_activity WHERE backend_type = 'checkpointer'")[0]), signal.SIGKILL)
+            os.kill(
+                int(ask(kind, "SELECT pid FROM pg_stat_activity WHERE backend_type = 'checkpointer'")[0]),
+                signal.SIGKILL,
+            )
             return
         pid = int(os.environ["LADLE_TEST_MARIADB_PID"])
-        command = [word for word in Path(f"/proc/{pid}/cmdline").read_text().split("\0")[:-1] if "--init-file" not in word]
+        command = [
+            word for word in Path(f"/proc/{pid}/cmdline").read_text().split("\0")[:-1] if "--init-file" not in word
+        ]
         handle = os.pidfd_open(pid)
         os.kill(pid, signal.SIGKILL)
         select.select([handle], [], [])

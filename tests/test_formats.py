@@ -25,7 +25,9 @@ def text_input(fields=texts("id", "city"), **options):
 
 
 def xml_input(path="v", **options):
-    return "getXMLData", listed("in") + tags(loopxpath="/r/a", **options) + table(name="v", xpath=path, type="String", repeat="N")
+    return "getXMLData", listed("in") + tags(loopxpath="/r/a", **options) + table(
+        name="v", xpath=path, type="String", repeat="N"
+    )
 
 
 def json_input(*paths):
@@ -38,12 +40,22 @@ def excel_input(name, fields):
 
 
 def excel_writer(extension, fields="", file="", **options):
-    return "TypeExitExcelWriterStep", f"<file>{tags(name='book', extention=extension)}{file}</file>" + tags(**options) + fields
+    return (
+        "TypeExitExcelWriterStep",
+        f"<file>{tags(name='book', extention=extension)}{file}</file>" + tags(**options) + fields,
+    )
 
 
 class Text(RunningTest):
     def test_encodings_under_javas_names(self):
-        for java, python in {"GBK": "gbk", "GB18030": "gb18030", "Big5": "big5", "UTF-16": "utf-16", "MS936": "gbk", "": "utf-8-sig"}.items():
+        for java, python in {
+            "GBK": "gbk",
+            "GB18030": "gb18030",
+            "Big5": "big5",
+            "UTF-16": "utf-16",
+            "MS936": "gbk",
+            "": "utf-8-sig",
+        }.items():
             self.write("in", 'id,city\r\n1,"北,京"\r\n2'.encode(python))
             self.assertEqual(self.output(text_input(encoding=java)), [["1", "北,京"], ["2", ""]])
 
@@ -73,13 +85,21 @@ class Text(RunningTest):
     def test_a_decimal_comma_that_kettle_drops_is_warned_of(self):
         self.write("in", "n\n2,5\n")
         fields = table(name="n", type="Number")
-        for step in [text_input(fields, separator=";"), ("CsvInput", tags(filename="in", separator=";", header="Y") + fields)]:
+        for step in [
+            text_input(fields, separator=";"),
+            ("CsvInput", tags(filename="in", separator=";", header="Y") + fields),
+        ]:
             self.assertIn("line 2: “2,5” seems to have a decimal comma", self.pan(step, ("Dummy", "")).stdout)
 
 
 class Xml(RunningTest):
     def test_the_file_says_its_encoding_or_else_the_step_does(self):
-        for head, encoding, option in [("<?xml version='1.0' encoding='GBK'?>", "gbk", "UTF-8"), ("", "gbk", "GBK"), ("", "utf-16", ""), ("", "utf-8-sig", "")]:
+        for head, encoding, option in [
+            ("<?xml version='1.0' encoding='GBK'?>", "gbk", "UTF-8"),
+            ("", "gbk", "GBK"),
+            ("", "utf-16", ""),
+            ("", "utf-8-sig", ""),
+        ]:
             self.write("in", f"{head}<r><a><v>北京</v></a></r>".encode(encoding))
             self.assertEqual(self.output(xml_input(encoding=option)), [["北京"]])
         self.write("in", "<r>\n<a><v>北京</v></a></r>".encode("gbk"))
@@ -117,7 +137,12 @@ class Json(RunningTest):
 
     def test_filters(self):
         self.write("in", '{"most": 2, "all": [{"n": 1, "s": "Ab"}, {"n": 2}, {"n": 3, "s": "c"}]}')
-        for test, expected in {"@.n <= $.most": "12", "!@.s": "2", "@.s =~ /a./i || @.n in [3]": "13", "@.s != 'c'": "12"}.items():
+        for test, expected in {
+            "@.n <= $.most": "12",
+            "!@.s": "2",
+            "@.s =~ /a./i || @.n in [3]": "13",
+            "@.s != 'c'": "12",
+        }.items():
             self.assertEqual(self.output(json_input(f"$.all[?({test})].n")), [[digit] for digit in expected])
 
     def test_faults_are_placed(self):
@@ -146,10 +171,17 @@ class Spreadsheets(RunningTest):
         self.assert_failed(self.pan(excel_input("in.xls", texts("a")), ("Dummy", "")), "in.xls", "workbook")
 
     def test_text_stays_text_unless_it_is_marked(self):
-        fields = table({"name": "a"}, {"name": "b", "formula": "Y"}, {"name": "c", "format": "yyyy-mm-dd"}, {"name": "d"})
-        self.assert_succeeded(self.pan(rows(a="=1+1", b="1+1", c=DAY, d=" <&> "), excel_writer("xlsx", fields, tags(autosizecolums="Y"))))
+        fields = table(
+            {"name": "a"}, {"name": "b", "formula": "Y"}, {"name": "c", "format": "yyyy-mm-dd"}, {"name": "d"}
+        )
+        self.assert_succeeded(
+            self.pan(rows(a="=1+1", b="1+1", c=DAY, d=" <&> "), excel_writer("xlsx", fields, tags(autosizecolums="Y")))
+        )
         sheet = openpyxl.load_workbook(self.folder / "book.xlsx").active
-        self.assertEqual([(cell.value, cell.data_type) for cell in sheet[1]], [("=1+1", "s"), ("=1+1", "f"), (MOMENT, "d"), (" <&> ", "s")])
+        self.assertEqual(
+            [(cell.value, cell.data_type) for cell in sheet[1]],
+            [("=1+1", "s"), ("=1+1", "f"), (MOMENT, "d"), (" <&> ", "s")],
+        )
         self.assertGreater(sheet.column_dimensions["C"].width, 19)
 
     def test_a_template_keeps_its_styles_formulas_and_other_sheets(self):
@@ -161,19 +193,45 @@ class Spreadsheets(RunningTest):
         book.save(self.folder / "model.xlsx")
         template = f"<template>{tags(enabled='Y', filename='model.xlsx', sheet_enabled='Y', sheetname='Model', hidden='Y')}</template>"
         file = tags(sheetname="五月", protect_sheet="Y", password="x")
-        step = excel_writer("xlsx", table(name="n", styleCell="B2", format="0.0") + template, file, startingCell="B2", makeSheetActive="Y")
+        step = excel_writer(
+            "xlsx",
+            table(name="n", styleCell="B2", format="0.0") + template,
+            file,
+            startingCell="B2",
+            makeSheetActive="Y",
+        )
         self.assert_succeeded(self.pan(*numbers(2), step))
         book = openpyxl.load_workbook(self.folder / "book.xlsx")
-        self.assertEqual((book.sheetnames, book["Model"].sheet_state, book["Other"]["A1"].value), (["Model", "Other", "五月"], "hidden", "kept"))
-        self.assertEqual(list(book.active.values)[1:], [("left", 1, "=B2*2"), (None, 2, None), (None,) * 3, ("below", None, None)])
-        self.assertEqual((book.active["B3"].font.bold, book.active["B3"].number_format, book.active.protection.password), (True, "0.0", "CEBA"))
+        self.assertEqual(
+            (book.sheetnames, book["Model"].sheet_state, book["Other"]["A1"].value),
+            (["Model", "Other", "五月"], "hidden", "kept"),
+        )
+        self.assertEqual(
+            list(book.active.values)[1:], [("left", 1, "=B2*2"), (None, 2, None), (None,) * 3, ("below", None, None)]
+        )
+        self.assertEqual(
+            (book.active["B3"].font.bold, book.active["B3"].number_format, book.active.protection.password),
+            (True, "0.0", "CEBA"),
+        )
 
     def test_xls_files_grow_by_rows_and_sheets(self):
         long = "长🍵" * 9000
-        self.assert_succeeded(self.pan(rows(s=long, d=DAY, n=1.5), ("ExcelOutput", f"<file>{tags(name='book', extention='xls')}</file>" + tags(header="Y") + f"<custom>{tags(header_font_bold='Y')}</custom>")))
+        self.assert_succeeded(
+            self.pan(
+                rows(s=long, d=DAY, n=1.5),
+                (
+                    "ExcelOutput",
+                    f"<file>{tags(name='book', extention='xls')}</file>"
+                    + tags(header="Y")
+                    + f"<custom>{tags(header_font_bold='Y')}</custom>",
+                ),
+            )
+        )
         self.assert_succeeded(self.pan(rows(s="last"), excel_writer("xls", appendLines="Y")))
         self.assert_succeeded(self.pan(rows(s="first"), excel_writer("xls", rowWritingMethod="push")))
-        self.assert_succeeded(self.pan(rows(*({"s": f"北{i}"} for i in range(3000))), excel_writer("xls", file=tags(sheetname="More"))))
+        self.assert_succeeded(
+            self.pan(rows(*({"s": f"北{i}"} for i in range(3000))), excel_writer("xls", file=tags(sheetname="More")))
+        )
         book = xlrd.open_workbook(self.folder / "book.xls", formatting_info=True)
         first, more = book.sheets()
         self.assertEqual(first.col_values(0), ["first", "s", long, "last"])
@@ -184,18 +242,28 @@ class Spreadsheets(RunningTest):
 
     def test_a_full_sheet_leaves_the_old_file(self):
         self.write("book.xls", "old")
-        self.assert_failed(self.pan(*numbers(70000), excel_writer("xls", file=tags(if_file_exists="new"))), "65536 rows")
+        self.assert_failed(
+            self.pan(*numbers(70000), excel_writer("xls", file=tags(if_file_exists="new"))), "65536 rows"
+        )
         self.assertEqual([path.read_text() for path in self.folder.glob("*book*")], ["old"])
 
 
 class Project(RunningTest):
     def test_causes_are_ordered_by_the_files_that_they_block(self):
-        for name, kinds in {"a": ["SapInput"], "sub/b": ["MongoDbInput"] * 2, "sub/c": ["MongoDbInput"], "ready": ["Dummy"]}.items():
+        for name, kinds in {
+            "a": ["SapInput"],
+            "sub/b": ["MongoDbInput"] * 2,
+            "sub/c": ["MongoDbInput"],
+            "ready": ["Dummy"],
+        }.items():
             self.write(f"project/{name}.ktr", transformation(*numbers(1), *((kind, "") for kind in kinds)))
         self.write("project/z.KJB", "<job>")
         result = self.call("LADLE_PAN", "-check", "-file=project")
         self.assertEqual(result.returncode, 1)
-        self.assertRegex(result.stdout, r"^1 of 5 files are ready\n\n2 files: .*MongoDbInput.*\n.*b.ktr\n.*c.ktr\n\n1 file: .*SapInput.*\n.*\n\n1 file: .*z.KJB")
+        self.assertRegex(
+            result.stdout,
+            r"^1 of 5 files are ready\n\n2 files: .*MongoDbInput.*\n.*b.ktr\n.*c.ktr\n\n1 file: .*SapInput.*\n.*\n\n1 file: .*z.KJB",
+        )
 
 
 main()

@@ -26,10 +26,14 @@ class Packages(unittest.TestCase):
             subprocess.run(["dpkg-deb", "--extract", package, self.root], check=True)
         shutil.copytree(self.share / "ladle/samples", self.root / "work")
         self.environment = {key: value for key, value in os.environ.items() if not key.endswith("_HOME")}
-        self.environment.update(PATH=f"{self.root}/usr/bin:/usr/bin:/bin", HOME=self.root, TMPDIR=self.root, LC_ALL="C.UTF-8")
+        self.environment.update(
+            PATH=f"{self.root}/usr/bin:/usr/bin:/bin", HOME=self.root, TMPDIR=self.root, LC_ALL="C.UTF-8"
+        )
 
     def shell(self, command):
-        result = subprocess.run(["bash", "-ec", command], cwd=self.root / "work", env=self.environment, capture_output=True, text=True)
+        result = subprocess.run(
+            ["bash", "-ec", command], cwd=self.root / "work", env=self.environment, capture_output=True, text=True
+        )
         self.assertEqual(result.returncode, 0, command + "\n" + result.stdout + result.stderr)
         return result.stdout + result.stderr
 
@@ -43,20 +47,28 @@ class Packages(unittest.TestCase):
         self.assertNotRegex(self.shell("ldd ../usr/bin/*"), "gtk|gdk|X11|wayland|cairo|pango")
         self.assertIn("Finished processing", self.shell("../usr/share/ladle/kettle/pan.sh -file=sales-report.ktr"))
         self.shell("ln -s ../usr/share/ladle/kettle/kitchen.sh .; ./kitchen.sh /file:full-reload.kjb")
-        self.assertIn("用法", self.shell("localedef -i zh_CN -f UTF-8 ./zh_CN; LOCPATH=$PWD LC_ALL=zh_CN ladle-pan --help"))
+        self.assertIn(
+            "用法", self.shell("localedef -i zh_CN -f UTF-8 ./zh_CN; LOCPATH=$PWD LC_ALL=zh_CN ladle-pan --help")
+        )
 
     def test_the_commands_of_the_manual(self):
         """Those with a name in capitals are patterns."""
         self.unpack("ladle-cli")
         text = "".join(path.read_text("utf-8") for path in [*SOURCE.glob("README*.md"), *SOURCE.glob("docs/*.md")])
-        commands = set(re.findall(r"^ {4,}(ladle-(?:pan|kitchen) (?!.*=(?:FILE|NAME)).*?)(?: +#.*)?$", text, re.MULTILINE))
+        commands = set(
+            re.findall(r"^ {4,}(ladle-(?:pan|kitchen) (?!.*=(?:FILE|NAME)).*?)(?: +#.*)?$", text, re.MULTILINE)
+        )
         self.assertGreater(len(commands), 5)
         for command in sorted(commands):
             self.shell(command)
 
     def test_man_pages_and_completion_know_the_options(self):
         self.unpack("ladle-cli", "ladle")
-        for name, word, completed in [("ladle-pan", "-previ", "-preview="), ("ladle-kitchen", "-rec", "-recursive"), ("ladle", "--sa", "--sample")]:
+        for name, word, completed in [
+            ("ladle-pan", "-previ", "-preview="),
+            ("ladle-kitchen", "-rec", "-recursive"),
+            ("ladle", "--sa", "--sample"),
+        ]:
             pages = self.shell(f"man --warnings -M ../usr/share/man {name} ladle-pan")
             self.assertNotIn("warning:", pages)
             for option in re.findall(r"^  (-\w+)", self.shell(f"{name} --help"), re.MULTILINE):
@@ -73,21 +85,28 @@ class Packages(unittest.TestCase):
         for image in re.findall(r"/docs/(.*)</image>", (self.share / f"metainfo/{ID}.metainfo.xml").read_text("utf-8")):
             self.assertTrue((SOURCE / "docs" / image).exists())
         self.shell("update-mime-database ../usr/share/mime")
-        self.assertIn("application/x-kettle-job", self.shell(f"XDG_DATA_DIRS={self.share} gio info -a standard::content-type retries.kjb"))
+        self.assertIn(
+            "application/x-kettle-job",
+            self.shell(f"XDG_DATA_DIRS={self.share} gio info -a standard::content-type retries.kjb"),
+        )
 
     def test_the_designer_opens_a_sample(self):
         self.unpack("ladle-cli", "ladle")
         self.shell("glib-compile-schemas ../usr/share/glib-2.0/schemas")
         with subprocess.Popen(["ladle", "--sample"], env=self.environment, stderr=subprocess.PIPE) as designer:
             self.addCleanup(designer.kill)
-            while designer.poll() is None and "load-orders" not in self.shell("xdotool getactivewindow getwindowname || true"):
+            while designer.poll() is None and "load-orders" not in self.shell(
+                "xdotool getactivewindow getwindowname || true"
+            ):
                 time.sleep(0.1)
             self.shell("xdotool key F9; timeout 60 sh -c 'until [ -s ../orders.db ]; do sleep 0.1; done'")
             designer.terminate()
             self.assertEqual((designer.communicate()[1], designer.returncode), (b"", 0))
 
     def test_the_flatpak_has_each_library_that_the_runtime_lacks(self):
-        in_runtime = "gio-2.0 gio-unix-2.0 gmodule-2.0 gmp gtk4 gtksourceview-5 icu-i18n icu-uc javascriptcoregtk-4.1".split()
+        in_runtime = (
+            "gio-2.0 gio-unix-2.0 gmodule-2.0 gmp gtk4 gtksourceview-5 icu-i18n icu-uc javascriptcoregtk-4.1".split()
+        )
         in_runtime += "libadwaita-1 libarchive libexslt libxml-2.0 sqlite3 zlib".split()
         modules = [module["name"] for module in json.loads((SOURCE / f"flatpak/{ID}.json").read_text())["modules"]]
         text = "".join(path.read_text() for top in ("engine", "ui") for path in (SOURCE / top).rglob("meson.build"))

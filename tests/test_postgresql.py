@@ -35,12 +35,18 @@ class PostgreSQL(RunningTest):
 
     def test_binary_copy_stores_what_insert_stores(self):
         for (column, kind, mask), values in EDGES.items():
-            ask(KIND, f"DROP TABLE IF EXISTS copied, inserted; CREATE TABLE copied (v {column}); CREATE TABLE inserted (LIKE copied)")
+            ask(
+                KIND,
+                f"DROP TABLE IF EXISTS copied, inserted; CREATE TABLE copied (v {column}); CREATE TABLE inserted (LIKE copied)",
+            )
             source = rows(*({"v": (value or "", kind, mask)} for value in values))
             self.load(source, ("TableOutput", tags(connection="db", table="copied", commit=1000, use_batch="Y")))
             self.environment["LADLE_BATCH_ROWS"] = "1"
             key = f"<key>{tags(name='v', field='v', condition='=')}</key><value>{tags(name='v', rename='v')}</value>"
-            self.load(source, ("InsertUpdate", tags(connection="db", commit=0) + f"<lookup>{tags(table='inserted')}{key}</lookup>"))
+            self.load(
+                source,
+                ("InsertUpdate", tags(connection="db", commit=0) + f"<lookup>{tags(table='inserted')}{key}</lookup>"),
+            )
             del self.environment["LADLE_BATCH_ROWS"]
             stored = [ask(KIND, f"SELECT v FROM {name} ORDER BY v") for name in ("copied", "inserted")]
             self.assertEqual(stored[0], stored[1], column)
@@ -53,7 +59,9 @@ class PostgreSQL(RunningTest):
         changes[0]["v"] = 1
         expected.update((change["k"], change["v"]) for change in changes)
         ask(KIND, "DROP TABLE IF EXISTS kept; CREATE TABLE kept AS SELECT generate_series(0, 2998, 2) AS k, 0 AS v")
-        columns = "".join(f"<value>{tags(name=name, rename=name, update=update)}</value>" for name, update in ["kN", "vY"])
+        columns = "".join(
+            f"<value>{tags(name=name, rename=name, update=update)}</value>" for name, update in ["kN", "vY"]
+        )
         lookup = f"<lookup>{tags(table='kept')}<key>{tags(name='k', field='k', condition='=')}</key>{columns}</lookup>"
         self.load(rows(*changes), ("InsertUpdate", tags(connection="db", commit=500) + lookup))
         lines = [f"{key}\t{'' if value is None else value}" for key, value in sorted(expected.items())]

@@ -17,7 +17,9 @@ RESULT = {"POSTGRESQL": '"RESULT"', "MYSQL": "RESULT"}
 COUNTS = ", ".join(f"LINES_{n} BIGINT" for n in "READ WRITTEN UPDATED INPUT OUTPUT REJECTED".split())
 DATES = ", ".join(f"{n}DATE {{time}}" for n in "START END LOG DEP REPLAY".split())
 RUNS = f"CHANNEL_ID VARCHAR(255), STATUS VARCHAR(15), {COUNTS}, ERRORS BIGINT, {DATES}, LOG_FIELD TEXT"
-PARTS = f"ID_BATCH INT, CHANNEL_ID VARCHAR(255), LOG_DATE {{time}}, TRANSNAME TEXT, STEPNAME TEXT, {COUNTS}, ERRORS BIGINT"
+PARTS = (
+    f"ID_BATCH INT, CHANNEL_ID VARCHAR(255), LOG_DATE {{time}}, TRANSNAME TEXT, STEPNAME TEXT, {COUNTS}, ERRORS BIGINT"
+)
 
 
 def mapping(file):
@@ -60,14 +62,20 @@ class Project(unittest.TestCase):
             self.assertRegex(log, r"s3\.0 - Finished processing \(I=0, O=0, R=200000")
 
     def test_a_failure_inside_a_mapping_fails_the_parent(self):
-        self.write("in.ktr", transformation(("MappingInput", ""), script("if (n == 9000) throw 'no';"), ("MappingOutput", "")))
+        self.write(
+            "in.ktr", transformation(("MappingInput", ""), script("if (n == 9000) throw 'no';"), ("MappingOutput", ""))
+        )
         self.assertIn("in.ktr” failed", self.pan(*numbers(200000), mapping("in.ktr"), status=1))
 
     def test_a_mapping_inside_itself_is_refused(self):
-        self.assertIn("inside itself", self.pan(("MappingInput", ""), mapping("main.ktr"), ("MappingOutput", ""), status=3))
+        self.assertIn(
+            "inside itself", self.pan(("MappingInput", ""), mapping("main.ktr"), ("MappingOutput", ""), status=3)
+        )
 
     def test_a_script_error_names_its_line_and_row(self):
-        self.assertRegex(self.pan(*numbers(5), script("var a = 1;\nif (n == 3) missing();"), status=1), r"Row 3: Main:2: .*missing")
+        self.assertRegex(
+            self.pan(*numbers(5), script("var a = 1;\nif (n == 3) missing();"), status=1), r"Row 3: Main:2: .*missing"
+        )
 
     def test_a_java_class_is_refused_by_name(self):
         self.pan(*numbers(1), script("new java.net.Socket()"), status=3)
@@ -87,13 +95,22 @@ class Project(unittest.TestCase):
     def test_kettles_functions(self):
         day = "str2date('2024-03-01', 'yyyy-MM-dd')"
         self.assertEqual(
-            self.evaluate("lpad('7', '0', 3)", f"date2str(dateAdd({day}, 'd', -1), 'MMdd')", f"quarter({day})", "substr('abcdef', 1, 2)", "initCap('ab cd')", "num2str(1.5, '0.00')"),
+            self.evaluate(
+                "lpad('7', '0', 3)",
+                f"date2str(dateAdd({day}, 'd', -1), 'MMdd')",
+                f"quarter({day})",
+                "substr('abcdef', 1, 2)",
+                "initCap('ab cd')",
+                "num2str(1.5, '0.00')",
+            ),
             ["007", "0229", "1", "bc", "Ab Cd", "1.50"],
         )
 
     def test_stop_ends_an_endless_script(self):
         self.write("main.ktr", transformation(*numbers(1), script("writeToLog('m', 'looping'); for (;;);")))
-        with subprocess.Popen([PAN, "-file=main.ktr"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **self.place) as process:
+        with subprocess.Popen(
+            [PAN, "-file=main.ktr"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **self.place
+        ) as process:
             next(line for line in process.stdout if "looping" in line)
             process.send_signal(signal.SIGTERM)
             self.assertEqual(process.wait(30), 1)
@@ -103,16 +120,29 @@ class Project(unittest.TestCase):
         self.write("data/deep/b.txt", "x" * 1000)
         for deep, status in ("Y", 0), ("N", 1):
             files = table(source_filefolder="data", wildcard=r".*\.txt", include_subFolders=deep)
-            self.write("main.kjb", job(("EVAL_FILES_METRICS", files + tags(scale="kbytes", successnumbercondition="greater", comparevalue=2))))
+            self.write(
+                "main.kjb",
+                job(
+                    (
+                        "EVAL_FILES_METRICS",
+                        files + tags(scale="kbytes", successnumbercondition="greater", comparevalue=2),
+                    )
+                ),
+            )
             self.call(KITCHEN, "-file=main.kjb", status=status)
 
     def make_repository(self):
         listed = tags(id="KettleFileRepository", name="Shop", description="Orders", base_directory=self.folder / "repo")
         self.write(".kettle/repositories.xml", f"<repositories><repository>{listed}</repository></repositories>")
         self.write("repo/db.kdb", f"<connection>{tags(name='db', type='SQLITE', database='shop.db')}</connection>")
-        self.write("repo/夜间/Sub/load.ktr", transformation(("ExecSQL", tags(connection="db", sql="CREATE TABLE IF NOT EXISTS t (n)"))))
+        self.write(
+            "repo/夜间/Sub/load.ktr",
+            transformation(("ExecSQL", tags(connection="db", sql="CREATE TABLE IF NOT EXISTS t (n)"))),
+        )
         here = "${Internal.Entry.Current.Directory}"
-        calls = tags(specification_method="rep_name", transname="load", directory=f"{here}/SUB"), tags(filename=f"{here}\\sub\\load.ktr")
+        calls = tags(specification_method="rep_name", transname="load", directory=f"{here}/SUB"), tags(
+            filename=f"{here}\\sub\\load.ktr"
+        )
         self.write("repo/夜间/all.kjb", job(*(("TRANS", call) for call in calls), more=tags(directory="/夜间")))
 
     def test_a_job_runs_from_a_repository(self):
@@ -153,8 +183,17 @@ class Project(unittest.TestCase):
             for status, source in (0, "writeToLog('m', 'from ' + year(b) + ' in ' + a)"), (1, "throw 'no'"), (0, ""):
                 self.write_logged(kind, ("SystemInfo", facts), script(source))
                 self.call(PAN, "-file=main.ktr", status=status)
-            self.assertEqual(ask(kind, "SELECT ID_BATCH, STATUS, ERRORS, LINES_WRITTEN FROM log_runs ORDER BY 1"), ["1\tend\t0\t1", "2\tstop\t1\t1", "3\tend\t0\t1"])
-            self.assertEqual(ask(kind, "SELECT a.ID_BATCH, b.ID_BATCH FROM log_runs a, log_runs b WHERE b.STARTDATE = a.ENDDATE ORDER BY 2"), ["1\t2", "1\t3"])
+            self.assertEqual(
+                ask(kind, "SELECT ID_BATCH, STATUS, ERRORS, LINES_WRITTEN FROM log_runs ORDER BY 1"),
+                ["1\tend\t0\t1", "2\tstop\t1\t1", "3\tend\t0\t1"],
+            )
+            self.assertEqual(
+                ask(
+                    kind,
+                    "SELECT a.ID_BATCH, b.ID_BATCH FROM log_runs a, log_runs b WHERE b.STARTDATE = a.ENDDATE ORDER BY 2",
+                ),
+                ["1\t2", "1\t3"],
+            )
             self.assertEqual(ask(kind, "SELECT ID_BATCH FROM log_runs WHERE LOG_FIELD LIKE '%from 1900 in 1%'"), ["1"])
             self.assertEqual(ask(kind, "SELECT ID_BATCH, STEPNAME FROM log_steps WHERE ERRORS > 0"), ["2\ts1"])
 
@@ -169,7 +208,9 @@ class Project(unittest.TestCase):
     def test_a_long_run_logs_at_intervals_and_its_stop(self):
         for kind in filter(PORTS.get, ["POSTGRESQL"]):
             self.make_log_tables(kind)
-            self.write_logged(kind, *numbers(1), ("Delay", tags(timeout=600, scaletime="seconds")), more=tags(interval=1))
+            self.write_logged(
+                kind, *numbers(1), ("Delay", tags(timeout=600, scaletime="seconds")), more=tags(interval=1)
+            )
             with subprocess.Popen([PAN, "-file=main.ktr", "-level=Nothing"], **self.place) as process:
                 while ask(kind, "SELECT STATUS FROM log_runs") != ["running"] and process.poll() is None:
                     time.sleep(0.1)
@@ -179,21 +220,39 @@ class Project(unittest.TestCase):
     def test_a_job_logs_its_entries_and_passes_its_id(self):
         for kind in filter(PORTS.get, PORTS):
             self.make_log_tables(kind)
-            self.write("main.ktr", transformation(("SystemInfo", table(name="a", type="job batch ID")), script("writeToLog('m', 'job ' + a)")))
-            logs = connection("db", kind) + log_table("job", "log_jobs") + log_table("jobentry", "log_entries") + tags(pass_batchid="Y")
-            self.write("main.kjb", job(("TRANS", tags(filename="main.ktr")), ("FILE_EXISTS", tags(filename="none")), more=logs))
+            self.write(
+                "main.ktr",
+                transformation(
+                    ("SystemInfo", table(name="a", type="job batch ID")), script("writeToLog('m', 'job ' + a)")
+                ),
+            )
+            logs = (
+                connection("db", kind)
+                + log_table("job", "log_jobs")
+                + log_table("jobentry", "log_entries")
+                + tags(pass_batchid="Y")
+            )
+            self.write(
+                "main.kjb", job(("TRANS", tags(filename="main.ktr")), ("FILE_EXISTS", tags(filename="none")), more=logs)
+            )
             log = self.call(KITCHEN, "-file=main.kjb", status=1)
             self.assertIn("job 1", log)
             self.assertNotIn("log table", log)
             self.assertEqual(ask(kind, "SELECT ID_JOB, JOBNAME, STATUS FROM log_jobs"), ["1\tmain\tend"])
-            self.assertEqual(ask(kind, f"SELECT STEPNAME, {RESULT[kind]} FROM log_entries ORDER BY 1"), ["e0\tY", "e1\tY", "e2\tN"])
+            self.assertEqual(
+                ask(kind, f"SELECT STEPNAME, {RESULT[kind]} FROM log_entries ORDER BY 1"), ["e0\tY", "e1\tY", "e2\tN"]
+            )
             ask(kind, "DROP TABLE log_jobs")
             self.assertIn("The log table “log_jobs”", self.call(KITCHEN, "-file=main.kjb", status=1))
 
     def test_start_repeats_after_its_interval_until_it_is_stopped(self):
         text = job(("WRITE_TO_LOG", tags(logmessage="round", loglevel="Basic")))
-        self.write("main.kjb", text.replace("<start>", tags(repeat="Y", schedulerType=1, intervalSeconds=1) + "<start>"))
-        with subprocess.Popen([KITCHEN, "-file=main.kjb"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **self.place) as process:
+        self.write(
+            "main.kjb", text.replace("<start>", tags(repeat="Y", schedulerType=1, intervalSeconds=1) + "<start>")
+        )
+        with subprocess.Popen(
+            [KITCHEN, "-file=main.kjb"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **self.place
+        ) as process:
             events = (word for line in process.stdout for word in ("Waiting for 1", "round") if word in line)
             self.assertEqual([next(events) for _ in range(3)], ["Waiting for 1", "round", "Waiting for 1"])
             process.terminate()

@@ -29,7 +29,9 @@ class Samples(RunningTest):
     def test_each_is_listed_and_has_no_problem(self):
         listed = re.findall(r'"([\w-]+\.k..)"', (SOURCE / "ui/window/samples.c").read_text())
         files = [path.name for path in self.folder.glob("*.k??")]
-        self.assertCountEqual(listed, [name for name in files if name.replace(".ktr", ".kjb") not in set(files) - {name}])
+        self.assertCountEqual(
+            listed, [name for name in files if name.replace(".ktr", ".kjb") not in set(files) - {name}]
+        )
         for name in files:
             result = self.run_sample(name, "-check")
             self.assertEqual((result.returncode, result.stdout), (0, ""))
@@ -49,11 +51,18 @@ class Samples(RunningTest):
         self.assert_succeeded(self.run_sample("meter-indicators.ktr"))
         self.assertEqual(
             (self.folder / "daily-indicators.csv").read_text().split()[1:],
-            [f"{day},{len(v)},{sum(v):.2f},{max(v):.2f},{sum(v) / len(v) / max(v):.2f}" for day, v in sorted(days.items())],
+            [
+                f"{day},{len(v)},{sum(v):.2f},{max(v):.2f},{sum(v) / len(v) / max(v):.2f}"
+                for day, v in sorted(days.items())
+            ],
         )
 
     def test_three_ways_make_an_exact_copy(self):
-        for name, table in 3 * [("full-reload", "reloaded"), ("comparison-sync", "by_comparison"), ("trigger-sync", "by_trigger")]:
+        for name, table in 3 * [
+            ("full-reload", "reloaded"),
+            ("comparison-sync", "by_comparison"),
+            ("trigger-sync", "by_trigger"),
+        ]:
             self.assert_succeeded(self.run_sample(name + ".kjb"))
             self.assertEqual(self.read("warehouse", table), self.read("shop", "products"))
         self.assertEqual(self.read("shop", "changes"), set())
@@ -74,11 +83,13 @@ class Samples(RunningTest):
         source = rows(day=("2026 March 01", "Date", "yyyy MMMM dd"), n=("1234.50", "Number", "0.00"))
         steps = source, script('var t = date2str(day, "EEE MMM") + n;', t="String")
         for language, start in {"zh_CN": "开始运行", "zh_TW": "開始執行"}.items():
-            self.environment.update( **make_locale(self.folder, language))
+            self.environment.update(**make_locale(self.folder, language))
             self.assertEqual(self.output(*steps), [["2026 March 01", "1234.50", "Sun Mar1234.5"]])
             log = self.pan(*steps).stdout
             self.assertIn(start, log)
-            self.assertRegex(log, r"\d{4}/\d\d/\d\d [\d:]{8} - s1.0 - Finished processing \(I=0, O=0, R=1, W=1, U=0, E=0\)")
+            self.assertRegex(
+                log, r"\d{4}/\d\d/\d\d [\d:]{8} - s1.0 - Finished processing \(I=0, O=0, R=1, W=1, U=0, E=0\)"
+            )
             self.assertIn("unsupported", self.pan(("Unknown", ""), flags=["-check"]).stdout)
 
 

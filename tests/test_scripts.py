@@ -35,7 +35,6 @@ class Scripts(RunningTest):
         steps = [script(f"var r{i} = String({use});", **{f"r{i}": "String"}) for i, use in enumerate(USES)]
         self.assertEqual(dict(zip(USES, self.output(source, *steps)[0][5:])), USES)
 
-
     def test_halves_of_a_character_stay_apart(self):
         step = script(r"var a = '北\ud83d', b = '\ude00😀', c = 'x';", a="String", b="String", c="String")
         self.assertEqual(self.output(rows(n=1), step), [["1", "北?", "?😀", "x"]])

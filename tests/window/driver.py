@@ -57,6 +57,7 @@ def walk(node, with_palette):
 
 class WindowTest(unittest.TestCase):
     main_menu = "Main Menu"
+
     def setUp(self):
         self.folder = Path(tempfile.mkdtemp())
         self.addCleanup(shutil.rmtree, self.folder)
@@ -79,9 +80,7 @@ class WindowTest(unittest.TestCase):
         environment.update(HOME=str(self.folder), TMPDIR=str(self.folder), LC_ALL="C.UTF-8")
         environment.update(XDG_CACHE_HOME=os.environ["XDG_RUNTIME_DIR"], **variables)
         with open(self.folder / "stderr", "a") as errors:
-            self.process = subprocess.Popen(
-                [PROGRAM, *arguments], cwd=self.folder, env=environment, stderr=errors
-            )
+            self.process = subprocess.Popen([PROGRAM, *arguments], cwd=self.folder, env=environment, stderr=errors)
 
     def start(self, *arguments, **variables):
         xdotool("mousemove", 0, 0)

@@ -110,7 +110,7 @@ class Databases(WindowTest):
         self.assertIn("FROM shop.orders", self.text_of("SQL with variables resolved"))
         self.click("Show With Variables Resolved")
         self.write("SELECT '城' FROM ${TABLE} WHERE nope")
-        self.find("column \"nope\" does not exist*")
+        self.find('column "nope" does not exist*')
         self.type("^")
         self.assertEqual(self.text_of("SQL"), "SELECT '城' FROM ${TABLE} WHERE ^nope")
 

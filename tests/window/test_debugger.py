@@ -72,9 +72,7 @@ class Debugger(WindowTest):
         self.assertNotIn("146824", self.output.read_text())
         self.screenshot("debugger")
         self.click("Trail")
-        self.assertEqual(
-            self.read_grid("The row at each step")[1], ["city", "city3", "city3", "CITY3", "CITY3"]
-        )
+        self.assertEqual(self.read_grid("The row at each step")[1], ["city", "city3", "city3", "CITY3", "CITY3"])
         self.press("shift+F7")
         self.find("1 stop back: Row 73412 of “Shout”")
         self.press("F7", "F6")

@@ -66,9 +66,7 @@ class Dialogs(WindowTest):
         self.find("1,234,567.9")
 
     def test_get_fields_keeps_codes_as_text(self):
-        (self.folder / "orders.csv").write_text(
-            "code;card;day;price\n007;62220212345678901234;2026/01/02;1.25\n"
-        )
+        (self.folder / "orders.csv").write_text("code;card;day;price\n007;62220212345678901234;2026/01/02;1.25\n")
         self.open_sample()
         self.edit_step("Read orders")
         self.click("Get Fields")

@@ -15,7 +15,9 @@ def is_querying():
 
 class Endings(WindowTest):
     def open_flow(self, sql):
-        self.text = transformation(("TableInput", tags(connection="db", sql=sql)), ("Dummy", ""), more=connection("db", "POSTGRESQL"))
+        self.text = transformation(
+            ("TableInput", tags(connection="db", sql=sql)), ("Dummy", ""), more=connection("db", "POSTGRESQL")
+        )
         self.file.write_text(self.text)
         self.start(self.file)
         self.click("s1", STEP)
@@ -46,7 +48,9 @@ class Endings(WindowTest):
             self.begin(what)
             self.leave("ctrl+w", what)
             self.assert_ended()
-            self.assertNotIn("s0.0\n", [path.read_text() for path in Path(f"/proc/{self.process.pid}/task").glob("*/comm")])
+            self.assertNotIn(
+                "s0.0\n", [path.read_text() for path in Path(f"/proc/{self.process.pid}/task").glob("*/comm")]
+            )
             self.kill()
         self.start()
 

@@ -17,7 +17,9 @@ class Formats(WindowTest):
     def saved_fields(self, column):
         self.press("ctrl+Return")
         step = step_of(self.save(), "s0")
-        return step, [(field.findtext("name"), field.findtext(column), field.findtext("type")) for field in step.iter("field")]
+        return step, [
+            (field.findtext("name"), field.findtext(column), field.findtext("type")) for field in step.iter("field")
+        ]
 
     def test_clicks_in_xml_make_the_loop_and_fields(self):
         self.open_reader("getXMLData", '<shop city="北京"><order id="1"><total>2.5</total></order><order id="2"/></shop>')
@@ -31,7 +33,11 @@ class Formats(WindowTest):
     def test_a_click_on_a_json_record_makes_its_fields(self):
         self.open_reader("JsonInput", '{"all": [{"id": 1, "ship to": {"city": "北京"}, "tags": ["a"]}]}')
         self.click("$.all")
-        expected = [("id", "$.all[*].id", "Integer"), ("city", "$.all[*]['ship to'].city", "String"), ("tags", "$.all[*].tags", "String")]
+        expected = [
+            ("id", "$.all[*].id", "Integer"),
+            ("city", "$.all[*]['ship to'].city", "String"),
+            ("tags", "$.all[*].tags", "String"),
+        ]
         self.assertEqual(self.saved_fields("path")[1], expected)
 
     def test_check_project_leads_to_a_blocked_file(self):

@@ -155,8 +155,12 @@ class Jobs(WindowTest):
         base.mkdir()
         (self.folder / ".kettle").mkdir()
         listed = tags(id="KettleFileRepository", name="Shop", base_directory=base)
-        (self.folder / ".kettle/repositories.xml").write_text(f"<repositories><repository>{listed}</repository></repositories>")
-        (base / "all.kjb").write_text(job(("TRANS", tags(specification_method="rep_name", transname="load", directory="/"))))
+        (self.folder / ".kettle/repositories.xml").write_text(
+            f"<repositories><repository>{listed}</repository></repositories>"
+        )
+        (base / "all.kjb").write_text(
+            job(("TRANS", tags(specification_method="rep_name", transname="load", directory="/")))
+        )
         (base / "load.ktr").write_text(transformation(*numbers(1)))
         self.start()
         self.click("Files")

@@ -68,9 +68,7 @@ class Story(WindowTest):
         self.find("The run succeeded")
 
         root = self.save()
-        self.assertEqual(
-            hops_of(root), [("CSV file input", "Filter rows"), ("Filter rows", "Table output")]
-        )
+        self.assertEqual(hops_of(root), [("CSV file input", "Filter rows"), ("Filter rows", "Table output")])
         self.assertEqual(step_of(root, "Filter rows").findtext("compare/condition/function"), ">")
         self.assertEqual(step_of(root, "Filter rows").findtext("send_true_to"), "Table output")
         self.assertEqual(root.findtext("connection/type"), "SQLITE")

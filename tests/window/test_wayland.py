@@ -13,7 +13,14 @@ class Wayland(WindowTest):
         self.find(name, "push button").queryAction().doAction(0)
 
     def test_open_and_run(self):
-        command = ["weston", "--backend=headless-backend.so", "--socket=ladle", "--no-config", "--width=1400", "--height=900"]
+        command = [
+            "weston",
+            "--backend=headless-backend.so",
+            "--socket=ladle",
+            "--no-config",
+            "--width=1400",
+            "--height=900",
+        ]
         weston = subprocess.Popen(command, stderr=subprocess.DEVNULL)
         self.addCleanup(weston.wait)
         self.addCleanup(weston.terminate)
