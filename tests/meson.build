@@ -26,7 +26,7 @@ endforeach
 test(
   'faults',
   find_program('../build-aux/with-servers'),
-  args: [system_python.full_path(), '-B', files('test_faults.py')],
+  args: ['--only', 'postgresql,mariadb,services', system_python.full_path(), '-B', files('test_faults.py')],
   depends: pan,
   env: {'LADLE_PAN': pan.full_path()},
   protocol: 'tap',
