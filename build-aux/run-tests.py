@@ -1,62 +1,62 @@
 #!/usr/bin/env python3
-"""Runs Meson's tests and, where ../shared exists, its cases. It prints one total."""
+"""Runs "meson test" with the arguments given, and prints one total of all the tests within Meson's."""
 
+import argparse
 import json
 import os
 import re
 import subprocess
 import sys
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-SHARED = Path("../shared")
-ROW_GROUPS = ["first", "values", "flow", "fields", "sets", "db", "cli", "files", "formats"]
-ROW_CASES = [*ROW_GROUPS, *(f"beyond/{group}[-_]*" for group in ROW_GROUPS), "scripts", "scenarios"]
-# These are slow and have few rows, so they run with one size of batch.
-JOB_CASES = ["beyond/jobs-*", "jobs"]
+TAP_LINE = re.compile(r"^(not )?ok \d+\b(.*)", re.MULTILINE)
+RUNNER_TOTAL = re.compile(r"^(\d+) passed, (\d+) failed, (\d+) (skipped|known to differ)$", re.MULTILINE)
 
 
-def run_meson_tests() -> Counter[str]:
-    log = Path("_build/meson-logs/testlog.json")
-    log.unlink(missing_ok=True)
-    subprocess.run(["meson", "test", "-C", "_build", "--print-errorlogs"], check=False)
+def count_output(output: str) -> Counter[str]:
     counts: Counter[str] = Counter()
-    for test in map(json.loads, log.read_text("utf-8").splitlines()):
-        n_passed = len(re.findall(r"^ok \d", test["stdout"], re.MULTILINE))
-        n_failed = len(re.findall(r"^not ok \d", test["stdout"], re.MULTILINE))
-        for notice in re.findall(r"^# tried twice.*", test["stdout"], re.MULTILINE):
-            print(notice)
-        counts["passed"] += n_passed or int(test["result"] == "OK")
-        counts["failed"] += n_failed or int(test["result"] not in ("OK", "SKIP"))
+    for is_not, description in TAP_LINE.findall(output):
+        if re.search(r"# (SKIP|TODO)", description, re.IGNORECASE):
+            counts["skipped"] += 1
+        else:
+            counts["failed" if is_not else "passed"] += 1
+    for passed, failed, others, kind in RUNNER_TOTAL.findall(output):
+        counts += Counter({"passed": int(passed), "failed": int(failed), kind: int(others)})
     return counts
 
 
-def run_conformance(batch_rows: str) -> Counter[str]:
-    command = ["nice", str(SHARED / "conformance/run"), "--pan", "_build/app/ladle-pan"]
-    command += ["--kitchen", "_build/app/ladle-kitchen"]
-    command += JOB_CASES if batch_rows == "2048" else []
-    environment = {**os.environ, "LADLE_BATCH_ROWS": batch_rows}
-    output = subprocess.run(command + ROW_CASES, env=environment, stdout=subprocess.PIPE, text=True, check=False).stdout
-    total = re.search(r"^(\d+) passed, (\d+) failed", output, re.MULTILINE)
-    if total is None or total[2] != "0":
-        print(output)
-    if total is None:
-        return Counter(failed=1)
-    print(f"Conformance in batches of {batch_rows}: {total[1]} cases agree with Kettle")
-    return Counter(passed=int(total[1]), failed=int(total[2]))
+def count_test(result: str, output: str) -> Counter[str]:
+    """Meson's result stands in where the output does not account for it, as after a crash."""
+    counts = count_output(output)
+    if result not in ("OK", "SKIP"):
+        counts["failed"] = max(counts["failed"], 1)
+    elif counts.total() == 0:
+        counts["passed" if result == "OK" else "skipped"] = 1
+    return counts
 
 
 def main() -> int:
-    if (SHARED / "corpus").is_dir():
-        os.environ.setdefault("LADLE_CORPUS", str(SHARED / "corpus"))
-    sizes = ["1", "3", "2048"] if (SHARED / "conformance").is_dir() else []
-    # The window's tests mostly wait, so the cases run meanwhile.
-    with ThreadPoolExecutor(1) as pool:
-        cases = pool.map(run_conformance, sizes)
-        counts = sum(cases, run_meson_tests())
-    print(f"{counts['passed']} passed, {counts['failed']} failed")
-    return int(counts["failed"] > 0)
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument("-C", dest="build", default="_build", type=Path)
+    args, more = parser.parse_known_args()
+
+    log = args.build / "meson-logs/testlog.json"
+    log.unlink(missing_ok=True)
+    # Many tests mostly wait for a window or a server.
+    n_processes = 2 * len(os.sched_getaffinity(0))
+    command = ["meson", "test", "-C", str(args.build), "--print-errorlogs", f"--num-processes={n_processes}"]
+    status = subprocess.run(command + more, check=False).returncode
+    if not log.exists():
+        return 1
+
+    counts: Counter[str] = Counter()
+    for test in map(json.loads, log.read_text("utf-8").splitlines()):
+        counts += count_test(test["result"], test["stdout"])
+    if counts["known to differ"]:
+        print(f"{counts['known to differ']} generated cases are known to differ from Kettle, and are not counted below")
+    print(f"{counts['passed']} passed, {counts['failed']} failed, {counts['skipped']} skipped")
+    return int(status != 0 or counts["failed"] > 0)
 
 
 if __name__ == "__main__":

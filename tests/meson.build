@@ -12,6 +12,8 @@ system_python = find_program('/usr/bin/python3', 'python3')
 subdir('support')
 subdir('engine')
 subdir('fuzz')
+subdir('conformance')
+subdir('generated')
 foreach name : ['databases', 'expressions', 'formats', 'kitchen', 'pan', 'postgresql', 'projects', 'samples', 'scripts', 'services']
   test(
     name,

@@ -21,6 +21,21 @@ static const TestDriver drivers[] = {
 
 const TestDriver *const test_postgresql = drivers;
 
+static void
+skip_unserved (void)
+{
+  g_test_skip ("Run this through build-aux/with-servers");
+}
+
+void
+test_add_if_served (const char *variable, const char *path, gconstpointer data, GTestDataFunc test)
+{
+  if (variable == NULL || g_getenv (variable) != NULL)
+    g_test_add_data_func (path, data, test);
+  else
+    g_test_add_func (path, skip_unserved);
+}
+
 void
 test_add_for_drivers (const char *name, void (*test) (const TestDriver *driver))
 {
@@ -28,8 +43,7 @@ test_add_for_drivers (const char *name, void (*test) (const TestDriver *driver))
     {
       g_autofree char *path = g_strdup_printf ("/%s/%s", name, driver->name);
 
-      if (driver->port == NULL || g_getenv (driver->port) != NULL)
-        g_test_add_data_func (path, driver, (GTestDataFunc) test);
+      test_add_if_served (driver->port, path, driver, (GTestDataFunc) test);
     }
 }
 

@@ -20,7 +20,10 @@ typedef struct
 
 extern const TestDriver *const test_postgresql;
 
-/* Adds @test for each driver whose server is there. */
+/* Adds @test, which is skipped unless build-aux/with-servers has set @variable, or that is NULL. */
+void test_add_if_served (const char *variable, const char *path, gconstpointer data,
+                         GTestDataFunc test);
+/* Adds @test for each driver. */
 void test_add_for_drivers (const char *name, void (*test) (const TestDriver *driver));
 
 /* With the connection "db", which also has @more settings. */

@@ -1,0 +1,12 @@
+conformance = [files('run'), '--pan', pan.full_path(), '--kitchen', kitchen.full_path(), '--jobs', '2']
+
+# The size of a batch never changes a result.
+test(
+  'conformance',
+  python,
+  args: [conformance, '--batch-rows', '1,3,2048'],
+  depends: [kitchen, pan],
+  priority: 10,
+  suite: 'kettle',
+  timeout: 1200,
+)
