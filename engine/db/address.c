@@ -2,6 +2,9 @@
 #include "document/password.h"
 #include "document/properties-file.h"
 
+/* What Kettle saves for an option without a value. */
+#define KETTLE_EMPTY_OPTION "><EMPTY><"
+
 /* Kettle's types and the names in JDBC URLs. */
 static const struct
 {
@@ -70,21 +73,81 @@ set_part (char **member, const GMatchInfo *match, const char *group)
   set_text (member, text);
 }
 
+static gboolean
+has_host_list (const LadleAddress *self)
+{
+  return self->dialect->family == LADLE_FAMILY_POSTGRESQL
+         || self->dialect->family == LADLE_FAMILY_MYSQL;
+}
+
+/* Text with a stray "%" stays as it is. */
+static char *
+unescape (const char *text)
+{
+  char *unescaped = g_uri_unescape_string (text, NULL);
+
+  return unescaped != NULL ? unescaped : g_strdup (text);
+}
+
+/* @text starts with the "?", ";" or ":" that leads the options. */
 static void
 read_url_options (LadleAddress *self, const char *text)
 {
-  g_auto (GStrv) pairs = g_strsplit_set (text + 1, *text == '?' ? "&" : ";", -1);
+  gboolean is_query = *text == '?';
+  g_auto (GStrv) pairs = g_strsplit (text + 1, is_query ? "&" : ";", -1);
 
   for (guint i = 0; pairs[i] != NULL; i++)
     {
-      char *equals = strchr (pairs[i], '=');
-      char *unescaped = equals != NULL && *text == '?' ? g_uri_unescape_string (equals + 1, NULL)
-                                                       : NULL;
+      g_auto (GStrv) pair = g_strsplit (pairs[i], "=", 2);
+      char *value;
 
-      if (equals != NULL)
-        g_hash_table_insert (self->options, g_strndup (pairs[i], equals - pairs[i]),
-                             unescaped != NULL ? unescaped : g_strdup (equals + 1));
+      if (pair[0] == NULL || (pair[1] == NULL && !has_host_list (self)))
+        continue;
+      if (pair[1] != NULL && self->dialect->family == LADLE_FAMILY_POSTGRESQL)
+        g_strdelimit (pair[1], "+", ' ');
+      if (pair[1] == NULL)
+        value = g_strdup ("true");
+      else
+        value = is_query ? unescape (pair[1]) : g_strdup (pair[1]);
+      g_hash_table_insert (self->options, g_strdup (g_strstrip (pair[0])), value);
     }
+}
+
+/* Kettle pastes the database's name into a URL, so options can be typed after it. */
+static void
+read_options_after_database (LadleAddress *self)
+{
+  char *mark = self->database != NULL ? strchr (self->database, '?') : NULL;
+
+  if (mark == NULL)
+    return;
+  read_url_options (self, mark);
+  *mark = '\0';
+  if (mark == self->database)
+    g_clear_pointer (&self->database, g_free);
+}
+
+/* @mode is the word between the product and the hosts of a URL, or NULL. */
+static gboolean
+read_hosts (LadleAddress *self, const char *mode, GError **error)
+{
+  static const char *const modes[] = { "failover",     "sequential",  "loadbalance",
+                                       "load-balance", "replication", NULL };
+  const LadleHost *first;
+
+  if (mode != NULL && !g_strv_contains (modes, mode))
+    return ladle_fail (error, LADLE_ERROR_UNSUPPORTED,
+                       _ ("URLs of the kind “%s” are not supported"), mode);
+  self->balances = mode != NULL && g_str_has_prefix (mode, "load");
+  self->hosts = ladle_hosts_parse (self->host != NULL ? self->host : "",
+                                   ladle_get_usual_port (self->product), self->port,
+                                   g_strcmp0 (mode, "replication") == 0, error);
+  if (self->hosts == NULL)
+    return FALSE;
+  first = &g_array_index (self->hosts, LadleHost, 0);
+  set_text (&self->host, first->name);
+  set_text (&self->port, first->port);
+  return TRUE;
 }
 
 /* A message never shows the URL, which may hold a password. */
@@ -95,12 +158,15 @@ read_url (LadleAddress *self, const char *url, GError **error)
       "^\\s*jdbc:(?:(?<product>odbc):(?<source>.+)|(?<product>sqlite):(?<database>.+)"
       "|(?<product>oracle):\\w+:(?:(?<user>[^/@]+)/(?<password>[^@]*))?@"
       "(?:(?://)?(?<host>[\\w.-]+)(?::(?<port>\\d+))?(?<database>[:/].+)|(?<database>.+))"
+      "|(?<product>mysql|mariadb|postgresql|redshift|kingbase8):(?:(?:(?<mode>[\\w-]+):)?//"
+      "(?<host>[^/?]*)/?|(?!.*//)/?)(?<database>[^?]*)(?<options>\\?.*)?"
       "|(?:jtds:)?(?<product>\\w+)://(?:\\[(?<host>[^]]+)\\]|(?<host>[^/:;?]*))(?::(?<port>\\d+))?"
       "(?:/(?<database>[^?;:]*))?(?<options>[?;:].*)?)$",
       G_REGEX_DUPNAMES | G_REGEX_CASELESS, 0, NULL);
   g_autoptr (GMatchInfo) match = NULL;
   g_autofree char *product = NULL;
   g_autofree char *options = NULL;
+  g_autofree char *mode = NULL;
 
   if (url == NULL || !g_regex_match (regex, url, 0, &match))
     return ladle_fail (error, LADLE_ERROR_SETTINGS, "%s",
@@ -118,7 +184,14 @@ read_url (LadleAddress *self, const char *url, GError **error)
   set_part (&options, match, "options");
   if (options != NULL)
     read_url_options (self, options);
-  return TRUE;
+  set_part (&mode, match, "mode");
+  if (self->database != NULL && has_host_list (self))
+    {
+      g_autofree char *escaped = self->database;
+
+      self->database = unescape (escaped);
+    }
+  return !has_host_list (self) || read_hosts (self, mode, error);
 }
 
 static const char *
@@ -150,17 +223,42 @@ read_jndi (LadleAddress *self, LadleVariables *variables, GError **error)
   return read_url (self, get_entry (entries, name, "url"), error);
 }
 
+/* Reads the options that the connection holds for @type. */
+static void
+read_options_of_type (LadleAddress *self, LadleElement *connection, const char *type,
+                      LadleVariables *variables)
+{
+  g_autoptr (LadleElement) typed = ladle_element_with_text (connection, "type", type);
+  g_autoptr (LadleElement) unfolded = ladle_connection_unfold_options (typed);
+  g_autoptr (GPtrArray) options = ladle_element_find_all (unfolded, LADLE_CONNECTION_EXTRA_OPTIONS);
+  /* Kettle puts them in the URL, which MariaDB's driver alone does not decode. */
+  gboolean are_escaped = has_host_list (self) && strcmp (self->product, "mariadb") != 0;
+
+  for (guint i = 0; i < options->len; i++)
+    {
+      const char *name = ladle_element_get_text (options->pdata[i], "name");
+      const char *stored = ladle_element_get_text (options->pdata[i], "value");
+      g_autofree char *value = NULL;
+
+      if (stored == NULL || strcmp (stored, KETTLE_EMPTY_OPTION) == 0)
+        continue;
+      value = ladle_variables_expand (variables, stored);
+      g_hash_table_insert (self->options, ladle_variables_expand (variables, name),
+                           are_escaped ? unescape (value) : g_strdup (value));
+    }
+}
+
+/* As in Kettle, a type also takes the options of the type that it is derived from. */
 static void
 read_extra_options (LadleAddress *self, LadleElement *connection, LadleVariables *variables)
 {
-  g_autoptr (LadleElement) unfolded = ladle_connection_unfold_options (connection);
-  g_autoptr (GPtrArray) options = ladle_element_find_all (unfolded, LADLE_CONNECTION_EXTRA_OPTIONS);
+  const char *type = ladle_element_get_text (connection, "type");
 
-  for (guint i = 0; i < options->len; i++)
-    if (ladle_element_get_text (options->pdata[i], "value") != NULL)
-      g_hash_table_insert (
-          self->options, g_strdup (ladle_element_get_text (options->pdata[i], "name")),
-          ladle_variables_expand (variables, ladle_element_get_text (options->pdata[i], "value")));
+  if (ladle_names_equal (type, "MARIADB"))
+    read_options_of_type (self, connection, "MYSQL", variables);
+  else if (ladle_names_equal (type, "GREENPLUM") || ladle_names_equal (type, "REDSHIFT"))
+    read_options_of_type (self, connection, "POSTGRESQL", variables);
+  read_options_of_type (self, connection, type, variables);
 }
 
 static void
@@ -195,6 +293,26 @@ take_option (LadleAddress *self, const char *name, char **member)
   g_hash_table_remove (self->options, name);
 }
 
+static gboolean
+locate (LadleAddress *self, const LadleSettings *settings, LadleVariables *variables,
+        GError **error)
+{
+  const char *access = ladle_settings_get_string (settings, "access");
+
+  if (ladle_names_equal (access, "ODBC"))
+    {
+      self->data_source = g_strdup (self->database != NULL ? self->database : "");
+      return TRUE;
+    }
+  if (ladle_names_equal (access, "JNDI"))
+    return read_jndi (self, variables, error);
+  if (self->dialect->family == LADLE_FAMILY_GENERIC)
+    return read_url (
+        self, ladle_settings_get_string (settings, LADLE_CONNECTION_ATTRIBUTE ("CUSTOM_URL")),
+        error);
+  return !has_host_list (self) || read_hosts (self, NULL, error);
+}
+
 LadleAddress *
 ladle_address_new (LadleElement *connection, LadleVariables *variables, GError **error)
 {
@@ -208,16 +326,10 @@ ladle_address_new (LadleElement *connection, LadleVariables *variables, GError *
   if (!ladle_connection_check (connection, error))
     return NULL;
   read_settings (self, settings, variables);
+  if (has_host_list (self) && !ladle_names_equal (access, "ODBC"))
+    read_options_after_database (self);
   read_extra_options (self, connection, variables);
-  if (ladle_names_equal (access, "ODBC"))
-    self->data_source = g_strdup (self->database != NULL ? self->database : "");
-  else if (ladle_names_equal (access, "JNDI")
-               ? !read_jndi (self, variables, error)
-               : self->dialect->family == LADLE_FAMILY_GENERIC
-                     && !read_url (self,
-                                   ladle_settings_get_string (
-                                       settings, LADLE_CONNECTION_ATTRIBUTE ("CUSTOM_URL")),
-                                   error))
+  if (!locate (self, settings, variables, error))
     return NULL;
 
   take_option (self, "user", &self->user);
@@ -233,6 +345,7 @@ void
 ladle_address_free (LadleAddress *self)
 {
   g_hash_table_unref (self->options);
+  g_clear_pointer (&self->hosts, g_array_unref);
   g_free (self->product);
   g_free (self->data_source);
   g_free (self->host);
@@ -253,4 +366,35 @@ gboolean
 ladle_address_option_is (const LadleAddress *self, const char *name, const char *value)
 {
   return ladle_names_equal (ladle_address_get_option (self, name), value);
+}
+
+gboolean
+ladle_address_get_flag (const LadleAddress *self, const char *name, gboolean otherwise)
+{
+  const char *value = ladle_address_get_option (self, name);
+
+  return value != NULL ? ladle_value_text_is_true (ladle_value_string (value)) : otherwise;
+}
+
+/* A message shows no value, which may be a password. */
+gboolean
+ladle_address_check_options (const LadleAddress *self, const LadleOptionLimit *limits,
+                             GError **error)
+{
+  for (const LadleOptionLimit *limit = limits; limit->name != NULL; limit++)
+    {
+      const char *value = ladle_address_get_option (self, limit->name);
+      g_autofree char *pattern = NULL;
+
+      if (value == NULL || *value == '\0')
+        continue;
+      if (limit->accepted == NULL)
+        return ladle_fail (error, LADLE_ERROR_UNSUPPORTED, _ ("The option %s is not supported"),
+                           limit->name);
+      pattern = g_strdup_printf ("^(?:%s)$", limit->accepted);
+      if (!g_regex_match_simple (pattern, value, G_REGEX_CASELESS, 0))
+        return ladle_fail (error, LADLE_ERROR_UNSUPPORTED,
+                           _ ("The option %s is not supported with this value"), limit->name);
+    }
+  return TRUE;
 }

@@ -7,6 +7,7 @@ engine_sources += files(
   'database.c',
   'dialect.c',
   'errand.c',
+  'hosts.c',
   'log-writer.c',
   'mariadb-link.c',
   'mariadb.c',
