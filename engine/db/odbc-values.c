@@ -2,9 +2,9 @@
 
 #include "db/odbc.h"
 #include "db/server-text.h"
-#include "value/calendar.h"
 #include "value/convert.h"
 #include "value/text.h"
+#include "value/wall-time.h"
 
 #define NAME_SIZE 256
 #define PIECE_SIZE 8192
@@ -190,7 +190,7 @@ make_time (LadleDatabase *database, const LadleField *field, LadleValue value)
   LadleCivilTime time;
   SQL_TIMESTAMP_STRUCT stamp;
 
-  ladle_calendar_split (ladle_zone_to_wall (database->zone, value.integer), &time);
+  ladle_time_split (database->zone, value, &time);
   stamp = (SQL_TIMESTAMP_STRUCT){ (SQLSMALLINT) time.year, time.month, time.day };
   if (!is_day)
     stamp = (SQL_TIMESTAMP_STRUCT){

@@ -2,8 +2,8 @@
 
 #include "db/postgresql-oids.h"
 #include "db/postgresql.h"
-#include "value/calendar.h"
 #include "value/digits.h"
+#include "value/wall-time.h"
 
 /* The server counts from the year 2000, and has no Julian calendar for the years before 1583. */
 #define EPOCH (10957 * LADLE_DAY)
@@ -125,7 +125,8 @@ pack_time (LadleDatabase *database, LadleValue value, Oid column, char *out)
 {
   gint64 time = value.integer;
 
-  if (time < FIRST_TIME || time > LAST_TIME || value.nanoseconds % 1000 != 0)
+  if (time < FIRST_TIME || time > LAST_TIME || value.nanoseconds % 1000 != 0
+      || value.time_mark != LADLE_TIME_UNMARKED)
     return NULL;
   if (column != TIMESTAMPTZ)
     time = ladle_zone_to_wall (database->zone, time);

@@ -1,8 +1,8 @@
 #include "db/server-text.h"
 #include "value/big-number.h"
-#include "value/calendar.h"
 #include "value/digits.h"
 #include "value/encoding.h"
+#include "value/wall-time.h"
 
 /* What the JDBC driver gives for "infinity". */
 #define FAR_FUTURE G_GINT64_CONSTANT (9223372036825200000)
@@ -58,45 +58,69 @@ read_clock (const char **text)
   return (seconds + read_number (text, '.')) * 1000;
 }
 
-static LadleValue
-parse_time (LadleDatabase *self, const char *text, LadleValueType type)
+/* Returns the wall time at which the day starts. */
+static gint64
+read_day (const char **text, gboolean *is_skipped)
 {
-  gint64 time = 0;
-  guint32 nanoseconds = 0;
+  gint64 year = read_number (text, '-');
+  gint64 month = read_number (text, '-');
+  gint64 day = read_number (text, ' ');
 
-  if (text[*text == '-'] == 'i')
-    return (LadleValue){ .integer = *text == '-' ? FAR_PAST : FAR_FUTURE, .type = type };
-  if (*text != '-' && strchrnul (text, '-') <= strchrnul (text, ':'))
-    {
-      gint64 year = read_number (&text, '-');
-      gint64 month = read_number (&text, '-');
-      gint64 day = read_number (&text, ' ');
+  if (strchr (*text, 'B') != NULL)
+    year = 1 - year;
+  *is_skipped = year == 1582 && month == 10 && day > 4 && day < 15;
+  return ladle_calendar_to_days (year, month, day) * LADLE_DAY;
+}
 
-      time = ladle_calendar_to_days (strchr (text, 'B') != NULL ? 1 - year : year, month, day)
-             * LADLE_DAY;
-    }
-  if (*text == '-')
+/* Fails for a time that no value can hold. */
+static gboolean
+parse_time (LadleDatabase *self, const char *text, LadleValueType type, LadleValue *value)
+{
+  gboolean has_day = *text != '-' && strchrnul (text, '-') <= strchrnul (text, ':');
+  gboolean is_negative = *text == '-';
+  gboolean is_skipped_day = FALSE;
+  gint64 wall = 0;
+  gint64 nanoseconds = 0;
+
+  if (text[is_negative] == 'i')
     {
-      text++;
-      time -= read_clock (&text);
+      *value = (LadleValue){ .integer = is_negative ? FAR_PAST : FAR_FUTURE, .type = type };
+      return TRUE;
     }
-  else
-    time += read_clock (&text);
-  for (guint32 unit = 100000000; g_ascii_isdigit (*text); unit /= 10)
+  if (has_day)
+    wall = read_day (&text, &is_skipped_day);
+  text += is_negative;
+  wall += read_clock (&text);
+  for (gint64 unit = 100000000; g_ascii_isdigit (*text); unit /= 10)
     nanoseconds += unit * (*text++ - '0');
+  if (is_negative)
+    {
+      wall = -wall;
+      nanoseconds = -nanoseconds;
+    }
+  wall += ladle_floor_divide (nanoseconds, 1000000);
 
   text += *text == ' ';
   if (*text == '+' || *text == '-')
     {
       int sign = *text++ == '-' ? -1 : 1;
+      gint64 offset = sign * read_clock (&text);
 
-      time -= sign * read_clock (&text);
+      *value = (LadleValue){ .integer = wall - offset, .type = type };
+      if (!has_day && ladle_zone_to_wall (self->zone, value->integer) != wall
+          && !ladle_time_keep_offset (value, offset))
+        return FALSE;
     }
   else
-    time = ladle_zone_to_instant (self->zone, time);
-  time += nanoseconds / 1000000;
+    *value = ladle_time_from_wall (self->zone, wall, type);
+
+  if (is_skipped_day)
+    value->time_mark = LADLE_TIME_SKIPPED_DAY;
+  if (!has_day && value->time_mark == LADLE_TIME_UNMARKED && (wall < 0 || wall >= LADLE_DAY))
+    value->time_mark = LADLE_TIME_DURATION;
   /* As in Kettle, a Date keeps the finer digits unseen, and they reach the next table. */
-  return (LadleValue){ .integer = time, .nanoseconds = nanoseconds % 1000000, .type = type };
+  value->nanoseconds = ladle_floor_modulo (nanoseconds, 1000000);
+  return TRUE;
 }
 
 /* Up to 15 digits and their power of ten are exact, and so the quotient is rightly rounded. */
@@ -128,8 +152,9 @@ ladle_server_text_parse (LadleDatabase *self, const LadleField *field, const cha
       return TRUE;
     case LADLE_VALUE_DATE:
     case LADLE_VALUE_TIMESTAMP:
-      *value = parse_time (self, text, field->type);
-      return TRUE;
+      if (parse_time (self, text, field->type, value))
+        return TRUE;
+      break;
     case LADLE_VALUE_BINARY:
       *value = ladle_value_bytes (LADLE_VALUE_BINARY, text, length);
       return TRUE;
@@ -188,8 +213,8 @@ ladle_server_text_append_time (LadleDatabase *self, const LadleField *field, Lad
   /* Kettle's way to say that a Date has no time. */
   if (value.type == LADLE_VALUE_DATE && field->precision == 1)
     form = LADLE_TIME_DAY;
-  offset = ladle_zone_to_wall (self->zone, value.integer) - value.integer;
-  ladle_calendar_split (value.integer + offset, &time);
+  offset = ladle_time_get_offset (self->zone, value);
+  ladle_time_split (self->zone, value, &time);
   append_padded (out, '\0', time.year > 0 ? time.year : 1 - time.year, 4);
   append_padded (out, '-', time.month, 2);
   append_padded (out, '-', time.day, 2);

@@ -6,6 +6,7 @@
 #include "value/big-number.h"
 #include "value/convert.h"
 #include "value/text.h"
+#include "value/wall-time.h"
 
 #define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
 
@@ -115,11 +116,24 @@ compare_binary (LadleValue left, LadleValue right)
   return 0;
 }
 
+static int
+compare_marked_times (LadleValue left, LadleValue right)
+{
+  gint64 instants[2];
+  guint64 ranks[2];
+
+  ladle_time_locate (left, &instants[0], &ranks[0]);
+  ladle_time_locate (right, &instants[1], &ranks[1]);
+  return instants[0] != instants[1] ? ORDER (instants[0], instants[1]) : ORDER (ranks[0], ranks[1]);
+}
+
 int
 ladle_value_compare (LadleValue left, LadleValue right)
 {
   if (ladle_value_is_null (left) || ladle_value_is_null (right))
     return ladle_value_is_null (right) - ladle_value_is_null (left);
+  if (ladle_value_type_is_date (left.type) && (left.time_mark | right.time_mark) != 0)
+    return compare_marked_times (left, right);
 
   switch (left.type)
     {
@@ -136,7 +150,7 @@ ladle_value_compare (LadleValue left, LadleValue right)
       return ORDER (left.integer, right.integer);
     default:
       return left.integer != right.integer ? ORDER (left.integer, right.integer)
-                                           : ORDER (left.nanoseconds, right.nanoseconds);
+                                           : ORDER (left.length, right.length);
     }
 }
 
@@ -157,7 +171,7 @@ ladle_value_identical (LadleValue left, LadleValue right)
     return FALSE;
   if (ladle_value_has_bytes (left))
     return ladle_text_equal (left, right);
-  return get_bits (left) == get_bits (right) && left.nanoseconds == right.nanoseconds;
+  return get_bits (left) == get_bits (right) && left.length == right.length;
 }
 
 static inline guint64

@@ -395,8 +395,10 @@ from_big_number (const LadleConverter *self, LadleValue number, LadleArena *aren
 static gboolean
 from_date (const LadleConverter *self, LadleValue date, LadleArena *arena, LadleValue *result)
 {
-  if (self->to == LADLE_VALUE_TIMESTAMP)
-    *result = ladle_value_timestamp (date.integer, 0);
+  if (ladle_value_type_is_date (self->to))
+    *result = (LadleValue){ .integer = date.integer,
+                            .time_mark = date.time_mark,
+                            .type = self->to };
   /* Kettle scales the milliseconds as if they were seconds. */
   else if (self->to == LADLE_VALUE_BIGNUMBER && date.type == LADLE_VALUE_TIMESTAMP)
     *result = ladle_big_number_add (

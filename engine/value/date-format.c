@@ -1,6 +1,7 @@
 #include "value/date-mask.h"
 
 #include "value/digits.h"
+#include "value/wall-time.h"
 
 static inline char *
 put_number (char *p, gint64 number, int width)
@@ -125,7 +126,7 @@ put_token (char *p, LadleDateMask *self, LadleValue date, const LadleCivilTime *
       }
     case 'Z':
     case 'X':
-      return put_offset (p, ladle_zone_to_wall (self->zone, date.integer) - date.integer, token);
+      return put_offset (p, ladle_time_get_offset (self->zone, date), token);
     default:
       return put_week_part (p, self, time, token);
     }
@@ -138,7 +139,7 @@ ladle_date_mask_format (LadleDateMask *self, LadleValue date, LadleArena *arena)
   char *p = start;
   LadleCivilTime time;
 
-  ladle_calendar_split (ladle_zone_to_wall (self->zone, date.integer), &time);
+  ladle_time_split (self->zone, date, &time);
   for (guint i = 0; i < self->tokens->len; i++)
     p = put_token (p, self, date, &time, &g_array_index (self->tokens, LadleDateToken, i));
   ladle_arena_commit (arena, (gsize) (p - start));

@@ -23,6 +23,7 @@ engine_sources += files(
   'regex.c',
   'text.c',
   'value.c',
+  'wall-time.c',
   'zone.c',
 )
 

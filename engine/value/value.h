@@ -36,7 +36,12 @@ typedef struct
   union
   {
     guint32 length;
-    guint32 nanoseconds;
+    gint32 stored_number; /* of a Boolean whose column held neither 0 nor 1, and else 0 */
+    struct
+    {
+      guint32 nanoseconds : 20;
+      guint32 time_mark : 12; /* see wall-time.h */
+    };
   };
   LadleValueType type;
 } LadleValue;
@@ -80,6 +85,13 @@ static inline LadleValue
 ladle_value_boolean (gboolean boolean)
 {
   return (LadleValue){ .integer = boolean != FALSE, .type = LADLE_VALUE_BOOLEAN };
+}
+
+/* The number that a Boolean is in a numeric column. */
+static inline gint64
+ladle_value_boolean_to_stored (LadleValue value)
+{
+  return value.stored_number != 0 ? value.stored_number : value.integer;
 }
 
 static inline LadleValue

@@ -5,6 +5,7 @@
 
 #include "steps/common/keys.h"
 #include "steps/common/sort-order.h"
+#include "value/wall-time.h"
 
 #define SMALL_RANGE 32
 #define SIGN_BIT (G_GUINT64_CONSTANT (1) << 63)
@@ -78,6 +79,21 @@ put_text (guint8 *out, LadleValue text, gboolean ignore_case)
   return out;
 }
 
+/* Few Dates have a rank, so theirs takes a word only if it is there. */
+static guint8 *
+put_time (guint8 *out, const LadleField *field, LadleValue time)
+{
+  gint64 instant;
+  guint64 rank;
+
+  ladle_time_locate (time, &instant, &rank);
+  out = put_word (out, instant ^ SIGN_BIT);
+  if (field->type == LADLE_VALUE_TIMESTAMP)
+    return put_word (out, rank);
+  *out++ = rank != 0;
+  return rank != 0 ? put_word (out, rank) : out;
+}
+
 static guint8 *
 put_value (guint8 *out, const LadleField *field, LadleValue value)
 {
@@ -93,10 +109,10 @@ put_value (guint8 *out, const LadleField *field, LadleValue value)
                                               : value.integer | SIGN_BIT);
   else if (value.type == LADLE_VALUE_STRING && !is_null)
     out = put_text (out, value, field->order.ignore_case);
+  else if (ladle_value_type_is_date (value.type))
+    out = put_time (out, field, value);
   else if (!is_null)
     out = put_word (out, value.integer ^ SIGN_BIT);
-  if (field->type == LADLE_VALUE_TIMESTAMP && !is_null)
-    out = put_word (out, value.type == LADLE_VALUE_TIMESTAMP ? value.nanoseconds : 0);
   for (; field->order.descending && start < out; start++)
     *start = ~*start;
   return out;
