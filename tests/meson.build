@@ -14,7 +14,7 @@ subdir('engine')
 subdir('fuzz')
 subdir('conformance')
 subdir('generated')
-foreach name : ['databases', 'expressions', 'formats', 'kitchen', 'pan', 'postgresql', 'projects', 'samples', 'scripts', 'services']
+foreach name : ['databases', 'expressions', 'formats', 'keyed_steps', 'kitchen', 'pan', 'postgresql', 'projects', 'samples', 'scripts', 'services']
   test(
     name,
     system_python,

@@ -31,6 +31,7 @@ engine_sources += files(
   'sqlite.c',
   'statement.c',
   'table-design.c',
+  'table-traits.c',
   'table-writer.c',
   'trial.c',
 )

@@ -1,8 +1,8 @@
 /* The work of the steps that insert, update and delete the rows of a table by their keys.
  *
- * Each row is planned, from what a lookup found, and then written. Rows that cannot affect one
- * another are looked up together, and on PostgreSQL written together; if one of those is refused,
- * they are undone and written one by one. So the result is always that of going row by row. */
+ * Each row is planned, from what a lookup found, and then written. The result is always that of
+ * going row by row: keyed-groups.h says what may be done to many rows at once, and keyed-work.h
+ * does it. */
 
 #pragma once
 
@@ -36,6 +36,16 @@ typedef struct
   LadleWrite if_same;
 } LadleWriteRule;
 
+/* What a pipeline has around its writes. */
+typedef enum
+{
+  LADLE_COMMAND_BEGIN,
+  LADLE_COMMAND_COMMIT,
+  LADLE_COMMAND_STOP_WAITING,
+  LADLE_COMMAND_WAIT_AGAIN,
+  LADLE_N_COMMANDS,
+} LadlePipelineCommand;
+
 typedef struct _LadleKeyedWriter LadleKeyedWriter;
 
 /* It is the state of its step. The step sets the public members before it is prepared. */
@@ -59,7 +69,15 @@ struct _LadleKeyedWriter
   guint choosers[2];  /* the fields of the rule and of the table */
   LadleConverter *namers[2];
   GHashTable *targets;
+  gboolean has_transaction; /* of its own, and open */
+  LadleStatement *commands[LADLE_N_COMMANDS];
 };
+
+/* SELECT and the columns, each with a comma. The step keeps it. */
+LadleStatement *ladle_keyed_writer_start_lookup (LadleKeyedWriter *self, LadleStatementFlags flags);
+/* It takes the values of @n_rows input rows, one row after another. The step keeps it. */
+LadleStatement *ladle_keyed_writer_make_insert (LadleKeyedWriter *self, const char *table,
+                                                guint n_rows);
 
 /* The functions of such a step's descriptor. */
 LadleTableDesign *ladle_keyed_writer_design (const LadleFieldsContext *context);

@@ -1,44 +1,32 @@
 #include "steps/common/lookahead.h"
 
-#define GROUP 64
-/* Fewer rows than this are not worth the query for a whole group. */
-#define FEWEST 16
-
 struct _LadleLookahead
 {
   LadleSession *session;
+  const GArray *keys;
   const GArray *sources;
   LadleConverter **converters;
   LadleValue *operands;
-  LadleStatement *query; /* NULL once the server has refused it */
-
-  LadleResult *result;
-  gint64 first_number; /* of the rows that the result is for */
+  LadleLookupGroup *group;
+  gboolean is_examined;
+  gint64 first_number; /* of the rows that the group is for */
   guint n_rows;
-  LadleMatches matches[GROUP];
 };
 
-static void
-free_lookahead (LadleLookahead *self)
-{
-  g_clear_pointer (&self->result, ladle_result_free);
-  g_free (self);
-}
-
 LadleLookahead *
-ladle_lookahead_new (LadleSession *session, const GArray *keys, const GArray *sources, guint limit,
-                     LadleLookupFunc append)
+ladle_lookahead_new (LadleSession *session, const GArray *keys, const GArray *sources,
+                     LadleStatement *select)
 {
   LadleStep *step = session->step;
-  LadleLookahead *self;
+  LadleLookahead *self = ladle_step_new_array (step, LadleLookahead, 1);
 
-  if (ladle_database_get_dialect (session->database)->family > LADLE_FAMILY_MYSQL)
-    return NULL;
-  self = ladle_step_keep (step, g_new0 (LadleLookahead, 1), free_lookahead);
   self->session = session;
+  self->keys = keys;
   self->sources = sources;
   self->converters = ladle_step_new_array (step, LadleConverter *, sources->len);
-  self->operands = ladle_step_new_array (step, LadleValue, GROUP * sources->len);
+  self->operands = ladle_step_new_array (step, LadleValue, LADLE_GROUP_ROWS * sources->len);
+  self->group = ladle_lookup_group_new (step, sources->len);
+  self->group->query = select;
   for (guint i = 0; i < keys->len; i++)
     {
       const LadleTableKey *key = ladle_table_keys_get (keys, i);
@@ -51,14 +39,23 @@ ladle_lookahead_new (LadleSession *session, const GArray *keys, const GArray *so
                                  key->fields[j].type),
             ladle_converter_free);
     }
-  self->query = ladle_session_new_statement (session, LADLE_STATEMENT_GUARDED, "", "");
-  for (guint i = 0; i < GROUP; i++)
-    {
-      ladle_statement_append (self->query, "%s(", i > 0 ? " UNION ALL " : "");
-      append (step, self->query, i * sources->len, i);
-      ladle_statement_append (self->query, " LIMIT %u)", limit);
-    }
   return self;
+}
+
+static void
+examine_table (LadleLookahead *self)
+{
+  LadleSession *session = self->session;
+  const char *table = ladle_session_get_table (session, NULL);
+  LadleTableTraits *traits = ladle_table_traits_new (session->database, table,
+                                                     session->cancellable);
+
+  self->is_examined = TRUE;
+  if (ladle_lookup_group_suits (session, NULL, traits, self->keys))
+    ladle_lookup_group_end_query (self->group, table, self->keys);
+  else
+    self->group->query = NULL;
+  ladle_table_traits_free (traits);
 }
 
 /* A value that does not convert is null here, and its row meets the error by itself. */
@@ -67,63 +64,46 @@ gather_operands (LadleLookahead *self, const LadleBatch *batch, guint start, Lad
 {
   LadleValue *operand = self->operands;
 
-  for (guint row = 0; row < GROUP; row++)
+  for (guint row = 0; row < self->n_rows; row++)
     for (guint i = 0; i < self->sources->len; i++, operand++)
-      if (!ladle_converter_convert (self->converters[i],
-                                    ladle_batch_get (batch, g_array_index (self->sources, guint, i),
-                                                     MIN (start + row, batch->n_rows - 1)),
-                                    arena, operand, NULL))
+      if (!ladle_converter_convert (
+              self->converters[i],
+              ladle_batch_get (batch, g_array_index (self->sources, guint, i), start + row), arena,
+              operand, NULL))
         *operand = LADLE_NULL;
 }
 
 static gboolean
 ask (LadleLookahead *self, LadleRow *row, GError **error)
 {
-  g_autoptr (GError) failure = NULL;
   guint start;
   const LadleBatch *batch = ladle_row_get_batch (row, &start);
+  guint n_left = MIN (batch->n_rows - start, ladle_batch_get_full_rows ());
 
   self->n_rows = 0;
-  if (batch->n_rows - start < FEWEST)
+  if (n_left < LADLE_FEWEST_GROUPED)
     return TRUE;
-  gather_operands (self, batch, start, ladle_row_get_scratch (row));
-  g_clear_pointer (&self->result, ladle_result_free);
-  self->result = ladle_statement_fetch (self->query, self->operands, 0, self->session->cancellable,
-                                        &failure);
-  if (self->result == NULL)
-    {
-      self->query = NULL;
-      if (g_error_matches (failure, LADLE_ERROR, LADLE_ERROR_VALUE))
-        return TRUE;
-      g_propagate_error (error, g_steal_pointer (&failure));
-      return FALSE;
-    }
+  if (!self->is_examined)
+    examine_table (self);
+  if (self->group->query == NULL)
+    return TRUE;
   self->first_number = ladle_row_get_number (row);
-  self->n_rows = MIN (batch->n_rows - start, GROUP);
-  for (guint i = 0; i < GROUP; i++)
-    self->matches[i] = (LadleMatches){ self->result };
-  for (guint i = 0; i < self->result->rows->len; i++)
-    {
-      gint64 number;
-
-      if (!ladle_result_get_integer (self->result, i, self->result->fields->n_fields - 1, &number,
-                                     error))
-        return FALSE;
-      self->matches[(guint64) number % GROUP].first = i;
-      self->matches[(guint64) number % GROUP].count++;
-    }
-  return TRUE;
+  self->n_rows = MIN (n_left, LADLE_GROUP_ROWS);
+  gather_operands (self, batch, start, ladle_row_get_scratch (row));
+  return ladle_lookup_group_fetch (self->group, self->session, self->operands, self->n_rows, error);
 }
 
 gboolean
 ladle_lookahead_find (LadleLookahead *self, LadleRow *row, LadleMatches *matches, GError **error)
 {
-  *matches = (LadleMatches){ NULL };
-  if (self == NULL || self->query == NULL)
-    return TRUE;
-  if (ladle_row_get_number (row) >= self->first_number + self->n_rows && !ask (self, row, error))
+  gint64 number = ladle_row_get_number (row);
+  gboolean has_answer = number < self->first_number + self->n_rows
+                        && !ladle_lookup_group_has_expired (self->group);
+
+  *matches = (LadleMatches){ .result = NULL };
+  if (!has_answer && !ask (self, row, error))
     return FALSE;
   if (self->n_rows > 0)
-    *matches = self->matches[ladle_row_get_number (row) - self->first_number];
+    *matches = ladle_lookup_group_get_matches (self->group, number - self->first_number);
   return TRUE;
 }

@@ -82,13 +82,13 @@ ladle_table_keys_list_places (const GArray *keys, GArray *places)
 }
 
 void
-ladle_statement_append_keys (LadleStatement *statement, const GArray *keys, guint offset)
+ladle_statement_append_conditions (LadleStatement *statement, const GArray *keys, guint offset)
 {
   for (guint i = 0; i < keys->len; i++)
     {
       const LadleTableKey *key = ladle_table_keys_get (keys, i);
 
-      ladle_statement_append_name (statement, i == 0 ? " WHERE (" : " AND (", key->column, " ");
+      ladle_statement_append_name (statement, i == 0 ? "(" : " AND (", key->column, " ");
       if (key->test == LADLE_KEY_EQUAL_OR_NULL)
         {
           ladle_statement_append_name (statement, "= ? OR ", key->column, " IS NULL AND ");
@@ -104,6 +104,13 @@ ladle_statement_append_keys (LadleStatement *statement, const GArray *keys, guin
       for (guint j = 0; j < key->n_operands; j++)
         ladle_statement_bind (statement, &key->fields[j], key->places[j] + offset);
     }
+}
+
+void
+ladle_statement_append_keys (LadleStatement *statement, const GArray *keys, guint offset)
+{
+  ladle_statement_append (statement, " WHERE ");
+  ladle_statement_append_conditions (statement, keys, offset);
 }
 
 char *

@@ -44,7 +44,10 @@ GArray *ladle_step_read_equal_keys (LadleStep *step, const char *table, LadleKey
                                     GError **error);
 /* Adds the places of the operands to @places. */
 void ladle_table_keys_list_places (const GArray *keys, GArray *places);
-/* Appends a WHERE clause, with every place moved on by @offset. */
+/* Appends the keys joined by AND, with every place moved on by @offset. */
+void ladle_statement_append_conditions (LadleStatement *statement, const GArray *keys,
+                                        guint offset);
+/* The same as a WHERE clause. */
 void ladle_statement_append_keys (LadleStatement *statement, const GArray *keys, guint offset);
 /* The keys with their values, for a message. */
 char *ladle_table_keys_describe (const GArray *keys, const LadleValue *values);

@@ -19,6 +19,7 @@ typedef struct
   LadleRowCache *cache;
   LadleResult *table; /* all of it, keys first, where a cache by key cannot serve */
   gboolean is_loaded;
+  gboolean has_asked; /* so the server accepts the ORDER BY, which a lookahead leaves out */
 } State;
 
 static const LadleOption columns[] = {
@@ -95,13 +96,12 @@ prepare (LadleStep *step, GError **error)
   return TRUE;
 }
 
-static void
-append_query (LadleStep *step, LadleStatement *query, gboolean reads_all, guint offset,
-              guint number)
+/* SELECT and the columns, each with a comma. */
+static LadleStatement *
+start_query (LadleStep *step, LadleStatementFlags flags, gboolean reads_all)
 {
   State *self = ladle_step_get_state (step);
-
-  ladle_statement_append (query, "SELECT ");
+  LadleStatement *query = ladle_session_new_statement (&self->session, flags, "SELECT ", "");
 
   for (guint i = 0; reads_all && i < self->keys->len; i++)
     ladle_statement_append_name (query, "", ladle_table_keys_get (self->keys, i)->column, ", ");
@@ -111,27 +111,21 @@ append_query (LadleStep *step, LadleStatement *query, gboolean reads_all, guint 
         ladle_settings_get_string (
             ladle_settings_get_row (ladle_step_get_settings (step), VALUES, i), "name"),
         ", ");
-  ladle_statement_append (query, "%u AS ladle_found FROM %s", number, self->table_name);
-  if (!reads_all)
-    ladle_statement_append_keys (query, self->keys, offset);
-  if (ladle_settings_get_string (ladle_step_get_settings (step), "lookup/orderby") != NULL)
-    ladle_statement_append (
-        query, " ORDER BY %s",
-        ladle_settings_get_string (ladle_step_get_settings (step), "lookup/orderby"));
-}
-
-static void
-append_lookup (LadleStep *step, LadleStatement *query, guint offset, guint number)
-{
-  append_query (step, query, FALSE, offset, number);
+  return query;
 }
 
 static LadleStatement *
 make_query (LadleStep *step, gboolean reads_all)
 {
-  LadleStatement *query = ladle_session_new_statement (ladle_step_get_state (step), 0, "", "");
+  State *self = ladle_step_get_state (step);
+  LadleStatement *query = start_query (step, 0, reads_all);
+  const char *order = ladle_settings_get_string (ladle_step_get_settings (step), "lookup/orderby");
 
-  append_query (step, query, reads_all, 0, 0);
+  ladle_statement_append (query, "0 AS ladle_found FROM %s", self->table_name);
+  if (!reads_all)
+    ladle_statement_append_keys (query, self->keys, 0);
+  if (order != NULL)
+    ladle_statement_append (query, " ORDER BY %s", order);
   return query;
 }
 
@@ -234,10 +228,8 @@ start (LadleStep *step, GError **error)
         return FALSE;
     }
   self->query = make_query (step, FALSE);
-  self->lookahead = ladle_lookahead_new (
-      &self->session, self->keys, self->sources,
-      1 + ladle_settings_get_boolean (ladle_step_get_settings (step), "lookup/fail_on_multiple"),
-      append_lookup);
+  self->lookahead = ladle_lookahead_new (&self->session, self->keys, self->sources,
+                                         start_query (step, LADLE_STATEMENT_GUARDED, FALSE));
   self->is_loaded = ladle_settings_get_boolean (ladle_step_get_settings (step), "cache")
                     && ladle_settings_get_boolean (ladle_step_get_settings (step), "cache_load_all")
                     && !needs_server;
@@ -304,9 +296,9 @@ ask_server (LadleStep *step, LadleRow *row, GError **error)
 {
   State *self = ladle_step_get_state (step);
   g_autoptr (LadleResult) result = NULL;
-  LadleMatches found;
+  LadleMatches found = { .result = NULL };
 
-  if (!ladle_lookahead_find (self->lookahead, row, &found, error))
+  if (self->has_asked && !ladle_lookahead_find (self->lookahead, row, &found, error))
     return FALSE;
   if (found.result == NULL)
     {
@@ -318,7 +310,8 @@ ask_server (LadleStep *step, LadleRow *row, GError **error)
           ladle_step_get_cancellable (step), error);
       if (result == NULL)
         return FALSE;
-      found = (LadleMatches){ result, 0, result->rows->len };
+      self->has_asked = TRUE;
+      found = (LadleMatches){ .result = result, .count = result->rows->len };
     }
   if (found.count > 1)
     {

@@ -1,0 +1,132 @@
+"""The keyed steps beside other sessions, and the proof that they work on groups where they may."""
+
+import os
+import subprocess
+import time
+
+from jobs import tags, transformation
+from running import RunningTest, rows
+from scratch_databases import has_server, open_database
+from tap import main
+
+N_ROWS = 60
+STORED = "INSERT INTO t VALUES " + ", ".join(f"({k}, 0)" for k in range(1, N_ROWS // 2 + 1)) + ";"
+PLAIN_TABLE = "CREATE TABLE t (k int, v int); CREATE INDEX keys_of_t ON t (k);" + STORED
+WAITING = {
+    "postgresql": "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()"
+    " AND wait_event_type = 'Lock' AND clock_timestamp() > query_start + interval '1 s'",
+    "mariadb": "SELECT count(*) FROM information_schema.processlist WHERE db = database()"
+    " AND info LIKE 'UPDATE%' AND time_ms > 1000",
+}
+
+
+def keyed(kind, commit):
+    lookup = tags(table="t") + f"<key>{tags(name='k', field='k', condition='=')}</key>"
+    lookup += f"<value>{tags(name='k', rename='k', update='N')}</value>"
+    lookup += f"<value>{tags(name='v', rename='v', update='Y')}</value>"
+    return kind, tags(connection="db", commit=commit) + f"<lookup>{lookup}</lookup>"
+
+
+class KeyedSteps(RunningTest):
+    def open(self, server, sql):
+        if not has_server(server):
+            self.skipTest(f"no {server}")
+        self.database = open_database(server, self.folder)
+        self.addCleanup(self.database.drop)
+        self.database.ask(sql)
+
+    def write_flow(self, *steps, on_connecting=""):
+        connection = self.database.connection
+        attribute = (
+            f"<attributes><attribute>{tags(code='SQL_CONNECT', attribute=on_connecting)}</attribute></attributes>"
+        )
+        source = rows(*({"k": k, "v": k} for k in range(1, N_ROWS + 1)))
+        more = f"<connection><name>db</name>{connection}{attribute}</connection>"
+        self.write("main.ktr", transformation(source, *steps, more=more))
+
+    def run_flow(self, *steps, **settings):
+        self.write_flow(*steps, **settings)
+        self.assert_succeeded(self.call("LADLE_PAN", "-file=main.ktr"))
+
+    def test_transaction_holds_the_commit_size(self):
+        self.open("postgresql", "")
+        for commit in (1, 7, 20):
+            # now() is the start of the transaction.
+            self.database.start_over(PLAIN_TABLE + "DELETE FROM t; ALTER TABLE t ADD began timestamp DEFAULT now();")
+            self.run_flow(keyed("InsertUpdate", commit))
+            sizes = self.database.ask("SELECT count(*) FROM t GROUP BY began ORDER BY min(k)")
+            self.assertEqual(list(map(int, sizes)), [min(commit, N_ROWS - k) for k in range(0, N_ROWS, commit)])
+
+    def test_postgresql_writes_groups(self):
+        self.open("postgresql", "")
+        for batch_rows, n_statements in (("2048", "1"), ("1", "30")):
+            self.environment["LADLE_BATCH_ROWS"] = batch_rows
+            self.database.start_over(PLAIN_TABLE)
+            self.run_flow(keyed("InsertUpdate", 100))
+            self.assertEqual(
+                self.database.ask("SELECT count(DISTINCT cmin::text) FROM t WHERE k <= 30"), [n_statements]
+            )
+
+    def check_lock_holder_is_seen(self, server):
+        self.open(server, PLAIN_TABLE + "UPDATE t SET v = 20 WHERE k = 20;")
+        # Each commit ends the snapshot that MySQL reads.
+        self.write_flow(keyed("InsertUpdate", 1 if server == "mariadb" else 100))
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        with subprocess.Popen(self.database.client, **pipes) as other:
+            print("BEGIN; UPDATE t SET v = -1 WHERE k = 5; SELECT 'locked';", file=other.stdin, flush=True)
+            self.assertEqual(other.stdout.readline(), "locked\n")
+            command = [os.environ["LADLE_PAN"], "-file=main.ktr"]
+            with subprocess.Popen(command, cwd=self.folder, env=self.environment, **pipes) as pan:
+                while pan.poll() is None and self.database.ask(WAITING[server]) == ["0"]:
+                    time.sleep(0.1)
+                other.communicate("UPDATE t SET v = -1 WHERE k = 20; INSERT INTO t VALUES (40, -1); COMMIT;")
+                log, _ = pan.communicate()
+        self.assertEqual(pan.returncode, 0, log)
+        self.assertEqual(self.database.ask("SELECT * FROM t ORDER BY k"), [f"{k}\t{k}" for k in range(1, N_ROWS + 1)])
+
+    def test_postgresql_sees_what_a_lock_holder_did(self):
+        self.check_lock_holder_is_seen("postgresql")
+
+    def test_mariadb_sees_what_a_lock_holder_did(self):
+        self.check_lock_holder_is_seen("mariadb")
+
+    def test_own_lock_timeout_is_kept(self):
+        self.open("postgresql", PLAIN_TABLE + "CREATE TABLE seen (setting text);")
+        self.database.ask(
+            """CREATE TABLE other (k int); CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS
+            $$BEGIN INSERT INTO seen VALUES (current_setting('lock_timeout')); RETURN new; END$$;
+            CREATE TRIGGER note AFTER INSERT ON other FOR EACH ROW EXECUTE FUNCTION note();"""
+        )
+        later = tags(connection="db", table="other", commit=0, specify_fields="Y")
+        later += f"<fields><field>{tags(column_name='k', stream_name='k')}</field></fields>"
+        self.write_flow(keyed("InsertUpdate", 100), ("TableOutput", later), on_connecting="SET lock_timeout = '7min'")
+        flow = (self.folder / "main.ktr").read_text()
+        self.write("main.ktr", flow.replace("</info>", tags(unique_connections="Y") + "</info>"))
+        self.assert_succeeded(self.call("LADLE_PAN", "-file=main.ktr"))
+        self.assertEqual(self.database.ask("SELECT DISTINCT setting FROM seen"), ["7min"])
+
+    def count_scans(self, *steps, **settings):
+        """How many times a run on MariaDB reads the whole of t, which holds the same rows as the stream."""
+        values = ", ".join(f"({k}, {k})" for k in range(1, N_ROWS + 1))
+        self.database.ask(f"DELETE FROM t; INSERT INTO t VALUES {values}; SET GLOBAL userstat = 1")
+        count = "SELECT coalesce(sum(rows_read), 0) FROM information_schema.table_statistics"
+        count += " WHERE table_schema = database() AND table_name = 't'"
+        before = int(self.database.ask(count)[0])
+        self.run_flow(*steps, **settings)
+        return (int(self.database.ask(count)[0]) - before) // N_ROWS
+
+    def test_mariadb_looks_up_groups_where_it_may(self):
+        self.open("mariadb", "CREATE TABLE t (k int, v tinyint)")
+        upsert, lookup = keyed("InsertUpdate", 100), keyed("DBLookup", 0)
+        lookup = (lookup[0], lookup[1].replace("<rename>", "<rename>found_"))
+        self.assertLess(self.count_scans(upsert), N_ROWS / 2)
+        self.assertLess(self.count_scans(lookup), N_ROWS / 2)
+        self.assertEqual(self.count_scans(upsert, on_connecting="SET max_statement_time = 500"), N_ROWS)
+        self.assertGreater(self.count_scans(lookup, upsert), N_ROWS)
+        self.environment["LADLE_BATCH_ROWS"] = "1"
+        self.assertEqual(self.count_scans(upsert), N_ROWS)
+        self.assertEqual(self.count_scans(lookup), N_ROWS)
+
+
+if __name__ == "__main__":
+    main()
