@@ -21,7 +21,8 @@ from pathlib import Path
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 from pyftpdlib.authorizers import DummyAuthorizer
-from pyftpdlib.handlers import TLS_FTPHandler
+from pyftpdlib.handlers import FTPHandler, TLS_FTPHandler
+from pyftpdlib.ioloop import IOLoop
 from pyftpdlib.servers import FTPServer
 
 HOST = "127.0.0.1"
@@ -78,6 +79,50 @@ class Mailbox:
         return "250 OK"
 
 
+class Scripted(FTPHandler):
+    """Where a folder has a file named for a command, that file is the answer: a list, or a reply that starts with
+    its code. Otherwise MLSD is unknown, and LIST is that of IIS. A file named "growing" grows once it is sent."""
+
+    def answer(self, command, path):
+        script = Path(path, command)
+        if not script.exists():
+            return False
+        text = script.read_bytes()
+        if text[:3].isdigit() and text[3:4] in (b" ", b"-"):
+            self.script_reply(text.decode())
+        else:
+            self.push_dtp_data(text, cmd=command)
+        return True
+
+    def script_reply(self, reply):
+        if reply.startswith("226"):
+            self.closing_reply = reply
+            self.push_dtp_data(b"\r\n", cmd="LIST")
+        else:
+            self.respond(reply)
+
+    def respond(self, resp, **options):
+        super().respond(vars(self).pop("closing_reply", resp) if resp.startswith("226") else resp, **options)
+
+    def ftp_MLSD(self, path):
+        if not self.answer("MLSD", path):
+            self.respond("500 Command not understood.")
+
+    def ftp_LIST(self, path):
+        def describe(entry):
+            when = time.strftime("%m-%d-%y  %I:%M%p", time.gmtime(entry.stat().st_mtime))
+            size = "      <DIR>         " if entry.is_dir() else f"{entry.stat().st_size:20}"
+            return f"{when} {size} {entry.name}\r\n"
+
+        if not self.answer("LIST", path):
+            self.push_dtp_data("".join(map(describe, Path(path).iterdir())).encode(), cmd="LIST")
+
+    def on_file_sent(self, file):
+        if Path(file).name == "growing":
+            with open(file, "a") as growing:
+                growing.write("more")
+
+
 def find_port():
     with socket.create_server((HOST, 0)) as probe:
         return probe.getsockname()[1]
@@ -101,14 +146,23 @@ def start_mail(**options):
     return server.port
 
 
-def start_ftp():
-    TLS_FTPHandler.authorizer = DummyAuthorizer()
-    TLS_FTPHandler.authorizer.add_user("ladle", "ladle-secret", str(FOLDER), perm="elradfmw")
-    TLS_FTPHandler.certfile, TLS_FTPHandler.keyfile = str(FOLDER / "certificate"), str(FOLDER / "key")
-    TLS_FTPHandler.auth_failed_timeout = 0
-    server = FTPServer((HOST, 0), TLS_FTPHandler)
+def start_ftp(handler):
+    handler.authorizer = DummyAuthorizer()
+    handler.authorizer.add_user("ladle", "ladle-secret", str(FOLDER), perm="elradfmw")
+    handler.certfile, handler.keyfile = str(FOLDER / "certificate"), str(FOLDER / "key")
+    handler.auth_failed_timeout = 0
+    server = FTPServer((HOST, 0), handler, ioloop=IOLoop())
     threading.Thread(target=server.serve_forever, daemon=True).start()
     return server.address[1]
+
+
+def start_vsftpd(port):
+    """It has no MLSD."""
+    options = {"listen_address": HOST, "listen_port": port, "anon_root": FOLDER, "anon_world_readable_only": "NO"}
+    options |= dict.fromkeys(["listen", "run_as_launching_user", "anonymous_enable", "write_enable"], "YES")
+    options |= dict.fromkeys(["anon_upload_enable", "anon_other_write_enable"], "YES")
+    (FOLDER / "vsftpd.conf").write_text("".join(f"{name}={value}\n" for name, value in options.items()))
+    return subprocess.Popen(["/usr/sbin/vsftpd", FOLDER / "vsftpd.conf"], stdout=subprocess.DEVNULL)
 
 
 def start_ssh(port):
@@ -133,12 +187,15 @@ def main():
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM, signal.SIGINT])
     settings = {"SERVED": FOLDER, "USER": getpass.getuser(), "HTTP": start_web(), "HTTPS": start_web(context)}
     settings |= {"SMTP": start_mail(tls_context=context), "SMTPS": start_mail(ssl_context=context)}
-    settings |= {"FTP": start_ftp(), "SFTP": find_port()}
+    settings |= {"FTP": start_ftp(TLS_FTPHandler), "SCRIPTED_FTP": start_ftp(Scripted)}
+    settings |= {"VSFTPD": find_port(), "SFTP": find_port()}
+    vsftpd = start_vsftpd(settings["VSFTPD"])
     ssh = start_ssh(settings["SFTP"])
     print("".join(f"LADLE_TEST_{name}={value}\n" for name, value in settings.items()), end="", flush=True)
     os.close(1)
     signal.sigwait([signal.SIGTERM, signal.SIGINT])
     ssh.kill()
+    vsftpd.kill()
     os._exit(0)
 
 

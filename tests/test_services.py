@@ -5,6 +5,7 @@ import email.policy
 import io
 import json
 import os
+import shutil
 import signal
 import ssl
 import struct
@@ -259,6 +260,157 @@ class Transfers(RunningTest):
         self.assert_holds(self.remote / "new", ["other.txt"])
         self.write(".ssh/known_hosts", f"[{HOST}]:{port('SFTP')} {(SERVED / 'user.pub').read_text()}")
         self.assert_failed(self.kitchen(get), "key")
+
+
+@needs_servers
+class Listings(RunningTest):
+    SERVERS = ["FTP", "VSFTPD", "SCRIPTED_FTP", "SFTP"]
+    NAMES = ["a b.csv", " leading", "   three", "trailing ", "报表 一.csv", "2020", "12:30 x", "Jan 5 2020 x", "a -> b"]
+    NAMES += ["1 Jan  5  2020 y", "total 5", "type=dir; x", "<DIR> x", "-l", "100%25 #?", "a;type=a", "a\\b'c"]
+    SIZES = [0, 1, 12, 999, 1000, 2020, 9999, 10000, 123456]
+
+    def setUp(self):
+        super().setUp()
+        self.remote = Path(tempfile.mkdtemp(dir=SERVED))
+
+    def log_in(self, server):
+        login = {**LOGIN, "username": "anonymous"} if server == "VSFTPD" else LOGIN
+        return tags(**login, port=port(server), serverport=port(server))
+
+    def get(self, server, binary="Y", **options):
+        shutil.rmtree(self.folder / "in", ignore_errors=True)
+        (self.folder / "in").mkdir()
+        common = tags(targetdirectory="in", **options)
+        if server != "SFTP":
+            return self.kitchen(
+                ("FTP", self.log_in(server) + tags(ftpdirectory=self.remote.name, binary=binary) + common)
+            )
+        login = tags(servername=HOST, serverport=port("SFTP"), username=port("USER"), usekeyfilename="Y")
+        return self.kitchen(("SFTP", login + tags(keyfilename=SERVED / "user", sftpdirectory=self.remote) + common))
+
+    def put(self, server, **options):
+        place = tags(localDirectory="out", remoteDirectory=self.remote.name, **options)
+        return self.kitchen(("FTP_PUT", self.log_in(server) + place))
+
+    def assert_gets(self, server, files, **options):
+        self.assert_succeeded(self.get(server, **options))
+        self.assertEqual({path.name: path.read_bytes() for path in (self.folder / "in").iterdir()}, files)
+
+    def fill(self, files):
+        for number, (name, content) in enumerate(files.items()):
+            (self.remote / name).write_bytes(content)
+            if number % 2:
+                os.utime(self.remote / name, (10**9, 10**9))
+
+    def test_every_file_is_fetched_and_then_deleted(self):
+        files = {f"{size}{age}.csv": b"x" * size for size in self.SIZES for age in "ab"}
+        files |= {name: name.encode().ljust(2020) for name in self.NAMES}
+        (self.remote / "folder 2020").mkdir()
+        (self.remote / "folder 2020/inner").write_bytes(b"inner")
+        (self.remote / "to folder").symlink_to("folder 2020")
+        for server in self.SERVERS:
+            with self.subTest(server):
+                self.fill(files)
+                self.assert_gets(server, files, remove="Y")
+                self.assertEqual(sorted(os.listdir(self.remote)), ["folder 2020", "to folder"])
+
+    def test_a_link_is_its_file(self):
+        self.fill({"a -> b": b"1", "c": b"2"})
+        for name, target in {"plain": "c", "x -> y": "c", "z": "a -> b"}.items():
+            (self.remote / name).symlink_to(target)
+        for server in self.SERVERS:
+            with self.subTest(server):
+                self.assert_gets(server, {"a -> b": b"1", "c": b"2", "plain": b"2", "x -> y": b"2", "z": b"1"})
+        (self.remote / "broken").symlink_to("nowhere")
+        for server in ["VSFTPD", "SFTP"]:
+            self.assert_failed(self.get(server), "broken")
+
+    def test_thousands_of_files(self):
+        files = {f"报表 {number}.csv": b"x" * number for number in range(3000)}
+        self.fill(files)
+        wanted = {name: content for name, content in files.items() if name.endswith("99.csv")}
+        for server in self.SERVERS:
+            with self.subTest(server):
+                self.assert_gets(server, wanted, wildcard=r".*99\.csv")
+
+    def test_an_empty_folder(self):
+        for server in self.SERVERS:
+            self.assert_gets(server, {})
+        self.fill({"LIST": b"450 No files found"})
+        self.assert_gets("SCRIPTED_FTP", {})
+
+    def test_the_lists_of_other_servers(self):
+        starts = [
+            "-rw-r--r--    1 1000     10           2020 Jan 05  2020 ",
+            "-rw-r--r--+   1 may      12           1234 May  5 09:05 ",
+            "-rw-r--r--. 1 user 1 domain users 12 1234 Dec 31 23:59 ",
+            "-rw-r--r--   1 ftp 1234 Jan  5  9:05 ",
+            "-rwxrwxrwx owner 1234 JAN 05 2020 ",
+            "-rw-r--r--   1 root system 1234 Jan 05 2020  ",
+            "-rw-r--r-- 1 张 三 用户 1234 12月 31 05:40 ",
+            "-rw-r--r-- 1 a b 1234  1月  5  2020 ",
+            "-rw-r--r-- 1 a b 1234  5. Mär 2020  ",
+            "-rw-r--r-- 1 a b 1234 déc.  31 05:40 ",
+            "-rw-r--r-- 1 a b 1234 2020-01-05 09:05 ",
+            "01-05-2020  21:05                 1234 ",
+            "01/05/2020  09:05 PM             1,234 ",
+        ]
+        lines = {f"{number} Jan 5 2020 x": start for number, start in enumerate(starts) if "Jan" in start}
+        lines |= {f"{number} 12:30 x": start for number, start in enumerate(starts)}
+        files = {name: name.encode() for name in lines}
+        others = ["total 12", "drwxr-xr-x 2 a b 4096 Jan 05 2020 .", "crw-rw-rw- 1 a b 1, 3 Jan 05 2020 null"]
+        listing = "".join(f"{line}\r\n" for line in others + [start + name for name, start in lines.items()])
+        self.fill({**files, "LIST": listing.encode()})
+        self.assert_gets("SCRIPTED_FTP", files)
+
+    def test_facts_are_preferred_but_hidden_files_stay_hidden(self):
+        facts = (
+            b"type=cdir; /a/b\r\nType=File;Size=1;  a\r\ntype=OS.unix=slink:/x y; b\r\n sub\r\ntype=file; .quota\r\n"
+        )
+        self.fill({" a": b"1", "b": b"2", ".quota": b"3", "MLSD": facts, "LIST": b"total 0\r\n"})
+        (self.remote / "sub").mkdir()
+        self.assert_gets("SCRIPTED_FTP", {" a": b"1", "b": b"2"})
+        for server in ["FTP", "SFTP"]:
+            self.assert_gets(server, {".quota": b"3"}, wildcard=r"\..*")
+
+    def test_a_list_that_is_not_whole_or_not_understood_fails(self):
+        answers = {
+            b"REPORT.CSV;1  2/4  5-JAN-2020 09:05\r\n": "REPORT.CSV;1",
+            b"-rw-r--r-- 1 a b 1234 yesterday x\r\n": "yesterday",
+            b"-rw-r--r-- 1 a b 1 Jan 05 2020 ../x\r\n": "../x",
+            b"lrwxrwxrwx 1 a b 0 Jan 05 2020 a -> b -> c\r\n": "a -> b -> c",
+            b"total 1\r\n\0-rw-r--r-- 1 a b 1 Jan 05 2020 x\r\n": "not text",
+            b"450 Permission denied": "Permission denied",
+            b"226 Transfer done (but failed to open directory).": "failed to open",
+            b"226-Output truncated to 2000 matches\r\n226 Done": "truncated",
+        }
+        for answer, mention in answers.items():
+            self.fill({"LIST": answer})
+            self.assert_failed(self.get("SCRIPTED_FTP", wildcard="none"), mention)
+
+    def test_a_file_that_is_still_written_is_not_deleted(self):
+        for binary in "YN":
+            self.fill({"growing": b"a\n" * 10})
+            self.assert_failed(self.get("SCRIPTED_FTP", binary, remove="Y"), "“growing” changed")
+            self.assertEqual((self.remote / "growing").read_bytes(), b"a\n" * 10 + b"more")
+
+    def test_only_new_files_are_put(self):
+        old = {"a.csv": b"x" * 2020, ".hidden": b"old"}
+        for server in self.SERVERS[:-1]:
+            self.fill(old)
+            for name in [*old, server]:
+                self.write(f"out/{name}", "new")
+            self.assert_succeeded(self.put(server, only_new="Y", binary="Y"))
+            self.assertEqual({name: (self.remote / name).read_bytes() for name in old}, old)
+            self.assertEqual((self.remote / server).read_text(), "new")
+
+    def test_text_keeps_its_lines(self):
+        self.write("out/text", "a\r\n" * 50000 + "b\n\nc")
+        for server in self.SERVERS[:-1]:
+            with self.subTest(server):
+                self.assert_succeeded(self.put(server, binary="N"))
+                self.assertEqual((self.remote / "text").read_bytes().count(b"\r\r"), 0)
+                self.assert_gets(server, {"text": b"a\n" * 50000 + b"b\n\nc"}, binary="N", remove="Y")
 
 
 main()

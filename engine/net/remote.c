@@ -4,12 +4,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "net/remote-private.h"
 #include "value/encoding.h"
-
-/* A file or a link as "ls -l" shows it, or a file as "dir" does. */
-#define FILE_LINE \
-  "^(?:[-l]\\S{9,10}\\s.*?\\s\\d+\\s+\\S+\\s+\\S+\\s+(?:\\d{4}|\\d\\d?:\\d\\d) (.+?)(?: -> .*)?|[\\d-]{8,10}\\s+[\\d:APM]+\\s+\\d+ (.+))$"
-#define OTHER_LINE "^(?:[dbcps]\\S{9,10}\\s|total |\\S+\\s+\\S+\\s+<DIR>|$)"
 
 static char *
 encode (const LadleRemote *self, const char *text, GError **error)
@@ -47,10 +43,8 @@ set_ssh_options (const LadleRemote *self, CURL *curl)
   curl_easy_setopt (curl, CURLOPT_SSH_COMPRESSION, (long) self->compresses);
 }
 
-/* Starts an exchange about the file @name, or about the folder if that is empty. Returns the place,
- * for messages. */
-static char *
-begin (const LadleRemote *self, const char *name, GError **error)
+char *
+ladle_remote_begin (const LadleRemote *self, const char *name, GError **error)
 {
   static const char *const schemes[] = { "ftp", "ftps", "ftp", "sftp" };
   gboolean is_ssh = self->protocol == LADLE_REMOTE_SFTP;
@@ -77,7 +71,9 @@ begin (const LadleRemote *self, const char *name, GError **error)
   curl_easy_setopt (curl, CURLOPT_FTPPORT, self->is_active ? "-" : NULL);
   if (is_ssh)
     set_ssh_options (self, curl);
-  else if (self->protocol != LADLE_REMOTE_FTP)
+  else
+    ladle_transfer_follow_replies (self->transfer);
+  if (!is_ssh && self->protocol != LADLE_REMOTE_FTP)
     {
       curl_easy_setopt (curl, CURLOPT_USE_SSL, (long) CURLUSESSL_ALL);
       ladle_transfer_hold_data (self->transfer);
@@ -85,69 +81,22 @@ begin (const LadleRemote *self, const char *name, GError **error)
   return g_strconcat (root, path + (*path == '/'), NULL);
 }
 
-static int
-compare_names (gconstpointer a, gconstpointer b)
+goffset
+ladle_remote_get_size (const LadleRemote *self, const char *name)
 {
-  return strcmp (*(char *const *) a, *(char *const *) b);
-}
+  g_autofree char *place = ladle_remote_begin (self, name, NULL);
+  curl_off_t size = -1;
 
-static GPtrArray *
-parse_listing (LadleValue text, const char *place, GError **error)
-{
-  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GRegex) file = g_regex_new (FILE_LINE, 0, 0, NULL);
-  g_autoptr (GRegex) other = g_regex_new (OTHER_LINE, 0, 0, NULL);
-  g_autofree char *listing = ladle_value_dup_string (text);
-  g_auto (GStrv) lines = g_strsplit_set (listing, "\r\n", -1);
-
-  for (char **line = lines; *line != NULL; line++)
-    {
-      g_autoptr (GMatchInfo) match = NULL;
-      g_autofree char *name = g_regex_match (file, *line, 0, &match) ? g_match_info_fetch (
-                                  match, g_match_info_get_match_count (match) - 1)
-                                                                     : NULL;
-
-      /* A name with a folder in it would be saved somewhere else. */
-      if (name != NULL && strchr (name, '/') == NULL && !g_str_equal (name, ".."))
-        g_ptr_array_add (names, g_steal_pointer (&name));
-      else if (!g_regex_match (other, *line, 0, NULL))
-        {
-          g_set_error (error, LADLE_ERROR, LADLE_ERROR_MALFORMED,
-                       _ ("%s: “%s” is not a line of a list of files"), place, *line);
-          return NULL;
-        }
-    }
-  g_ptr_array_sort (names, compare_names);
-  return g_steal_pointer (&names);
-}
-
-GPtrArray *
-ladle_remote_list (const LadleRemote *self, GError **error)
-{
-  g_autoptr (GOutputStream) sink = g_memory_output_stream_new_resizable ();
-  GMemoryOutputStream *memory = G_MEMORY_OUTPUT_STREAM (sink);
-  g_autofree char *place = begin (self, "", error);
-  g_autoptr (LadleArena) arena = ladle_arena_new ();
-  LadleValue text;
-
-  ladle_transfer_set_sink (self->transfer, sink);
-  if (place == NULL || !ladle_transfer_perform (self->transfer, place, error)
-      || !g_output_stream_write_all (sink, "\n", 1, NULL, NULL, error))
-    return NULL;
-  if (ladle_encoding_decode_strictly (
-          self->encoding,
-          ladle_value_bytes (LADLE_VALUE_BINARY, g_memory_output_stream_get_data (memory),
-                             g_memory_output_stream_get_data_size (memory)),
-          arena, &text, error))
-    return parse_listing (text, place, error);
-  g_prefix_error (error, _ ("%s: the names are in another encoding: "), place);
-  return NULL;
+  curl_easy_setopt (self->transfer->curl, CURLOPT_NOBODY, 1L);
+  if (place != NULL && ladle_transfer_perform (self->transfer, place, NULL))
+    curl_easy_getinfo (self->transfer->curl, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &size);
+  return size;
 }
 
 gboolean
 ladle_remote_get (const LadleRemote *self, const char *name, GOutputStream *sink, GError **error)
 {
-  g_autofree char *place = begin (self, name, error);
+  g_autofree char *place = ladle_remote_begin (self, name, error);
 
   ladle_transfer_set_sink (self->transfer, sink);
   curl_easy_setopt (self->transfer->curl, CURLOPT_TRANSFERTEXT, (long) self->is_text);
@@ -155,14 +104,27 @@ ladle_remote_get (const LadleRemote *self, const char *name, GOutputStream *sink
 }
 
 gboolean
+ladle_remote_require_size (const LadleRemote *self, const char *name, goffset size, GError **error)
+{
+  goffset current = ladle_remote_get_size (self, name);
+
+  if (size < 0 || current < 0 || current == size)
+    return TRUE;
+  return ladle_fail (error, LADLE_ERROR_FAILED,
+                     _ ("“%s” changed on the server while it was fetched, and is left there"),
+                     name);
+}
+
+gboolean
 ladle_remote_put (const LadleRemote *self, const char *name, GInputStream *source, GError **error)
 {
-  g_autofree char *place = begin (self, name, error);
+  g_autofree char *place = ladle_remote_begin (self, name, error);
 
   curl_easy_setopt (self->transfer->curl, CURLOPT_UPLOAD, 1L);
-  curl_easy_setopt (self->transfer->curl, CURLOPT_TRANSFERTEXT, (long) self->is_text);
-  curl_easy_setopt (self->transfer->curl, CURLOPT_INFILESIZE_LARGE,
-                    (curl_off_t) ladle_transfer_set_source (self->transfer, source));
+  if (self->is_text)
+    ladle_transfer_send_text (self->transfer);
+  /* libcurl is not told the size, at which it would cut a file that has grown. */
+  ladle_transfer_set_source (self->transfer, source);
   return place != NULL && ladle_transfer_perform (self->transfer, place, error);
 }
 
@@ -170,7 +132,7 @@ ladle_remote_put (const LadleRemote *self, const char *name, GInputStream *sourc
 static gboolean
 command (const LadleRemote *self, const char *const *commands, GError **error)
 {
-  g_autofree char *place = begin (self, "", error);
+  g_autofree char *place = ladle_remote_begin (self, "", error);
   g_autoptr (LadleLineList) lines = NULL;
 
   for (; place != NULL && *commands != NULL; commands++)

@@ -35,11 +35,22 @@ typedef struct
   gboolean compresses;
 } LadleRemote;
 
-/* The names of the files, sorted. */
-GPtrArray *ladle_remote_list (const LadleRemote *self, GError **error);
+typedef gboolean (*LadleRemoteFilter) (gconstpointer data, const char *name);
+
+/* The sorted names of the files and links to files that the @filter, if any, accepts. If the server
+ * cannot give them all, it fails. */
+GPtrArray *ladle_remote_list (const LadleRemote *self, LadleRemoteFilter filter, gconstpointer data,
+                              GError **error);
+/* It is -1 where there is no such file, or the server does not tell. */
+goffset ladle_remote_get_size (const LadleRemote *self, const char *name);
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_remote_get (const LadleRemote *self, const char *name,
                                                      GOutputStream *sink, GError **error);
-/* @source is seekable. */
+/* Fails if a file that was fetched at that @size has another now, as when it is still being
+ * written. If either is unknown, it passes. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_remote_require_size (const LadleRemote *self,
+                                                              const char *name, goffset size,
+                                                              GError **error);
+/* @source is seekable, and is read to its end. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_remote_put (const LadleRemote *self, const char *name,
                                                      GInputStream *source, GError **error);
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_remote_delete (const LadleRemote *self, const char *name,

@@ -8,6 +8,7 @@
 
 #define DEFAULT_CONNECTING 60000
 #define DEFAULT_SILENCE 600000
+#define LONGEST_REPLY 4096
 
 LadleTransfer *
 ladle_transfer_new (GCancellable *cancellable)
@@ -17,6 +18,7 @@ ladle_transfer_new (GCancellable *cancellable)
   self->curl = curl_easy_init ();
   self->multi = curl_multi_init ();
   self->cancellable = cancellable;
+  self->reply = g_string_new (NULL);
   return self;
 }
 
@@ -25,6 +27,7 @@ ladle_transfer_free (LadleTransfer *self)
 {
   curl_easy_cleanup (self->curl);
   curl_multi_cleanup (self->multi);
+  g_string_free (self->reply, TRUE);
   g_free (self);
 }
 
@@ -40,6 +43,25 @@ write_sink (char *bytes, size_t size, size_t count, void *data)
              : 0;
 }
 
+/* libcurl 7 puts a CR before each LF, even where there is one. Returns the new length. */
+static gssize
+drop_returns (LadleTransfer *self, char *bytes, gssize length)
+{
+  gssize n_kept = 0;
+
+  /* A last CR is read again, together with what follows it. */
+  if (length > 1 && bytes[length - 1] == '\r')
+    {
+      if (!g_seekable_seek (G_SEEKABLE (self->source), -1, G_SEEK_CUR, NULL, &self->failure))
+        return -1;
+      length--;
+    }
+  for (gssize i = 0; i < length; i++)
+    if (bytes[i] != '\r' || i + 1 == length || bytes[i + 1] != '\n')
+      bytes[n_kept++] = bytes[i];
+  return n_kept;
+}
+
 static size_t
 read_source (char *bytes, size_t size, size_t count, void *data)
 {
@@ -48,6 +70,8 @@ read_source (char *bytes, size_t size, size_t count, void *data)
                                                               self->cancellable, &self->failure)
                                        : 0;
 
+  if (n_read > 0 && self->is_source_text)
+    n_read = drop_returns (self, bytes, n_read);
   return n_read >= 0 ? (size_t) n_read : CURL_READFUNC_ABORT;
 }
 
@@ -91,6 +115,7 @@ ladle_transfer_begin (LadleTransfer *self, const char *url, const char *protocol
   self->patience.connecting = patience.connecting > 0 ? patience.connecting : DEFAULT_CONNECTING;
   self->patience.silence = patience.silence > 0 ? patience.silence : DEFAULT_SILENCE;
   self->source = NULL;
+  self->is_source_text = FALSE;
   self->sink = NULL;
   curl_easy_reset (curl);
   curl_easy_setopt (curl, CURLOPT_URL, url);
@@ -132,6 +157,13 @@ ladle_transfer_set_source (LadleTransfer *self, GInputStream *source)
 }
 
 void
+ladle_transfer_send_text (LadleTransfer *self)
+{
+  self->is_source_text = TRUE;
+  curl_easy_setopt (self->curl, CURLOPT_TRANSFERTEXT, 1L);
+}
+
+void
 ladle_transfer_set_sink (LadleTransfer *self, GOutputStream *sink)
 {
   self->sink = sink;
@@ -153,6 +185,11 @@ follow_replies (char *line, size_t size, size_t count, void *data)
 {
   LadleTransfer *self = data;
 
+  if (self->is_reply_whole)
+    g_string_truncate (self->reply, 0);
+  if (self->reply->len < LONGEST_REPLY)
+    g_string_append_len (self->reply, line, (gssize) count);
+  self->is_reply_whole = count > 3 && g_ascii_isdigit (*line) && line[3] == ' ';
   self->expects_data = count > 3 && (memcmp (line, "227", 3) == 0 || memcmp (line, "229", 3) == 0);
   if (*line == '1' && self->data_socket != CURL_SOCKET_BAD)
     setsockopt (self->data_socket, IPPROTO_TCP, TCP_CORK, &(int){ FALSE }, sizeof (int));
@@ -160,14 +197,20 @@ follow_replies (char *line, size_t size, size_t count, void *data)
 }
 
 void
-ladle_transfer_hold_data (LadleTransfer *self)
+ladle_transfer_follow_replies (LadleTransfer *self)
 {
+  self->is_reply_whole = TRUE;
   self->expects_data = FALSE;
   self->data_socket = CURL_SOCKET_BAD;
-  curl_easy_setopt (self->curl, CURLOPT_SOCKOPTFUNCTION, hold_socket);
-  curl_easy_setopt (self->curl, CURLOPT_SOCKOPTDATA, self);
   curl_easy_setopt (self->curl, CURLOPT_HEADERFUNCTION, follow_replies);
   curl_easy_setopt (self->curl, CURLOPT_HEADERDATA, self);
+}
+
+void
+ladle_transfer_hold_data (LadleTransfer *self)
+{
+  curl_easy_setopt (self->curl, CURLOPT_SOCKOPTFUNCTION, hold_socket);
+  curl_easy_setopt (self->curl, CURLOPT_SOCKOPTDATA, self);
 }
 
 static void
@@ -233,6 +276,15 @@ ladle_transfer_perform (LadleTransfer *self, const char *place, GError **error)
   if (!g_cancellable_set_error_if_cancelled (self->cancellable, error))
     g_propagate_prefixed_error (error, g_steal_pointer (&failure), "%s: ", place);
   return FALSE;
+}
+
+goffset
+ladle_transfer_get_n_received (LadleTransfer *self)
+{
+  curl_off_t count = 0;
+
+  curl_easy_getinfo (self->curl, CURLINFO_SIZE_DOWNLOAD_T, &count);
+  return count;
 }
 
 char *

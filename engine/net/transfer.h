@@ -27,15 +27,18 @@ typedef struct
 typedef struct
 {
   CURL *curl;
-  CURLcode code; /* of the last exchange */
+  CURLcode code;  /* of the last exchange */
+  GString *reply; /* the last one of an FTP server, with all its lines */
 
   /*< private >*/
   CURLM *multi;
   GCancellable *cancellable;
   LadlePatience patience;
   GInputStream *source;
+  gboolean is_source_text;
   GOutputStream *sink;
   GError *failure;
+  gboolean is_reply_whole;
   gboolean expects_data;
   curl_socket_t data_socket;
   char message[CURL_ERROR_SIZE];
@@ -51,12 +54,18 @@ void ladle_transfer_begin (LadleTransfer *self, const char *url, const char *pro
  * dropped. */
 goffset ladle_transfer_set_source (LadleTransfer *self, GInputStream *source);
 void ladle_transfer_set_sink (LadleTransfer *self, GOutputStream *sink);
-/* For FTP over TLS: holds back the greeting on a data connection until the server has taken the
- * command. libcurl sends it earlier, and some servers then hang up. */
+/* For FTP: sends the source as text, with each of its line ends as CR LF. */
+void ladle_transfer_send_text (LadleTransfer *self);
+/* For FTP: keeps the server's replies in @reply. */
+void ladle_transfer_follow_replies (LadleTransfer *self);
+/* For FTP over TLS, after that: holds back the greeting on a data connection until the server has
+ * taken the command. libcurl sends it earlier, and some servers then hang up. */
 void ladle_transfer_hold_data (LadleTransfer *self);
 /* A failure starts with @place. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_transfer_perform (LadleTransfer *self, const char *place,
                                                            GError **error);
+/* The bytes that the last exchange brought. */
+goffset ladle_transfer_get_n_received (LadleTransfer *self);
 
 /* "scheme://host:port/". A @port of 0 is the scheme's own. */
 char *ladle_url_make (const char *scheme, const char *host, gint64 port, GError **error);

@@ -62,7 +62,7 @@ ladle_entry_put_by_ftp (LadleEntry *self, LadleRemoteProtocol protocol, GError *
   remote.folder = ladle_settings_get_string (self->settings, "remoteDirectory");
   if (paths == NULL || !ladle_remote_require_folder (&remote, "", FALSE, error)
       || (ladle_settings_get_boolean (self->settings, "only_new")
-          && (present = ladle_remote_list (&remote, error)) == NULL))
+          && (present = ladle_remote_list (&remote, NULL, NULL, error)) == NULL))
     return FALSE;
   for (guint i = 0; present != NULL && i < present->len; i++)
     g_hash_table_add (skipped, present->pdata[i]);
@@ -70,10 +70,14 @@ ladle_entry_put_by_ftp (LadleEntry *self, LadleRemoteProtocol protocol, GError *
     {
       g_autofree char *name = g_path_get_basename (paths->pdata[i]);
 
-      if (!g_hash_table_contains (skipped, name)
-          && (!ladle_remote_put_file (&remote, paths->pdata[i], name, error)
-              || (ladle_settings_get_boolean (self->settings, "remove")
-                  && !ladle_file_delete (paths->pdata[i], error))))
+      if (g_hash_table_contains (skipped, name))
+        continue;
+      /* A list may hide names that start with a dot, and a server may ignore case. */
+      if (present != NULL && ladle_remote_get_size (&remote, name) >= 0)
+        continue;
+      if (!ladle_remote_put_file (&remote, paths->pdata[i], name, error)
+          || (ladle_settings_get_boolean (self->settings, "remove")
+              && !ladle_file_delete (paths->pdata[i], error)))
         return FALSE;
     }
   return ladle_entry_decide (self, TRUE);

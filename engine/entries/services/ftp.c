@@ -41,8 +41,11 @@ fetch (LadleChore *chore, const LadleRemote *remote, const char *folder, const c
        GError **error)
 {
   const LadleSettings *settings = chore->entry->settings;
+  gboolean removes = ladle_settings_get_boolean (settings, "remove");
+  gboolean moves = ladle_settings_get_boolean (settings, "movefiles");
   g_autofree char *plain = g_build_filename (folder, name, NULL);
   g_autofree char *path = ladle_path_stamp (plain, settings, "adddate", NULL, error);
+  goffset size = -1;
 
   if (path == NULL)
     return FALSE;
@@ -53,12 +56,17 @@ fetch (LadleChore *chore, const LadleRemote *remote, const char *folder, const c
                || ladle_fail (error, LADLE_ERROR_FAILED, _ ("“%s” exists"), path);
       ladle_path_make_unique (&path, "");
     }
+  /* What arrives tells nothing of the size, since line ends may change on the way. */
+  if (removes || moves)
+    size = ladle_remote_get_size (remote, name);
   if (!ladle_entry_download (chore->entry, remote, name, path, error))
     return FALSE;
+  if ((removes || moves) && !ladle_remote_require_size (remote, name, size, error))
+    return FALSE;
   chore->n_done++;
-  if (ladle_settings_get_boolean (settings, "remove"))
+  if (removes)
     return ladle_remote_delete (remote, name, error);
-  return !ladle_settings_get_boolean (settings, "movefiles")
+  return !moves
          || ladle_remote_move (remote, name,
                                ladle_settings_get_string (settings, "movetodirectory"), error);
 }
@@ -82,7 +90,9 @@ execute (LadleEntry *entry, GError **error)
   if (folder == NULL || !ladle_file_require_folder (folder, FALSE, error)
       || !ladle_name_filter_init (&filter, ladle_settings_get_string (settings, "wildcard"), NULL,
                                   error)
-      || (names = ladle_remote_list (&remote, error)) == NULL
+      || (names = ladle_remote_list (&remote, (LadleRemoteFilter) ladle_name_filter_accepts,
+                                     &filter, error))
+             == NULL
       || (!ladle_settings_get_boolean (settings, "remove")
           && ladle_settings_get_boolean (settings, "movefiles")
           && !ladle_remote_require_folder (
@@ -93,8 +103,7 @@ execute (LadleEntry *entry, GError **error)
     {
       g_autoptr (GError) failure = NULL;
 
-      if (ladle_name_filter_accepts (&filter, names->pdata[i])
-          && !fetch (&chore, &remote, folder, names->pdata[i], &failure))
+      if (!fetch (&chore, &remote, folder, names->pdata[i], &failure))
         ladle_entry_count_error (entry, failure);
     }
   return ladle_chore_decide (&chore);

@@ -39,8 +39,15 @@ execute (LadleEntry *entry, GError **error)
       || !ladle_file_require_folder (
           folder, ladle_settings_get_boolean (settings, "createtargetfolder"), error)
       || !ladle_name_filter_init (
-          &filter, is_listed ? NULL : ladle_settings_get_string (settings, "wildcard"), NULL, error)
-      || (names = ladle_remote_list (&remote, error)) == NULL)
+          &filter, is_listed ? NULL : ladle_settings_get_string (settings, "wildcard"), NULL,
+          error))
+    return FALSE;
+  if (is_listed)
+    names = ladle_remote_list (&remote, (LadleRemoteFilter) g_hash_table_contains, wanted, error);
+  else
+    names = ladle_remote_list (&remote, (LadleRemoteFilter) ladle_name_filter_accepts, &filter,
+                               error);
+  if (names == NULL)
     return FALSE;
   entry->result->n_files_retrieved = 0;
   for (guint i = 0; i < names->len; i++)
@@ -48,11 +55,13 @@ execute (LadleEntry *entry, GError **error)
       const char *name = names->pdata[i];
       g_autofree char *path = g_build_filename (folder, name, NULL);
 
-      if ((is_listed ? g_hash_table_contains (wanted, name)
-                     : ladle_name_filter_accepts (&filter, name))
-          && (!ladle_entry_download (entry, &remote, name, path, error)
-              || (ladle_settings_get_boolean (settings, "remove")
-                  && !ladle_remote_delete (&remote, name, error))))
+      if (!ladle_entry_download (entry, &remote, name, path, error))
+        return FALSE;
+      if (!ladle_settings_get_boolean (settings, "remove"))
+        continue;
+      if (!ladle_remote_require_size (&remote, name, ladle_transfer_get_n_received (transfer),
+                                      error)
+          || !ladle_remote_delete (&remote, name, error))
         return FALSE;
     }
   return ladle_entry_decide (entry, TRUE);
