@@ -2,6 +2,7 @@
 
 import atexit
 import contextlib
+import hashlib
 import os
 import random
 import resource
@@ -13,16 +14,23 @@ import subprocess
 import threading
 import time
 import unittest
+import zlib
 from pathlib import Path
 
 from jobs import LOGIN, PORTS, ask, numbers, table, tags, transformation
-from running import RunningTest, listed
+from running import RunningTest, listed, rows
 from tap import main
 
 PAN = os.environ["LADLE_PAN"]
 ENDLESS = 10**8
 SORT = "SortRows", table(name="n", ascending="N")
 needs_servers = unittest.skipUnless(PORTS["POSTGRESQL"], "Run this through build-aux/with-servers")
+
+
+def calculate(*functions):
+    """A Calculator that applies each function to the field path."""
+    calls = (tags(field_name=function, calc_type=function, field_a="path") for function in functions)
+    return "Calculator", "".join(f"<calculation>{options}</calculation>" for options in calls)
 
 
 class Relay(threading.Thread):
@@ -96,6 +104,69 @@ class Machine(FaultTest):
     def test_a_step_that_cannot_spill_fails_by_name(self):
         pan = self.start(*numbers(ENDLESS), ("UniqueRowsByHashSet", ""), limit=(resource.RLIMIT_DATA, 300 << 20))
         self.assert_fails_once(pan, "s2.0 - ERROR")
+
+    def assert_ends_with(self, pan, mention):
+        output, errors = pan.communicate(timeout=300)
+        self.assertEqual(pan.returncode, 0, errors)
+        self.assertIn(mention, output)
+
+    def test_holders_spill_under_a_ulimit(self):
+        count = 400000
+        padding = "x" * 1000
+        formula = tags(field_name="text", value_type="String", formula_string=f'n + "{padding}"')
+        text = "Janino", f"<formula>{formula}</formula>"
+        holders = [
+            SORT,
+            ("BlockingStep", tags(pass_all_rows="Y")),
+            ("MemoryGroupBy", f"<group><field>{tags(name='text')}</field></group>"),
+        ]
+        for limit in [resource.RLIMIT_AS, resource.RLIMIT_DATA]:
+            for holder in holders:
+                with self.subTest(limit=limit, holder=holder[0]):
+                    pan = self.start(*numbers(count), text, holder, limit=(limit, 350 << 20))
+                    self.assert_ends_with(pan, f"s3.0 - Finished processing (I=0, O=0, R={count}, W={count},")
+
+    def test_a_long_sort_under_a_ulimit(self):
+        """With more steps, their stacks take most of the limit."""
+        for count, n_more in [(12000000, 1), (3000000, 50)]:
+            source = "RowGenerator", tags(limit=count) + table(name="v", type="String", nullif="hello world, " * 3)
+            steps = source, numbers(count)[1], SORT, *[("Dummy", "")] * n_more
+            pan = self.start(*steps, limit=(resource.RLIMIT_AS, 700 << 20))
+            self.assert_ends_with(pan, f"s3.0 - Finished processing (I=0, O=0, R={count},")
+
+    def test_file_functions_read_every_block(self):
+        for content in [b"", b"<a>" + b"<b>1</b>" * 30000 + b"</a>", b"<a>" + b" " * 200000]:
+            self.write("data", content)
+            expected = {
+                "CRC32": str(zlib.crc32(content)),
+                "ADLER32": str(zlib.adler32(content)),
+                "MD5": hashlib.md5(content).hexdigest(),
+                "SHA1": hashlib.sha1(content).hexdigest(),
+                "CHECK_XML_FILE_WELL_FORMED": "Y" if content.endswith(b"</a>") else "N",
+                "GET_FILE_ENCODING": "UTF-8",
+            }
+            (row,) = self.output(rows(path="data"), calculate(*expected))
+            self.assertEqual([value.strip() for value in row[1:]], list(expected.values()))
+
+    def test_a_file_that_shrinks_while_it_is_read(self):
+        path = self.folder / "sparse"
+
+        def is_being_read(pan):
+            with contextlib.suppress(FileNotFoundError):
+                for link in Path(f"/proc/{pan.pid}/fd").iterdir():
+                    if link.readlink() == path:
+                        return Path(f"/proc/{pan.pid}/fdinfo/{link.name}").read_text().split()[1] != "0"
+            return False
+
+        for function in ["CRC32", "ADLER32", "MD5", "SHA1"]:
+            path.touch()
+            os.truncate(path, 1 << 40)
+            pan = self.start(rows(path=str(path)), calculate(function))
+            while not is_being_read(pan):
+                self.assertIsNone(pan.poll())
+                time.sleep(0.01)
+            os.truncate(path, 0)
+            self.assert_fails_once(pan, f"“{path}” became shorter")
 
     def test_a_long_flow_holds_little_and_never_sticks(self):
         adding = [

@@ -1,25 +1,65 @@
 #include "rows/budget.h"
 
-#include <string.h>
-#include <sys/resource.h>
+#include <malloc.h>
+
+#include "rows/headroom.h"
 
 #define KIB ((guint64) 1024)
 #define MIB (KIB * KIB)
 #define DEFAULT_BUDGET_MB 1024
 #define SMALL_PART 16
+#define TINY_SHARE (256 * KIB)
 #define RESERVE (256 * MIB)
+/* The ceiling is measured again when the holders have taken this part of it, or after a while. */
+#define MEASURED_PART 32
+#define MEASURE_EVERY G_TIME_SPAN_SECOND
 
 static gsize total;
+
+/* Half of what the holders could have if they took all that is left. The other half is for rows on
+ * their way, for tables that double, and for gaps in the heap. */
+static guint64
+measure_ceiling (gsize held)
+{
+  guint64 room = MIN (ladle_headroom_in_process (), ladle_headroom_in_control_groups ("/"));
+  /* What a holder has freed mostly stays with the allocator, and can be had again. */
+  guint64 reusable = mallinfo2 ().fordblks;
+
+  room = MIN (room, ladle_headroom_in_machine ());
+  return MAX (room / 2 + (reusable + held) / 2, MIB);
+}
+
+static guint64
+get_ceiling (void)
+{
+  static GMutex lock;
+  static guint64 ceiling;
+  static gint64 measured_at;
+  static gsize held_then;
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&lock);
+  gsize held = (gsize) g_atomic_pointer_get (&total);
+  gint64 now = g_get_monotonic_time ();
+
+  held_then = MIN (held_then, held);
+  if (held - held_then >= ceiling / MEASURED_PART || now - measured_at > MEASURE_EVERY)
+    {
+      ceiling = measure_ceiling (held);
+      measured_at = now;
+      held_then = held;
+    }
+  return ceiling;
+}
 
 gsize
 ladle_get_memory_budget (void)
 {
   const char *text = g_getenv ("LADLE_MEMORY_MB");
+  guint64 ceiling = get_ceiling ();
   guint64 megabytes;
 
   if (text == NULL || !g_ascii_string_to_unsigned (text, 10, 1, G_MAXSIZE / MIB, &megabytes, NULL))
     megabytes = DEFAULT_BUDGET_MB;
-  return megabytes * MIB;
+  return MIN (megabytes * MIB, ceiling);
 }
 
 void
@@ -33,47 +73,19 @@ gboolean
 ladle_share_is_exhausted (const LadleShare *self, gsize more)
 {
   gsize budget = ladle_get_memory_budget ();
+  gsize wanted = (gsize) g_atomic_pointer_get (&total) + more;
 
-  return (gsize) g_atomic_pointer_get (&total) + more > budget
-         && self->size + more > budget / SMALL_PART;
-}
-
-/* The number after @label in a file, or 0. */
-static guint64
-read_number (const char *folder, const char *name, const char *label)
-{
-  g_autofree char *path = g_build_filename (folder, name, NULL);
-  g_autofree char *text = NULL;
-  const char *found = g_file_get_contents (path, &text, NULL, NULL) ? strstr (text, label) : NULL;
-
-  return found != NULL ? g_ascii_strtoull (found + strlen (label), NULL, 10) : 0;
-}
-
-static gboolean
-exceeds (guint64 size, guint64 limit)
-{
-  return limit > 0 && size > limit;
+  if (wanted <= budget)
+    return FALSE;
+  if (self->size + more > budget / SMALL_PART)
+    return TRUE;
+  /* Many small holders may pass the budget together, but not a real limit. */
+  return self->size + more > TINY_SHARE && wanted > get_ceiling ();
 }
 
 gboolean
 ladle_memory_is_running_out (gsize more)
 {
-  guint64 available = read_number ("/proc", "meminfo", "MemAvailable:") * KIB;
-  guint64 resident = read_number ("/proc/self", "status", "RssAnon:") * KIB;
-  g_autofree char *groups = NULL;
-  const char *group = g_file_get_contents ("/proc/self/cgroup", &groups, NULL, NULL)
-                          ? strstr (groups, "0::")
-                          : NULL;
-  g_autofree char *folder = g_strchomp (
-      g_strconcat ("/sys/fs/cgroup", group != NULL ? group + strlen ("0::") : NULL, NULL));
-  struct rlimit limit;
-
-  return (available > 0 && available < MAX (RESERVE, more / 2))
-         || exceeds (resident + more, read_number (folder, "memory.max", ""))
-         || (getrlimit (RLIMIT_DATA, &limit) == 0
-             && exceeds (read_number ("/proc/self", "status", "VmData:") * KIB + more,
-                         limit.rlim_cur))
-         || (getrlimit (RLIMIT_AS, &limit) == 0
-             && exceeds (read_number ("/proc/self", "status", "VmSize:") * KIB + more,
-                         limit.rlim_cur));
+  return ladle_headroom_in_machine () < MAX (RESERVE, more / 2)
+         || ladle_headroom_in_process () < more || ladle_headroom_in_control_groups ("/") < more;
 }

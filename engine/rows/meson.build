@@ -6,6 +6,7 @@ engine_sources += files(
   'column.c',
   'conform.c',
   'display.c',
+  'headroom.c',
   'profile.c',
   'row-list.c',
   'schema.c',

@@ -4,15 +4,29 @@
 #include <locale.h>
 #include <malloc.h>
 #include <signal.h>
+#include <sys/resource.h>
 
 #include "run/process.h"
 
 #define MIB (1024 * 1024)
+#define SPACE_PER_ARENA ((rlim_t) 1024 * MIB)
+#define MOST_ARENAS 64
 
 /* Unlike SIG_IGN, it does not pass to child processes. */
 static void
 ignore_signal (int number)
 {
+}
+
+/* Each arena of malloc reserves 64 MiB of addresses, and each thread would get its own. Under
+ * "ulimit -v" a dozen steps would leave none for rows. */
+static void
+limit_arenas (void)
+{
+  struct rlimit limit;
+
+  if (getrlimit (RLIMIT_AS, &limit) == 0 && limit.rlim_cur / SPACE_PER_ARENA < MOST_ARENAS)
+    mallopt (M_ARENA_MAX, (int) (limit.rlim_cur / SPACE_PER_ARENA) + 1);
 }
 
 char *
@@ -40,9 +54,8 @@ ladle_process_init (void)
    */
   sigaction (SIGXFSZ, &(struct sigaction){ .sa_handler = ignore_signal }, NULL);
 
-#ifdef M_TRIM_THRESHOLD
   /* Batches come and go by the thousand. Handing their memory back each time costs page faults. */
   mallopt (M_MMAP_THRESHOLD, 4 * MIB);
   mallopt (M_TRIM_THRESHOLD, 32 * MIB);
-#endif
+  limit_arenas ();
 }

@@ -1,4 +1,4 @@
-foreach name : ['document', 'memory', 'values']
+foreach name : ['document', 'headroom', 'memory', 'values']
   test(
     name,
     executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep),
