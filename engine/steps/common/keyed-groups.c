@@ -36,7 +36,7 @@ list_given (const LadleKeyedWriter *writer, guint n_updated)
  * nothing, and lends the columns' types to values that come without one. */
 static void
 append_given (LadleStatement *statement, const LadleKeyedWriter *writer, const char *table,
-              guint n_updated)
+              guint n_updated, guint n_rows)
 {
   g_autoptr (GArray) list = list_given (writer, n_updated);
   const Given *given = (Given *) list->data;
@@ -51,7 +51,7 @@ append_given (LadleStatement *statement, const LadleKeyedWriter *writer, const c
       }
     else
       ladle_statement_append (statement, ", NULL");
-  for (guint row = 0; row < LADLE_GROUP_ROWS; row++)
+  for (guint row = 0; row < n_rows; row++)
     {
       ladle_statement_append (statement, "), (%u", row);
       for (guint i = 0; i < list->len; i++)
@@ -82,14 +82,15 @@ make_joined_lookup (LadleKeyedWriter *writer, const char *table)
   LadleStatement *lookup = ladle_session_new_statement (&writer->session, LADLE_STATEMENT_GUARDED,
                                                         "SELECT found.*, given.column1", "");
 
-  append_given (lookup, writer, table, 0);
+  append_given (lookup, writer, table, 0, LADLE_MOST_GROUP_ROWS);
   ladle_statement_append (lookup, ", LATERAL (SELECT ");
   for (guint i = 0; i < writer->columns->n_fields; i++)
     ladle_statement_append_name (lookup, i > 0 ? ", target." : "target.",
                                  writer->columns->fields[i].name, "");
   ladle_statement_append (lookup, " FROM %s target", table);
   append_matches (lookup, writer);
-  ladle_statement_append (lookup, " LIMIT 2) found");
+  /* Without an index, each row that only fills the group would cost a scan. */
+  ladle_statement_append (lookup, " LIMIT 2) found WHERE given.column2 IS NOT NULL");
   return lookup;
 }
 
@@ -105,7 +106,7 @@ make_joined_update (LadleKeyedWriter *writer, const char *table)
           writer->columns->fields[g_array_index (writer->updated, guint, i)].name, "");
       ladle_statement_append (update, " = given.column%u", writer->keys->len + i + 2);
     }
-  append_given (update, writer, table, writer->updated->len);
+  append_given (update, writer, table, writer->updated->len, LADLE_GROUP_ROWS);
   append_matches (update, writer);
   return update;
 }
@@ -195,6 +196,7 @@ prepare_lookups (LadleKeyedGroups *self, LadleKeyedWriter *writer, const char *n
       return;
     }
   self->lookup->query = make_joined_lookup (writer, table);
+  self->lookup->size = LADLE_MOST_GROUP_ROWS;
   if (writer->updated->len > 0 && !updates_unique_column (self, writer))
     self->update = make_joined_update (writer, table);
 }
@@ -306,6 +308,8 @@ blur_date (LadleKeyedGroups *self, LadleColumnKind kind, LadleValue *key)
   gint64 wall = ladle_zone_to_wall (self->zone, key->integer);
 
   if (kind != LADLE_COLUMN_DAY && kind != LADLE_COLUMN_SECOND)
+    return FALSE;
+  if (key->time_mark != 0)
     return FALSE;
   if (key->nanoseconds != 0 || wall % (kind == LADLE_COLUMN_DAY ? LADLE_DAY : 1000) != 0)
     return FALSE;

@@ -71,7 +71,7 @@ plan_ahead (LadleKeyedWork *work, guint row, guint end, GError **error)
   if (row < work->n_looked_up || end - row < LADLE_FEWEST_GROUPED
       || work->target->groups->lookup->query == NULL)
     return TRUE;
-  return plan_group (work, row, MIN (end - row, LADLE_GROUP_ROWS), error);
+  return plan_group (work, row, MIN (end - row, work->target->groups->lookup->size), error);
 }
 
 static void

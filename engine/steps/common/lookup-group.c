@@ -2,8 +2,6 @@
 #include "db/address.h"
 #include "value/text.h"
 
-/* With this many, too many rows have several matches for the query to be of use. */
-#define MOST_MATCHES (2 * LADLE_GROUP_ROWS)
 /* How long answers last, beyond twice the time that it took to get them. */
 #define LIFETIME (20 * G_TIME_SPAN_MILLISECOND)
 
@@ -19,6 +17,7 @@ ladle_lookup_group_new (LadleStep *step, guint width)
 {
   LadleLookupGroup *self = g_new0 (LadleLookupGroup, 1);
 
+  self->size = LADLE_GROUP_ROWS;
   self->width = width;
   return ladle_step_keep (step, self, free_group);
 }
@@ -119,23 +118,30 @@ ladle_lookup_group_suits (LadleSession *session, const char *table, const LadleT
   return !has_other_writer (session->step, table);
 }
 
+/* With this many, too many rows have several matches for the query to be of use. */
+static guint
+get_most_matches (const LadleLookupGroup *self)
+{
+  return 2 * self->size;
+}
+
 /* A UNION of the rows' own queries would not do: in MySQL it changes the types of columns. */
 void
 ladle_lookup_group_end_query (LadleLookupGroup *self, const char *table, const GArray *keys)
 {
-  for (guint row = 0; row < LADLE_GROUP_ROWS; row++)
+  for (guint row = 0; row < self->size; row++)
     {
       ladle_statement_append (self->query, "%sCASE WHEN ", row == 0 ? "CONCAT(" : ", ");
       ladle_statement_append_conditions (self->query, keys, row * self->width);
       ladle_statement_append (self->query, " THEN '1' ELSE '0' END");
     }
   ladle_statement_append (self->query, ") FROM %s", table);
-  for (guint row = 0; row < LADLE_GROUP_ROWS; row++)
+  for (guint row = 0; row < self->size; row++)
     {
       ladle_statement_append (self->query, row == 0 ? " WHERE " : " OR ");
       ladle_statement_append_conditions (self->query, keys, row * self->width);
     }
-  ladle_statement_append (self->query, " LIMIT %d", MOST_MATCHES);
+  ladle_statement_append (self->query, " LIMIT %u", get_most_matches (self));
 }
 
 static void
@@ -154,9 +160,9 @@ assign_matches (LadleLookupGroup *self)
       LadleValue owner = ladle_result_get_row (self->result, i)[self->result->fields->n_fields - 1];
 
       if (owner.type == LADLE_VALUE_INTEGER)
-        add_match (self, (guint64) owner.integer % LADLE_GROUP_ROWS, i);
+        add_match (self, (guint64) owner.integer % self->size, i);
       else
-        for (guint row = 0; row < MIN (owner.length, LADLE_GROUP_ROWS); row++)
+        for (guint row = 0; row < MIN (owner.length, self->size); row++)
           if (owner.bytes[row] == '1')
             add_match (self, row, i);
     }
@@ -179,17 +185,17 @@ gboolean
 ladle_lookup_group_fetch (LadleLookupGroup *self, LadleSession *session, const LadleValue *values,
                           guint n_rows, GError **error)
 {
-  g_autofree LadleValue *padded = g_new0 (LadleValue, (gsize) LADLE_GROUP_ROWS * self->width + 1);
+  g_autofree LadleValue *padded = g_new0 (LadleValue, (gsize) self->size * self->width + 1);
   g_autoptr (GError) failure = NULL;
   gint64 start = g_get_monotonic_time ();
   gint64 end;
 
-  g_return_val_if_fail (self->query != NULL && n_rows <= LADLE_GROUP_ROWS, FALSE);
+  g_return_val_if_fail (self->query != NULL && n_rows <= self->size, FALSE);
 
   memcpy (padded, values, sizeof *values * n_rows * self->width);
   g_clear_pointer (&self->result, ladle_result_free);
-  self->result = ladle_statement_fetch (self->query, padded, MOST_MATCHES, session->cancellable,
-                                        &failure);
+  self->result = ladle_statement_fetch (self->query, padded, get_most_matches (self),
+                                        session->cancellable, &failure);
   if (self->result == NULL && !can_go_on (session, failure))
     {
       g_propagate_error (error, g_steal_pointer (&failure));
@@ -197,7 +203,7 @@ ladle_lookup_group_fetch (LadleLookupGroup *self, LadleSession *session, const L
     }
   end = g_get_monotonic_time ();
   self->expiry = end + 2 * (end - start) + LIFETIME;
-  if (self->result != NULL && self->result->rows->len < MOST_MATCHES)
+  if (self->result != NULL && self->result->rows->len < get_most_matches (self))
     assign_matches (self);
   else
     {

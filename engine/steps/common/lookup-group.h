@@ -8,7 +8,9 @@
 #include "db/table-traits.h"
 #include "steps/common/table-keys.h"
 
+/* How many rows a query is for: usually, and at most. */
 #define LADLE_GROUP_ROWS 64
+#define LADLE_MOST_GROUP_ROWS 256
 /* Fewer rows than this are not worth the query for a whole group. */
 #define LADLE_FEWEST_GROUPED 8
 #define LADLE_MOST_PARAMETERS 30000
@@ -18,12 +20,13 @@ typedef struct
   /* NULL if there is none, or once it has proved of no use. Its last column tells whose match a row
    * is: it is the number of a row of the group, or a text with "1" at the place of each. */
   LadleStatement *query;
+  guint size;  /* how many rows it is for */
   guint width; /* how many values each row has */
 
   /*< private >*/
   LadleResult *result;
-  guint n_matches[LADLE_GROUP_ROWS];
-  guint matches[LADLE_GROUP_ROWS];
+  guint n_matches[LADLE_MOST_GROUP_ROWS];
+  guint matches[LADLE_MOST_GROUP_ROWS];
   gint64 expiry;
 } LadleLookupGroup;
 
