@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 
 #include "run/process.h"
+#include "value/local-zone.h"
 
 #define MIB (1024 * 1024)
 #define SPACE_PER_ARENA ((rlim_t) 1024 * MIB)
@@ -49,6 +50,7 @@ ladle_process_init (void)
   bindtextdomain (GETTEXT_PACKAGE, translations);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
   textdomain (GETTEXT_PACKAGE);
+  ladle_local_zone_publish ();
 
   /* A file that reaches the limit of its size is an error like a full disk, and no reason to die.
    */

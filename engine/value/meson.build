@@ -15,6 +15,7 @@ engine_sources += files(
   'fault.c',
   'field.c',
   'inet.c',
+  'local-zone.c',
   'number-format.c',
   'number-mask.c',
   'number-parse.c',

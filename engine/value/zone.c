@@ -2,9 +2,9 @@
 
 #include <string.h>
 #include <unicode/ucal.h>
-#include <unicode/ustring.h>
 
 #include "value/calendar.h"
+#include "value/local-zone.h"
 
 #define NAME_SIZE 128
 #define YEAR_1900 (-2208988800)
@@ -28,32 +28,6 @@ struct _LadleZone
   Span *spans;
 };
 
-static char *
-find_identifier (const char *name)
-{
-  UChar wide[NAME_SIZE] = { 0 };
-  UChar canonical[NAME_SIZE];
-  UErrorCode status = U_ZERO_ERROR;
-  UBool in_database = FALSE;
-  g_autofree char *identifier = NULL;
-  int length;
-
-  if (name == NULL)
-    length = ucal_getDefaultTimeZone (canonical, NAME_SIZE, &status);
-  else
-    {
-      u_strFromUTF8 (wide, NAME_SIZE - 1, NULL, name, -1, &status);
-      length = ucal_getCanonicalTimeZoneID (wide, -1, canonical, NAME_SIZE, &in_database, &status);
-    }
-  if (U_FAILURE (status))
-    return g_strdup ("GMT");
-  identifier = g_utf16_to_utf8 (canonical, length, NULL, NULL, NULL);
-  /* GMT+08:00 is east of Greenwich in Java, but west of it in POSIX. */
-  if (g_str_has_prefix (identifier, "GMT") && identifier[3] != '\0')
-    return g_strdup (identifier + 3);
-  return g_steal_pointer (&identifier);
-}
-
 static int
 find_interval (LadleZone *self, gint64 seconds)
 {
@@ -75,9 +49,11 @@ ladle_zone_new (const char *name)
   LadleZone *self = g_new0 (LadleZone, 1);
   gint64 now = g_get_real_time () / G_USEC_PER_SEC;
 
-  self->identifier = find_identifier (name);
-  self->rules = name != NULL ? g_time_zone_new_identifier (self->identifier)
-                             : g_time_zone_new_local ();
+  self->identifier = name != NULL ? ladle_zone_name_dup_identifier (name)
+                                  : ladle_local_zone_dup_identifier ();
+  if (self->identifier == NULL)
+    self->identifier = g_strdup ("GMT");
+  self->rules = g_time_zone_new_identifier (self->identifier);
   if (self->rules == NULL)
     self->rules = g_time_zone_new_utc ();
   self->standard_offset = MIN (look_up_offset (self, now),
