@@ -14,7 +14,23 @@ subdir('engine')
 subdir('fuzz')
 subdir('conformance')
 subdir('generated')
-foreach name : ['databases', 'expressions', 'formats', 'keyed_steps', 'kitchen', 'pan', 'postgresql', 'projects', 'samples', 'scripts', 'services']
+foreach name : [
+  'column_values',
+  'databases',
+  'expressions',
+  'formats',
+  'keyed_steps',
+  'kitchen',
+  'pan',
+  'pooler',
+  'postgresql',
+  'postgresql_sessions',
+  'previews',
+  'projects',
+  'samples',
+  'scripts',
+  'services',
+]
   test(
     name,
     system_python,

@@ -27,6 +27,9 @@ transact (LadleDatabase *self, LadleTransactionStep step, GCancellable *cancella
 
   if (self->in_transaction == opens)
     return TRUE;
+  /* The SQL that runs on connecting may have written before the transaction became read-only. */
+  if (step == LADLE_TRANSACTION_COMMIT && self->only_reads)
+    step = LADLE_TRANSACTION_ROLL_BACK;
   if (step == LADLE_TRANSACTION_COMMIT && !ladle_fault_pass (LADLE_FAULT_COMMIT, error))
     return FALSE;
   if (self->driver->transact != NULL

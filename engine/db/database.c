@@ -1,5 +1,6 @@
 /* Opening and closing a connection, and what all calls on it share. */
 
+#include "db/connect-script.h"
 #include "db/driver.h"
 #include "db/errand.h"
 #include "db/script.h"
@@ -125,26 +126,50 @@ open_in_errand (LadleDatabase *self, GCancellable *cancellable, GError **error)
   return opened;
 }
 
-LadleDatabase *
-ladle_database_open (LadleElement *connection, LadleVariables *variables, GCancellable *cancellable,
-                     GError **error)
+static gboolean
+run_first_sql (LadleDatabase *self, gboolean previews, GCancellable *cancellable, GError **error)
+{
+  LadleScript script = {
+    .sql = ladle_settings_get_string (self->settings, LADLE_CONNECTION_ATTRIBUTE ("SQL_CONNECT")),
+    .split = TRUE,
+  };
+
+  if (previews)
+    return ladle_database_rehearse_script (self, script.sql, cancellable, error);
+  return ladle_script_run (&script, self, cancellable, error);
+}
+
+static LadleDatabase *
+open_database (LadleElement *connection, LadleVariables *variables, gboolean previews,
+               GCancellable *cancellable, GError **error)
 {
   static const LadleDriver *const native[] = { [LADLE_FAMILY_POSTGRESQL] = &ladle_postgresql_driver,
                                                [LADLE_FAMILY_MYSQL] = &ladle_mariadb_driver,
                                                [LADLE_FAMILY_SQLITE] = &ladle_sqlite_driver };
   g_autoptr (LadleDatabase) self = ladle_database_new (connection, variables, error);
-  LadleScript script = { .split = TRUE };
 
   if (self == NULL)
     return NULL;
   self->driver = self->address->uses_odbc ? &ladle_odbc_driver : native[self->dialect->family];
-  script.sql = ladle_settings_get_string (self->settings,
-                                          LADLE_CONNECTION_ATTRIBUTE ("SQL_CONNECT"));
   if (open_in_errand (self, cancellable, error)
-      && ladle_script_run (&script, self, cancellable, error))
+      && run_first_sql (self, previews, cancellable, error))
     return g_steal_pointer (&self);
   fail_to_connect (connection, error);
   return NULL;
+}
+
+LadleDatabase *
+ladle_database_open (LadleElement *connection, LadleVariables *variables, GCancellable *cancellable,
+                     GError **error)
+{
+  return open_database (connection, variables, FALSE, cancellable, error);
+}
+
+LadleDatabase *
+ladle_database_open_for_preview (LadleElement *connection, LadleVariables *variables,
+                                 GCancellable *cancellable, GError **error)
+{
+  return open_database (connection, variables, TRUE, cancellable, error);
 }
 
 LadleDatabase *
@@ -213,12 +238,20 @@ ladle_database_fail (LadleDatabase *self, gboolean is_refusal, const char *messa
                          + (g_str_has_prefix (line->str, "ERROR:  ") ? strlen ("ERROR:  ") : 0));
 }
 
+/* Kettle describes PostgreSQL's real so. These are significant digits, and rounding to as many
+ * decimals would make 1e-10 zero. A DECIMAL(8, 8) needs no rounding. */
+static gboolean
+is_real (const LadleField *field)
+{
+  return field->length == 8 && field->precision == 8;
+}
+
 LadleValue
 ladle_database_adapt_value (LadleDatabase *self, const LadleField *field, LadleValue value)
 {
   if (value.type == LADLE_VALUE_STRING && value.length == 0 && ladle_field_is_null (field, value))
     return LADLE_NULL;
-  if (value.type == LADLE_VALUE_NUMBER && field->precision >= 0)
+  if (value.type == LADLE_VALUE_NUMBER && field->precision >= 0 && !is_real (field))
     return ladle_value_number (
         ladle_number_round (value.number, field->precision, LADLE_ROUND_HALF_EVEN));
   if (value.type == LADLE_VALUE_BOOLEAN && !self->has_booleans)

@@ -14,6 +14,10 @@ typedef struct _LadleCursor LadleCursor;
 
 LadleDatabase *ladle_database_open (LadleElement *connection, LadleVariables *variables,
                                     GCancellable *cancellable, GError **error);
+/* The same for looking, where nothing may change. Of the SQL that runs on connecting, only what
+ * sets up the session takes effect. A transaction may be open, which must not be committed. */
+LadleDatabase *ladle_database_open_for_preview (LadleElement *connection, LadleVariables *variables,
+                                                GCancellable *cancellable, GError **error);
 /* One that is not connected, and only quotes names. */
 LadleDatabase *ladle_database_new (LadleElement *connection, LadleVariables *variables,
                                    GError **error);

@@ -41,6 +41,9 @@ struct _LadleDatabase
   gssize error_offset;    /* where in its SQL the server placed the last error, or -1 */
   LadleCursor *streaming; /* the cursor that the connection is busy with */
   gpointer loading;       /* the bulk load that it is busy with */
+
+  gboolean session_may_differ; /* a user's script has run since the driver last looked */
+  gint64 idle_limit; /* the microseconds for which a resting query may be left, or 0 for any */
 };
 
 typedef struct
@@ -65,6 +68,13 @@ typedef enum
   LADLE_TRANSACTION_COMMIT,
   LADLE_TRANSACTION_ROLL_BACK,
 } LadleTransactionStep;
+
+typedef enum
+{
+  LADLE_QUERY_UNTIMED,
+  LADLE_QUERY_RUNNING, /* a time-out runs until more rows have been read */
+  LADLE_QUERY_RESTING, /* it starts anew with the next row */
+} LadleQueryPace;
 
 /* Where the rows of a listing have the parts of an entry, or -1. */
 typedef struct
@@ -101,6 +111,12 @@ struct _LadleDriver
   void (*end_query) (LadleDatabase *database);
 
   /* All that follows is optional. */
+
+  /* In place of start_query(), for rows that may be taken slowly. Both or neither. */
+  LadleSchema *(*start_stream) (LadleStatement *statement, const LadleValue *values,
+                                GError **error);
+  LadleQueryPace (*get_query_pace) (LadleDatabase *database);
+
   gboolean (*run_pipeline) (LadleDatabase *database, const LadleExecution *executions,
                             guint n_executions, GError **error);
   /* In place of the SQL in procedure.c. */

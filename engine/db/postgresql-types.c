@@ -6,12 +6,16 @@
 #include "db/postgresql.h"
 #include "value/big-number.h"
 #include "value/convert.h"
+#include "value/wall-time.h"
 
 #define MODIFIER_HEADER 4
 
 static LadleField
 describe_column (LadleDatabase *database, const char *name, Oid type, int modifier)
 {
+  const char *option = ladle_address_get_option (database->address, "unknownLength");
+  int unknown_length = option != NULL ? (int) g_ascii_strtoll (option, NULL, 10) : G_MAXINT;
+
   switch (type)
     {
     case BOOL:
@@ -43,13 +47,14 @@ describe_column (LadleDatabase *database, const char *name, Oid type, int modifi
     case BPCHAR:
     case VARCHAR:
       return ladle_column_field (name, LADLE_VALUE_STRING,
-                                 modifier >= 0 ? modifier - MODIFIER_HEADER : G_MAXINT, -1);
+                                 modifier >= 0 ? modifier - MODIFIER_HEADER : unknown_length, -1);
     default:
-      return ladle_column_field (
-          name, LADLE_VALUE_STRING,
-          type == TEXT || type == NAME || type == UNKNOWN || type >= FIRST_USER_TYPE ? G_MAXINT
-                                                                                     : -1,
-          -1);
+      return ladle_column_field (name, LADLE_VALUE_STRING,
+                                 type == TEXT || type == NAME || type == UNKNOWN
+                                         || type >= FIRST_USER_TYPE
+                                     ? unknown_length
+                                     : -1,
+                                 -1);
     }
 }
 
@@ -64,20 +69,38 @@ ladle_postgresql_get_fields (LadleDatabase *database, const PGresult *result)
   return fields;
 }
 
+/* The session's bytea_output chooses between hex and escapes. */
+static gboolean
+parse_bytes (LadleDatabase *database, const char *text, gsize length, LadleValue *value)
+{
+  guchar *unescaped;
+
+  if (g_str_has_prefix (text, "\\x"))
+    {
+      char *bytes = ladle_arena_alloc (database->scratch, length / 2);
+
+      for (gsize i = 1; i < length / 2; i++)
+        bytes[i - 1] = (char) (g_ascii_xdigit_value (text[2 * i]) << 4
+                               | g_ascii_xdigit_value (text[2 * i + 1]));
+      *value = ladle_value_bytes (LADLE_VALUE_BINARY, bytes, length / 2 - 1);
+      return TRUE;
+    }
+  if ((unescaped = PQunescapeBytea ((const guchar *) text, &length)) == NULL)
+    return FALSE;
+  *value = ladle_value_copy (ladle_value_bytes (LADLE_VALUE_BINARY, (char *) unescaped, length),
+                             database->scratch);
+  PQfreemem (unescaped);
+  return TRUE;
+}
+
 gboolean
 ladle_postgresql_parse (LadleDatabase *database, const LadleField *field, const char *text,
                         gsize length, LadleValue *value, GError **error)
 {
-  char *bytes;
-
   if (field->type != LADLE_VALUE_BINARY)
     return ladle_server_text_parse (database, field, text, length, value, error);
-  bytes = ladle_arena_alloc (database->scratch, length / 2);
-  for (gsize i = 1; i < length / 2; i++)
-    bytes[i - 1] = (char) (g_ascii_xdigit_value (text[2 * i]) << 4
-                           | g_ascii_xdigit_value (text[2 * i + 1]));
-  *value = ladle_value_bytes (LADLE_VALUE_BINARY, bytes, length / 2 - 1);
-  return TRUE;
+  return parse_bytes (database, text, length, value)
+         || ladle_fail (error, LADLE_ERROR_FAILED, "%s", g_strerror (ENOMEM));
 }
 
 Oid
@@ -147,6 +170,37 @@ format_text (LadleValue text, gboolean escaped, GString *out)
   g_string_append_len (out, text.bytes + start, (gssize) (text.length - start));
 }
 
+static void
+append_clock (GString *out, gint64 seconds)
+{
+  g_string_append_printf (out, "%02d:%02d:%02d", (int) (seconds / 3600), (int) (seconds / 60 % 60),
+                          (int) (seconds % 60));
+}
+
+gboolean
+ladle_postgresql_format_clock (LadleDatabase *database, LadleValue value, Oid target, GString *out)
+{
+  gint64 offset;
+  gint64 microseconds;
+
+  if ((target != TIME && target != TIMETZ) || !ladle_value_type_is_date (value.type))
+    return FALSE;
+  if (value.time_mark == LADLE_TIME_DURATION)
+    offset = ladle_time_get_offset (database->zone, value);
+  else if (target != TIMETZ || !ladle_time_get_own_offset (value, &offset))
+    return FALSE;
+
+  /* The server refuses what is negative or past 24:00. */
+  microseconds = (value.integer + offset) * 1000 + value.nanoseconds / 1000;
+  if (microseconds < 0)
+    g_string_append_c (out, '-');
+  append_clock (out, ABS (microseconds) / G_USEC_PER_SEC);
+  g_string_append_printf (out, ".%06d%c", (int) (ABS (microseconds) % G_USEC_PER_SEC),
+                          offset < 0 ? '-' : '+');
+  append_clock (out, ABS (offset) / 1000);
+  return TRUE;
+}
+
 void
 ladle_postgresql_format (LadleDatabase *database, const LadleField *field, LadleValue value,
                          Oid column, GString *out)
@@ -167,6 +221,8 @@ ladle_postgresql_format (LadleDatabase *database, const LadleField *field, Ladle
       break;
     case LADLE_VALUE_DATE:
     case LADLE_VALUE_TIMESTAMP:
+      if (ladle_postgresql_format_clock (database, value, column, out))
+        break;
       /* The wall time with its offset suits columns with and without a zone. */
       ladle_server_text_append_time (database, field, value,
                                      column == DATE        ? LADLE_TIME_DAY

@@ -55,7 +55,7 @@ propose (const Need *need, LadleGraph *graph, LadleVariables *variables, GCancel
       connection = ladle_connection_resolve (graph, need->connection, variables, error);
   g_autoptr (LadleDatabase)
       database = connection != NULL
-                     ? ladle_database_open (connection, variables, cancellable, error)
+                     ? ladle_database_open_for_preview (connection, variables, cancellable, error)
                      : NULL;
 
   if (database == NULL)

@@ -23,8 +23,8 @@ count_rows (LadleScript *self, LadleStatement *statement, GError **error)
 static gboolean
 run_statement (LadleScript *self, LadleDatabase *database, const char *sql, GError **error)
 {
-  g_autoptr (LadleStatement)
-      statement = ladle_statement_new (database, LADLE_STATEMENT_ONCE, "%s", sql);
+  g_autoptr (LadleStatement) statement = ladle_statement_new (
+      database, LADLE_STATEMENT_ONCE | LADLE_STATEMENT_OF_SCRIPT, "%s", sql);
   gint64 n_changed = 0;
 
   ladle_statement_bind_all (statement, self->parameters);
@@ -57,6 +57,7 @@ ladle_script_run (LadleScript *self, LadleDatabase *database, GCancellable *canc
         return FALSE;
       if (!run_statement (self, database, statements[i], &failure) && statements[1] != NULL)
         g_prefix_error (&failure, _ ("Statement %u: "), i + 1);
+      database->session_may_differ = TRUE;
       if (!ladle_database_end_guard (database, failure, cancellable, error))
         return FALSE;
       if (failure != NULL)

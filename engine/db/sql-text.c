@@ -45,7 +45,7 @@ ladle_sql_skip_token (const LadleDialect *dialect, const char *sql, const char *
     return skip_to (c + 2, "*/");
   if (*c == '$' && is_postgresql && !after_word)
     {
-      while (g_ascii_isalpha (*end) || *end == '_')
+      while (g_ascii_isalpha (*end) || *end == '_' || (end > c + 1 && g_ascii_isdigit (*end)))
         end++;
       if (*end == '$')
         {

@@ -13,6 +13,7 @@ typedef enum
   /* A refusal leaves the transaction usable, even where the server would spoil it. */
   LADLE_STATEMENT_GUARDED = 1 << 1,
   LADLE_STATEMENT_RETURNS_KEY = 1 << 2, /* an INSERT that gives the key that the server made */
+  LADLE_STATEMENT_OF_SCRIPT = 1 << 3, /* its rows are only counted, and it may change the session */
 } LadleStatementFlags;
 
 /* The first rows of a query, all in memory. */

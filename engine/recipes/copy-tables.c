@@ -167,10 +167,9 @@ ladle_copy_plan_write (const LadleCopyPlan *self, GCancellable *cancellable, GEr
   g_autoptr (GPtrArray)
       documents = g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_document_unref);
   g_autoptr (LadleDatabase) target = ladle_database_new (self->target, self->variables, error);
-  g_autoptr (LadleDatabase)
-      source = target != NULL
-                   ? ladle_database_open (self->source, self->variables, cancellable, error)
-                   : NULL;
+  g_autoptr (LadleDatabase) source = target != NULL ? ladle_database_open_for_preview (
+                                         self->source, self->variables, cancellable, error)
+                                                    : NULL;
 
   if (source == NULL || !draw_all (self, source, target, documents, cancellable, error)
       || !ladle_file_make_folder (self->folder, error))

@@ -70,8 +70,8 @@ connect_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *ca
 {
   Trial *trial = data;
   GError *error = NULL;
-  g_autoptr (LadleDatabase)
-      database = ladle_database_open (trial->element, trial->variables, cancellable, &error);
+  g_autoptr (LadleDatabase) database = ladle_database_open_for_preview (
+      trial->element, trial->variables, cancellable, &error);
 
   if (database != NULL)
     g_task_return_pointer (task, ladle_database_describe_server (database), g_free);

@@ -29,13 +29,16 @@ work_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
   GError *error = NULL;
   g_autoptr (LadleElement) connection = ladle_connection_resolve (
       request->graph, request->connection, request->variables, &error);
-  g_autoptr (LadleDatabase)
-      database = connection != NULL
-                     ? ladle_database_open (connection, request->variables, cancellable, &error)
-                     : NULL;
-  gpointer result = database != NULL
-                        ? request->work.func (database, request->work.data, cancellable, &error)
-                        : NULL;
+  g_autoptr (LadleDatabase) database = NULL;
+  gpointer result = NULL;
+
+  if (connection != NULL && request->work.writes)
+    database = ladle_database_open (connection, request->variables, cancellable, &error);
+  else if (connection != NULL)
+    database = ladle_database_open_for_preview (connection, request->variables, cancellable,
+                                                &error);
+  if (database != NULL)
+    result = request->work.func (database, request->work.data, cancellable, &error);
 
   if (result != NULL)
     g_task_return_pointer (task, result, request->work.free_result);

@@ -15,6 +15,7 @@ typedef struct
   gpointer data;
   GDestroyNotify free_data; /* either may be NULL */
   GDestroyNotify free_result;
+  gboolean writes; /* otherwise not even the SQL that runs on connecting does */
 } LadleDatabaseWork;
 
 /* Connects, does @work and disconnects. Its result is had with g_task_propagate_pointer(). */

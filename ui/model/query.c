@@ -232,7 +232,10 @@ ladle_query_new (LadleEditor *editor, const char *connection, LadleQueryMode mod
   self->link = g_memdup2 (&(Link){ mode, g_strdup (sql), parameters,
                                    ladle_values_dup (values, n_values), .error_offset = -1 },
                           sizeof (Link));
-  ladle_database_work_async (editor, connection, &(LadleDatabaseWork){ start, self->link },
+  ladle_database_work_async (editor, connection,
+                             &(LadleDatabaseWork){ .func = start,
+                                                   .data = self->link,
+                                                   .writes = mode == LADLE_QUERY_EXECUTE },
                              self->cancellable, on_answered, g_object_ref (self));
   /* A run may need the tables that this has locked. */
   if (mode != LADLE_QUERY_EXECUTE)

@@ -21,8 +21,10 @@ open_database (gpointer user_data, GError **error)
 {
   const Request *request = user_data;
   GCancellable *cancellable = ladle_step_get_cancellable (request->step);
-  g_autoptr (LadleDatabase) database = ladle_database_open (
-      request->connection, ladle_step_get_variables (request->step), cancellable, error);
+  gboolean is_dry = ladle_run_is_dry (ladle_step_get_run (request->step));
+  g_autoptr (LadleDatabase)
+      database = (is_dry ? ladle_database_open_for_preview : ladle_database_open) (
+          request->connection, ladle_step_get_variables (request->step), cancellable, error);
 
   if (database == NULL
       || (ladle_run_is_dry (ladle_step_get_run (request->step))
@@ -80,7 +82,7 @@ ladle_fields_context_connect (const LadleFieldsContext *context, GError **error)
       context->graph, ladle_settings_get_string (context->settings, "connection"),
       context->variables, error);
 
-  return connection != NULL
-             ? ladle_database_open (connection, context->variables, context->cancellable, error)
-             : NULL;
+  return connection != NULL ? ladle_database_open_for_preview (connection, context->variables,
+                                                               context->cancellable, error)
+                            : NULL;
 }
