@@ -126,12 +126,14 @@ ladle_debugger_stop (LadleDebugger *self, LadleStep *step, guint serial, LadleSt
                      LadleMark mark)
 {
   g_autoptr (LadleStop) owned = stop;
+  gboolean is_over;
   gboolean holds;
 
   g_mutex_lock (&self->run->lock);
   while (self->run->paused && ladle_step_doze (step))
     continue;
-  holds = (serial == 0 || serial == self->orders.serial)
+  is_over = self->run->ending == LADLE_ENDING_STOPPED;
+  holds = (serial == 0 || serial == self->orders.serial) && !is_over
           && !g_cancellable_is_cancelled (step->cancellable);
   if (holds)
     {
@@ -140,8 +142,9 @@ ladle_debugger_stop (LadleDebugger *self, LadleStep *step, guint serial, LadleSt
       set_mark (&self->current, mark);
     }
   g_mutex_unlock (&self->run->lock);
+  /* After Stop, rejected rows pass every breakpoint on their way to being stored. */
   if (!holds)
-    return FALSE;
+    return is_over;
   self->stopped (self, owned, self->user_data);
 
   g_mutex_lock (&self->run->lock);

@@ -49,8 +49,12 @@ typedef enum
   /* It runs the file that its LADLE_REFERENCE_OPTIONS name. */
   LADLE_STEP_CALLS_TRANSFORMATION = 1 << 7,
   LADLE_STEP_CALLS_JOB = 1 << 8,
-  LADLE_ENTRY_KEEPS_ERRORS = 1 << 9,   /* the errors of the entry before it still count */
-  LADLE_ENTRY_NEVER_DECIDES = 1 << 10, /* only unconditional hops lead on from it */
+  /* It waits, or has something done elsewhere, for each row. So it ends with a run that fails, and
+   * does not first work off the rows that it was sent. */
+  LADLE_STEP_IS_SLOW = 1 << 9,
+  LADLE_STEP_ABORTS = 1 << 10,         /* it is there to end the run when rows come */
+  LADLE_ENTRY_KEEPS_ERRORS = 1 << 11,  /* the errors of the entry before it still count */
+  LADLE_ENTRY_NEVER_DECIDES = 1 << 12, /* only unconditional hops lead on from it */
 } LadleStepFlags;
 
 typedef gboolean (*LadleStepFunc) (LadleStep *step, GError **error);
@@ -89,6 +93,8 @@ typedef struct
   gboolean (*process_row) (LadleStep *step, LadleRow *row, GError **error);
   gboolean (*process_batch) (LadleStep *step, LadleBatch *batch, GError **error);
   LadleStepFunc run;
+  LadleStepFunc store;
+  LadleStepFunc rest;
   LadleStepFunc finish;
   void (*clear) (gpointer state);
 

@@ -17,6 +17,7 @@ struct _LadleTextSink
   char *path;
   const char *encoding;
   GString *buffer;
+  int fd;
   GOutputStream *stream;
   struct archive *zip; /* writes to the stream's file */
 };
@@ -48,16 +49,19 @@ LadleTextSink *
 ladle_text_sink_open (const char *path, const LadleTextSinkOptions *options, GError **error)
 {
   g_autofree char *folder = g_path_get_dirname (path);
-  int existing = !options->append                                ? O_TRUNC
-                 : options->compression == LADLE_COMPRESSION_ZIP ? O_EXCL
-                                                                 : O_APPEND;
+  /* Each write goes to the end, so that steps which name one file keep each other's lines. */
+  int flags = O_WRONLY | O_CREAT | O_CLOEXEC | O_APPEND;
   LadleTextSink *self;
   int fd = -1;
 
+  if (!options->append)
+    flags |= O_TRUNC;
+  else if (options->compression == LADLE_COMPRESSION_ZIP)
+    flags |= O_EXCL;
   if (!ladle_encoding_check (options->encoding, error))
     return NULL;
   if ((options->create_folder && g_mkdir_with_parents (folder, 0777) != 0)
-      || (fd = open (path, O_WRONLY | O_CREAT | O_CLOEXEC | existing, 0666)) < 0)
+      || (fd = open (path, flags, 0666)) < 0)
     {
       fail_to_write (path, g_strerror (errno), error);
       return NULL;
@@ -68,6 +72,7 @@ ladle_text_sink_open (const char *path, const LadleTextSinkOptions *options, GEr
   self->buffer = g_string_new (NULL);
   self->encoding = ladle_encoding_is_utf8 (options->encoding) ? NULL
                                                               : g_intern_string (options->encoding);
+  self->fd = fd;
   self->stream = g_unix_output_stream_new (fd, TRUE);
   if (self->encoding != NULL && g_ascii_strcasecmp (self->encoding, "UTF-16") == 0)
     {
@@ -116,6 +121,17 @@ ladle_text_sink_flush (LadleTextSink *self, GCancellable *cancellable, GError **
   return failure == NULL
          || (!g_cancellable_set_error_if_cancelled (cancellable, error)
              && fail_to_write (self->path, failure->message, error));
+}
+
+gboolean
+ladle_text_sink_sync (LadleTextSink *self, GCancellable *cancellable, GError **error)
+{
+  if (!ladle_text_sink_flush (self, cancellable, error))
+    return FALSE;
+  /* A pipe or a terminal has no disk to reach. */
+  if (fdatasync (self->fd) == 0 || errno == EINVAL)
+    return TRUE;
+  return fail_to_write (self->path, g_strerror (errno), error);
 }
 
 gboolean

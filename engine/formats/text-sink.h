@@ -29,6 +29,10 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_text_sink_flush_if_full (LadleTextSink 
                                                                   GCancellable *cancellable,
                                                                   GError **error);
 
+/* Flushes, and waits for the disk. What is packed is whole only once it is closed. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_text_sink_sync (LadleTextSink *self,
+                                                         GCancellable *cancellable, GError **error);
+
 /* Writes what is left, and frees it, even if that fails. */
 gboolean ladle_text_sink_close (LadleTextSink *self, GError **error);
 /* Closes the sink that @pointer points to, if there is one, whatever comes of that. */

@@ -1,4 +1,4 @@
-/* The bounded queues between steps, and waiting on them without deadlock. */
+/* The bounded queues between steps. */
 
 #include "run/run-private.h"
 
@@ -8,117 +8,9 @@
 #define FEW_CHANNELS 4
 #define UNKNOWN_WIDTH 100
 #define OVERFLOW_SHARE_OF_BUDGET 16
-
-void
-ladle_step_wake (LadleStep *self)
-{
-  self->wait = (LadleWait){ 0 };
-  g_cond_signal (&self->wake);
-}
-
-static gboolean
-is_waiting (const LadleStep *self)
-{
-  return self->wait.rows_from != NULL || self->wait.fields_from != NULL
-         || self->wait.room_in != NULL || self->wait.end_of != NULL;
-}
-
-gboolean
-ladle_step_is_blocked (const LadleStep *self)
-{
-  return self->ended || is_waiting (self);
-}
-
-static void
-notice_idleness (LadleRun *run)
-{
-  if (run->gate != NULL)
-    run->gate->notice_idleness (run->gate_data);
-}
-
-static void
-follow (LadleStep *from, LadleStep *to, GPtrArray *stack)
-{
-  if (to->search == to->run->n_searches)
-    return;
-  to->search = to->run->n_searches;
-  to->waited_by = from;
-  g_ptr_array_add (stack, to);
-}
-
-/* Whether @self waits, through others, for itself. If so, waited_by leads round the cycle. */
-static gboolean
-closes_cycle (LadleStep *self)
-{
-  g_autoptr (GPtrArray) stack = g_ptr_array_new ();
-
-  self->run->n_searches++;
-  g_ptr_array_add (stack, self);
-  while (stack->len > 0 && self->search != self->run->n_searches)
-    {
-      LadleStep *step = g_ptr_array_steal_index (stack, stack->len - 1);
-      const LadleWait *wait = &step->wait;
-
-      if (wait->room_in != NULL)
-        follow (step, wait->room_in->to, stack);
-      if (wait->fields_from != NULL)
-        follow (step, wait->fields_from->from, stack);
-      if (wait->end_of != NULL)
-        follow (step, wait->end_of, stack);
-      for (guint i = 0; wait->rows_from != NULL && i < wait->rows_from->len; i++)
-        follow (step, ((LadleChannel *) wait->rows_from->pdata[i])->from, stack);
-    }
-  return self->search == self->run->n_searches;
-}
-
-static gboolean
-break_cycle (LadleStep *self, GError **error)
-{
-  LadleStep *step = self;
-
-  do
-    {
-      LadleChannel *full = step->wait.room_in;
-
-      if (full != NULL)
-        {
-          if (full->overflow == NULL)
-            full->overflow = ladle_spool_new (
-                full->fields, ladle_get_memory_budget () / OVERFLOW_SHARE_OF_BUDGET, NULL);
-          ladle_step_wake (step);
-          return TRUE;
-        }
-      step = step->waited_by;
-    }
-  while (step != self);
-
-  self->wait = (LadleWait){ 0 };
-  return ladle_fail (error, LADLE_ERROR_SETTINGS, _ ("This step and “%s” each wait for the other"),
-                     self->waited_by->node->name);
-}
-
-gboolean
-ladle_step_wait (LadleStep *self, LadleWait wait, GError **error)
-{
-
-  if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
-    return FALSE;
-  self->wait = wait;
-  while (closes_cycle (self))
-    if (!break_cycle (self, error))
-      return FALSE;
-  notice_idleness (self->run);
-  /* Time in a pause is not the fault of any step. */
-  while (is_waiting (self))
-    {
-      ladle_step_begin_idling (self, self->run->paused      ? LADLE_IDLE_PAUSED
-                                     : wait.room_in != NULL ? LADLE_IDLE_FOR_OUTPUT
-                                                            : LADLE_IDLE_FOR_INPUT);
-      g_cond_wait (&self->wake, &self->run->lock);
-      ladle_step_end_idling (self);
-    }
-  return TRUE;
-}
+/* A reader that takes nothing for this long may wait for something that its source would do. */
+#define ROOM_PATIENCE G_TIME_SPAN_SECOND
+#define TIME_BEFORE_REST (50 * G_TIME_SPAN_MILLISECOND)
 
 static void
 release_bytes (LadleChannel *self, gsize n_bytes)
@@ -135,6 +27,7 @@ discard_rows (LadleChannel *self)
   g_queue_clear_full (&self->batches, (GDestroyNotify) ladle_batch_unref);
   g_clear_pointer (&self->overflow, ladle_spool_free);
   self->n_rows = 0;
+  self->n_rows_in_hand = 0;
 }
 
 void
@@ -173,10 +66,7 @@ ladle_step_await_fields (LadleStep *self, GError **error)
         if (!ladle_step_wait (self, (LadleWait){ .fields_from = channel }, error))
           return FALSE;
       if (channel->fields == NULL)
-        {
-          g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "");
-          return FALSE;
-        }
+        return ladle_fail_as_cancelled (error);
     }
   return TRUE;
 }
@@ -184,8 +74,18 @@ ladle_step_await_fields (LadleStep *self, GError **error)
 static gboolean
 is_full (const LadleChannel *self)
 {
-  return self->overflow == NULL && (self->n_rows >= MOST_ROWS || self->n_bytes >= MOST_BYTES)
-         && self->n_rows > 0;
+  if (self->overflow != NULL)
+    return self->n_rows >= self->most_rows;
+  return self->n_rows > 0 && (self->n_rows >= MOST_ROWS || self->n_bytes >= MOST_BYTES);
+}
+
+void
+ladle_channel_grow (LadleChannel *self, gint64 most_rows)
+{
+  if (self->overflow == NULL)
+    self->overflow = ladle_spool_new (self->fields,
+                                      ladle_get_memory_budget () / OVERFLOW_SHARE_OF_BUDGET, NULL);
+  self->most_rows = most_rows;
 }
 
 /* The last channel after @source that holds rows, if all of those hold too much together, or will
@@ -226,6 +126,40 @@ find_backlog (LadleStep *source)
                                                                                        : NULL;
 }
 
+/* Whether the step that holds up @channel may be waiting for a lock. */
+static gboolean
+is_held_by_database (const LadleChannel *channel)
+{
+  const LadleStep *step = channel->to;
+
+  while (step->wait.room_in != NULL)
+    step = step->wait.room_in->to;
+  return ladle_step_uses_database (step)
+         || (step->worker->flags & (LADLE_STEP_CALLS_TRANSFORMATION | LADLE_STEP_CALLS_JOB)) != 0;
+}
+
+/* Hops are smaller than Kettle's, to save memory. But a file may count on their size, as when one
+ * step waits for a lock until the one before it has sent all its rows and committed. So a hop whose
+ * reader stands still grows to that size. */
+static gboolean
+wait_for_reader (LadleStep *step, LadleChannel *channel, GError **error)
+{
+  LadleRun *run = step->run;
+  LadleWait wait = { .room_in = channel };
+  gint64 n_taken = channel->n_taken;
+
+  if (channel->overflow == NULL && !run->is_dry)
+    wait.deadline = g_get_monotonic_time () + ROOM_PATIENCE;
+  if (!ladle_step_wait (step, wait, error))
+    return FALSE;
+  if (wait.deadline == 0 || g_get_monotonic_time () < wait.deadline || run->paused)
+    return TRUE;
+  if (channel->overflow == NULL && channel->n_rows > 0 && channel->n_taken == n_taken
+      && is_held_by_database (channel))
+    ladle_channel_grow (channel, run->row_set_size);
+  return TRUE;
+}
+
 /* A source also waits for the flow after it, so that memory does not grow with that one's length.
  */
 static gboolean
@@ -237,11 +171,11 @@ await_room (LadleChannel *self, GError **error)
   for (LadleChannel *backlog; goes_on && (backlog = find_backlog (self->from)) != NULL;)
     {
       run->held_sources = g_slist_prepend (run->held_sources, self->from);
-      goes_on = ladle_step_wait (self->from, (LadleWait){ .room_in = backlog }, error);
+      goes_on = wait_for_reader (self->from, backlog, error);
       run->held_sources = g_slist_remove (run->held_sources, self->from);
     }
   while (goes_on && is_full (self))
-    goes_on = ladle_step_wait (self->from, (LadleWait){ .room_in = self }, error);
+    goes_on = wait_for_reader (self->from, self, error);
   return goes_on;
 }
 
@@ -257,6 +191,7 @@ ladle_channel_push (LadleChannel *self, LadleBatch *batch, GError **error)
 gboolean
 ladle_channel_enqueue (LadleChannel *self, LadleBatch *batch, GError **error)
 {
+  gboolean carries_rejects = (self->hop->roles & LADLE_HOP_ERROR) != 0;
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = NULL;
 
   ladle_run_tell_probes (self->from->run, pushed, self, batch);
@@ -265,11 +200,13 @@ ladle_channel_enqueue (LadleChannel *self, LadleBatch *batch, GError **error)
     return TRUE;
   locker = g_mutex_locker_new (&self->from->run->lock);
 
-  if (!await_room (self, error))
+  /* A step that is cancelled cannot wait, but what it has rejected must still arrive. */
+  if (!await_room (self, carries_rejects ? NULL : error) && !carries_rejects)
     return FALSE;
   if (self->to->ended)
     return TRUE;
 
+  self->to->has_rejects |= carries_rejects || self->from->has_rejects;
   if (self->overflow == NULL)
     {
       g_queue_push_tail (&self->batches, ladle_batch_ref (batch));
@@ -293,6 +230,7 @@ pop (LadleChannel *self, LadleBatch **batch, GError **error)
     return FALSE;
 
   self->n_rows -= (*batch)->n_rows;
+  self->n_taken += (*batch)->n_rows;
   self->n_rows_in_hand = (*batch)->n_rows;
   if (self->n_rows == 0)
     g_clear_pointer (&self->overflow, ladle_spool_free);
@@ -312,43 +250,103 @@ ladle_channels_count_rows (const GPtrArray *channels)
 }
 
 gboolean
+ladle_channels_are_open (const GPtrArray *channels)
+{
+  for (guint i = 0; i < channels->len; i++)
+    if (((LadleChannel *) channels->pdata[i])->state == LADLE_CHANNEL_OPEN)
+      return TRUE;
+  return FALSE;
+}
+
+/* A step that is sure to get none must not take that for news, as Detect empty stream would. */
+static gboolean
+may_have_rejects (const LadleStep *self)
+{
+  return self->has_rejects || ladle_channels_are_open (self->channels_in);
+}
+
+/* What follows when all of @channels are closed and empty. */
+static gboolean
+end_input (LadleStep *self, const GPtrArray *channels, GError **error)
+{
+  for (guint i = 0; i < channels->len; i++)
+    {
+      const LadleChannel *channel = channels->pdata[i];
+      gboolean is_lookup = (channel->hop->roles & (LADLE_HOP_INFO | LADLE_HOP_ERROR))
+                               == LADLE_HOP_INFO
+                           && !channel->from->is_in_error_branch;
+
+      if (channel->state != LADLE_CHANNEL_BROKEN)
+        continue;
+      if (!self->is_in_error_branch || is_lookup || !may_have_rejects (self))
+        return ladle_fail_as_cancelled (error);
+      self->is_cut_short = TRUE;
+    }
+  return TRUE;
+}
+
+/* The next of @channels after @turn that has rows, or NULL. */
+static LadleChannel *
+find_rows (const GPtrArray *channels, guint *turn)
+{
+  for (guint i = 0; i < channels->len; i++)
+    {
+      *turn = (*turn + 1) % channels->len;
+      if (((LadleChannel *) channels->pdata[*turn])->n_rows > 0)
+        return channels->pdata[*turn];
+    }
+  return NULL;
+}
+
+static gboolean
+rest (LadleStep *self, GError **error)
+{
+  gboolean goes_on;
+
+  g_mutex_unlock (&self->run->lock);
+  goes_on = self->worker->rest (self, error);
+  g_mutex_lock (&self->run->lock);
+  return goes_on;
+}
+
+gboolean
 ladle_step_pull (LadleStep *self, GPtrArray *channels, guint *turn, LadleBatch **batch,
                  GError **error)
 {
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = NULL;
+  LadleWait wait = { .rows_from = channels };
 
   *batch = NULL;
-  if (!ladle_step_hold (self, error)
+  if (!ladle_step_hold (self, error) || !ladle_step_flush_rejected (self, error)
       || (ladle_channels_count_rows (channels) == 0 && !ladle_step_flush (self, error)))
     return FALSE;
 
+  if (self->worker->rest != NULL)
+    wait.deadline = g_get_monotonic_time () + TIME_BEFORE_REST;
   locker = g_mutex_locker_new (&self->run->lock);
   for (guint i = 0; i < channels->len; i++)
     ((LadleChannel *) channels->pdata[i])->n_rows_in_hand = 0;
-  for (;;)
+  for (gboolean goes_on = TRUE; goes_on;)
     {
-      gboolean seen[LADLE_CHANNEL_BROKEN + 1] = { FALSE };
+      LadleChannel *channel;
 
-      for (guint i = 0; i < channels->len; i++)
+      if (self->is_halted)
+        return ladle_fail_as_cancelled (error);
+      if (ladle_step_owes_answer (self))
+        goes_on = ladle_step_answer (self, error);
+      else if ((channel = find_rows (channels, turn)) != NULL)
+        return pop (channel, batch, error);
+      else if (!ladle_channels_are_open (channels))
+        return end_input (self, channels, error);
+      else if (wait.deadline == 0 || g_get_monotonic_time () < wait.deadline)
+        goes_on = ladle_step_wait (self, wait, error);
+      else
         {
-          LadleChannel *channel;
-
-          *turn = (*turn + 1) % channels->len;
-          channel = channels->pdata[*turn];
-          if (channel->n_rows > 0)
-            return pop (channel, batch, error);
-          seen[channel->state] = TRUE;
+          wait.deadline = 0;
+          goes_on = rest (self, error);
         }
-      if (seen[LADLE_CHANNEL_BROKEN])
-        {
-          g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "");
-          return FALSE;
-        }
-      if (!seen[LADLE_CHANNEL_OPEN])
-        return TRUE;
-      if (!ladle_step_wait (self, (LadleWait){ .rows_from = channels }, error))
-        return FALSE;
     }
+  return FALSE;
 }
 
 static void
@@ -383,6 +381,7 @@ ladle_step_close (LadleStep *self, LadleChannelState state)
     if (((LadleStep *) run->steps->pdata[i])->wait.end_of == self)
       ladle_step_wake (run->steps->pdata[i]);
   run->n_running--;
-  notice_idleness (run);
+  ladle_step_wake_demanders (self);
+  ladle_run_notice_idleness (run);
   g_cond_broadcast (&run->changed);
 }

@@ -224,17 +224,8 @@ ladle_step_conform (LadleStep *self, LadleBatch *batch, const LadleSchema *field
 static gboolean
 is_ready (const LadleInput *self)
 {
-  gboolean is_open = FALSE;
-
-  for (guint i = 0; i < self->channels->len; i++)
-    {
-      const LadleChannel *channel = self->channels->pdata[i];
-
-      if (channel->n_rows > 0 || channel->state == LADLE_CHANNEL_BROKEN)
-        return TRUE;
-      is_open |= channel->state == LADLE_CHANNEL_OPEN;
-    }
-  return !is_open;
+  return ladle_channels_count_rows (self->channels) > 0
+         || !ladle_channels_are_open (self->channels);
 }
 
 gboolean
@@ -252,6 +243,8 @@ ladle_step_await_inputs (LadleStep *self, const GPtrArray *inputs, GError **erro
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->run->lock);
   gboolean is_due = self->is_nudged;
 
+  if (ladle_step_owes_answer (self))
+    return ladle_step_answer (self, error);
   self->is_nudged = FALSE;
   for (guint i = 0; i < inputs->len; i++)
     {

@@ -2,6 +2,8 @@ engine_sources += files(
   'channel.c',
   'child.c',
   'date-range.c',
+  'ending.c',
+  'error-branch.c',
   'files.c',
   'frame.c',
   'input.c',
@@ -19,6 +21,7 @@ engine_sources += files(
   'shared.c',
   'stand-in.c',
   'step.c',
+  'waits.c',
   'wiring.c',
   'worker.c',
 )

@@ -213,7 +213,8 @@ send_batch (LadleStep *self, LadleOutput *target, LadleBatch *batch, GError **er
 
   if (batch->n_rows == 0)
     return TRUE;
-  if (!ladle_step_hold (self, error)
+  /* No row overtakes one that was rejected before it, or a commit could pass that one unseen. */
+  if (!ladle_step_flush_rejected (self, error) || !ladle_step_hold (self, error)
       || (sent = ladle_batch_conform (
               batch, target != NULL ? ladle_output_get_fields (target) : self->fields, NULL, error))
              == NULL)
@@ -283,18 +284,23 @@ ladle_step_flush_rows (LadleStep *self, GError **error)
 gboolean
 ladle_step_flush (LadleStep *self, GError **error)
 {
-  return ladle_step_flush_rows (self, error) && ladle_step_flush_rejected (self, error);
+  return ladle_step_flush_rejected (self, error) && ladle_step_flush_rows (self, error);
+}
+
+gint64
+ladle_get_coarse_time (void)
+{
+  struct timespec time;
+
+  clock_gettime (CLOCK_MONOTONIC_COARSE, &time);
+  return (gint64) time.tv_sec * 1000 + time.tv_nsec / 1000000;
 }
 
 gboolean
 ladle_step_is_flush_due (LadleStep *self)
 {
-  struct timespec time;
-  gint64 now;
+  gint64 now = ladle_get_coarse_time ();
 
-  /* The coarse clock is cheap enough to read for every row. */
-  clock_gettime (CLOCK_MONOTONIC_COARSE, &time);
-  now = (gint64) time.tv_sec * 1000 + time.tv_nsec / 1000000;
   if (self->flush_time == 0)
     self->flush_time = now + FLUSH_INTERVAL_MS;
   return now >= self->flush_time;

@@ -21,7 +21,7 @@ ladle_run_set_paused (LadleRun *self, gboolean paused)
 gboolean
 ladle_step_doze (LadleStep *self)
 {
-  if (g_cancellable_is_cancelled (self->cancellable))
+  if (g_cancellable_is_cancelled (self->cancellable) || self->run->ending == LADLE_ENDING_STOPPED)
     return FALSE;
   ladle_step_begin_idling (self, LADLE_IDLE_PAUSED);
   g_cond_wait (&self->wake, &self->run->lock);

@@ -51,7 +51,22 @@ ladle_step_flush_rejected (LadleStep *self, GError **error)
   g_autoptr (LadleBatch)
       batch = self->error_builder != NULL ? ladle_builder_seal (self->error_builder) : NULL;
 
-  return batch == NULL || ladle_step_send_rejected (self, batch, error);
+  if (batch == NULL)
+    return TRUE;
+  self->reject_time = ladle_get_coarse_time ();
+  return ladle_step_send_rejected (self, batch, error);
+}
+
+/* A rejected row goes at once, unless others went in the same tick of the clock. Then it goes with
+ * the next, or before the step sends or takes any other row. */
+static gboolean
+send_soon (LadleStep *self, GError **error)
+{
+  if (ladle_step_rejects_may_abort (self))
+    return ladle_step_await_verdict (self, error);
+  if (self->reject_time == ladle_get_coarse_time () && !ladle_builder_is_full (self->error_builder))
+    return TRUE;
+  return ladle_step_flush_rejected (self, error);
 }
 
 static gboolean
@@ -156,5 +171,5 @@ ladle_step_reject (LadleStep *self, const LadleBatch *batch, guint row,
                        rejection->description != NULL ? rejection->description : "-");
   if (self->limits.reached_least && !check_percentage (self, n_read, error))
     return FALSE;
-  return !ladle_builder_is_full (self->error_builder) || ladle_step_flush_rejected (self, error);
+  return send_soon (self, error);
 }

@@ -19,6 +19,23 @@ typedef enum
   LADLE_CHANNEL_BROKEN, /* its source failed or was stopped */
 } LadleChannelState;
 
+/* What a step may wait for another to have done with rejected rows. */
+typedef enum
+{
+  LADLE_DEMAND_SEEN,
+  LADLE_DEMAND_STORED,
+  LADLE_N_DEMANDS,
+} LadleDemand;
+
+/* See ending.c. A later one overrides an earlier one. */
+typedef enum
+{
+  LADLE_ENDING_NONE,
+  LADLE_ENDING_HALTED, /* by a step, without an error */
+  LADLE_ENDING_FAILED,
+  LADLE_ENDING_STOPPED, /* from outside */
+} LadleEnding;
+
 /* The queue from one step copy to another. */
 typedef struct
 {
@@ -31,9 +48,20 @@ typedef struct
   gsize n_bytes;
   guint n_rows_in_hand; /* that its reader has taken, until that asks for more */
   LadleSpool *overflow; /* takes all further rows while a deadlock is being avoided */
+  gint64 most_rows;     /* with that overflow */
+  gint64 n_taken;
+  gint64 n_due[LADLE_N_DEMANDS]; /* of the rows taken, how many a step waits to have dealt with */
+  gint64 n_done[LADLE_N_DEMANDS];
   _Atomic gint64 n_rows;
   _Atomic gint64 n_sent;
 } LadleChannel;
+
+/* A channel of an error branch, as a step that waits for it knows it. */
+typedef struct
+{
+  LadleChannel *channel;
+  gboolean is_excused; /* its reader waits for that step in turn */
+} LadleRejectWay;
 
 /* The channels from one step copy along one hop. */
 struct _LadleOutput
@@ -53,6 +81,8 @@ typedef struct
   LadleChannel *fields_from;
   LadleChannel *room_in;
   LadleStep *end_of;
+  LadleRejectWay *rejects;
+  gint64 deadline; /* at which the wait ends all the same, or 0 */
 } LadleWait;
 
 typedef struct
@@ -171,9 +201,23 @@ struct _LadleStep
   LadleBuilder *error_builder;
   guint next_error_channel;
   LadleErrorLimits limits;
+  gint64 reject_time;      /* when it last sent rejected rows */
+  GArray *ways_to_storage; /* of LadleRejectWay, or NULL until they are needed */
+  GArray *ways_to_abort;
+  _Atomic gboolean awaits_verdict;
+  gboolean is_overruled;       /* a row that it rejected has ended the run */
+  gboolean is_in_error_branch; /* it gets a step's rejected rows, but not that one's others */
+  gboolean has_rejects;        /* such rows have come to it, or to a step before it */
+
+  gboolean drains; /* it comes after the step that has ended the run */
+  _Atomic gboolean is_halted;
+  gboolean is_cut_short; /* it finishes, although its input did not come to its end */
+  gboolean has_finished;
+  gint64 progress; /* at the last look for steps that are stuck */
 
   GCond wake;
   LadleWait wait;
+  LadleStep *lock_holder;
   gboolean is_nudged;
   gboolean ended;
   guint64 search;       /* the last deadlock search that came here */
@@ -211,6 +255,7 @@ struct _LadleRun
   GPtrArray *steps;  /* upstream first */
   guint *first_copy; /* for each node, the index of its copy 0 in steps, or G_MAXUINT */
   GPtrArray *channels;
+  gint64 row_set_size;    /* how many rows a hop of Kettle would take */
   _Atomic gboolean wired; /* from then on, the arrays above do not change */
 
   GMutex lock;
@@ -218,7 +263,7 @@ struct _LadleRun
   LadleRunOutcome outcome;
   guint n_initialising;
   guint n_running;
-  gint64 drain_deadline;
+  _Atomic LadleEnding ending;
   guint64 n_searches;
   GSList *held_sources; /* which wait for room in a channel that is not their own */
   _Atomic gboolean stopping_safely;
@@ -229,8 +274,30 @@ struct _LadleRun
 };
 
 /* run.c */
-void ladle_run_fail (LadleRun *self, LadleStep *step, LadleRunOutcome outcome, const char *message);
 void ladle_run_add_probe (LadleRun *self, const LadleProbe *probe, gpointer data);
+
+/* ending.c */
+void ladle_run_fail (LadleRun *self, LadleStep *step, LadleRunOutcome outcome, const char *message);
+/* Needs the lock. */
+void ladle_run_cancel_steps (LadleRun *self);
+LadleRunOutcome ladle_run_await_steps (LadleRun *self);
+gboolean ladle_step_check_wanted (LadleStep *self, GError **error);
+/* Whether it is to finish although the run has ended its work. */
+gboolean ladle_step_outlasts_halt (const LadleStep *self);
+/* Ends a step without a message. It returns FALSE, to hand on. */
+gboolean ladle_fail_as_cancelled (GError **error);
+
+/* error-branch.c */
+void ladle_run_mark_error_branches (LadleRun *self);
+gboolean ladle_step_uses_database (const LadleStep *self);
+/* Waits until Abort has seen the rows that it rejected. It fails if that ends the run. */
+gboolean ladle_step_await_verdict (LadleStep *self, GError **error);
+/* These four need the lock. A step answers demands when it is done with the rows that it took, and
+ * lets go of the lock meanwhile. */
+gboolean ladle_step_awaits_verdict_of (const LadleStep *self, const LadleStep *judge);
+gboolean ladle_step_owes_answer (const LadleStep *self);
+gboolean ladle_step_answer (LadleStep *self, GError **error);
+void ladle_step_wake_demanders (LadleStep *self);
 
 /* metrics.c */
 void ladle_step_get_metrics (LadleStep *self, LadleStepMetrics *metrics);
@@ -256,19 +323,23 @@ gboolean ladle_run_release_shared (LadleRun *self, gboolean commit, GError **err
 /* step.c */
 LadleStep *ladle_step_new (LadleRun *run, const LadleNode *node, guint copy, guint n_copies);
 void ladle_step_free (LadleStep *self);
-gboolean ladle_step_check_wanted (LadleStep *self, GError **error);
 
 /* worker.c */
 gpointer ladle_step_work (gpointer step);
 
-/* channel.c. These three need the lock. */
+/* waits.c. These need the lock. */
 void ladle_step_wake (LadleStep *self);
 /* Whether it has ended, or waits for another step. */
 gboolean ladle_step_is_blocked (const LadleStep *self);
 gboolean ladle_step_wait (LadleStep *self, LadleWait wait, GError **error);
+void ladle_run_notice_idleness (LadleRun *self);
 
+/* channel.c. This one needs the lock. It lets the channel take @most_rows until it is empty. */
+void ladle_channel_grow (LadleChannel *self, gint64 most_rows);
 void ladle_channel_free (LadleChannel *self);
 gint64 ladle_channels_count_rows (const GPtrArray *channels);
+/* Whether any is. Needs the lock. */
+gboolean ladle_channels_are_open (const GPtrArray *channels);
 void ladle_channels_publish (GPtrArray *channels, const LadleSchema *fields);
 gboolean ladle_channel_push (LadleChannel *self, LadleBatch *batch, GError **error);
 gboolean ladle_channel_enqueue (LadleChannel *self, LadleBatch *batch, GError **error);
@@ -297,6 +368,8 @@ const char *ladle_row_get_blamed_field (const LadleRow *self);
 void ladle_step_publish (LadleStep *self);
 /* Whether collected rows have waited long enough to be sent. */
 gboolean ladle_step_is_flush_due (LadleStep *self);
+/* Milliseconds, from a clock that is cheap enough to read for every row. */
+gint64 ladle_get_coarse_time (void);
 gboolean ladle_step_flush_rows (LadleStep *self, GError **error);
 gboolean ladle_channels_deal (GPtrArray *channels, guint *next, LadleBatch *batch, GError **error);
 void ladle_step_tap (LadleStep *self, LadlePort port, const LadleOutput *target, LadleBatch *batch);

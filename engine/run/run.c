@@ -1,9 +1,6 @@
-/* A run's life: starting its threads, stopping them, and its outcome. */
+/* A run's life: starting its threads, and what follows their end. */
 
 #include "run/run-private.h"
-
-/* How long the steps after a failed one may work on the rows that it had already sent. */
-#define DRAIN_TIME G_TIME_SPAN_SECOND
 
 LadleRun *
 ladle_run_new (LadleGraph *graph, LadleVariables *variables, LadleLog *log)
@@ -96,100 +93,12 @@ ladle_run_is_dry (LadleRun *self)
   return self->is_dry;
 }
 
-/* Cancels every step but @source, if it is given, and those after it. Needs the lock. */
-static void
-cancel_steps (LadleRun *self, LadleStep *source)
-{
-  g_autoptr (GHashTable) spared = g_hash_table_new (NULL, NULL);
-
-  for (guint i = 0; self->wired && i < self->steps->len; i++)
-    {
-      LadleStep *step = self->steps->pdata[i];
-      gboolean follows = step == source;
-
-      for (guint j = 0; j < step->channels_in->len; j++)
-        follows |= g_hash_table_contains (spared,
-                                          ((LadleChannel *) step->channels_in->pdata[j])->from);
-      if (follows)
-        g_hash_table_add (spared, step);
-      else
-        {
-          g_cancellable_cancel (step->cancellable);
-          ladle_step_wake (step);
-        }
-    }
-  if (source != NULL && self->drain_deadline == 0)
-    self->drain_deadline = g_get_monotonic_time () + DRAIN_TIME;
-  g_cond_broadcast (&self->changed);
-}
-
-void
-ladle_run_fail (LadleRun *self, LadleStep *step, LadleRunOutcome outcome, const char *message)
-{
-  const char *name = ladle_document_get_name (self->graph->document);
-  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = NULL;
-
-  ladle_log_write (self->log, LADLE_LOG_ERROR,
-                   step != NULL   ? step->subject
-                   : name != NULL ? name
-                                  : "-",
-                   "%s", message);
-  if (step != NULL && step->error == NULL)
-    {
-      step->error = g_utf8_make_valid (message, -1);
-      step->counters[LADLE_COUNTER_ERRORS]++;
-      step->shown_state = LADLE_STEP_FAILED;
-    }
-
-  locker = g_mutex_locker_new (&self->lock);
-  self->outcome = MAX (self->outcome, outcome);
-  cancel_steps (self, outcome == LADLE_RUN_FAILED ? step : NULL);
-}
-
-static void
-stop_after (LadleRun *self, LadleStep *source)
-{
-  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->lock);
-
-  if (self->wired && self->steps->len > 0 && ((LadleStep *) self->steps->pdata[0])->ended
-      && self->n_running == 0)
-    return;
-  self->outcome = MAX (self->outcome, LADLE_RUN_STOPPED);
-  cancel_steps (self, source);
-}
-
-void
-ladle_run_stop (LadleRun *self)
-{
-  stop_after (self, NULL);
-  g_cancellable_cancel (self->cancellable);
-}
-
-gboolean
-ladle_step_stop_run (LadleStep *self, GError **error)
-{
-  stop_after (self->run, self);
-  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "");
-  return FALSE;
-}
-
-void
-ladle_run_stop_safely (LadleRun *self)
-{
-  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->lock);
-
-  self->stopping_safely = TRUE;
-  self->paused &= self->gate != NULL;
-  for (guint i = 0; self->wired && i < self->steps->len; i++)
-    ladle_step_wake (self->steps->pdata[i]);
-}
-
 static void
 start_steps (LadleRun *self)
 {
   g_mutex_lock (&self->lock);
   if (self->outcome != LADLE_RUN_SUCCEEDED)
-    cancel_steps (self, NULL);
+    ladle_run_cancel_steps (self);
   self->n_initialising = self->n_running = self->steps->len;
   g_mutex_unlock (&self->lock);
 
@@ -207,20 +116,6 @@ start_steps (LadleRun *self)
       if (step->thread == NULL)
         ladle_step_work (step);
     }
-}
-
-static LadleRunOutcome
-await_steps (LadleRun *self)
-{
-  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->lock);
-  gboolean drained = FALSE;
-
-  while (self->n_running > 0)
-    if (self->drain_deadline == 0 || drained)
-      g_cond_wait (&self->changed, &self->lock);
-    else if ((drained = !g_cond_wait_until (&self->changed, &self->lock, self->drain_deadline)))
-      cancel_steps (self, NULL);
-  return self->outcome;
 }
 
 /* A run that is refused leaves no record. */
@@ -264,15 +159,17 @@ ladle_run_execute (LadleRun *self)
 {
   g_autoptr (GError) error = NULL;
   LadleRunOutcome outcome;
+  gboolean commits;
 
   ladle_run_wire (self);
   open_ledger (self);
   start_steps (self);
-  outcome = await_steps (self);
+  outcome = ladle_run_await_steps (self);
   for (guint i = 0; i < self->steps->len; i++)
     g_clear_pointer (&((LadleStep *) self->steps->pdata[i])->thread, g_thread_join);
 
-  if (!ladle_run_release_shared (self, outcome == LADLE_RUN_SUCCEEDED && !self->is_dry, &error))
+  commits = !self->is_dry && self->ending <= LADLE_ENDING_HALTED;
+  if (!ladle_run_release_shared (self, commits, &error))
     {
       ladle_run_fail (self, NULL, outcome = LADLE_RUN_FAILED, error->message);
       g_clear_error (&error);

@@ -109,8 +109,12 @@ LadleRunOutcome ladle_run_execute (LadleRun *self);
 void ladle_run_execute_async (LadleRun *self, GAsyncReadyCallback callback, gpointer user_data);
 LadleRunOutcome ladle_run_execute_finish (GAsyncResult *result);
 
-/* Ends every step now. What is not committed is rolled back. */
+/* Ends the steps now, and what is not committed is rolled back. Only the steps after an error hop
+ * first store the rows that were rejected. */
 void ladle_run_stop (LadleRun *self);
+/* For a run inside a step of @outer that ends early. If a step has stopped @outer without an error,
+ * what this one has written stays too. */
+void ladle_run_end_with (LadleRun *self, LadleRun *outer);
 /* Ends the sources, and lets the rows on their way drain. */
 void ladle_run_stop_safely (LadleRun *self);
 

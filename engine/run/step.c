@@ -76,6 +76,8 @@ ladle_step_free (LadleStep *self)
 {
   g_cond_clear (&self->wake);
   g_clear_pointer (&self->sources, g_array_unref);
+  g_clear_pointer (&self->ways_to_storage, g_array_unref);
+  g_clear_pointer (&self->ways_to_abort, g_array_unref);
   g_clear_pointer (&self->error_builder, ladle_builder_free);
   g_clear_pointer (&self->error_fields, ladle_schema_unref);
   g_clear_pointer (&self->error_output, free_output);
@@ -205,18 +207,6 @@ ladle_step_find_field (LadleStep *self, const char *key, guint *index, GError **
 }
 
 gboolean
-ladle_step_check_wanted (LadleStep *self, GError **error)
-{
-  if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
-    return FALSE;
-  if (!self->run->stopping_safely || self->channels_in->len > 0 || self->ended_early)
-    return TRUE;
-  self->ended_early = TRUE;
-  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "");
-  return FALSE;
-}
-
-gboolean
 ladle_step_sleep (LadleStep *self, gint64 microseconds, GError **error)
 {
   gint64 deadline = g_get_monotonic_time () + CLAMP (microseconds, 0, G_MAXINT64 / 2);
@@ -258,8 +248,8 @@ ladle_step_wait_for (LadleStep *self, const char *name, guint copy, LadleStepMet
       return FALSE;
   if (metrics != NULL)
     ladle_step_get_metrics (other, metrics);
-  if (other->shown_state == LADLE_STEP_FINISHED)
+  /* Rejected rows go on however the other step has ended. */
+  if (other->shown_state == LADLE_STEP_FINISHED || (self->is_in_error_branch && self->has_rejects))
     return TRUE;
-  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "");
-  return FALSE;
+  return ladle_fail_as_cancelled (error);
 }

@@ -10,7 +10,11 @@
  *   process_batch  for each batch of it, or
  *   run            once, for a step that makes rows or pulls them itself. With none of the three,
  *                  rows pass through.
- *   finish         Only after a true end of input, never after a stop or a failure. Commit here.
+ *   store          Between batches, when a commit elsewhere waits for the rejected rows that this
+ *                  step has taken. Commit or flush here.
+ *   rest           Between batches, when the next is slow to come.
+ *   finish         After the end of the input. Commit here. After a stop or a failure it is called
+ *                  only in an error branch, and in a step that writes if the stop is no error.
  *   clear          Always, even if init failed or never ran. Roll back and free here.
  *
  * A call that fails hands on its error at once; @error is never NULL. The run adds the step's name
@@ -133,6 +137,14 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_step_reject (LadleStep *self, const Lad
                                                       guint row, const LadleRejection *rejection,
                                                       GError **error);
 
+/* Whether the error hop leads to Abort. Then ladle_step_reject() waits for that, and fails if it
+ * ends the run, so no later row may have been written by then. */
+gboolean ladle_step_rejects_may_abort (LadleStep *self);
+
+/* Call it before each commit. It waits until the rows that this step, or one before it, has
+ * rejected are stored, and fails if they could not be. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_step_secure_rejects (LadleStep *self, GError **error);
+
 /* Says which row of the batch being processed caused the error that is about to be returned. */
 void ladle_step_blame_row (LadleStep *self, guint row);
 /* ladle_batch_conform() for the batch being processed, which blames the row that fails. */
@@ -157,7 +169,13 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_step_await_inputs (LadleStep *self,
                                                             GError **error);
 void ladle_step_nudge (LadleStep *self);
 
-/* Stops the run without an error, after the rows emitted so far. It returns FALSE, to hand on. */
+/* Says, from any thread, that it waits for a lock that @holder has in a database, or with NULL that
+ * it no longer does. Say so at each look. It frees a holder that only waits for room or for
+ * rejected rows to be stored, and returns FALSE if the holder can never go on. */
+gboolean ladle_step_note_lock (LadleStep *self, LadleStep *holder);
+
+/* Stops the run without an error, after the rows emitted so far. What has been written stays. It
+ * returns FALSE, to hand on. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_step_stop_run (LadleStep *self, GError **error);
 
 /* Things that steps share, such as a counter or a connection */

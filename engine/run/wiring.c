@@ -3,6 +3,7 @@
 #include "run/run-private.h"
 
 #define MAX_THREADS 10000
+#define DEFAULT_ROW_SET_SIZE 10000
 
 LadleStep *
 ladle_run_find_step (LadleRun *self, const LadleNode *node, guint copy)
@@ -139,6 +140,15 @@ refuse_unsupported (LadleRun *self)
     }
 }
 
+static gint64
+read_row_set_size (const LadleRun *self)
+{
+  const char *text = ladle_element_get_text (ladle_document_get_root (self->graph->document),
+                                             "info/size_rowset");
+
+  return MAX (text != NULL ? g_ascii_strtoll (text, NULL, 10) : 0, DEFAULT_ROW_SET_SIZE);
+}
+
 void
 ladle_run_wire (LadleRun *self)
 {
@@ -169,5 +179,7 @@ ladle_run_wire (LadleRun *self)
       for (guint copy = 0; (from = ladle_run_find_step (self, hop->from, copy)) != NULL; copy++)
         connect_copy (self, from, hop);
     }
+  ladle_run_mark_error_branches (self);
+  self->row_set_size = read_row_set_size (self);
   self->wired = TRUE;
 }

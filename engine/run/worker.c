@@ -141,6 +141,19 @@ process_batches (LadleStep *self, GError **error)
 }
 
 static gboolean
+finishes_after (LadleStep *self, const GError *failure)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->run->lock);
+
+  if (!is_cancellation (failure))
+    return FALSE;
+  if (!ladle_step_outlasts_halt (self))
+    return self->ended_early;
+  self->is_cut_short = TRUE;
+  return TRUE;
+}
+
+static gboolean
 process (LadleStep *self, GError **error)
 {
   const LadleDescriptor *descriptor = self->worker;
@@ -161,7 +174,7 @@ process (LadleStep *self, GError **error)
   work = descriptor->run != NULL           ? descriptor->run
          : descriptor->process_row != NULL ? process_rows
                                            : process_batches;
-  if (!work (self, &failure) && !(self->ended_early && is_cancellation (failure)))
+  if (!work (self, &failure) && !finishes_after (self, failure))
     {
       g_propagate_error (error, g_steal_pointer (&failure));
       return FALSE;
@@ -207,6 +220,7 @@ ladle_step_work (gpointer step)
   LadleStep *self = step;
   g_autoptr (GError) error = NULL;
   gboolean finished = initialise (self, &error) && process (self, &error);
+  gboolean is_whole = finished && !self->is_cut_short;
 
   if (finished && self->fields != NULL)
     ladle_step_publish (self);
@@ -232,10 +246,11 @@ ladle_step_work (gpointer step)
 
   self->end_time = g_get_monotonic_time ();
   if (self->error == NULL)
-    self->shown_state = finished ? LADLE_STEP_FINISHED : LADLE_STEP_STOPPED;
+    self->shown_state = is_whole ? LADLE_STEP_FINISHED : LADLE_STEP_STOPPED;
   if (self->start_time != 0)
     log_counters (self);
-  ladle_run_tell_probes (self->run, ended, self, finished);
-  ladle_step_close (self, finished ? LADLE_CHANNEL_ENDED : LADLE_CHANNEL_BROKEN);
+  ladle_run_tell_probes (self->run, ended, self, is_whole);
+  self->has_finished = finished;
+  ladle_step_close (self, is_whole ? LADLE_CHANNEL_ENDED : LADLE_CHANNEL_BROKEN);
   return NULL;
 }

@@ -234,8 +234,9 @@ get_unknown_key (const LadleDimension *self)
 }
 
 static gboolean
-add_unknown_row (LadleDimension *self, GError **error)
+add_unknown_row (LadleStep *step, GError **error)
 {
+  LadleDimension *self = ladle_step_get_state (step);
   LadleDatabase *database = self->session.database;
   g_autofree char *key = ladle_database_quote_name (database, get_setting (self, LADLE_KEY_COLUMN));
   g_autofree char *count = g_strdup_printf ("SELECT count(*) FROM %s WHERE %s = %d",
@@ -252,8 +253,7 @@ add_unknown_row (LadleDimension *self, GError **error)
     ladle_statement_append (insert, ", %s) VALUES (1, %d)", key, get_unknown_key (self));
   return ladle_database_fetch_integer (database, count, &n_rows, self->session.cancellable, error)
          && (n_rows > 0
-             || (ladle_session_begin (&self->session, error)
-                 && ladle_statement_run (insert, NULL, NULL, self->session.cancellable, error)));
+             || ladle_statement_run (insert, NULL, NULL, self->session.cancellable, error));
 }
 
 static gboolean
@@ -288,7 +288,8 @@ ladle_dimension_start (LadleDimension *self, GError **error)
   LadleStep *step = self->session.step;
 
   if (self->updates)
-    return ladle_step_get_copy (step) > 0 || add_unknown_row (self, error);
+    return ladle_session_prepare_target (&self->session, self->insert.table, add_unknown_row,
+                                         error);
   return !ladle_settings_get_boolean (ladle_step_get_settings (step), "preload_cache")
          || read_table (self, error);
 }

@@ -1,4 +1,5 @@
 #include "steps/common/file-name.h"
+#include "steps/common/file-claims.h"
 #include "value/text.h"
 
 static gboolean
@@ -63,10 +64,12 @@ ladle_step_build_file_name (LadleStep *step, const char *suffix, GError **error)
   const char *extension = ladle_settings_get_string (ladle_step_get_settings (step),
                                                      "file/extention");
   g_autoptr (GString) stem = g_string_new (NULL);
+  g_autofree char *path = NULL;
 
-  return ladle_step_build_file_stem (
-             step, ladle_settings_get_raw (ladle_step_get_settings (step), "file/name"),
-             g_get_real_time () / 1000, -1, stem, error)
-             ? g_strconcat (stem->str, suffix, extension != NULL ? "." : NULL, extension, NULL)
-             : NULL;
+  if (!ladle_step_build_file_stem (
+          step, ladle_settings_get_raw (ladle_step_get_settings (step), "file/name"),
+          g_get_real_time () / 1000, -1, stem, error))
+    return NULL;
+  path = g_strconcat (stem->str, suffix, extension != NULL ? "." : NULL, extension, NULL);
+  return ladle_step_claim_file (step, path, error) ? g_steal_pointer (&path) : NULL;
 }

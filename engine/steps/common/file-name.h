@@ -26,5 +26,6 @@
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_step_build_file_stem (LadleStep *step, const char *base,
                                                                gint64 moment, int split,
                                                                GString *stem, GError **error);
-/* The whole path from those options, now. @suffix goes before the extension. */
+/* The whole path from those options, now. @suffix goes before the extension. It fails if another
+ * copy of the step has that path. */
 char *ladle_step_build_file_name (LadleStep *step, const char *suffix, GError **error);

@@ -10,6 +10,7 @@ struct _LadlePorts
   GHashTable *by_node;
   GMutex lock;
   GCond changed;
+  gboolean are_closed;
 };
 
 struct _LadleMappingPort
@@ -49,6 +50,15 @@ ladle_ports_free (LadlePorts *self)
   g_mutex_clear (&self->lock);
   g_cond_clear (&self->changed);
   g_free (self);
+}
+
+void
+ladle_ports_close (LadlePorts *self)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  self->are_closed = TRUE;
+  g_cond_broadcast (&self->changed);
 }
 
 LadleMappingPort *
@@ -132,9 +142,9 @@ await (LadleMappingPort *self, LadleStep *step, gboolean sends)
   LadleBatch *batch;
 
   g_mutex_lock (&self->ports->lock);
-  while (
-      (sends ? self->batches.length >= MOST_BATCHES : self->batches.length == 0 && !self->has_ended)
-      && !g_cancellable_is_cancelled (cancellable))
+  while ((sends ? self->batches.length >= MOST_BATCHES && !self->ports->are_closed
+                : self->batches.length == 0 && !self->has_ended)
+         && !g_cancellable_is_cancelled (cancellable))
     g_cond_wait (&self->ports->changed, &self->ports->lock);
   batch = sends ? NULL : g_queue_pop_head (&self->batches);
   g_mutex_unlock (&self->ports->lock);

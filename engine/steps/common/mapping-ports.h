@@ -10,6 +10,8 @@ typedef struct _LadleMappingPort LadleMappingPort;
 
 /* @owner is nudged whenever the inside has done something. */
 LadlePorts *ladle_ports_new (LadleStep *owner);
+/* The owner takes no more rows, so nobody waits for room. */
+void ladle_ports_close (LadlePorts *self);
 void ladle_ports_free (LadlePorts *self);
 /* Before the inside starts. */
 LadleMappingPort *ladle_ports_add (LadlePorts *self, const LadleNode *node);

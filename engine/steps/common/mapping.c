@@ -57,6 +57,7 @@ ladle_mapping_init (LadleStep *step, GError **error)
   if (is_inside_itself (ladle_run_get_frame (outer), self->graph))
     return ladle_fail (error, LADLE_ERROR_LIMIT, _ ("“%s” is a mapping inside itself"),
                        g_file_peek_path (ladle_document_get_file (self->graph->document)));
+  self->outer = outer;
   self->ports = ladle_ports_new (step);
   self->variables = ladle_mapping_make_variables (ladle_step_get_settings (step),
                                                   ladle_run_get_frame (outer),
@@ -252,7 +253,8 @@ ladle_mapping_clear (gpointer state)
 
   if (self->thread != NULL)
     {
-      ladle_run_stop (self->run);
+      ladle_run_end_with (self->run, self->outer);
+      ladle_ports_close (self->ports);
       g_thread_join (self->thread);
     }
   g_clear_pointer (&self->run, ladle_run_unref);

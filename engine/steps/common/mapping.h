@@ -13,6 +13,7 @@ typedef struct
 {
   LadleGraph *graph;
   LadleVariables *variables;
+  LadleRun *outer;
   LadleRun *run;
   LadlePorts *ports;
   GArray *inputs;

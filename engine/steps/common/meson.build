@@ -8,6 +8,7 @@ engine_sources += files(
   'executor.c',
   'existence.c',
   'faults.c',
+  'file-claims.c',
   'file-finder.c',
   'file-list.c',
   'file-name.c',

@@ -51,14 +51,21 @@ ladle_session_new_statement (LadleSession *self, LadleStatementFlags flags, cons
 gboolean
 ladle_session_begin (LadleSession *self, GError **error)
 {
-  return self->commit_size == 0 || ladle_database_begin (self->database, self->cancellable, error);
+  if (self->commit_size > 0)
+    return ladle_database_begin (self->database, self->cancellable, error);
+  /* Outside a transaction, the write is its own commit. */
+  return ladle_step_is_in_one_transaction (self->step)
+         || ladle_step_secure_rejects (self->step, error) || ladle_error_make_fatal (error);
 }
 
 gboolean
 ladle_session_commit (LadleSession *self, GError **error)
 {
   self->n_uncommitted = 0;
-  if (self->commit_size == 0 || ladle_database_commit (self->database, self->cancellable, error))
+  if (self->commit_size == 0)
+    return TRUE;
+  if (ladle_step_secure_rejects (self->step, error)
+      && ladle_database_commit (self->database, self->cancellable, error))
     return TRUE;
   /* A refused commit loses all of its rows, so no error hop may take it for the fault of one. */
   return ladle_error_make_fatal (error);
@@ -78,6 +85,48 @@ ladle_session_write (LadleSession *self, LadleStatement *statement, const LadleV
   return ladle_session_begin (self, error)
          && ladle_statement_run (statement, values, result, self->cancellable, error)
          && ladle_session_count (self, 1, error);
+}
+
+typedef struct
+{
+  GMutex lock;
+  gboolean is_prepared;
+} Target;
+
+static gpointer
+create_target (gpointer user_data, GError **error)
+{
+  Target *target = g_new0 (Target, 1);
+
+  g_mutex_init (&target->lock);
+  return target;
+}
+
+static void
+free_target (gpointer target)
+{
+  g_mutex_clear (&((Target *) target)->lock);
+  g_free (target);
+}
+
+gboolean
+ladle_session_prepare_target (LadleSession *self, const char *name, LadleStepFunc prepare,
+                              GError **error)
+{
+  static const LadleSharedType type = { .create = create_target, .free = free_target };
+  g_autofree char *key = g_strjoin ("\n", ladle_step_get_node (self->step)->name, name, NULL);
+  Target *target = ladle_step_share (self->step, &type, key, NULL, NULL);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&target->lock);
+
+  if (target->is_prepared)
+    return TRUE;
+  if (!ladle_session_begin (self, error) || !prepare (self->step, error))
+    return FALSE;
+  /* The other copies would not see it, or would wait for its lock. */
+  if (ladle_step_get_n_copies (self->step) > 1 && !ladle_session_commit (self, error))
+    return FALSE;
+  target->is_prepared = TRUE;
+  return TRUE;
 }
 
 gboolean

@@ -37,7 +37,7 @@ const char *ladle_session_get_table (LadleSession *self, const char *name);
 LadleStatement *ladle_session_new_statement (LadleSession *self, LadleStatementFlags flags,
                                              const char *start, const char *table);
 
-/* Opens a transaction if there are commits to count. */
+/* Call it before a write. It opens a transaction if there are commits to count. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_session_begin (LadleSession *self, GError **error);
 /* Counts writes, and commits if that is due. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_session_count (LadleSession *self, guint n_writes,
@@ -47,10 +47,19 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_session_write (LadleSession *self,
                                                         LadleStatement *statement,
                                                         const LadleValue *values, gint64 *result,
                                                         GError **error);
+/* It first waits until rejected rows are stored. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_session_commit (LadleSession *self, GError **error);
 
-/* The `init` and `finish` of a step whose state starts with its session. The option "commit", if
- * the step has it, is the commit size. */
+/* Does what must be done to a table before any copy of the step writes to it. Each copy calls this
+ * before its first write, and the first to come runs @prepare for all, and commits that if there
+ * are others. @name tells apart the targets of copies that have their own. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_session_prepare_target (LadleSession *self,
+                                                                 const char *name,
+                                                                 LadleStepFunc prepare,
+                                                                 GError **error);
+
+/* The `init`, and the `store` and `finish`, of a step whose state starts with its session. The
+ * option "commit", if the step has it, is the commit size. */
 gboolean ladle_step_open_session (LadleStep *step, GError **error);
 gboolean ladle_step_finish_session (LadleStep *step, GError **error);
 

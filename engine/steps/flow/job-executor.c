@@ -14,7 +14,7 @@ const LadleDescriptor ladle_step_job_executor = {
   .summary = N_ ("Runs a job for each row or group of rows."),
   .category = LADLE_CATEGORY_FLOW,
   .flags = LADLE_STEP_LEARNS_FIELDS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_HAS_EFFECTS
-           | LADLE_STEP_CALLS_JOB,
+           | LADLE_STEP_CALLS_JOB | LADLE_STEP_IS_SLOW,
   .options = options,
   LADLE_EXECUTOR_WORK,
 };

@@ -176,6 +176,7 @@ const LadleDescriptor ladle_step_db_proc = {
   .init = init,
   .prepare = prepare,
   .process_row = process_row,
+  .store = ladle_step_finish_session,
   .finish = finish,
   .error_code = "DBP001",
 };

@@ -78,7 +78,8 @@ const LadleDescriptor ladle_step_http_post = {
   .id = "HTTPPOST",
   .name = N_ ("HTTP post"),
   .summary = N_ ("Posts a text, a file or a form for each row."),
-  .flags = LADLE_STEP_REJECTS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_HAS_EFFECTS,
+  .flags = LADLE_STEP_REJECTS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_HAS_EFFECTS
+           | LADLE_STEP_IS_SLOW,
   .options = options,
   .init = ladle_web_call_init,
   .variant = &composer,

@@ -128,7 +128,8 @@ const LadleDescriptor ladle_step_rest = {
   .id = "Rest",
   .name = N_ ("REST client"),
   .summary = N_ ("Calls a web service for each row, with any method."),
-  .flags = LADLE_STEP_REJECTS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_HAS_EFFECTS,
+  .flags = LADLE_STEP_REJECTS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_HAS_EFFECTS
+           | LADLE_STEP_IS_SLOW,
   .effects_when = "dynamicMethod or method!=GET|HEAD|OPTIONS",
   .options = options,
   .init = init,

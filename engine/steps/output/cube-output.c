@@ -1,5 +1,6 @@
 #include "formats/cube.h"
 #include "formats/text-sink.h"
+#include "steps/common/file-claims.h"
 #include "steps/common/file-list.h"
 
 static const LadleOption options[] = {
@@ -18,7 +19,7 @@ open_file (LadleStep *step, GError **error)
   g_autofree char *path = ladle_settings_dup_path (ladle_step_get_settings (step), "file/name",
                                                    error);
 
-  if (path == NULL
+  if (path == NULL || !ladle_step_claim_file (step, path, error)
       || (*sink = ladle_text_sink_open (
               path, &(LadleTextSinkOptions){ .compression = LADLE_COMPRESSION_GZIP }, error))
              == NULL)

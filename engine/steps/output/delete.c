@@ -30,6 +30,7 @@ const LadleDescriptor ladle_step_delete = {
   .init = ladle_step_open_session,
   .prepare = prepare,
   .process_batch = ladle_keyed_writer_process,
+  .store = ladle_step_finish_session,
   .finish = ladle_step_finish_session,
   .error_code = "DEL001",
 };

@@ -13,7 +13,7 @@ enum
 
 typedef struct
 {
-  LadleDatabase *database; /* its own, as in Kettle, even where steps share a transaction */
+  LadleSession session; /* its own, as in Kettle, even where steps share a transaction */
   GArray *sources;
   LadleSchema *columns;
   LadleConverter **converters;
@@ -78,13 +78,16 @@ init (LadleStep *step, GError **error)
     return FALSE;
   if (name != NULL)
     ladle_element_set_text (&connection, "database", g_strstrip (name));
-  self->database = ladle_step_keep (step,
-                                    ladle_database_open (connection,
-                                                         ladle_step_get_variables (step),
-                                                         ladle_step_get_cancellable (step), error),
-                                    ladle_database_unref);
-  return self->database != NULL
-         && (ladle_database_get_dialect (self->database)->family == LADLE_FAMILY_POSTGRESQL
+  self->session = (LadleSession){ .step = step,
+                                  .cancellable = ladle_step_get_cancellable (step),
+                                  .commit_size = G_MAXINT64 };
+  self->session.database = ladle_step_keep (
+      step,
+      ladle_database_open (connection, ladle_step_get_variables (step),
+                           ladle_step_get_cancellable (step), error),
+      ladle_database_unref);
+  return self->session.database != NULL
+         && (ladle_database_get_dialect (self->session.database)->family == LADLE_FAMILY_POSTGRESQL
              || ladle_fail (error, LADLE_ERROR_SETTINGS, "%s",
                             _ ("The connection must be to PostgreSQL")));
 }
@@ -145,22 +148,29 @@ prepare (LadleStep *step, GError **error)
   return TRUE;
 }
 
-/* Unlike Kettle's, the emptying is undone if the load fails. */
+/* Unlike Kettle's, this is undone if the load of a single copy fails. */
+static gboolean
+empty_table (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+
+  return ladle_database_truncate (self->session.database,
+                                  ladle_session_get_table (&self->session, NULL), FALSE,
+                                  self->session.cancellable, error);
+}
+
 static gboolean
 start (LadleStep *step, GError **error)
 {
   State *self = ladle_step_get_state (step);
-  g_autofree char *table = ladle_database_quote_table (
-      self->database, ladle_settings_get_string (ladle_step_get_settings (step), "schema"),
-      ladle_settings_get_string (ladle_step_get_settings (step), "table"));
+  const char *table = ladle_session_get_table (&self->session, NULL);
 
-  self->writer = ladle_step_keep (
-      step, ladle_table_writer_new (self->database, table, self->columns, LADLE_WRITER_ALWAYS_BULK),
-      ladle_table_writer_free);
-  return ladle_database_begin (self->database, ladle_step_get_cancellable (step), error)
-         && (ladle_settings_get_choice (ladle_step_get_settings (step), "load_action") == 0
-             || ladle_database_truncate (self->database, table, FALSE,
-                                         ladle_step_get_cancellable (step), error));
+  self->writer = ladle_step_keep (step,
+                                  ladle_table_writer_new (self->session.database, table,
+                                                          self->columns, LADLE_WRITER_ALWAYS_BULK),
+                                  ladle_table_writer_free);
+  return ladle_settings_get_choice (ladle_step_get_settings (step), "load_action") == 0
+         || ladle_session_prepare_target (&self->session, table, empty_table, error);
 }
 
 static gboolean
@@ -195,7 +205,7 @@ finish (LadleStep *step, GError **error)
 {
   State *self = ladle_step_get_state (step);
 
-  if (!ladle_database_commit (self->database, ladle_step_get_cancellable (step), error))
+  if (!ladle_session_commit (&self->session, error))
     return FALSE;
   ladle_step_count (step, LADLE_COUNTER_OUTPUT, self->n_rows);
   return TRUE;
@@ -214,5 +224,6 @@ const LadleDescriptor ladle_step_pg_bulk_loader = {
   .init = init,
   .prepare = prepare,
   .process_batch = process_batch,
+  .store = ladle_step_finish_session,
   .finish = finish,
 };

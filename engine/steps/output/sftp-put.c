@@ -89,7 +89,8 @@ const LadleDescriptor ladle_step_sftp_put = {
   .name = N_ ("SFTP put"),
   .summary = N_ ("Uploads a file for each row by SFTP."),
   .category = LADLE_CATEGORY_OUTPUT,
-  .flags = LADLE_STEP_REJECTS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_HAS_EFFECTS,
+  .flags = LADLE_STEP_REJECTS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_HAS_EFFECTS
+           | LADLE_STEP_IS_SLOW,
   .options = options,
   .state_size = sizeof (LadleRemote),
   .init = init,

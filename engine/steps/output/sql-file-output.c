@@ -2,6 +2,7 @@
 #include "db/table-design.h"
 #include "formats/text-sink.h"
 #include "run/frame.h"
+#include "steps/common/file-claims.h"
 #include "steps/common/file-name.h"
 #include "steps/common/session.h"
 #include "value/text.h"
@@ -70,8 +71,8 @@ open_file (LadleStep *step, GError **error)
     return FALSE;
   if (ladle_settings_get_string (settings, "file/extention") != NULL)
     g_string_append_printf (path, ".%s", ladle_settings_get_string (settings, "file/extention"));
-  self->sink = ladle_text_sink_open (
-      path->str,
+  self->sink = ladle_step_open_shared_file (
+      step, path->str,
       &(LadleTextSinkOptions){
           ladle_settings_get_string (settings, "encoding"),
           .append = ladle_settings_get_boolean (settings, "file/append"),

@@ -82,6 +82,7 @@ const LadleDescriptor ladle_step_synchronize_after_merge = {
   .init = ladle_step_open_session,
   .prepare = prepare,
   .process_batch = ladle_keyed_writer_process,
+  .store = ladle_step_finish_session,
   .finish = ladle_step_finish_session,
   .error_code = "SUYNC001",
 };

@@ -1,20 +1,20 @@
 #include "db/table-design.h"
 #include "db/table-writer.h"
 #include "rows/spool.h"
-#include "steps/common/connect.h"
 #include "steps/common/faults.h"
-#include "steps/common/options.h"
+#include "steps/common/session.h"
 #include "value/text.h"
 
 #define TABLE "fields/field"
 #define MOST_WARNINGS 20
 #define MOST_JOINED_ROWS 65536
+/* Whoever commits fewer rows than this wants them seen at once, or wants few locks. */
+#define LEAST_JOINED_COMMIT 100
 #define HELD_SHARE_OF_BUDGET 16
 
 typedef struct
 {
-  LadleDatabase *database;
-  gint64 commit_size; /* 0 is once, at the end */
+  LadleSession session;
   gboolean started;
   gboolean returns_keys;
   gboolean tolerant; /* a refused row does not end the run */
@@ -27,6 +27,7 @@ typedef struct
   guint chooser;
   LadleConverter *namer;
   GHashTable *writers;
+  LadleTableWriter *last_writer;
 
   gint64 n_committed;
   gint64 n_uncommitted; /* since the last place where a commit was due */
@@ -117,20 +118,20 @@ init (LadleStep *step, GError **error)
   State *self = ladle_step_get_state (step);
   const LadleSettings *settings = ladle_step_get_settings (step);
 
-  if (!ladle_settings_require_integer (settings, "commit", &self->commit_size, error))
+  if (!ladle_session_open (&self->session, step, "commit", error))
     return FALSE;
-  if (self->commit_size < 0 || ladle_step_is_in_one_transaction (step))
-    self->commit_size = 0;
   self->returns_keys = ladle_settings_get_boolean (settings, "return_keys")
                        && ladle_settings_get_string (settings, "return_field") != NULL;
   self->tolerant = ladle_step_has_error_hop (step)
                    || ladle_settings_get_boolean (settings, "ignore_errors");
-  self->batches = ladle_settings_get_boolean (settings, "use_batch") && self->commit_size > 0
-                  && !self->returns_keys && !self->tolerant;
+  self->batches = ladle_settings_get_boolean (settings, "use_batch")
+                  && self->session.commit_size > 0 && !self->returns_keys && !self->tolerant;
   self->writers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
                                          (GDestroyNotify) ladle_table_writer_free);
-  self->database = ladle_step_connect (step, error);
-  return self->database != NULL;
+  /* Here 0 is one commit, at the end. */
+  if (self->session.commit_size == 0 && !ladle_step_is_in_one_transaction (step))
+    self->session.commit_size = G_MAXINT64;
+  return TRUE;
 }
 
 static gboolean
@@ -198,25 +199,29 @@ prepare (LadleStep *step, GError **error)
 }
 
 static gboolean
+empty_table (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+
+  return ladle_database_truncate (
+      self->session.database, ladle_session_get_table (&self->session, NULL),
+      ladle_step_is_in_one_transaction (step), self->session.cancellable, error);
+}
+
+static gboolean
 start (LadleStep *step, GError **error)
 {
   State *self = ladle_step_get_state (step);
   const LadleSettings *settings = ladle_step_get_settings (step);
-  g_autofree char *table = NULL;
 
   self->started = TRUE;
   if (!ladle_settings_get_boolean (settings, "truncate")
       || ladle_settings_get_boolean (settings, "tablename_in_field")
       || ladle_settings_get_boolean (settings, "partitioning_enabled")
-      || ladle_settings_get_string (settings, "table") == NULL
-      || (ladle_step_get_copy (step) > 0 && ladle_step_get_partition_id (step) == NULL))
+      || ladle_settings_get_string (settings, "table") == NULL)
     return TRUE;
-  table = ladle_database_quote_table (self->database,
-                                      ladle_settings_get_string (settings, "schema"),
-                                      ladle_settings_get_string (settings, "table"));
-  return ladle_database_begin (self->database, ladle_step_get_cancellable (step), error)
-         && ladle_database_truncate (self->database, table, ladle_step_is_in_one_transaction (step),
-                                     ladle_step_get_cancellable (step), error);
+  return ladle_session_prepare_target (
+      &self->session, ladle_session_get_table (&self->session, NULL), empty_table, error);
 }
 
 /* @choice is what the row's own field adds to the table's name. */
@@ -240,14 +245,14 @@ get_writer (LadleStep *step, LadleValue choice, GError **error)
   if ((writer = g_hash_table_lookup (self->writers, name->str)) == NULL)
     {
       g_autofree char *table = ladle_database_quote_table (
-          self->database, ladle_settings_get_string (settings, "schema"), name->str);
+          self->session.database, ladle_settings_get_string (settings, "schema"), name->str);
 
-      writer = ladle_table_writer_new (self->database, table, self->columns,
+      writer = ladle_table_writer_new (self->session.database, table, self->columns,
                                        self->returns_keys ? LADLE_WRITER_RETURNS_KEYS
                                                           : LADLE_WRITER_PLAIN);
       g_hash_table_insert (self->writers, g_strdup (name->str), writer);
     }
-  return writer;
+  return self->last_writer = writer;
 }
 
 static gboolean
@@ -257,13 +262,22 @@ pass_on (LadleStep *step, LadleBatch *batch, GError **error)
   return ladle_step_emit (step, batch, error);
 }
 
+/* Ends a bulk load, and so learns of a row that was refused in it. */
+static gboolean
+flush (LadleStep *step, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+
+  return self->last_writer == NULL
+         || ladle_table_writer_flush (self->last_writer, self->session.cancellable, error);
+}
+
 static gboolean
 commit (LadleStep *step, GError **error)
 {
   State *self = ladle_step_get_state (step);
 
-  if (!ladle_step_is_in_one_transaction (step)
-      && !ladle_database_commit (self->database, ladle_step_get_cancellable (step), error))
+  if (!flush (step, error) || !ladle_session_commit (&self->session, error))
     return FALSE;
   self->n_committed += self->n_joined + self->n_uncommitted;
   self->n_joined = self->n_uncommitted = 0;
@@ -296,9 +310,13 @@ static gboolean
 on_refused (guint row, const char *message, gpointer user_data)
 {
   Piece *piece = user_data;
+  const State *self = ladle_step_get_state (piece->step);
 
   ladle_faults_add (piece->faults, piece->start + row, NULL, message);
-  return ((State *) ladle_step_get_state (piece->step))->tolerant;
+  if (self->tolerant && !ladle_step_rejects_may_abort (piece->step))
+    return TRUE;
+  piece->n_rows = row + 1;
+  return FALSE;
 }
 
 static gboolean
@@ -311,6 +329,7 @@ settle_rows (const Piece *piece, GError **error)
       output = ladle_batch_extend (piece->input, ladle_step_get_output_fields (step));
   g_autoptr (LadleBatch) written = NULL;
   g_autofree guint *rows = g_new (guint, piece->n_rows);
+  g_autoptr (GError) failure = NULL;
   guint n_written = 0;
 
   for (guint row = piece->start; row < piece->start + piece->n_rows; row++)
@@ -321,8 +340,9 @@ settle_rows (const Piece *piece, GError **error)
         continue;
       if (!ignores
           && !ladle_step_reject (step, piece->input, row,
-                                 &(LadleRejection){ piece->faults->rows[row].description }, error))
-        return FALSE;
+                                 &(LadleRejection){ piece->faults->rows[row].description },
+                                 &failure))
+        break;
       if (ignores && self->n_warnings++ < MOST_WARNINGS)
         ladle_step_log (step, LADLE_LOG_BASIC, _ ("Warning: a row was not inserted: %s"),
                         piece->faults->rows[row].description);
@@ -330,7 +350,12 @@ settle_rows (const Piece *piece, GError **error)
   if (self->returns_keys)
     output->columns[output->schema->n_fields - 1] = ladle_column_ref (piece->keys);
   written = ladle_batch_take (output, rows, n_written);
-  return pass_on (step, written, error);
+  if (failure == NULL)
+    return pass_on (step, written, error);
+  /* The rows before a fatal one still go on. */
+  pass_on (step, written, NULL);
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return FALSE;
 }
 
 static gboolean
@@ -343,6 +368,8 @@ write_piece (Piece *piece, LadleTableWriter *writer, GError **error)
 
   if (ladle_faults_has (piece->faults, piece->start))
     return settle_rows (piece, error);
+  if (!ladle_session_begin (&self->session, error))
+    return FALSE;
   if (!self->batches)
     return ladle_table_writer_write (writer, values,
                                      self->returns_keys ? piece->keys->values + piece->start : NULL,
@@ -362,7 +389,8 @@ static guint
 measure_piece (const State *self, const Piece *piece, const LadleColumn *choices)
 {
   gint64 most = MIN (piece->input->n_rows - piece->start,
-                     self->commit_size > 0 ? self->commit_size - self->n_uncommitted : G_MAXINT);
+                     self->session.commit_size > 0 ? self->session.commit_size - self->n_uncommitted
+                                                   : G_MAXINT);
   guint n_rows = 1;
 
   while (
@@ -379,10 +407,13 @@ static gboolean
 reach_commit (LadleStep *step, const LadleTableWriter *writer, guint n_left, GError **error)
 {
   State *self = ladle_step_get_state (step);
+  gboolean may_join = self->batches && self->namer == NULL && ladle_step_get_n_copies (step) == 1
+                      && self->session.commit_size >= LEAST_JOINED_COMMIT;
 
-  if (!self->batches || self->replaying || self->namer != NULL || self->n_committed == 0
-      || self->n_joined >= MOST_JOINED_ROWS || !ladle_table_writer_is_bulk (writer)
-      || n_left + ladle_input_count_waiting (ladle_step_get_input (step)) < self->commit_size)
+  if (!may_join || self->replaying || self->n_committed == 0 || self->n_joined >= MOST_JOINED_ROWS
+      || !ladle_table_writer_is_bulk (writer)
+      || n_left + ladle_input_count_waiting (ladle_step_get_input (step))
+             < self->session.commit_size)
     return commit (step, error);
   self->n_joined += self->n_uncommitted;
   self->n_uncommitted = 0;
@@ -420,7 +451,7 @@ write_batch (LadleStep *step, LadleBatch *batch, GError **error)
       if (writer == NULL || !write_piece (&piece, writer, error))
         return FALSE;
       self->n_uncommitted += piece.n_rows;
-      if (self->n_uncommitted == self->commit_size
+      if (self->n_uncommitted == self->session.commit_size
           && !reach_commit (step, writer, batch->n_rows - piece.start - piece.n_rows, error))
         return FALSE;
     }
@@ -437,7 +468,7 @@ replay_joined (LadleStep *step, GError **error)
 
   self->replaying = TRUE;
   self->n_joined = self->n_uncommitted = 0;
-  if (!ladle_database_roll_back (self->database, ladle_step_get_cancellable (step), error))
+  if (!ladle_database_roll_back (self->session.database, ladle_step_get_cancellable (step), error))
     return FALSE;
   while (n_left > 0)
     {
@@ -451,7 +482,7 @@ replay_joined (LadleStep *step, GError **error)
 }
 
 /* A server tells where in the load a row was refused, so the message says where that began. */
-static gboolean
+static void
 explain (LadleStep *step, GError **error)
 {
   State *self = ladle_step_get_state (step);
@@ -459,20 +490,24 @@ explain (LadleStep *step, GError **error)
 
   if (self->batches && g_error_matches (*error, LADLE_ERROR, LADLE_ERROR_VALUE))
     g_prefix_error (error, _ ("A row was refused in the load that starts with row %s: "), first);
-  return FALSE;
 }
 
 static gboolean
-process_batch (LadleStep *step, LadleBatch *batch, GError **error)
+is_cancellation (const GError *error)
+{
+  return g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
+/* Leaves in the table what separate commits would have. It returns FALSE, to hand on. */
+static gboolean
+fail (LadleStep *step, GError **error)
 {
   State *self = ladle_step_get_state (step);
   g_autoptr (GError) earlier = NULL;
 
-  if (write_batch (step, batch, error))
-    return TRUE;
   explain (step, error);
-  if (self->n_joined > 0 && !replay_joined (step, &earlier)
-      && g_error_matches (earlier, LADLE_ERROR, LADLE_ERROR_VALUE))
+  if (self->n_joined > 0 && !is_cancellation (*error) && !replay_joined (step, &earlier)
+      && !is_cancellation (earlier))
     {
       explain (step, &earlier);
       g_clear_error (error);
@@ -482,11 +517,29 @@ process_batch (LadleStep *step, LadleBatch *batch, GError **error)
 }
 
 static gboolean
+process_batch (LadleStep *step, LadleBatch *batch, GError **error)
+{
+  return write_batch (step, batch, error) || fail (step, error);
+}
+
+static gboolean
+store (LadleStep *step, GError **error)
+{
+  return commit (step, error) || fail (step, error);
+}
+
+static gboolean
+rest (LadleStep *step, GError **error)
+{
+  return flush (step, error) || fail (step, error);
+}
+
+static gboolean
 finish (LadleStep *step, GError **error)
 {
   State *self = ladle_step_get_state (step);
 
-  return ((self->started || start (step, error)) && commit (step, error)) || explain (step, error);
+  return (self->started || start (step, error)) && store (step, error);
 }
 
 static void
@@ -500,7 +553,6 @@ clear (gpointer state)
   g_clear_pointer (&self->parsers, g_ptr_array_unref);
   g_clear_pointer (&self->sources, g_array_unref);
   g_clear_pointer (&self->columns, ladle_schema_unref);
-  g_clear_pointer (&self->database, ladle_database_unref);
 }
 
 const LadleDescriptor ladle_step_table_output = {
@@ -517,6 +569,8 @@ const LadleDescriptor ladle_step_table_output = {
   .init = init,
   .prepare = prepare,
   .process_batch = process_batch,
+  .store = store,
+  .rest = rest,
   .finish = finish,
   .clear = clear,
   .error_code = "TOP001",

@@ -1,5 +1,6 @@
 #include "formats/text-sink.h"
 #include "run/frame.h"
+#include "steps/common/file-claims.h"
 #include "steps/common/file-name.h"
 #include "steps/common/line-format.h"
 #include "steps/common/options.h"
@@ -197,7 +198,7 @@ open_file (LadleStep *step, const char *base, gboolean for_rows, GError **error)
   if (self->n_open == MOST_OPEN_FILES && how.compression != LADLE_COMPRESSION_ZIP
       && !close_files (self, error))
     return FALSE;
-  if ((self->sink = ladle_text_sink_open (path, &how, error)) == NULL)
+  if ((self->sink = ladle_step_open_shared_file (step, path, &how, error)) == NULL)
     return FALSE;
   self->n_open++;
   if (ladle_settings_get_boolean (settings, "file/add_to_result_filenames"))
@@ -287,7 +288,8 @@ split_if_full (LadleStep *step, GError **error)
 }
 
 static gboolean
-flush_files (LadleStep *step, GError **error)
+for_each_file (LadleStep *step, gboolean (*func) (LadleTextSink *, GCancellable *, GError **),
+               GError **error)
 {
   State *self = ladle_step_get_state (step);
   GHashTableIter iter;
@@ -295,7 +297,7 @@ flush_files (LadleStep *step, GError **error)
 
   g_hash_table_iter_init (&iter, self->sinks);
   while (g_hash_table_iter_next (&iter, NULL, &sink))
-    if (sink != NULL && !ladle_text_sink_flush (sink, ladle_step_get_cancellable (step), error))
+    if (sink != NULL && !func (sink, ladle_step_get_cancellable (step), error))
       return FALSE;
   return TRUE;
 }
@@ -330,7 +332,14 @@ process_batch (LadleStep *step, LadleBatch *batch, GError **error)
         g_string_append_c (out, *c);
       count_line (step);
     }
-  return flush_files (step, error) && ladle_step_emit_sound (step, batch, batch, &faults, error);
+  return for_each_file (step, ladle_text_sink_flush, error)
+         && ladle_step_emit_sound (step, batch, batch, &faults, error);
+}
+
+static gboolean
+store (LadleStep *step, GError **error)
+{
+  return for_each_file (step, ladle_text_sink_sync, error);
 }
 
 static gboolean
@@ -380,6 +389,7 @@ const LadleDescriptor ladle_step_text_file_output = {
   .init = init,
   .prepare = prepare,
   .process_batch = process_batch,
+  .store = store,
   .finish = finish,
   .clear = clear,
 };

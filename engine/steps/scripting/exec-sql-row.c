@@ -81,6 +81,7 @@ const LadleDescriptor ladle_step_exec_sql_row = {
   .init = ladle_step_open_session,
   .prepare = prepare,
   .process_row = process_row,
+  .store = ladle_step_finish_session,
   .finish = ladle_step_finish_session,
   .error_code = "ExecSQLRow001",
 };

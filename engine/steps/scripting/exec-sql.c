@@ -134,8 +134,9 @@ process_row (LadleStep *step, LadleRow *row, GError **error)
         return FALSE;
       script.sql = pasted->str;
     }
-  return ladle_script_run (&script, self->session.database, ladle_step_get_cancellable (step),
-                           error)
+  return ladle_session_begin (&self->session, error)
+         && ladle_script_run (&script, self->session.database, ladle_step_get_cancellable (step),
+                              error)
          && ladle_script_counts_emit (step, &script, row, error);
 }
 

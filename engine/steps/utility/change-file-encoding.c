@@ -64,7 +64,8 @@ const LadleDescriptor ladle_step_change_file_encoding = {
   .chinese_name = "Change file encoding",
   .summary = N_ ("Writes the file that each row names in another encoding."),
   .category = LADLE_CATEGORY_UTILITY,
-  .flags = LADLE_STEP_REJECTS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_HAS_EFFECTS,
+  .flags = LADLE_STEP_REJECTS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_HAS_EFFECTS
+           | LADLE_STEP_IS_SLOW,
   .options = options,
   .init = ladle_step_require_settings,
   .process_row = process_row,

@@ -36,7 +36,7 @@ const LadleDescriptor ladle_step_delay = {
   .chinese_name = "延迟行",
   .summary = N_ ("Waits before it passes each row on."),
   .category = LADLE_CATEGORY_UTILITY,
-  .flags = LADLE_STEP_NEEDS_INPUT,
+  .flags = LADLE_STEP_NEEDS_INPUT | LADLE_STEP_IS_SLOW,
   .options = options,
   .process_row = process_row,
 };

@@ -134,7 +134,8 @@ const LadleDescriptor ladle_step_exec_process = {
   .chinese_name = "启动一个进程",
   .summary = N_ ("Runs the program that a field names, and adds what it prints."),
   .category = LADLE_CATEGORY_UTILITY,
-  .flags = LADLE_STEP_NEEDS_INPUT | LADLE_STEP_REJECTS | LADLE_STEP_HAS_EFFECTS,
+  .flags = LADLE_STEP_NEEDS_INPUT | LADLE_STEP_REJECTS | LADLE_STEP_HAS_EFFECTS
+           | LADLE_STEP_IS_SLOW,
   .options = options,
   .derive_fields = derive_fields,
   .state_size = sizeof (State),

@@ -117,7 +117,8 @@ const LadleDescriptor ladle_step_mail = {
   .chinese_name = "发送邮件",
   .summary = N_ ("Sends a mail for each row, made of its fields."),
   .category = LADLE_CATEGORY_UTILITY,
-  .flags = LADLE_STEP_REJECTS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_HAS_EFFECTS,
+  .flags = LADLE_STEP_REJECTS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_HAS_EFFECTS
+           | LADLE_STEP_IS_SLOW,
   .options = options,
   .state_size = sizeof (LadleTransfer *),
   .init = init,

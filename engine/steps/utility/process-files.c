@@ -64,7 +64,8 @@ const LadleDescriptor ladle_step_process_files = {
   .chinese_name = "处理文件",
   .summary = N_ ("Copies, moves or deletes the file that each row names."),
   .category = LADLE_CATEGORY_UTILITY,
-  .flags = LADLE_STEP_REJECTS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_HAS_EFFECTS,
+  .flags = LADLE_STEP_REJECTS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_HAS_EFFECTS
+           | LADLE_STEP_IS_SLOW,
   .options = options,
   .init = ladle_step_require_settings,
   .process_row = process_row,

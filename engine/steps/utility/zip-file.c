@@ -96,7 +96,8 @@ const LadleDescriptor ladle_step_zip_file = {
   .chinese_name = "Zip 文件",
   .summary = N_ ("Packs the file that each row names into a zip file."),
   .category = LADLE_CATEGORY_UTILITY,
-  .flags = LADLE_STEP_REJECTS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_HAS_EFFECTS,
+  .flags = LADLE_STEP_REJECTS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_HAS_EFFECTS
+           | LADLE_STEP_IS_SLOW,
   .options = options,
   .init = ladle_step_require_settings,
   .process_row = process_row,

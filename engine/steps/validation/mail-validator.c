@@ -118,7 +118,8 @@ const LadleDescriptor ladle_step_mail_validator = {
   .chinese_name = "检验邮件地址",
   .summary = N_ ("Tells whether each row has a valid mail address."),
   .category = LADLE_CATEGORY_VALIDATION,
-  .flags = LADLE_STEP_REJECTS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_HAS_EFFECTS,
+  .flags = LADLE_STEP_REJECTS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_HAS_EFFECTS
+           | LADLE_STEP_IS_SLOW,
   .effects_when = "smtpCheck",
   .options = options,
   .derive_fields = derive_fields,

@@ -254,6 +254,7 @@ const LadleDescriptor ladle_step_combination_lookup = {
   .init = init,
   .prepare = prepare,
   .process_row = process_row,
+  .store = ladle_step_finish_session,
   .finish = ladle_step_finish_session,
   .error_code = "CBL001",
 };

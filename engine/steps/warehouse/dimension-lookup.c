@@ -246,5 +246,6 @@ const LadleDescriptor ladle_step_dimension_lookup = {
   .init = init,
   .prepare = prepare,
   .process_row = process_row,
+  .store = ladle_step_finish_session,
   .finish = ladle_step_finish_session,
 };
