@@ -27,6 +27,7 @@ foreach name : [
   'postgresql_sessions',
   'previews',
   'projects',
+  'rejects',
   'samples',
   'scripts',
   'services',
