@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "console.h"
-#include "document/check.h"
+#include "db/option-check.h"
 #include "job/project.h"
 #include "program.h"
 #include "repository.h"
@@ -22,7 +22,8 @@ ladle_program_fail (LadleLog *log, LadleStatus status, const char *message)
 LadleStatus
 ladle_program_check (LadleGraph *graph, LadleVariables *variables)
 {
-  g_autoptr (GPtrArray) problems = ladle_graph_check (graph, variables, NULL);
+  g_autoptr (GPtrArray)
+      problems = ladle_graph_check_with (graph, variables, ladle_connection_check_options, NULL);
   LadleStatus status = STATUS_SUCCESS;
 
   for (guint i = 0; i < problems->len; i++)

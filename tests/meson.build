@@ -21,6 +21,7 @@ foreach name : [
   'formats',
   'keyed_steps',
   'kitchen',
+  'mysql',
   'pan',
   'pooler',
   'postgresql',

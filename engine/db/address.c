@@ -318,7 +318,7 @@ ladle_address_new (LadleElement *connection, LadleVariables *variables, GError *
 {
   g_autoptr (LadleSettings)
       settings = ladle_settings_new (ladle_connection_options, connection, variables);
-  g_autoptr (LadleAddress) self = g_new0 (LadleAddress, 1);
+  g_autoptr (LadleAddress) self = g_atomic_rc_box_new0 (LadleAddress);
   const char *access = ladle_settings_get_string (settings, "access");
   g_autofree char *password = NULL;
 
@@ -341,9 +341,17 @@ ladle_address_new (LadleElement *connection, LadleVariables *variables, GError *
   return g_steal_pointer (&self);
 }
 
-void
-ladle_address_free (LadleAddress *self)
+LadleAddress *
+ladle_address_ref (LadleAddress *self)
 {
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_address (gpointer data)
+{
+  LadleAddress *self = data;
+
   g_hash_table_unref (self->options);
   g_clear_pointer (&self->hosts, g_array_unref);
   g_free (self->product);
@@ -353,7 +361,12 @@ ladle_address_free (LadleAddress *self)
   g_free (self->database);
   g_free (self->user);
   g_free (self->password);
-  g_free (self);
+}
+
+void
+ladle_address_unref (LadleAddress *self)
+{
+  g_atomic_rc_box_release_full (self, clear_address);
 }
 
 const char *

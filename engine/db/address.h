@@ -41,7 +41,8 @@ const char *ladle_get_usual_port (const char *type);
 
 LadleAddress *ladle_address_new (LadleElement *connection, LadleVariables *variables,
                                  GError **error);
-void ladle_address_free (LadleAddress *self);
+LadleAddress *ladle_address_ref (LadleAddress *self);
+void ladle_address_unref (LadleAddress *self);
 
 /* NULL if it is not set. Names match in any letter case. */
 const char *ladle_address_get_option (const LadleAddress *self, const char *name);
@@ -54,4 +55,4 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_address_check_options (const LadleAddre
                                                                 const LadleOptionLimit *limits,
                                                                 GError **error);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleAddress, ladle_address_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleAddress, ladle_address_unref)

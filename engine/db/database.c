@@ -188,7 +188,7 @@ clear_database (gpointer data)
   ladle_arena_unref (self->scratch);
   ladle_zone_free (self->zone);
   ladle_settings_free (self->settings);
-  ladle_address_free (self->address);
+  ladle_address_unref (self->address);
   g_rec_mutex_clear (&self->lock);
 }
 

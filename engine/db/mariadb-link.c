@@ -8,13 +8,13 @@
 #include <unistd.h>
 
 #include "db/errand.h"
+#include "db/mariadb-options.h"
 #include "db/mariadb.h"
 
 typedef struct
 {
-  MYSQL *connection;
-  GStrv login; /* host, user and password */
-  unsigned port;
+  LadleAddress *address;
+  const LadleHost *host;
   char *sql;
 } Kill;
 
@@ -39,84 +39,70 @@ find_error_offset (const char *sql, const char *message)
 gboolean
 ladle_mariadb_fail (LadleDatabase *database, MYSQL_STMT *statement, const char *sql, GError **error)
 {
-  MYSQL *connection = ((LadleMariadb *) database->handle)->connection;
-  unsigned code = statement != NULL ? mysql_stmt_errno (statement) : mysql_errno (connection);
-  const char *state = statement != NULL ? mysql_stmt_sqlstate (statement)
-                                        : mysql_sqlstate (connection);
-  const char *message = statement != NULL ? mysql_stmt_error (statement) : mysql_error (connection);
-  /* These are faults of the connection, the transaction or the server, and not of a row. */
-  gboolean is_fault = (code >= CR_MIN_ERROR && code <= CR_MAX_ERROR) || code >= CER_MIN_ERROR
-                      || code == ER_RECORD_FILE_FULL || code == ER_DISK_FULL
-                      || code == ER_LOCK_WAIT_TIMEOUT
-                      || g_regex_match_simple ("^(08|25|28|40|70)", state, 0, 0);
+  MYSQL *connection = ladle_mariadb_get_connection (database);
+  unsigned code = mysql_errno (connection);
+  const char *state = mysql_sqlstate (connection);
+  const char *message = mysql_error (connection);
+  gboolean is_fault;
 
+  /* The library leaves an error between two rows with the connection alone. */
+  if (statement != NULL && mysql_stmt_errno (statement) != 0)
+    {
+      code = mysql_stmt_errno (statement);
+      state = mysql_stmt_sqlstate (statement);
+      message = mysql_stmt_error (statement);
+    }
+  /* These are faults of the connection, the transaction or the server, and not of a row. */
+  is_fault = (code >= CR_MIN_ERROR && code <= CR_MAX_ERROR)
+             || (code >= CER_MIN_ERROR && code <= CER_MAX_ERROR) || code == ER_RECORD_FILE_FULL
+             || code == ER_DISK_FULL || code == ER_LOCK_WAIT_TIMEOUT
+             || g_regex_match_simple ("^(08|25|28|40|70)", state, 0, 0);
   database->error_offset = find_error_offset (sql, message);
   return ladle_database_fail (database, !is_fault, message, error);
 }
 
-static void
-set_flag (MYSQL *connection, enum mysql_option option, gboolean value)
+/* Tries the hosts in turn, until one lets the user in or refuses them. */
+static gboolean
+reach_host (LadleDatabase *database, const char *name, GError **error)
 {
-  mysql_options (connection, option, &(my_bool){ (my_bool) value });
-}
+  LadleMariadb *self = database->handle;
+  const LadleAddress *address = database->address;
+  guint n_hosts = address->hosts->len;
+  guint first = address->balances ? (guint) g_random_int_range (0, (gint32) n_hosts) : 0;
+  g_autoptr (GString) failures = g_string_new (NULL);
 
-/* Kettle's files hold the options of MySQL's and MariaDB's JDBC drivers. */
-static void
-set_up_tls (MYSQL *connection, const LadleAddress *address)
-{
-  const char *mode = ladle_address_get_option (address, "sslMode");
-  const char *authority = ladle_address_get_option (address, "serverSslCert");
-  gboolean verifies = (mode != NULL && g_ascii_strncasecmp (mode, "verify", strlen ("verify")) == 0)
-                      || ladle_address_option_is (address, "verifyServerCertificate", "true")
-                      || (authority != NULL
-                          && !ladle_address_option_is (address, "trustServerCertificate", "true"));
+  for (guint i = 0; i < n_hosts; i++)
+    {
+      g_autoptr (GError) failure = NULL;
 
-  set_flag (connection, MYSQL_OPT_SSL_ENFORCE,
-            verifies || ladle_names_equal (mode, "required") || ladle_names_equal (mode, "trust")
-                || ladle_names_equal (mode, "preferred")
-                || ladle_address_option_is (address, "useSSL", "true")
-                || ladle_address_option_is (address, "requireSSL", "true"));
-  set_flag (connection, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, verifies);
-  if (authority != NULL)
-    mysql_options (connection, MYSQL_OPT_SSL_CA, authority);
+      self->host = &g_array_index (address->hosts, LadleHost, (first + i) % n_hosts);
+      self->connection = ladle_mariadb_log_in (address, self->host, name, &failure);
+      if (self->connection != NULL)
+        return TRUE;
+      if (n_hosts > 1)
+        g_string_append_printf (failures, "%s:%s: ", self->host->name, self->host->port);
+      g_string_append_printf (failures, "%s\n", failure->message);
+      if (failure->code == LADLE_ERROR_SETTINGS)
+        break;
+    }
+  return ladle_database_fail (database, FALSE, failures->str, error);
 }
 
 static gboolean
-requires_tls (const LadleAddress *address)
+create_database (LadleDatabase *database, GError **error)
 {
-  return ladle_address_option_is (address, "requireSSL", "true")
-         || ladle_address_option_is (address, "sslMode", "required")
-         || ladle_address_option_is (address, "sslMode", "trust")
-         || (strcmp (address->product, "mariadb") == 0
-             && ladle_address_option_is (address, "useSSL", "true"));
-}
+  MYSQL *connection = ladle_mariadb_get_connection (database);
+  g_autoptr (GString) name = g_string_new (database->address->database);
+  g_autofree char *sql = NULL;
 
-static MYSQL *
-make_connection (const LadleAddress *address)
-{
-  static gsize initialised;
-  const char *timeout = ladle_address_get_option (address, "connectTimeout");
-  unsigned seconds = timeout != NULL ? (g_ascii_strtoull (timeout, NULL, 10) + 999) / 1000
-                                     : LADLE_CONNECT_SECONDS;
-  const char *patience = ladle_address_get_option (address, "socketTimeout");
-  unsigned silence = patience != NULL ? (g_ascii_strtoull (patience, NULL, 10) + 999) / 1000 : 0;
-  MYSQL *connection;
-
-  if (g_once_init_enter (&initialised))
-    {
-      mysql_library_init (0, NULL, NULL);
-      g_once_init_leave (&initialised, TRUE);
-    }
-  connection = mysql_init (NULL);
-  mysql_options (connection, MYSQL_SET_CHARSET_NAME, "utf8mb4");
-  mysql_options (connection, MYSQL_OPT_PROTOCOL, &(unsigned){ MYSQL_PROTOCOL_TCP });
-  mysql_options (connection, MYSQL_OPT_CONNECT_TIMEOUT, &seconds);
-  mysql_options (connection, MYSQL_OPT_READ_TIMEOUT, &silence);
-  mysql_options (connection, MYSQL_OPT_WRITE_TIMEOUT, &silence);
-  mysql_options (connection, MYSQL_OPT_LOCAL_INFILE,
-                 &(unsigned){ ladle_address_option_is (address, "allowLoadLocalInfile", "true") });
-  set_up_tls (connection, address);
-  return connection;
+  if (mysql_select_db (connection, name->str) == 0)
+    return TRUE;
+  g_string_replace (name, "`", "``", 0);
+  sql = g_strdup_printf ("CREATE DATABASE IF NOT EXISTS `%s`", name->str);
+  if (!ladle_mariadb_send (database, sql, strlen (sql), error))
+    return FALSE;
+  return mysql_select_db (connection, database->address->database) == 0
+         || ladle_mariadb_fail (database, NULL, NULL, error);
 }
 
 gboolean
@@ -124,40 +110,34 @@ ladle_mariadb_open (LadleDatabase *database, GError **error)
 {
   const LadleAddress *address = database->address;
   LadleMariadb *self = database->handle = g_new0 (LadleMariadb, 1);
-  const char *variables = ladle_address_get_option (address, "sessionVariables");
-  /* A step downstream may keep a result waiting for long. */
-  g_autofree char *setup = g_strjoin (", ", "SET net_write_timeout = 86400", variables, NULL);
-  unsigned long flags =
-      CLIENT_FOUND_ROWS | CLIENT_MULTI_RESULTS
-      | (ladle_address_option_is (address, "allowMultiQueries", "true") ? CLIENT_MULTI_STATEMENTS
-                                                                        : 0)
-      | (ladle_address_option_is (address, "useCompression", "true") ? CLIENT_COMPRESS : 0);
+  gboolean creates = address->database != NULL
+                     && ladle_address_get_flag (address, "createDatabaseIfNotExist", FALSE);
   gint64 n_changed;
 
-  self->connection = make_connection (address);
-  if (mysql_real_connect (self->connection, address->host != NULL ? address->host : "localhost",
-                          address->user, address->password, address->database,
-                          (unsigned) g_ascii_strtoull (address->port, NULL, 10), NULL, flags)
-      == NULL)
-    return ladle_database_fail (database, FALSE, mysql_error (self->connection), error);
-  if (requires_tls (address) && mysql_get_ssl_cipher (self->connection) == NULL)
-    return ladle_fail (error, LADLE_ERROR_FAILED, "%s",
-                       _ ("The connection requires TLS, and the server does not offer it"));
+  if (!ladle_mariadb_check_options (address, error)
+      || !reach_host (database, creates ? NULL : address->database, error))
+    return FALSE;
   self->socket = fcntl (mysql_get_socket (self->connection), F_DUPFD_CLOEXEC, 0);
   self->id = mysql_thread_id (self->connection);
   ladle_socket_watch (self->socket);
-  return ladle_mariadb_execute (database, setup, &n_changed, error);
+  if ((creates && !create_database (database, error))
+      || !ladle_mariadb_set_up_session (database, error))
+    return FALSE;
+  if (self->host != &g_array_index (address->hosts, LadleHost, 0) && !address->balances
+      && ladle_address_get_flag (address, "failOverReadOnly", FALSE))
+    return ladle_mariadb_execute (database, "SET SESSION TRANSACTION READ ONLY", &n_changed, error);
+  return TRUE;
 }
 
 static gpointer
 send_kill (gpointer data)
 {
   Kill *kill = data;
+  MYSQL *connection = ladle_mariadb_log_in (kill->address, kill->host, NULL, NULL);
 
-  if (mysql_real_connect (kill->connection, kill->login[0], kill->login[1], kill->login[2], NULL,
-                          kill->port, NULL, 0)
-      != NULL)
-    mysql_query (kill->connection, kill->sql);
+  if (connection != NULL)
+    mysql_query (connection, kill->sql);
+  mysql_close (connection);
   return NULL;
 }
 
@@ -166,8 +146,7 @@ free_kill (gpointer data)
 {
   Kill *kill = data;
 
-  mysql_close (kill->connection);
-  g_strfreev (kill->login);
+  ladle_address_unref (kill->address);
   g_free (kill->sql);
   g_free (kill);
 }
@@ -175,12 +154,10 @@ free_kill (gpointer data)
 static void
 kill_from_outside (LadleDatabase *database, const char *what)
 {
-  const LadleAddress *address = database->address;
-  const char *login[] = { address->host != NULL ? address->host : "localhost",
-                          address->user != NULL ? address->user : "", address->password, NULL };
-  Kill kill = { make_connection (address), g_strdupv ((char **) login),
-                (unsigned) g_ascii_strtoull (address->port, NULL, 10),
-                g_strdup_printf ("KILL %s %lu", what, ((LadleMariadb *) database->handle)->id) };
+  LadleMariadb *self = database->handle;
+  Kill kill = { .address = ladle_address_ref (database->address),
+                .host = self->host,
+                .sql = g_strdup_printf ("KILL %s %lu", what, self->id) };
 
   ladle_run_errand (send_kill, g_memdup2 (&kill, sizeof kill), free_kill, LADLE_CANCEL_TIMEOUT,
                     NULL);
@@ -210,26 +187,72 @@ ladle_mariadb_close (LadleDatabase *database)
   /* A server that is busy would not notice that the connection has closed. */
   if (g_atomic_int_get (&self->interrupted))
     kill_from_outside (database, "CONNECTION");
-  if (self->id != 0)
+  if (self->connection != NULL)
     close (self->socket);
   mysql_close (self->connection);
+  g_clear_pointer (&self->server_zone, ladle_zone_free);
+  g_free (self->collation);
   g_free (self);
+}
+
+gboolean
+ladle_mariadb_send (LadleDatabase *database, const char *sql, gsize length, GError **error)
+{
+  return mysql_real_query (ladle_mariadb_get_connection (database), sql, length) == 0
+         || ladle_mariadb_fail (database, NULL, sql, error);
+}
+
+static gboolean
+drop_result (LadleDatabase *database, const char *sql, GError **error)
+{
+  MYSQL *connection = ladle_mariadb_get_connection (database);
+
+  mysql_free_result (mysql_use_result (connection));
+  return mysql_errno (connection) == 0 || ladle_mariadb_fail (database, NULL, sql, error);
+}
+
+gboolean
+ladle_mariadb_drop_later_results (LadleDatabase *database, const char *sql, GError **error)
+{
+  int status;
+
+  while ((status = mysql_next_result (ladle_mariadb_get_connection (database))) == 0)
+    if (!drop_result (database, sql, error))
+      return FALSE;
+  return status < 0 || ladle_mariadb_fail (database, NULL, sql, error);
+}
+
+static gboolean
+execute_part (LadleDatabase *database, const char *sql, gint64 *n_changed, GError **error)
+{
+  MYSQL *connection = ladle_mariadb_get_connection (database);
+  gboolean succeeded = ladle_mariadb_send (database, sql, strlen (sql), error);
+
+  *n_changed = 0;
+  if (succeeded && mysql_field_count (connection) == 0)
+    *n_changed = (gint64) mysql_affected_rows (connection);
+  succeeded = succeeded && drop_result (database, sql, error)
+              && ladle_mariadb_drop_later_results (database, sql, error);
+  if (succeeded)
+    return ladle_mariadb_keep_utf8 (database, ladle_mariadb_sets_names (sql), error);
+  /* An earlier statement of several may have set them. */
+  if (ladle_mariadb_sets_names (sql))
+    ladle_mariadb_keep_utf8 (database, TRUE, NULL);
+  return FALSE;
 }
 
 gboolean
 ladle_mariadb_execute (LadleDatabase *database, const char *sql, gint64 *n_changed, GError **error)
 {
-  MYSQL *connection = ((LadleMariadb *) database->handle)->connection;
-  int status = mysql_real_query (connection, sql, strlen (sql)) != 0;
+  const char *end;
 
-  *n_changed = status == 0 && mysql_field_count (connection) == 0
-                   ? (gint64) mysql_affected_rows (connection)
-                   : 0;
-  for (; status == 0; status = mysql_next_result (connection))
+  while ((end = ladle_mariadb_find_end_of_names (database, sql)) != NULL)
     {
-      mysql_free_result (mysql_use_result (connection));
-      if (mysql_errno (connection) != 0)
-        return ladle_mariadb_fail (database, NULL, sql, error);
+      g_autofree char *part = g_strndup (sql, end - sql);
+
+      if (!execute_part (database, part, n_changed, error))
+        return FALSE;
+      sql = end;
     }
-  return status < 0 || ladle_mariadb_fail (database, NULL, sql, error);
+  return execute_part (database, sql, n_changed, error);
 }

@@ -6,22 +6,79 @@
 
 #include "db/driver.h"
 
+/* The decimals of a FLOAT or DOUBLE that has no fixed number of them. */
+#define LADLE_MARIADB_FLOATING 31
+
 typedef struct
 {
   MYSQL *connection;
-  int socket; /* a copy, for the library closes its own after an error */
+  const LadleHost *host; /* the one that answered */
+  int socket;            /* a copy, for the library closes its own after an error */
   unsigned long id;
   gint interrupted;
   LadleStatement *query; /* the one being read */
+
+  char *collation;        /* for the session, where SQL has chosen none that suits utf8mb4 */
+  LadleZone *server_zone; /* of DATETIME and TIMESTAMP, or NULL for the process's own */
+  gboolean has_zero_dates;
+  gboolean sends_fractions;
 } LadleMariadb;
+
+static inline MYSQL *
+ladle_mariadb_get_connection (LadleDatabase *database)
+{
+  return ((LadleMariadb *) database->handle)->connection;
+}
+
+/* Whether Kettle would use MariaDB Connector/J, and not MySQL's Connector/J. */
+static inline gboolean
+ladle_mariadb_is_named (const LadleAddress *address)
+{
+  return strcmp (address->product, "mariadb") == 0;
+}
+
+/* mariadb-login.c */
+/* A connection that is logged in to @host, for mysql_close(). @database may be NULL. The server's
+ * refusal of the user or the database is a LADLE_ERROR_SETTINGS. */
+MYSQL *ladle_mariadb_log_in (const LadleAddress *address, const LadleHost *host,
+                             const char *database, GError **error);
+
+/* mariadb-session.c */
+gboolean ladle_mariadb_set_up_session (LadleDatabase *database, GError **error);
+/* Whether @sql may set the session's character set. */
+gboolean ladle_mariadb_sets_names (const char *sql);
+/* Where the first statement of @sql that does so ends, if text after it would be misread. */
+const char *ladle_mariadb_find_end_of_names (LadleDatabase *database, const char *sql);
+/* Call it after each statement. It returns the session to UTF-8. */
+gboolean ladle_mariadb_keep_utf8 (LadleDatabase *database, gboolean sets_names, GError **error);
 
 /* mariadb-link.c */
 gboolean ladle_mariadb_open (LadleDatabase *database, GError **error);
 void ladle_mariadb_close (LadleDatabase *database);
 void ladle_mariadb_interrupt (LadleDatabase *database);
 void ladle_mariadb_cancel (LadleDatabase *database);
+/* Sends @sql as text. Its first result is then to be read. */
+gboolean ladle_mariadb_send (LadleDatabase *database, const char *sql, gsize length,
+                             GError **error);
+/* Reads past the results that follow the one at hand. */
+gboolean ladle_mariadb_drop_later_results (LadleDatabase *database, const char *sql,
+                                           GError **error);
 gboolean ladle_mariadb_execute (LadleDatabase *database, const char *sql, gint64 *n_changed,
                                 GError **error);
-/* With the error of @statement, or of the connection if that is NULL. */
+/* With the error of @statement, or of the connection if that is NULL or has none. */
 gboolean ladle_mariadb_fail (LadleDatabase *database, MYSQL_STMT *statement, const char *sql,
                              GError **error);
+
+/* mariadb-values.c */
+LadleField ladle_mariadb_describe_column (LadleDatabase *database, const MYSQL_FIELD *column);
+/* @text ends with a NUL. @value borrows from it or from the connection's scratch. */
+gboolean ladle_mariadb_parse (LadleDatabase *database, enum enum_field_types type,
+                              const LadleField *field, const char *text, gsize length,
+                              LadleValue *value, GError **error);
+LadleValue ladle_mariadb_widen_float (float number);
+/* @parameter borrows from @value and the scratch, and from @room for a number. */
+gboolean ladle_mariadb_make_parameter (LadleDatabase *database, const LadleField *field,
+                                       LadleValue value, gint64 *room, MYSQL_BIND *parameter,
+                                       GError **error);
+void ladle_mariadb_append_literal (LadleDatabase *database, const MYSQL_BIND *parameter,
+                                   GString *out);

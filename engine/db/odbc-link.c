@@ -72,6 +72,7 @@ ladle_odbc_open (LadleDatabase *database, GError **error)
   g_auto (GStrv) drivers = NULL;
   g_autofree char *string = NULL;
   g_autofree gpointer encoded = NULL;
+  gint64 n_changed;
 
   g_mutex_init (&self->lock);
   self->buffer = g_byte_array_new ();
@@ -92,10 +93,15 @@ ladle_odbc_open (LadleDatabase *database, GError **error)
                                                           NULL, encoded, SQL_NTS, NULL, 0, NULL,
                                                           SQL_DRIVER_NOPROMPT),
                                          error);
-  return self->is_connected
-         && ladle_odbc_check (database, NULL,
-                              SQLAllocHandle (SQL_HANDLE_STMT, self->connection, &self->spare),
-                              error);
+  if (!self->is_connected
+      || !ladle_odbc_check (
+          database, NULL, SQLAllocHandle (SQL_HANDLE_STMT, self->connection, &self->spare), error))
+    return FALSE;
+  /* A lax server would cut values that do not fit. */
+  if (database->dialect->family == LADLE_FAMILY_MYSQL)
+    return ladle_odbc_execute (database, "SET sql_mode = CONCAT(@@sql_mode, ',STRICT_ALL_TABLES')",
+                               &n_changed, error);
+  return TRUE;
 }
 
 /* A cancel that arrives before its statement has started is lost, so it is repeated. */

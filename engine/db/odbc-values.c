@@ -65,6 +65,15 @@ describe_column (LadleDatabase *database, const char *name, SQLSMALLINT type, in
     }
 }
 
+static gboolean
+is_unsigned (SQLHSTMT statement, int column)
+{
+  SQLLEN answer = SQL_FALSE;
+
+  SQLColAttribute (statement, column, SQL_DESC_UNSIGNED, NULL, 0, NULL, &answer);
+  return answer == SQL_TRUE;
+}
+
 LadleSchema *
 ladle_odbc_get_fields (LadleDatabase *database, SQLHSTMT statement, GError **error)
 {
@@ -89,8 +98,13 @@ ladle_odbc_get_fields (LadleDatabase *database, SQLHSTMT statement, GError **err
         return NULL;
       decoded = self->is_narrow ? g_strdup ((char *) name)
                                 : g_utf16_to_utf8 (name, -1, NULL, NULL, NULL);
-      ladle_schema_add (fields, describe_column (database, decoded != NULL ? decoded : "", type,
-                                                 (int) MIN (size, G_MAXINT), scale));
+      /* No Integer holds its upper half. */
+      if (type == SQL_BIGINT && is_unsigned (statement, i))
+        ladle_schema_add (fields, ladle_column_field (decoded != NULL ? decoded : "",
+                                                      LADLE_VALUE_BIGNUMBER, 16, 0));
+      else
+        ladle_schema_add (fields, describe_column (database, decoded != NULL ? decoded : "", type,
+                                                   (int) MIN (size, G_MAXINT), scale));
     }
   return g_steal_pointer (&fields);
 }
@@ -233,6 +247,16 @@ make_text (LadleDatabase *database, LadleValue text)
                       (SQLLEN) size };
 }
 
+/* ODBC's times end with the day. */
+static Parameter
+make_duration (LadleDatabase *database, LadleValue value)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  ladle_server_text_append_duration (database, value, text);
+  return make_text (database, ladle_value_text (text->str, text->len));
+}
+
 static Parameter
 make_decimal (LadleDatabase *database, LadleValue value)
 {
@@ -256,6 +280,13 @@ make_parameter (LadleDatabase *database, const LadleField *field, LadleValue val
                                                                         : field->type)
     {
     case LADLE_VALUE_BOOLEAN:
+      if (value.type == LADLE_VALUE_BOOLEAN && value.stored_number != 0)
+        return (
+            Parameter){ .transfer_type = SQL_C_SLONG,
+                        .type = SQL_INTEGER,
+                        .size = 10,
+                        .data = keep (database, &value.stored_number, sizeof value.stored_number),
+                        .length = sizeof value.stored_number };
       return (Parameter){
         SQL_C_BIT, SQL_BIT, 1, 0, keep (database, &(guint8){ value.integer != 0 }, 1), 1
       };
@@ -274,6 +305,8 @@ make_parameter (LadleDatabase *database, const LadleField *field, LadleValue val
       };
     case LADLE_VALUE_DATE:
     case LADLE_VALUE_TIMESTAMP:
+      if (value.time_mark == LADLE_TIME_DURATION && database->dialect->family == LADLE_FAMILY_MYSQL)
+        return make_duration (database, value);
       return make_time (database, field, value);
     case LADLE_VALUE_BIGNUMBER:
       return make_decimal (database, value);

@@ -138,6 +138,21 @@ parse_double (const char *text, gsize length)
   return (double) whole / ladle_powers_of_ten[next - fraction] * (*text == '-' ? -1 : 1);
 }
 
+static gboolean
+parse_integer (const char *text, gsize length, LadleValue *value)
+{
+  if (length == 0 || !g_ascii_isdigit (text[length - 1]))
+    return FALSE;
+  if (g_ascii_isdigit (*text) && length < 19)
+    {
+      *value = ladle_value_integer (read_number (&text, '.'));
+      return TRUE;
+    }
+  errno = 0;
+  *value = ladle_value_integer (g_ascii_strtoll (text, NULL, 10));
+  return errno != ERANGE;
+}
+
 gboolean
 ladle_server_text_parse (LadleDatabase *self, const LadleField *field, const char *text,
                          gsize length, LadleValue *value, GError **error)
@@ -159,10 +174,7 @@ ladle_server_text_parse (LadleDatabase *self, const LadleField *field, const cha
       *value = ladle_value_bytes (LADLE_VALUE_BINARY, text, length);
       return TRUE;
     case LADLE_VALUE_INTEGER:
-      *value = ladle_value_integer (g_ascii_isdigit (*text) && length < 19
-                                        ? read_number (&(const char *){ text }, '.')
-                                        : g_ascii_strtoll (text, NULL, 10));
-      if (length > 0 && g_ascii_isdigit (text[length - 1]))
+      if (parse_integer (text, length, value))
         return TRUE;
       break;
     case LADLE_VALUE_BIGNUMBER:
@@ -195,6 +207,20 @@ void
 ladle_server_text_append_integer (GString *out, gint64 integer)
 {
   append_padded (out, '\0', integer, 0);
+}
+
+void
+ladle_server_text_append_duration (LadleDatabase *self, LadleValue value, GString *out)
+{
+  gint64 microseconds = ladle_zone_to_wall (self->zone, value.integer) * 1000
+                        + value.nanoseconds / 1000;
+  gint64 seconds = ABS (microseconds) / G_USEC_PER_SEC;
+
+  append_padded (out, microseconds < 0 ? '-' : '\0', seconds / 86400, 1);
+  append_padded (out, ' ', seconds / 3600 % 24, 2);
+  append_padded (out, ':', seconds / 60 % 60, 2);
+  append_padded (out, ':', seconds % 60, 2);
+  append_padded (out, '.', ABS (microseconds) % G_USEC_PER_SEC, 6);
 }
 
 void

@@ -23,5 +23,8 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_server_text_parse (LadleDatabase *self,
                                                             const char *text, gsize length,
                                                             LadleValue *value, GError **error);
 void ladle_server_text_append_integer (GString *out, gint64 integer);
+/* A time that is marked LADLE_TIME_DURATION, as "-1 06:00:00.000000". MySQL would take "30:01:02"
+ * for a day, where the column is one of days. */
+void ladle_server_text_append_duration (LadleDatabase *self, LadleValue value, GString *out);
 void ladle_server_text_append_time (LadleDatabase *self, const LadleField *field, LadleValue value,
                                     LadleTimeForm form, GString *out);

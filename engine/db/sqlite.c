@@ -110,6 +110,8 @@ bind_value (sqlite3_stmt *prepared, int place, const LadleField *field, LadleVal
   else if (ladle_value_has_bytes (value))
     sqlite3_bind_text (prepared, place, value.length > 0 ? value.bytes : "", (int) value.length,
                        keeping);
+  else if (value.type == LADLE_VALUE_BOOLEAN)
+    sqlite3_bind_int64 (prepared, place, ladle_value_boolean_to_stored (value));
   else
     sqlite3_bind_int64 (prepared, place, value.integer);
 }

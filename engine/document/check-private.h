@@ -9,6 +9,7 @@ struct _LadleCheck
   LadleVariables *variables;
   const LadleNode *node; /* NULL for the document as a whole */
   gboolean only_unsupported;
+  LadleConnectionCheck check_connection; /* may be NULL */
 };
 
 /* What the declarations of a step's options say is wrong with their values. */

@@ -68,7 +68,9 @@ ladle_check_connection (LadleCheck *self, const char *option, const char *name)
 
   if (connection == NULL)
     ladle_check_report (self, LADLE_PROBLEM_ERROR, option, -1, "%s", error->message);
-  else if (!ladle_connection_check (connection, &error))
+  else if (!ladle_connection_check (connection, &error)
+           || (self->check_connection != NULL
+               && !self->check_connection (connection, self->variables, &error)))
     ladle_check_report (self, LADLE_PROBLEM_UNSUPPORTED, option, -1, "%s", error->message);
 }
 
@@ -214,10 +216,14 @@ check_node (LadleCheck *self, LadleFieldResolver *resolver)
 
 static GPtrArray *
 check_graph (LadleGraph *graph, LadleVariables *variables, gboolean only_unsupported,
-             GCancellable *cancellable)
+             LadleConnectionCheck check_connection, GCancellable *cancellable)
 {
-  LadleCheck self = { g_ptr_array_new_with_free_func (free_problem), graph, variables, NULL,
-                      only_unsupported };
+  LadleCheck self = { g_ptr_array_new_with_free_func (free_problem),
+                      graph,
+                      variables,
+                      NULL,
+                      only_unsupported,
+                      check_connection };
   g_autoptr (LadleFieldResolver)
       resolver = ladle_field_resolver_new (graph, variables, FALSE, NULL);
 
@@ -238,13 +244,20 @@ check_graph (LadleGraph *graph, LadleVariables *variables, gboolean only_unsuppo
 GPtrArray *
 ladle_graph_check (LadleGraph *graph, LadleVariables *variables, GCancellable *cancellable)
 {
-  return check_graph (graph, variables, FALSE, cancellable);
+  return check_graph (graph, variables, FALSE, NULL, cancellable);
+}
+
+GPtrArray *
+ladle_graph_check_with (LadleGraph *graph, LadleVariables *variables, LadleConnectionCheck check,
+                        GCancellable *cancellable)
+{
+  return check_graph (graph, variables, FALSE, check, cancellable);
 }
 
 GPtrArray *
 ladle_graph_find_unsupported (LadleGraph *graph, LadleVariables *variables)
 {
-  return check_graph (graph, variables, TRUE, NULL);
+  return check_graph (graph, variables, TRUE, NULL, NULL);
 }
 
 GPtrArray *

@@ -25,6 +25,13 @@ typedef struct
 GPtrArray *ladle_graph_check (LadleGraph *graph, LadleVariables *variables,
                               GCancellable *cancellable);
 
+/* Fails for a connection that asks for what its driver cannot do. */
+typedef gboolean (*LadleConnectionCheck) (LadleElement *connection, LadleVariables *variables,
+                                          GError **error);
+/* The same, with @check for each connection in use. */
+GPtrArray *ladle_graph_check_with (LadleGraph *graph, LadleVariables *variables,
+                                   LadleConnectionCheck check, GCancellable *cancellable);
+
 /* Only the problems that refuse a run: what is active in it and unsupported. */
 GPtrArray *ladle_graph_find_unsupported (LadleGraph *graph, LadleVariables *variables);
 

@@ -1,6 +1,6 @@
 #include "job/project.h"
 
-#include "document/check.h"
+#include "db/option-check.h"
 #include "run/files.h"
 
 static void
@@ -41,7 +41,9 @@ check_file (LadleProjectReport *self, GHashTable *known, const char *path,
       variables = document != NULL ? ladle_variables_new_for_document (environment, document, NULL)
                                    : NULL;
   g_autoptr (GPtrArray)
-      problems = document != NULL ? ladle_graph_check (graph, variables, cancellable) : NULL;
+      problems = document != NULL ? ladle_graph_check_with (
+                     graph, variables, ladle_connection_check_options, cancellable)
+                                  : NULL;
   gboolean is_ready = document != NULL;
 
   if (document == NULL)

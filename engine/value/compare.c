@@ -17,6 +17,7 @@ struct _LadleComparator
   LadleConverter *right;
   LadleArena *scratch;
   UCollator *collator;
+  gboolean is_for_columns;
 };
 
 /* Java's rules pass over spaces and hyphens at first, and put other punctuation before digits. */
@@ -48,6 +49,15 @@ ladle_comparator_new (const LadleField *left, const LadleField *right)
   return self;
 }
 
+LadleComparator *
+ladle_comparator_new_for_columns (const LadleField *left, const LadleField *right)
+{
+  LadleComparator *self = ladle_comparator_new (left, right);
+
+  self->is_for_columns = left->type == LADLE_VALUE_BOOLEAN || right->type == LADLE_VALUE_BOOLEAN;
+  return self;
+}
+
 void
 ladle_comparator_free (LadleComparator *self)
 {
@@ -70,14 +80,40 @@ compare_text (const LadleComparator *self, LadleValue left, LadleValue right)
                                        : ladle_text_compare (left, right);
 }
 
+/* The whole number that a numeric column would get for @value, if it is one. */
+static gboolean
+get_stored_number (LadleValue value, LadleArena *arena, gint64 *number)
+{
+  g_autofree char *text = NULL;
+
+  if (value.type == LADLE_VALUE_BOOLEAN)
+    {
+      *number = ladle_value_boolean_to_stored (value);
+      return TRUE;
+    }
+  if (value.type != LADLE_VALUE_STRING && !ladle_value_type_is_numeric (value.type))
+    return FALSE;
+  text = ladle_value_dup_string (ladle_value_to_plain_text (value, arena));
+  if (g_str_has_suffix (text, ".0"))
+    *strrchr (text, '.') = '\0';
+  return g_ascii_string_to_signed (text, 10, G_MININT64, G_MAXINT64, number, NULL);
+}
+
 gboolean
 ladle_comparator_compare (LadleComparator *self, LadleValue left, LadleValue right, int *order,
                           GError **error)
 {
   gboolean left_is_null = ladle_field_is_null (&self->field, left);
   gboolean right_is_null;
+  gint64 numbers[2];
 
   ladle_arena_reset (self->scratch);
+  if (self->is_for_columns && get_stored_number (left, self->scratch, &numbers[0])
+      && get_stored_number (right, self->scratch, &numbers[1]))
+    {
+      *order = ORDER (numbers[0], numbers[1]);
+      return TRUE;
+    }
   if (!ladle_converter_convert (self->left, left, self->scratch, &left, error)
       || !ladle_converter_convert (self->right, right, self->scratch, &right, error))
     return FALSE;
@@ -146,6 +182,7 @@ ladle_value_compare (LadleValue left, LadleValue right)
     case LADLE_VALUE_BINARY:
     case LADLE_VALUE_INET:
       return compare_binary (left, right);
+    case LADLE_VALUE_BOOLEAN:
     case LADLE_VALUE_DATE:
       return ORDER (left.integer, right.integer);
     default:
@@ -164,6 +201,13 @@ get_bits (LadleValue value)
                                                                   : (guint64) value.integer;
 }
 
+/* What a Boolean or a null remembers of its column does not make it another value. */
+static inline guint32
+get_rest (LadleValue value)
+{
+  return value.type > LADLE_VALUE_BOOLEAN ? value.length : 0;
+}
+
 gboolean
 ladle_value_identical (LadleValue left, LadleValue right)
 {
@@ -171,7 +215,7 @@ ladle_value_identical (LadleValue left, LadleValue right)
     return FALSE;
   if (ladle_value_has_bytes (left))
     return ladle_text_equal (left, right);
-  return get_bits (left) == get_bits (right) && left.length == right.length;
+  return get_bits (left) == get_bits (right) && get_rest (left) == get_rest (right);
 }
 
 static inline guint64
@@ -184,7 +228,7 @@ mix (guint64 bits)
 guint64
 ladle_value_hash (LadleValue value)
 {
-  guint64 hash = value.length;
+  guint64 hash = get_rest (value);
   guint64 word = 0;
   guint32 i = 0;
 

@@ -438,6 +438,8 @@ between_types (LadleConverter *self, LadleValue value, LadleArena *arena, LadleV
     fits = from_big_number (self, ladle_inet_to_big_number (value, arena), arena, result);
   else if (ladle_value_type_is_date (value.type))
     fits = from_date (self, value, arena, result);
+  else if (value.type == LADLE_VALUE_BOOLEAN)
+    fits = from_integer (self, ladle_value_boolean_to_stored (value), arena, result);
   else
     fits = from_integer (self, value.integer, arena, result);
   return fits || fail_for_range (self, value, error);

@@ -1,5 +1,6 @@
 /* An editor's document: its history, its file and its problems. */
 
+#include "db/option-check.h"
 #include "ui/model/editor-private.h"
 
 #define MOST_UNDO_STEPS 1000
@@ -27,7 +28,9 @@ check_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *canc
 {
   CheckRequest *request = data;
 
-  g_task_return_pointer (task, ladle_graph_check (request->graph, request->variables, cancellable),
+  g_task_return_pointer (task,
+                         ladle_graph_check_with (request->graph, request->variables,
+                                                 ladle_connection_check_options, cancellable),
                          (GDestroyNotify) g_ptr_array_unref);
 }
 

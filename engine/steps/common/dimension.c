@@ -88,7 +88,8 @@ read_columns (LadleDimension *self, GArray *sources, GError **error)
             return FALSE;
           column.field = ladle_step_get_parsed_field (step, column.place);
           column.comparator = ladle_step_keep (
-              step, ladle_comparator_new (&column.field, &column.field), ladle_comparator_free);
+              step, ladle_comparator_new_for_columns (&column.field, &column.field),
+              ladle_comparator_free);
           g_array_append_val (sources, column.place);
         }
       g_array_append_val (self->columns, column);

@@ -17,6 +17,7 @@ struct _LadleKeyTable
   Slot *slots;
   LadleValue *keys;
   LadleArena *arena;
+  gboolean is_for_columns;
 };
 
 static void
@@ -46,6 +47,15 @@ ladle_key_table_new (guint width)
   self->width = width;
   self->arena = ladle_arena_new ();
   grow (self, FIRST_CAPACITY);
+  return self;
+}
+
+LadleKeyTable *
+ladle_key_table_new_for_columns (guint width)
+{
+  LadleKeyTable *self = ladle_key_table_new (width);
+
+  self->is_for_columns = TRUE;
   return self;
 }
 
@@ -87,6 +97,13 @@ ladle_key_table_hash (const LadleKeyTable *self, const LadleValue *key)
   return mixed ^ mixed >> 32;
 }
 
+static inline gboolean
+is_same (const LadleKeyTable *self, LadleValue left, LadleValue right)
+{
+  return ladle_value_identical (left, right)
+         && (!self->is_for_columns || left.stored_number == right.stored_number);
+}
+
 /* The slot of @key, or the free one where it belongs. */
 static Slot *
 probe (const LadleKeyTable *self, const LadleValue *key, guint32 *hash)
@@ -101,7 +118,7 @@ probe (const LadleKeyTable *self, const LadleValue *key, guint32 *hash)
       if (slot->number == 0)
         return slot;
       for (guint i = 0; same && i < self->width; i++)
-        same = ladle_value_identical (key[i], ladle_key_table_get_key (self, slot->number - 1)[i]);
+        same = is_same (self, key[i], ladle_key_table_get_key (self, slot->number - 1)[i]);
       if (same)
         return slot;
     }

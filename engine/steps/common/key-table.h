@@ -8,6 +8,8 @@
 typedef struct _LadleKeyTable LadleKeyTable;
 
 LadleKeyTable *ladle_key_table_new (guint width);
+/* For keys of a database's table, where a tinyint(1) of 2 is not one of 1. */
+LadleKeyTable *ladle_key_table_new_for_columns (guint width);
 void ladle_key_table_free (LadleKeyTable *self);
 
 guint ladle_key_table_get_size (const LadleKeyTable *self);

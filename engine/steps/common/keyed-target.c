@@ -54,8 +54,9 @@ get_comparator (LadleKeyedTarget *self, LadleKeyedWriter *writer, const LadleSch
   if (self->comparators[column] == NULL)
     self->comparators[column] = ladle_step_keep (
         step,
-        writer->choose_rule != NULL ? ladle_comparator_new (stream, &fields->fields[column])
-                                    : ladle_comparator_new (&fields->fields[column], stream),
+        writer->choose_rule != NULL
+            ? ladle_comparator_new_for_columns (stream, &fields->fields[column])
+            : ladle_comparator_new_for_columns (&fields->fields[column], stream),
         ladle_comparator_free);
   return self->comparators[column];
 }
@@ -73,8 +74,8 @@ ladle_keyed_target_differs (LadleKeyedTarget *self, LadleKeyedWriter *writer,
       LadleValue value = row[g_array_index (writer->sources, guint, column)];
       LadleComparator *kept = get_comparator (self, writer, fields, column);
       g_autoptr (LadleComparator)
-          own = kept == NULL ? ladle_comparator_new (&fields->fields[column],
-                                                     &writer->columns->fields[column])
+          own = kept == NULL ? ladle_comparator_new_for_columns (&fields->fields[column],
+                                                                 &writer->columns->fields[column])
                              : NULL;
       /* Synchronize after merge compares in the stream's type, and the others in the column's. */
       gboolean swaps = kept != NULL && writer->choose_rule != NULL;

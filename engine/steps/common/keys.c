@@ -24,9 +24,10 @@ struct _LadleKeyTracker
   int *directions; /* for each key, the way that it first went, or 0 */
 };
 
-LadleKeys *
-ladle_keys_new (const LadleSchema *left, const GArray *left_indexes, const LadleSchema *right,
-                const GArray *right_indexes)
+static LadleKeys *
+make_keys (const LadleSchema *left, const GArray *left_indexes, const LadleSchema *right,
+           const GArray *right_indexes,
+           LadleComparator *(*make_comparator) (const LadleField *, const LadleField *) )
 {
   LadleKeys *self = g_malloc (sizeof *self + left_indexes->len * sizeof (Key));
 
@@ -37,9 +38,23 @@ ladle_keys_new (const LadleSchema *left, const GArray *left_indexes, const Ladle
 
       key->left = g_array_index (left_indexes, guint, i);
       key->right = g_array_index (right_indexes, guint, i);
-      key->comparator = ladle_comparator_new (&left->fields[key->left], &right->fields[key->right]);
+      key->comparator = make_comparator (&left->fields[key->left], &right->fields[key->right]);
     }
   return self;
+}
+
+LadleKeys *
+ladle_keys_new (const LadleSchema *left, const GArray *left_indexes, const LadleSchema *right,
+                const GArray *right_indexes)
+{
+  return make_keys (left, left_indexes, right, right_indexes, ladle_comparator_new);
+}
+
+LadleKeys *
+ladle_keys_new_for_columns (const LadleSchema *fields, const LadleSchema *others,
+                            const GArray *indexes)
+{
+  return make_keys (fields, indexes, others, indexes, ladle_comparator_new_for_columns);
 }
 
 void

@@ -10,6 +10,9 @@ typedef struct _LadleKeys LadleKeys;
  * must be as many on each side. It belongs to one thread. */
 LadleKeys *ladle_keys_new (const LadleSchema *left, const GArray *left_indexes,
                            const LadleSchema *right, const GArray *right_indexes);
+/* The same with ladle_comparator_new_for_columns(). */
+LadleKeys *ladle_keys_new_for_columns (const LadleSchema *fields, const LadleSchema *others,
+                                       const GArray *indexes);
 void ladle_keys_free (LadleKeys *self);
 
 /* Each row is an array with a value for every field. */

@@ -19,7 +19,8 @@ struct _LadleRowCache
 static Generation
 make_generation (guint key_width)
 {
-  return (Generation){ ladle_key_table_new (key_width), g_ptr_array_new_with_free_func (g_free) };
+  return (Generation){ ladle_key_table_new_for_columns (key_width),
+                       g_ptr_array_new_with_free_func (g_free) };
 }
 
 static void

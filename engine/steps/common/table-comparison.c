@@ -140,8 +140,8 @@ walk (Walk *self, GError **error)
   for (guint i = 0; i < first->n_fields; i++)
     g_ptr_array_add (
         self->comparators,
-        ladle_comparator_new (&first->fields[i],
-                              &ladle_cursor_get_fields (self->sides[1].cursor)->fields[i]));
+        ladle_comparator_new_for_columns (
+            &first->fields[i], &ladle_cursor_get_fields (self->sides[1].cursor)->fields[i]));
   if (!advance (self, 0, error) || !advance (self, 1, error))
     return FALSE;
   while (self->sides[0].batch != NULL || self->sides[1].batch != NULL)

@@ -75,7 +75,7 @@ open_inputs (LadleStep *step, GError **error)
              == NULL)
     return FALSE;
   self->values = ladle_step_keep (
-      step, ladle_keys_new (self->reference->fields, values, self->compared->fields, values),
+      step, ladle_keys_new_for_columns (self->reference->fields, self->compared->fields, values),
       ladle_keys_free);
   return (self->keys = ladle_reader_compare_with (step, self->reference, self->compared, error))
          != NULL;

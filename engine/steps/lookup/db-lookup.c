@@ -185,6 +185,14 @@ load_table (LadleStep *step, GError **error)
   return TRUE;
 }
 
+/* As the column's Boolean, the key 2 would find the row of 1. */
+static gboolean
+seeks_number_in_tinyint (const State *self, const LadleField *key, const LadleField *column)
+{
+  return column->type == LADLE_VALUE_BOOLEAN && ladle_value_type_is_numeric (key->type)
+         && ladle_database_get_dialect (self->session.database)->family == LADLE_FAMILY_MYSQL;
+}
+
 static gboolean
 start (LadleStep *step, GError **error)
 {
@@ -208,7 +216,10 @@ start (LadleStep *step, GError **error)
       for (guint j = 0; j < key->n_operands; j++)
         {
           key->places[j] = place++;
-          key->fields[j].type = table->fields[column].type;
+          if (seeks_number_in_tinyint (self, &key->fields[j], &table->fields[column]))
+            needs_server = TRUE;
+          else
+            key->fields[j].type = table->fields[column].type;
         }
       all_equal &= key->test == LADLE_KEY_EQUAL || key->test == LADLE_KEY_NULL;
       needs_server |= key->test == LADLE_KEY_LIKE;
