@@ -366,7 +366,8 @@ ladle_keyed_groups_count_independent (LadleKeyedGroups *self, LadleKeyedWriter *
 
           key[i] = rows[(gsize) row * writer->parsers->len + declared->places[0]];
           /* With that precision, a Date is sent without its time. */
-          if (key[i].type == LADLE_VALUE_DATE && declared->fields[0].precision == 1)
+          if (key[i].type == LADLE_VALUE_DATE && declared->fields[0].precision == 1
+              && ladle_zone_to_wall (self->zone, key[i].integer) % LADLE_DAY != 0)
             return MAX (row, 1);
           if (!blur_key (self, self->key_columns[i], &key[i], arena))
             return MAX (row, 1);

@@ -185,8 +185,9 @@ ladle_keyed_pipeline_commit (LadleKeyedWork *work, guint end, gboolean *were_kep
   g_auto (Queue) queue = make_queue (work);
   g_autoptr (GError) failure = NULL;
 
-  if (!ladle_fault_pass (LADLE_FAULT_COMMIT, error))
-    return FALSE;
+  if (!ladle_step_secure_rejects (session->step, error)
+      || !ladle_fault_pass (LADLE_FAULT_COMMIT, error))
+    return ladle_error_make_fatal (error);
   add_command (&queue, LADLE_COMMAND_BEGIN);
   *were_kept = send_writes (&queue, end, LADLE_COMMAND_COMMIT, &failure);
   if (*were_kept)

@@ -102,12 +102,32 @@ has_index (const LadleTableTraits *traits, const GArray *keys)
   return FALSE;
 }
 
+static gboolean
+has_known_kinds (const LadleTableTraits *traits, const GArray *keys)
+{
+  for (guint i = 0; i < keys->len; i++)
+    {
+      const LadleColumnTraits *column = ladle_table_traits_find (
+          traits, ladle_table_keys_get (keys, i)->column);
+
+      if (column == NULL || column->kind == LADLE_COLUMN_OTHER)
+        return FALSE;
+    }
+  return TRUE;
+}
+
 gboolean
 ladle_lookup_group_suits (LadleSession *session, const char *table, const LadleTableTraits *traits,
                           const GArray *keys)
 {
+  LadleFamily family = ladle_database_get_dialect (session->database)->family;
+
   /* SQLite is in this process, so there is no waiting to save. The others lack LIMIT. */
-  if (ladle_database_get_dialect (session->database)->family > LADLE_FAMILY_MYSQL)
+  if (family > LADLE_FAMILY_MYSQL)
+    return FALSE;
+  /* For types such as TIME, MySQL may convert an operand in one way for an index and in another
+   * for a comparison. */
+  if (family == LADLE_FAMILY_MYSQL && !has_known_kinds (traits, keys))
     return FALSE;
   /* Each key has up to two operands, and is in the query twice. */
   if (keys->len * 4 * LADLE_GROUP_ROWS > LADLE_MOST_PARAMETERS)
