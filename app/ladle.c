@@ -1,13 +1,19 @@
+#include <stdio.h>
+
 #include "run/process.h"
 #include "ui/window/application.h"
 
 int
 main (int argc, char **argv)
 {
-  g_autoptr (GApplication) application = NULL;
+  int status;
 
   ladle_process_init ();
   g_set_application_name (_ ("Ladle"));
-  application = ladle_application_new ();
-  return g_application_run (application, argc, argv);
+  status = g_application_run (ladle_application_new (), argc, argv);
+
+  /* A thread may still be checking a file, or waiting for a server that does not answer. exit()
+   * would have libxml2, OpenSSL and the drivers free what that thread is using. */
+  (void) fflush (NULL);
+  _Exit (status);
 }

@@ -9,11 +9,17 @@ test_environment = {
 # Debian's own, which has the accessibility modules.
 system_python = find_program('/usr/bin/python3', 'python3')
 
+with_servers = find_program('../build-aux/with-servers')
+
 subdir('support')
 subdir('engine')
 subdir('fuzz')
 subdir('conformance')
 subdir('generated')
+
+# Each file below is also in the suite "address", but for these, whose code the engine's tests cover.
+unsanitized = ['expressions', 'formats', 'pan', 'samples', 'scripts']
+job_tests = ['kitchen', 'projects', 'transactions']
 foreach name : [
   'column_values',
   'databases',
@@ -40,17 +46,19 @@ foreach name : [
     depends: [kitchen, pan],
     env: {'LADLE_PAN': pan.full_path(), 'LADLE_KITCHEN': kitchen.full_path()},
     protocol: 'tap',
-    timeout: 120,
+    suite: ['programs'] + (name in unsanitized ? [] : ['address']) + (name in job_tests ? ['thread'] : []),
+    timeout: 600,
   )
 endforeach
 test(
   'faults',
-  find_program('../build-aux/with-servers'),
+  with_servers,
   args: ['--only', 'postgresql,mariadb,services', system_python.full_path(), '-B', files('test_faults.py')],
   depends: pan,
   env: {'LADLE_PAN': pan.full_path()},
   protocol: 'tap',
-  timeout: 300,
+  suite: 'programs',
+  timeout: 600,
 )
 foreach name : ['formats', 'jobs', 'workloads']
   benchmark(

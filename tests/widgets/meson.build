@@ -4,21 +4,27 @@ widget_environment = test_environment + {
   'GTK_A11Y': 'none',
 }
 
-foreach name : ['dialogs', 'editor', 'endurance', 'manual', 'opening']
+# The libraries of the toolkit keep much until the end, so leaks are left to the test of endurance.
+widget_environment += {'ASAN_OPTIONS': 'detect_leaks=0'}
+
+foreach name : ['dialogs', 'editor', 'endurance', 'manual', 'opening', 'tasks']
+  program = executable(
+    'test-' + name,
+    'test-' + name + '.c',
+    dependencies: [support_dep, ui_dep],
+    link_with: widget_support,
+  )
   test(
     name,
-    executable(
-      'test-' + name,
-      'test-' + name + '.c',
-      dependencies: [support_dep, ui_dep],
-      link_with: widget_support,
-    ),
+    with_servers,
+    args: ['--only', 'display', program],
     depends: compiled_schema,
     env: widget_environment,
-    is_parallel: false,
+    priority: 5,
     protocol: name == 'opening' ? 'exitcode' : 'tap',
-    suite: 'widgets',
-    timeout: 400,
+    # One measures the memory of the usual allocator, and one repeats the dialogs for many files.
+    suite: name in ['endurance', 'opening'] ? 'widgets' : ['widgets', 'address'],
+    timeout: 900,
   )
 endforeach
 

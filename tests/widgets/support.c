@@ -1,5 +1,6 @@
 #include <gtksourceview/gtksource.h>
 
+#include "servers.h"
 #include "support.h"
 
 gboolean
@@ -18,6 +19,12 @@ test_init_widgets (int *argc, char ***argv)
   g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, "gtk-font-name",
                 "Cantarell 11", NULL);
   return TRUE;
+}
+
+void
+test_add_with_display (const char *path, gconstpointer data, GTestDataFunc test)
+{
+  test_add_if_served ("LADLE_TEST_DISPLAY", path, data, test);
 }
 
 LadleEditor *

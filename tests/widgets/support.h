@@ -8,6 +8,9 @@
 /* Returns FALSE outside build-aux/with-servers, where there is no display for tests. */
 gboolean test_init_widgets (int *argc, char ***argv);
 
+/* Adds @test, which is skipped where there is no such display. */
+void test_add_with_display (const char *path, gconstpointer data, GTestDataFunc test);
+
 LadleEditor *test_editor_new (LadleDocument *document);
 /* Shows @document in the one window, in place of the last. */
 LadlePage *test_show (LadleDocument *document);

@@ -186,7 +186,7 @@ test_step (gconstpointer data)
 }
 
 static void
-test_other_dialogs (void)
+test_other_dialogs (gconstpointer unused)
 {
   g_autoptr (LadleDocument) document = test_document_new ();
   static const char *const actions[][2] = {
@@ -227,20 +227,19 @@ test_other_dialogs (void)
 int
 main (int argc, char **argv)
 {
-  if (!test_init_widgets (&argc, &argv))
-    return g_test_run ();
+  test_init_widgets (&argc, &argv);
   for (const LadleDescriptor *const *step = ladle_steps; *step != NULL; step++)
     {
       g_autofree char *path = g_strconcat ("/dialogs/", (*step)->id, NULL);
 
-      g_test_add_data_func (path, *step, test_step);
+      test_add_with_display (path, *step, test_step);
     }
   for (const LadleDescriptor *const *entry = ladle_entries; *entry != NULL; entry++)
     {
       g_autofree char *path = g_strconcat ("/dialogs/entries/", (*entry)->id, NULL);
 
-      g_test_add_data_func (path, *entry, test_step);
+      test_add_with_display (path, *entry, test_step);
     }
-  g_test_add_func ("/dialogs/others", test_other_dialogs);
+  test_add_with_display ("/dialogs/others", NULL, test_other_dialogs);
   return g_test_run ();
 }

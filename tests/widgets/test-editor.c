@@ -117,13 +117,12 @@ test_undo (gconstpointer seed)
 int
 main (int argc, char **argv)
 {
-  gboolean has_display = test_init_widgets (&argc, &argv);
-
-  for (guint seed = 0; has_display && seed < N_SEEDS; seed++)
+  test_init_widgets (&argc, &argv);
+  for (guint seed = 0; seed < N_SEEDS; seed++)
     {
       g_autofree char *path = g_strdup_printf ("/editor/undo/%u", seed);
 
-      g_test_add_data_func (path, GUINT_TO_POINTER (seed), test_undo);
+      test_add_with_display (path, GUINT_TO_POINTER (seed), test_undo);
     }
   return g_test_run ();
 }

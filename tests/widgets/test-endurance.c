@@ -36,7 +36,7 @@ run_often (LadleEditor *editor, guint count)
 }
 
 static void
-test_many_runs (void)
+test_many_runs (gconstpointer unused)
 {
   g_autoptr (LadleDocument) document = test_document_new ();
   LadleEditor *editor;
@@ -63,7 +63,7 @@ test_many_runs (void)
 int
 main (int argc, char **argv)
 {
-  if (test_init_widgets (&argc, &argv))
-    g_test_add_func ("/endurance/many-runs", test_many_runs);
+  test_init_widgets (&argc, &argv);
+  test_add_with_display ("/endurance/many-runs", NULL, test_many_runs);
   return g_test_run ();
 }

@@ -37,13 +37,12 @@ test_links (gconstpointer name)
 int
 main (int argc, char **argv)
 {
-  if (!test_init_widgets (&argc, &argv))
-    return g_test_run ();
+  test_init_widgets (&argc, &argv);
   for (const LadleManualPage *page = ladle_manual_pages; page->name != NULL; page++)
     {
       g_autofree char *path = g_strconcat ("/manual/", page->name, NULL);
 
-      g_test_add_data_func (path, page->name, test_links);
+      test_add_with_display (path, page->name, test_links);
     }
   return g_test_run ();
 }

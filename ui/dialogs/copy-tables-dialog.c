@@ -6,6 +6,7 @@
 #include "ui/dialogs/form.h"
 #include "ui/grid/grid.h"
 #include "ui/model/catalog.h"
+#include "ui/model/task.h"
 
 enum
 {
@@ -248,7 +249,7 @@ confirm (GtkWidget *content, gpointer grid)
   ladle_dialog_set_confirmable (content, FALSE);
   task = g_task_new (NULL, self->cancellable, on_written, self);
   g_task_set_task_data (task, g_steal_pointer (&plan), (GDestroyNotify) ladle_copy_plan_free);
-  g_task_run_in_thread (task, write_in_thread);
+  ladle_task_run_to_end (task, write_in_thread);
   return FALSE;
 }
 

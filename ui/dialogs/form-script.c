@@ -4,6 +4,7 @@
 #include "ui/dialogs/form-private.h"
 #include "ui/grid/source-view.h"
 #include "ui/model/editor-run.h"
+#include "ui/model/task.h"
 
 #define SETTLING_TIME_MS 400
 #define STATE_KEY "ladle-script"
@@ -96,7 +97,7 @@ inspect (gpointer data)
   g_task_set_task_data (task,
                         g_strdupv ((char *[]){ source, (char *) get_name (self->control), NULL }),
                         (GDestroyNotify) g_strfreev);
-  g_task_run_in_thread (task, inspect_in_thread);
+  ladle_task_run (task, inspect_in_thread);
 }
 
 static void

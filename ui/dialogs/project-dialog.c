@@ -4,6 +4,7 @@
 #include "ui/dialogs/dialog.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/grid/text-grid.h"
+#include "ui/model/task.h"
 
 enum
 {
@@ -102,7 +103,7 @@ ladle_present_project_check (GtkWidget *parent, GFile *folder, LadleVariables *e
   ladle_connect (box, "destroy", g_cancellable_cancel, cancellable);
   g_task_set_task_data (task, ladle_variables_ref (environment),
                         (GDestroyNotify) ladle_variables_unref);
-  g_task_run_in_thread (task, check_in_thread);
+  ladle_task_run (task, check_in_thread);
   gtk_window_set_default_size (GTK_WINDOW (dialog), 860, 500);
   ladle_widget_set_help (dialog, "moving.md");
   gtk_window_present (GTK_WINDOW (dialog));

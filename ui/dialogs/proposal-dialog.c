@@ -6,6 +6,7 @@
 #include "ui/grid/source-view.h"
 #include "ui/model/catalog.h"
 #include "ui/model/query.h"
+#include "ui/model/task.h"
 
 #define LADLE_TYPE_PROPOSAL_VIEW (ladle_proposal_view_get_type ())
 G_DECLARE_FINAL_TYPE (LadleProposalView, ladle_proposal_view, LADLE, PROPOSAL_VIEW, GtkBox)
@@ -194,7 +195,7 @@ ladle_present_sql_proposal (LadleEditor *editor, GtkWidget *parent, LadleDocumen
 
   self->editor = g_object_ref (editor);
   g_task_set_task_data (task, g_memdup2 (&request, sizeof request), free_request);
-  g_task_run_in_thread (task, propose_in_thread);
+  ladle_task_run (task, propose_in_thread);
   tell (self, _ ("Waiting for the server…"), "dim-label");
   gtk_window_set_default_size (GTK_WINDOW (dialog), 620, 460);
   ladle_widget_set_help (dialog, "databases.md#sql");

@@ -1,6 +1,7 @@
 #include "ui/grid/data-view.h"
 #include "rows/profile.h"
 #include "ui/grid/prompts.h"
+#include "ui/model/task.h"
 
 struct _LadleDataView
 {
@@ -78,7 +79,10 @@ start_work (LadleDataView *self, GFile *file, GCancellable *cancellable,
 
   work.arrangement.query = g_strdup (gtk_editable_get_text (self->search));
   g_task_set_task_data (task, g_memdup2 (&work, sizeof work), free_work);
-  g_task_run_in_thread (task, work_in_thread);
+  if (file != NULL)
+    ladle_task_run_to_end (task, work_in_thread);
+  else
+    ladle_task_run (task, work_in_thread);
 }
 
 static void

@@ -1,5 +1,5 @@
 #include "ui/model/database-task.h"
-#include "ui/model/lasting-task.h"
+#include "ui/model/task.h"
 
 typedef struct
 {

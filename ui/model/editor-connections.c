@@ -3,6 +3,7 @@
 #include "document/edit.h"
 #include "document/shared-connections.h"
 #include "ui/model/editor-private.h"
+#include "ui/model/task.h"
 
 typedef struct
 {
@@ -85,7 +86,7 @@ exchange (LadleEditor *self, const char *name, LadleElement *connection)
                       g_strdup (name), connection != NULL ? ladle_element_ref (connection) : NULL };
 
   g_task_set_task_data (task, g_memdup2 (&request, sizeof request), free_request);
-  g_task_run_in_thread (task, exchange_in_thread);
+  ladle_task_run_to_end (task, exchange_in_thread);
 }
 
 void

@@ -1,7 +1,7 @@
 /* Loading and saving, off the main thread. */
 
 #include "ui/model/editor-private.h"
-#include "ui/model/lasting-task.h"
+#include "ui/model/task.h"
 
 typedef struct
 {
@@ -79,7 +79,7 @@ ladle_document_load_async (GFile *file, GCancellable *cancellable, GAsyncReadyCa
 {
   g_autoptr (GTask) task = g_task_new (file, cancellable, callback, user_data);
 
-  g_task_run_in_thread (task, load_in_thread);
+  ladle_task_run (task, load_in_thread);
 }
 
 LadleDocument *

@@ -3,7 +3,7 @@
 
 #include "job/call.h"
 #include "ui/model/editor-private.h"
-#include "ui/model/lasting-task.h"
+#include "ui/model/task.h"
 
 #define POLL_INTERVAL_MS 100
 

@@ -1,6 +1,7 @@
 /* What the user is looking at in an editor: a place on the canvas, and the lineage of a field. */
 
 #include "ui/model/editor-private.h"
+#include "ui/model/task.h"
 
 typedef struct
 {
@@ -91,7 +92,7 @@ ladle_editor_trace_field (LadleEditor *self, const char *step, const char *field
                              node, g_strdup (field) },
                  sizeof (Request)),
       free_request);
-  g_task_run_in_thread (task, trace_in_thread);
+  ladle_task_run (task, trace_in_thread);
 }
 
 const GArray *

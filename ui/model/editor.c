@@ -2,6 +2,7 @@
 
 #include "db/option-check.h"
 #include "ui/model/editor-private.h"
+#include "ui/model/task.h"
 
 #define MOST_UNDO_STEPS 1000
 
@@ -58,7 +59,7 @@ start_check (LadleEditor *self)
   self->checking = g_cancellable_new ();
   task = g_task_new (self, self->checking, on_checked, NULL);
   g_task_set_task_data (task, g_memdup2 (&request, sizeof request), free_check_request);
-  g_task_run_in_thread (task, check_in_thread);
+  ladle_task_run (task, check_in_thread);
 }
 
 /* An edit that renames a step leaves it, and the number of steps, where they were. */

@@ -1,5 +1,6 @@
 #include "ui/model/inspection.h"
 #include "document/edit.h"
+#include "ui/model/task.h"
 
 #include "steps/common/session.h"
 
@@ -83,7 +84,7 @@ start (LadleInspection *self, GCancellable *cancellable, GAsyncReadyCallback cal
   g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, user_data);
 
   g_task_set_task_data (task, self, NULL);
-  g_task_run_in_thread (task, inspect_in_thread);
+  ladle_task_run (task, inspect_in_thread);
 }
 
 void

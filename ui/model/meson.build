@@ -12,8 +12,8 @@ ui_sources += files(
   'editor-run.c',
   'editor.c',
   'inspection.c',
-  'lasting-task.c',
   'preferences.c',
   'query.c',
   'run-record.c',
+  'task.c',
 )

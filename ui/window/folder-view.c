@@ -1,6 +1,7 @@
 #include "ui/window/folder-view.h"
 #include "document/repository.h"
 #include "ui/grid/prompts.h"
+#include "ui/model/task.h"
 
 struct _LadleFolderView
 {
@@ -167,7 +168,7 @@ ladle_folder_view_offer_repositories (LadleFolderView *self, LadleVariables *env
 
   g_task_set_task_data (task, ladle_variables_ref (environment),
                         (GDestroyNotify) ladle_variables_unref);
-  g_task_run_in_thread (task, list_in_thread);
+  ladle_task_run (task, list_in_thread);
 }
 
 void

@@ -4,6 +4,7 @@
 #include "ui/grid/prompts.h"
 #include "ui/model/drafts.h"
 #include "ui/model/preferences.h"
+#include "ui/model/task.h"
 #include "ui/window/page-private.h"
 
 static void
@@ -153,6 +154,7 @@ on_exported (GObject *file, GAsyncResult *result, gpointer user_data)
   gboolean written = g_file_replace_contents_finish (G_FILE (file), result, NULL, &error);
 
   ladle_editor_tell (editor, written ? _ ("The image was exported") : error->message);
+  ladle_hold_application (FALSE);
 }
 
 static void
@@ -164,10 +166,13 @@ on_image_chosen (GFile *file, gpointer user_data)
   g_autoptr (GBytes) image = ladle_canvas_export (self->canvas, g_str_has_suffix (lower, ".svg"));
 
   if (image == NULL)
-    ladle_editor_tell (self->editor, _ ("The canvas is empty"));
-  else
-    g_file_replace_contents_bytes_async (file, image, NULL, FALSE, G_FILE_CREATE_NONE, NULL,
-                                         on_exported, g_object_ref (self->editor));
+    {
+      ladle_editor_tell (self->editor, _ ("The canvas is empty"));
+      return;
+    }
+  ladle_hold_application (TRUE);
+  g_file_replace_contents_bytes_async (file, image, NULL, FALSE, G_FILE_CREATE_NONE, NULL,
+                                       on_exported, g_object_ref (self->editor));
 }
 
 void

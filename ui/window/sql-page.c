@@ -1,5 +1,6 @@
 #include "ui/window/sql-page.h"
 #include "ui/grid/prompts.h"
+#include "ui/model/task.h"
 
 struct _LadleSqlPage
 {
@@ -27,6 +28,7 @@ on_saved (GObject *file, GAsyncResult *result, gpointer user_data)
   if (!g_file_replace_contents_finish (G_FILE (file), result, NULL, &error))
     ladle_ask (GTK_WIDGET (self), _ ("The File Was Not Saved"), error->message, NULL);
   decide (self, error == NULL);
+  ladle_hold_application (FALSE);
 }
 
 static void
@@ -35,6 +37,7 @@ save (GFile *file, gpointer user_data)
   char *text = ladle_source_view_dup_text (LADLE_SQL_PAGE (user_data)->view);
   g_autoptr (GBytes) bytes = g_bytes_new_take (text, strlen (text));
 
+  ladle_hold_application (TRUE);
   g_file_replace_contents_bytes_async (file, bytes, NULL, FALSE, G_FILE_CREATE_NONE, NULL, on_saved,
                                        g_object_ref (user_data));
 }

@@ -51,6 +51,16 @@ ladle_window_tell (LadleWindow *self, const char *message)
   g_set_weak_pointer (&self->toast, adw_toast_new (markup));
   adw_toast_set_timeout (self->toast, TOAST_SECONDS + (guint) strlen (message) / 30);
   adw_toast_overlay_add_toast (self->toasts, self->toast);
+  /* A toast may be gone before a screen reader has got to it. */
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, valid,
+                                  -1);
+}
+
+/* How the last run ended says nothing about the next. */
+static void
+forget_message (LadleWindow *self)
+{
+  gtk_accessible_reset_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION);
 }
 
 static void
@@ -204,6 +214,7 @@ ladle_window_add (LadleWindow *self, LadleEditor *editor)
   ladle_connect (editor, "state-changed", update_title, self);
   ladle_connect (editor, "message", ladle_window_tell, self);
   ladle_connect (editor, "run-started", share_runs, self);
+  ladle_connect (editor, "run-started", forget_message, self);
   ladle_connect (editor, "stopped-in", on_stopped_in, self);
   share_runs (self);
   return LADLE_PAGE (page);
