@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "ui/canvas/canvas-private.h"
+#include "ui/grid/clicks.h"
 
 #define DRAG_THRESHOLD 4
 #define GUIDE_REACH 6
@@ -210,7 +211,7 @@ on_released (LadleCanvas *self, int n_presses, double x, double y, GtkGesture *g
       if (graphene_point_distance (&mark, &pointer, NULL, NULL) < MARK_REACH)
         ladle_canvas_cycle_condition (self);
     }
-  else if (n_presses == 2)
+  else if (ladle_click_is_double (gesture))
     gtk_widget_activate_action (GTK_WIDGET (self), "canvas.edit", NULL);
 }
 
@@ -300,7 +301,7 @@ void
 ladle_canvas_init_gestures (LadleCanvas *self)
 {
   gpointer drag = g_object_new (GTK_TYPE_GESTURE_DRAG, "button", 0, NULL);
-  gpointer click = g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, NULL);
+  gpointer click = ladle_click_new ();
   gpointer motion = gtk_event_controller_motion_new ();
   gpointer scroll = gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
   gpointer drop = gtk_drop_target_new (G_TYPE_STRING, GDK_ACTION_COPY);

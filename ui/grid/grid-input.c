@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "ui/grid/clicks.h"
 #include "ui/grid/grid-private.h"
 
 #define EDGE_REACH 4
@@ -269,7 +270,8 @@ on_pressed (LadleGrid *self, int n_presses, double x, double y, GtkGesture *gest
   if (wants_menu)
     show_menu (self, x, y);
   else if (on_cell && !extend
-           && (n_presses == 2 || ladle_grid_get_kind (self, cell.column) == LADLE_CELL_CHECK))
+           && (ladle_click_is_double (gesture)
+               || ladle_grid_get_kind (self, cell.column) == LADLE_CELL_CHECK))
     activate_cell (self);
 }
 
@@ -298,7 +300,7 @@ ladle_grid_init_input (LadleGrid *self)
   GtkWidget *widget = GTK_WIDGET (self);
   GtkEventController *keys = gtk_event_controller_key_new ();
   GtkEventController *focus = gtk_event_controller_focus_new ();
-  GtkGesture *click = gtk_gesture_click_new ();
+  GtkGesture *click = ladle_click_new ();
   GtkGesture *drag = gtk_gesture_drag_new ();
 
   self->text = g_object_new (GTK_TYPE_TEXT, "accessible-role", GTK_ACCESSIBLE_ROLE_TEXT_BOX,
@@ -310,7 +312,6 @@ ladle_grid_init_input (LadleGrid *self)
   ladle_connect (self->completion, "chosen", ladle_grid_commit, self);
 
   gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
-  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
   ladle_connect (keys, "key-pressed", on_key_pressed, self);
   ladle_connect (focus, "enter", gtk_widget_queue_draw, self);
   ladle_connect (focus, "leave", ladle_grid_commit, self);

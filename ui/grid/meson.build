@@ -1,4 +1,5 @@
 ui_sources += files(
+  'clicks.c',
   'completion.c',
   'data-view.c',
   'field-grid.c',
