@@ -53,6 +53,12 @@ run_command(
 )
 
 subdir('engine')
+if get_option('b_sanitize') != 'none'
+  engine_dep = declare_dependency(dependencies: engine_dep, sources: files('tests/support/sanitizers.c'))
+endif
+if get_option('b_sanitize') == 'thread'
+  engine_dep = declare_dependency(dependencies: engine_dep, sources: files('tests/support/tsan-glib.c'))
+endif
 subdir('data')
 if get_option('designer')
   subdir('ui')

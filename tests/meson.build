@@ -44,7 +44,12 @@ foreach name : [
     system_python,
     args: ['-B', files('test_' + name + '.py')],
     depends: [kitchen, pan],
-    env: {'LADLE_PAN': pan.full_path(), 'LADLE_KITCHEN': kitchen.full_path()},
+    env: {
+      'LADLE_PAN': pan.full_path(),
+      'LADLE_KITCHEN': kitchen.full_path(),
+      # Freed memory that the sanitizer holds back would count as growth.
+      'ASAN_OPTIONS': 'quarantine_size_mb=2',
+    },
     protocol: 'tap',
     suite: ['programs'] + (name in unsanitized ? [] : ['address']) + (name in job_tests ? ['thread'] : []),
     timeout: 600,

@@ -13,6 +13,8 @@ from jobs import job, table, tags, transformation
 
 TYPES = {str: "String", int: "Integer", float: "Number", bool: "Boolean"}
 
+measures_memory = unittest.skipIf("LADLE_TEST_SANITIZER" in os.environ, "A sanitizer takes memory of its own")
+
 
 def rows(*lines, **values):
     """A step that sends the lines, which are dictionaries. A value may be a text and its type and mask."""
@@ -45,6 +47,8 @@ class RunningTest(unittest.TestCase):
         self.folder = Path(tempfile.mkdtemp())
         self.addCleanup(shutil.rmtree, self.folder)
         self.environment = {"KETTLE_HOME": self.folder, "HOME": self.folder, "TZ": "Asia/Shanghai"}
+        if "G_SLICE" in os.environ:
+            self.environment["G_SLICE"] = os.environ["G_SLICE"]
 
     def write(self, name, content):
         (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -57,7 +61,7 @@ class RunningTest(unittest.TestCase):
             env=self.environment,
             capture_output=True,
             text=True,
-            timeout=60,
+            timeout=300,
         )
         self.assertNotIn("CRITICAL", result.stderr)
         self.assertNotIn("ladle-secret", result.stdout + result.stderr)

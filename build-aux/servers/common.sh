@@ -3,6 +3,11 @@
 # folder above. It starts its servers, waits until they answer, and prints their settings.
 set -eu
 
+# Usage: needs PROGRAM... Without one of them nothing is started, and the server's tests are skipped.
+needs() {
+  for program in "$@"; do command -v "$program" >/dev/null || exit 0; done
+}
+
 # Usage: setting NAME VALUE
 setting() {
   echo "export $1='$2'"
@@ -36,6 +41,7 @@ SQL
 
 # Usage: start_mariadb PREFIX_OF_SETTINGS OPTION...
 start_mariadb() {
+  needs mariadb-install-db /usr/sbin/mariadbd
   prefix=$1
   shift
   port=$(find_port)

@@ -10,3 +10,15 @@ test(
   suite: 'kettle',
   timeout: 1200,
 )
+
+if get_option('b_sanitize') != 'none'
+  test(
+    'conformance-jobs',
+    python,
+    args: [conformance, 'jobs', 'beyond/jobs-*', 'safety'],
+    depends: [kitchen, pan],
+    priority: 10,
+    suite: ['address', 'thread'],
+    timeout: 1200,
+  )
+endif

@@ -1,6 +1,5 @@
 support_dep = declare_dependency(
   link_with: static_library('support', 'corpus.c', 'drawing.c', 'running.c', 'servers.c', dependencies: engine_dep),
-  sources: get_option('b_sanitize') == 'thread' ? files('tsan-glib.c') : [],
   include_directories: '.',
   dependencies: engine_dep,
 )

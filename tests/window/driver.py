@@ -14,17 +14,19 @@ from pathlib import Path
 import pyatspi
 import tap
 from gi.repository import GLib
+from resting import PATIENCE, wait_for_rest
 
 PROGRAM = os.environ.get("LADLE_PROGRAM", "ladle")
 SAMPLES = Path(__file__).resolve().parents[2] / "data" / "samples"
-PATIENCE = int(os.environ.get("LADLE_TEST_PATIENCE", "20"))
-PAUSE = 0.15
 KEYS = {"\n": "Return", "\t": "Tab"}
 STEP = "option pane"
-
-
-class Impatience(AssertionError):
-    pass
+# Longer than the delays before a search starts and before the canvas tells the places of its steps.
+TIMER_SECONDS = 0.16
+SETTINGS = """[Settings]
+gtk-enable-animations=0
+gtk-cursor-blink=0
+gtk-font-name=Cantarell 11
+"""
 
 
 def xdotool(*arguments):
@@ -33,6 +35,7 @@ def xdotool(*arguments):
 
 
 def wait_for(condition, what):
+    """The condition only reads. One that repeated an action would hide that the first was lost."""
     deadline = time.monotonic() + PATIENCE
     while time.monotonic() < deadline:
         while GLib.MainContext.default().iteration(False):
@@ -42,19 +45,34 @@ def wait_for(condition, what):
                 return result
         except (GLib.Error, OSError, subprocess.CalledProcessError):
             pass  # A widget, a window or a file went away while it was read.
-        time.sleep(0.1)
-    raise Impatience(f"Gave up waiting for {what}")
+        time.sleep(0.05)
+    raise AssertionError(f"Gave up waiting for {what}")
+
+
+def read_name(widget):
+    """GTK 4.8 names a button with a mnemonic twice over, as "_Open Open"."""
+    return re.sub(r"^(.*?)_?(.+) \1\2$", r"\1\2", widget.name or "")
+
+
+def is_named(found, name):
+    """A name that ends with * matches by its start."""
+    return found.startswith(name[:-1]) if name.endswith("*") else found == name
 
 
 def walk(node, with_palette):
-    """The list of steps is half of all widgets, and a slow walk could miss a toast."""
-    for child in node:
+    """Yields each widget with its name. Every question is a trip over the bus, so it asks few.
+
+    The list of steps is half of all widgets, and is entered only on request.
+    """
+    for child in map(node.getChildAtIndex, range(node.childCount)):
         if child is not None and child.getState().contains(pyatspi.STATE_VISIBLE):
-            yield child
-            if with_palette or child.name not in ("Steps", "步骤", "步驟") or child.getRoleName() != "list":
+            name = read_name(child)
+            yield child, name
+            if with_palette or name not in ("Steps", "步骤", "步驟") or child.getRoleName() != "list":
                 yield from walk(child, with_palette)
 
 
+@unittest.skipUnless("LADLE_TEST_DISPLAY" in os.environ, "Run this through build-aux/with-servers")
 class WindowTest(unittest.TestCase):
     main_menu = "Main Menu"
 
@@ -64,18 +82,25 @@ class WindowTest(unittest.TestCase):
         shutil.copytree(SAMPLES, self.folder, dirs_exist_ok=True)
         self.file = self.folder / "load-orders.ktr"
         self.process = None
+        self.clipboard_owner = None
+        # Unlike tearDown(), these also follow a setUp() that has failed.
+        self.addCleanup(self.drop_clipboard)
+        self.addCleanup(self.check_and_end_window)
 
-    def tearDown(self):
+    def check_and_end_window(self):
+        if self.process is None:
+            return
         self.screenshot(self.id().rpartition(".")[2])
-        was_alive = self.process.poll() in (None, 0)
+        status = self.process.poll()
         self.kill()
-        self.assertEqual((self.folder / "stderr").read_text(), "")
-        self.assertTrue(was_alive)
+        errors = (self.folder / "stderr").read_text()
+        self.assertFalse(errors, errors)
+        self.assertIn(status, (None, 0))
 
     def spawn(self, *arguments, **variables):
         settings = self.folder / ".config" / "gtk-4.0" / "settings.ini"
         settings.parent.mkdir(parents=True, exist_ok=True)
-        settings.write_text("[Settings]\ngtk-enable-animations=0\ngtk-font-name=Cantarell 11\n")
+        settings.write_text(SETTINGS)
         environment = {key: value for key, value in os.environ.items() if "_HOME" not in key}
         environment.update(HOME=str(self.folder), TMPDIR=str(self.folder), LC_ALL="C.UTF-8")
         environment.update(XDG_CACHE_HOME=os.environ["XDG_RUNTIME_DIR"], **variables)
@@ -88,8 +113,21 @@ class WindowTest(unittest.TestCase):
         pid = self.process.pid
         wait_for(lambda: int(xdotool("getactivewindow", "getwindowpid")) == pid, "focus")
         # Widgets come and go while the first page is built, so they are read only after that.
-        time.sleep(0.6)
+        self.settle()
         self.find(self.main_menu)
+
+    def rest(self):
+        """Returns when the window has dealt with all input so far, and has drawn the result."""
+        others = [int(pid) for pid in os.environ["LADLE_TEST_DISPLAY_PIDS"].split()]
+        if self.clipboard_owner is not None:
+            others.append(self.clipboard_owner.pid)
+        wait_for_rest(self.process.pid, others)
+
+    def settle(self):
+        """Like rest(), but the short timers that the input has started have fired too."""
+        self.rest()
+        time.sleep(TIMER_SECONDS)
+        self.rest()
 
     def open_sample(self):
         self.start(self.file)
@@ -99,25 +137,29 @@ class WindowTest(unittest.TestCase):
         self.process.kill()
         self.process.wait()
 
-    def widgets(self, with_palette=False):
-        """Those of the window on top come first."""
+    def windows(self):
+        """The one on top comes first."""
         for application in pyatspi.Registry.getDesktop(0):
             if application is not None and application.get_process_id() == self.process.pid:
-                for window in reversed([child for child in application if child is not None]):
-                    yield window
-                    yield from walk(window, with_palette)
+                yield from reversed([child for child in application if child is not None])
+
+    def widgets(self, with_palette=False):
+        for window in self.windows():
+            yield window, read_name(window)
+            yield from walk(window, with_palette)
+
+    def wait_for_message(self, text):
+        """A toast goes after a few seconds, but the window keeps its text until the next toast or run."""
+        wait_for(lambda: any(text in (window.description or "") for window in self.windows()), f"“{text}”")
+        self.settle()
 
     def look_for(self, name, role=None):
-        """A name that ends with * matches by its start."""
         return list(islice(self.matches(name, role), 1))
 
     def matches(self, name, role):
-        for widget in self.widgets(with_palette=role == "list item"):
-            # GTK 4.8 names a button with a mnemonic twice over, as "_Open Open".
-            found = re.sub(r"^(.*?)_?(.+) \1\2$", r"\1\2", widget.name or "")
-            if found.startswith(name[:-1]) if name.endswith("*") else found == name:
-                if role in (None, widget.getRoleName()):
-                    yield widget
+        for widget, found in self.widgets(with_palette=role == "list item"):
+            if is_named(found, name) and role in (None, widget.getRoleName()):
+                yield widget
 
     def find(self, name, role=None):
         return wait_for(lambda: self.look_for(name, role), f"“{name}”")[0]
@@ -141,15 +183,18 @@ class WindowTest(unittest.TestCase):
         def measure(widget):
             return tuple(widget.queryComponent().getExtents(pyatspi.WINDOW_COORDS))
 
-        def settled():
+        def find_shown():
             # A widget in a tab that has never been shown has no size.
-            for widget in self.matches(name, role):
-                if (first := measure(widget))[2] > 0:
-                    time.sleep(PAUSE)
-                    return first == measure(widget) and first
+            return list(islice((widget for widget in self.matches(name, role) if measure(widget)[2] > 0), 1))
+
+        def measure_settled():
+            # What brought the widget may still be moving it, or may give it to another step or row.
+            for widget in find_shown():
+                self.settle()
+                return is_named(read_name(widget), name) and measure(widget)
             return None
 
-        return wait_for(settled, f"“{name}” to settle")
+        return wait_for(measure_settled, f"“{name}” to be shown")
 
     def near(self, name, dx, dy):
         x, y = self.step(name)
@@ -160,30 +205,34 @@ class WindowTest(unittest.TestCase):
 
     def move(self, place):
         xdotool("mousemove", "--window", xdotool("getactivewindow").strip(), *place)
-        time.sleep(0.04)
+        self.rest()
 
     def click(self, target, role=None, button=1, times=1):
         # GTK may lose a click that comes as the pointer jumps away from a tooltip.
         x, y = self.place(target, role)
         self.move((x + 1, y))
-        time.sleep(0.1)
         self.move((x, y))
-        xdotool("click", "--repeat", times, "--delay", 60, button)
-        time.sleep(PAUSE)
+        # With no gap between them, the clicks of a double click stay one on a busy machine.
+        xdotool("click", "--repeat", times, "--delay", 0, button)
+        self.settle()
 
     def drag(self, start, end, hold=None, button=1):
         self.move(start)
         xdotool(*(["keydown", hold] if hold else []), "mousedown", button)
-        for share in (0.1, 0.3, 0.6, 0.9, 1, 1):
+        self.rest()
+        for share in (0.1, 0.3, 0.6, 0.9, 1):
             self.move([round(a + (b - a) * share) for a, b in zip(start, end)])
-            time.sleep(0.04)
+            # GTK starts to drag and drop only some time after the press.
+            if share == 0.1:
+                self.settle()
+        self.settle()
         xdotool("mouseup", button, *(["keyup", hold] if hold else []))
-        time.sleep(PAUSE)
+        self.settle()
 
     def press(self, *keys):
         for key in keys:
-            xdotool("key", key)
-            time.sleep(PAUSE)
+            xdotool("key", "--delay", 0, key)
+            self.settle()
 
     def type(self, text):
         """What is not ASCII goes through GTK's input method, as Ctrl+Shift+U and its code."""
@@ -192,9 +241,10 @@ class WindowTest(unittest.TestCase):
                 self.press(KEYS[part])
             elif part.isascii():
                 xdotool("type", "--delay", 15, "--", part)
+                self.settle()
             else:
                 xdotool("key", "--delay", 30, "ctrl+shift+u", *f"{ord(part):x}", "space")
-        time.sleep(PAUSE)
+                self.settle()
 
     def fill(self, label, text):
         self.click(label, "text")
@@ -202,34 +252,39 @@ class WindowTest(unittest.TestCase):
         self.type(text)
 
     def edit_step(self, name):
-        """It aims again if need be, for a step's accessible place lags behind the canvas."""
-
-        def opened():
-            self.click(self.step(name), times=2)
-            time.sleep(3 * PAUSE)
-            return self.look_for("Step name", "text")
-
-        wait_for(opened, f"the dialog of “{name}”")
+        self.click(name, STEP, times=2)
+        self.find("Step name", "text")
 
     def wait_for_window(self, title):
         wait_for(lambda: title in xdotool("getactivewindow", "getwindowname"), f"“{title}”")
-        time.sleep(PAUSE)
+        self.settle()
 
     def choose_file(self, title, path):
         self.wait_for_window(title)
         self.press("ctrl+a")
         self.type(str(path))
-        time.sleep(0.5)
+        # The chooser looks the name up after a delay, and only then accepts it.
+        self.settle()
         self.press("Return")
 
     def clipboard(self):
-        return subprocess.check_output(["xclip", "-o", "-selection", "clipboard"], text=True)
+        command = ["xclip", "-o", "-selection", "clipboard"]
+        return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
     def set_clipboard(self, text):
-        command = ["xclip", "-selection", "clipboard"]
+        self.drop_clipboard()
+        command = ["xclip", "-quiet", "-selection", "clipboard"]
         quiet = subprocess.DEVNULL
-        subprocess.run(command, input=text.encode(), stdout=quiet, stderr=quiet, check=True)
-        time.sleep(PAUSE)
+        self.clipboard_owner = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet)
+        with self.clipboard_owner.stdin as pipe:
+            pipe.write(text.encode())
+        wait_for(lambda: self.clipboard() == text, "the clipboard")
+        self.rest()
+
+    def drop_clipboard(self):
+        if self.clipboard_owner is not None:
+            self.clipboard_owner.kill()
+            self.clipboard_owner.wait()
 
     def read_grid(self, label):
         # A toast may cover its middle.
@@ -250,7 +305,7 @@ class WindowTest(unittest.TestCase):
     def screenshot(self, name):
         if "LADLE_SCREENSHOTS" not in os.environ:
             return
-        time.sleep(0.3)
+        self.settle()
         path = Path(os.environ["LADLE_SCREENSHOTS"]) / f"{name}.png"
         subprocess.run(["import", "-window", "root", "-trim", "+repage", path], check=True)
 
@@ -268,8 +323,4 @@ def place_of(root, name):
     return int(step.findtext("GUI/xloc")), int(step.findtext("GUI/yloc"))
 
 
-def main():
-    if "LADLE_TEST_DISPLAY" in os.environ:
-        tap.main()
-    else:
-        print("1..0 # SKIP run this through build-aux/with-servers")
+main = tap.main

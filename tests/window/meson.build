@@ -1,13 +1,22 @@
-foreach name : ['canvas', 'databases', 'debugger', 'dialogs', 'endings', 'files', 'formats', 'jobs', 'manual', 'story', 'wayland']
+# Each file has a display and databases of its own, so they run side by side.
+window_servers = {
+  'databases': 'display,postgresql',
+  'endings': 'display,postgresql',
+  'jobs': 'display,postgresql,mariadb',
+}
+# These free the most while threads work.
+sanitized_windows = ['databases', 'debugger', 'endings']
+
+foreach name : ['jobs', 'dialogs', 'databases', 'debugger', 'story', 'canvas', 'endings', 'files', 'formats', 'manual', 'wayland']
   test(
     'window-' + name,
-    system_python,
-    args: ['-B', files('test_' + name + '.py')],
-    depends: [designer, compiled_schema],
+    with_servers,
+    args: ['--only', window_servers.get(name, 'display'), system_python.full_path(), '-B', files('test_' + name + '.py')],
+    depends: [designer, kitchen, compiled_schema],
     env: {'LADLE_PROGRAM': designer.full_path(), 'PYTHONPATH': meson.current_source_dir() / '..'},
-    is_parallel: false,
+    priority: 5,
     protocol: 'tap',
-    suite: 'window',
-    timeout: 400,
+    suite: name in sanitized_windows ? ['window', 'address'] : 'window',
+    timeout: 900,
   )
 endforeach

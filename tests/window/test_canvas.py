@@ -70,7 +70,7 @@ class Canvas(WindowTest):
 
     def test_cycle_is_refused(self):
         self.drag(self.step("Cancelled"), self.step("Read orders"), hold="shift")
-        wait_for(lambda: any("→ Paid? →" in (w.name or "") for w in self.widgets()), "the reason")
+        self.wait_for_message("→ Paid? →")
         self.assertEqual(len(hops_of(self.save())), 3)
 
     def test_hops_by_keyboard(self):

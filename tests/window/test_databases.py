@@ -143,7 +143,7 @@ class Databases(WindowTest):
         self.wait_for_window("load-orders")
         self.click("OK")
         self.press("F9")
-        self.find("The run succeeded")
+        self.wait_for_message("The run succeeded")
         self.assertEqual(psql("SELECT count(*) FROM shop.副本"), "5000\n")
         self.assertEqual(step_of(self.save(), "Read orders").findtext("connection"), "shop")
 

@@ -78,7 +78,7 @@ class Debugger(WindowTest):
         self.press("F7", "F6")
         self.find("Row 73413 of “Trim”")
         self.press("F5")
-        self.find("The run succeeded")
+        self.wait_for_message("The run succeeded")
         self.assertEqual(len(self.output.read_text().splitlines()), 100000)
 
         self.press("ctrl+q")
@@ -135,7 +135,7 @@ class Debugger(WindowTest):
         self.click(self.step("Number"))
         self.find("Row 1, id: 1")
         self.press("ctrl+F9", "shift+F9")
-        self.find("The run was stopped")
+        self.wait_for_message("The run was stopped")
 
 
 main()

@@ -1,6 +1,6 @@
 """Step dialogs, their tables and suggestions, and the problems that lead to them."""
 
-from driver import WindowTest, hops_of, main, place_of, step_of, wait_for
+from driver import WindowTest, hops_of, main, place_of, step_of
 
 
 def column(step, path):
@@ -81,7 +81,8 @@ class Dialogs(WindowTest):
                 ["price", "Number", "0.##"],
             ],
         )
-        wait_for(lambda: self.read_grid("Preview")[0][0] == "007", "the preview")
+        self.find("Row 1, code: 007")
+        self.assertEqual(self.read_grid("Preview")[0][0], "007")
 
     def test_mapping_and_field_lists(self):
         self.file.write_text(self.file.read_text().replace("order_id INTEGER", "OrderId INTEGER"))
@@ -112,15 +113,14 @@ class Dialogs(WindowTest):
         self.press("ctrl+Return")
         self.wait_until_gone("Read orders: *", "list item")
         self.press("F9")
-        self.find("The run failed")
+        self.wait_for_message("The run failed")
         self.press("F8")
         self.wait_for_window("Run Options")
         self.type("\torders\n")
         self.press("ctrl+Return")
-        self.find("The run succeeded")
-        self.wait_until_gone("The run succeeded")
+        self.wait_for_message("The run succeeded")
         self.press("F9")
-        self.find("The run succeeded")
+        self.wait_for_message("The run succeeded")
 
     def test_problem_opens_its_option(self):
         self.file.write_text(self.file.read_text().replace("<leftvalue>status", "<leftvalue>state"))

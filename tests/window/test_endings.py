@@ -1,9 +1,10 @@
 """Closing, quitting and signals while something is under way."""
 
+import os
 import signal
 from pathlib import Path
 
-from driver import STEP, WindowTest, main, wait_for
+from driver import PATIENCE, STEP, WindowTest, main, wait_for
 from jobs import ask, connection, tags, transformation
 
 SLEEP = "SELECT 'ending' FROM pg_sleep(600)"
@@ -58,14 +59,22 @@ class Endings(WindowTest):
         for what in ["run", "preview", "pause"]:
             self.begin(what)
             self.leave("ctrl+q", what)
-            self.assertEqual(self.process.wait(30), 0)
+            self.assertEqual(self.process.wait(PATIENCE), 0)
             self.assert_ended()
+
+    def test_quitting_while_a_file_is_still_being_read(self):
+        pipe = self.folder / "endless.ktr"
+        os.mkfifo(pipe)
+        self.start(pipe)
+        with open(pipe, "wb"):
+            self.press("ctrl+q")
+            self.assertEqual(self.process.wait(PATIENCE), 0)
 
     def test_signals(self):
         for what, number in [("run", signal.SIGTERM), ("pause", signal.SIGINT)]:
             self.begin(what)
             self.process.send_signal(number)
-            self.assertEqual(self.process.wait(30), 0)
+            self.assertEqual(self.process.wait(PATIENCE), 0)
             self.assert_ended()
 
 

@@ -3,7 +3,7 @@
 import os
 import shutil
 
-from driver import STEP, WindowTest, main, place_of, wait_for
+from driver import PATIENCE, STEP, WindowTest, main, place_of, wait_for
 
 
 class Files(WindowTest):
@@ -16,7 +16,7 @@ class Files(WindowTest):
         self.click("Sales report", "list item")
         self.step("Sum by city")
         self.press("F9")
-        self.find("The run succeeded")
+        self.wait_for_message("The run succeeded")
         self.click("Files", "page tab")
         self.click("load-orders.ktr", "label")
         self.step("Paid?")
@@ -38,7 +38,7 @@ class Files(WindowTest):
         wait_for(lambda: list(self.folder.glob(".local/state/ladle/drafts/*.draft")), "a draft")
         self.kill()
         self.start()
-        self.find("Work that was not saved has been restored")
+        self.wait_for_message("Work that was not saved has been restored")
         self.assertEqual(place_of(self.save(), "Read orders"), (96, 256))
 
     def test_closing_asks_about_unsaved_work(self):
@@ -52,7 +52,7 @@ class Files(WindowTest):
         self.press("ctrl+q")
         self.find("Save the Changes?")
         self.press("alt+d")
-        self.assertEqual(self.process.wait(20), 0)
+        self.assertEqual(self.process.wait(PATIENCE), 0)
         self.assertEqual(self.file.read_bytes(), original)
         self.assertEqual(list(self.folder.glob(".local/state/ladle/drafts/*")), [])
 
@@ -85,7 +85,7 @@ class Files(WindowTest):
         os.truncate(self.file, 300)
         self.start(self.file)
         self.find("The File Was Not Opened")
-        self.assertTrue(any("line" in (widget.name or "") for widget in self.widgets()))
+        self.assertTrue(any("line" in name for _, name in self.widgets()))
 
     def test_preferences_shortcuts_and_about(self):
         self.open_sample()

@@ -114,7 +114,7 @@ class Jobs(WindowTest):
         self.click("Metrics")
         self.assertEqual([row[9] for row in self.read_grid("Step metrics")][-2:], ["Finished", "Running"])
         self.press("shift+F9")
-        self.find("The run was stopped")
+        self.wait_for_message("The run was stopped")
 
     def test_schedule(self):
         self.folder.joinpath("100% it's").mkdir()

@@ -37,8 +37,8 @@ class Manual(WindowTest):
             self.start(self.file, **make_locale(self.folder, language))
             self.find("Paid?", STEP)
             self.press("F9")
-            self.find(success)
-            self.click(self.step("Read orders"), times=2)
+            self.wait_for_message(success)
+            self.click("Read orders", STEP, times=2)
             self.find(name, "text")
             self.screenshot(language)
 

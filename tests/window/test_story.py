@@ -65,7 +65,7 @@ class Story(WindowTest):
         self.choose_file("Save As", self.file)
         self.wait_for_window("drawn.ktr")
         self.press("F9")
-        self.find("The run succeeded")
+        self.wait_for_message("The run succeeded")
 
         root = self.save()
         self.assertEqual(hops_of(root), [("CSV file input", "Filter rows"), ("Filter rows", "Table output")])
@@ -90,7 +90,7 @@ class Story(WindowTest):
             orders.write("oops,2026-03-09,Berlin,Tea,1,12.50,paid\n")
         self.open_sample()
         self.press("F9")
-        self.find("The run failed")
+        self.wait_for_message("The run failed")
         self.assertIn("Failed", self.read_grid("Step metrics")[2])
         self.click("Log", "label")
         self.assertRegex(self.text_of("Log of the run"), "order_id.*oops|oops.*order_id")
@@ -104,7 +104,7 @@ class Story(WindowTest):
         self.press("Return", "F9")
         wait_for(lambda: any("Running" in row for row in self.read_grid("Step metrics")), "the run")
         self.click("Stop")
-        self.find("The run was stopped")
+        self.wait_for_message("The run was stopped")
         self.assertEqual(self.read_grid("Step metrics")[0][9], "Stopped")
 
     def test_unknown_step_is_kept_and_refuses_the_run(self):
@@ -113,7 +113,7 @@ class Story(WindowTest):
         self.open_sample()
         self.step("Cancelled")
         self.press("F9")
-        self.find("The run could not start")
+        self.wait_for_message("The run could not start")
         self.click("Log", "label")
         self.assertIn("SapInput", self.text_of("Log of the run"))
         self.save()

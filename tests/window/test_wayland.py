@@ -28,7 +28,7 @@ class Wayland(WindowTest):
         self.spawn(self.file, GDK_BACKEND="wayland", WAYLAND_DISPLAY="ladle", DISPLAY="")
         self.assertGreater(self.extents("Paid?", STEP)[2], 0)
         self.activate("Run")
-        self.find("The run succeeded*")
+        self.wait_for_message("The run succeeded")
         database = sqlite3.connect(self.folder / "orders.db")
         self.addCleanup(database.close)
         self.assertEqual(database.execute("SELECT count(*) FROM paid_orders").fetchone(), (172,))
