@@ -215,6 +215,12 @@ class Sessions(MysqlTest):
         self.assertEqual(query(server, "SELECT * FROM a"), [TEXT] * (len(links) + 2))
 
     @on_servers()
+    def test_names_are_mended_once(self, server):
+        counting = read("SHOW SESSION STATUS LIKE ?", lookup="s0", execute_each_row="Y")
+        asked = rows(*[{"name": "Com_set_option"}] * 3)
+        self.assertEqual(len(set(self.lines(link(server, on_connect="SET NAMES gbk"), asked, counting))), 1)
+
+    @on_servers()
     def test_late_errors_keep_their_message(self, server):
         query(server, "CREATE TABLE a (n int PRIMARY KEY); INSERT INTO a VALUES (1), (2)")
         query(server, "DELIMITER //\nCREATE PROCEDURE p () BEGIN SELECT 1; SELECT * FROM missing; END")
@@ -333,6 +339,27 @@ class Options(MysqlTest):
                 result = self.attempt(link(server, database=f"{DATABASE}?{option}"), read("SELECT 1"), flags=flags)
                 self.assert_failed(result, option.split("=")[0])
         self.assert_succeeded(self.attempt(link(server, sslMode="${LATER}"), read("SELECT 1"), flags=["-check"]))
+
+    @on_servers("MARIADB", "MYSQL")
+    def test_options_reach_the_session(self, server):
+        isolation = "@@tx_isolation" if server == "MARIADB" else "@@transaction_isolation"
+        each = link(
+            server,
+            connectionTimeZone="GMT-3",
+            forceConnectionTimeZoneToSession="true",
+            transactionIsolation="READ_COMMITTED",
+        )
+        self.assertEqual(self.lines(each, read(f"SELECT @@time_zone, {isolation}")), ["-03:00|READ-COMMITTED"])
+        query(
+            server,
+            "CREATE TABLE a (moment datetime(3), age year); INSERT INTO a VALUES ('2020-01-01 00:00:00.9', 1999)",
+        )
+        self.assertEqual(
+            self.lines(link(server, yearIsDateType="true"), read("SELECT age FROM a")), ["1999/01/01 00:00:00.000"]
+        )
+        query(server, "CREATE TABLE b LIKE a")
+        self.succeed(link(server, sendFractionalSeconds="false"), read("SELECT * FROM a"), write("b"))
+        self.assertEqual(query(server, "SELECT * FROM b"), ["2020-01-01 00:00:00.000\t1999"])
 
     @on_servers("MARIADB")
     def test_mariadb_takes_the_options_of_mysql(self, server):
@@ -494,6 +521,14 @@ class Values(MysqlTest):
                 step = "DBLookup", tags(connection="db", cache=cache, cache_load_all=load_all) + lookup
                 found = self.lines(link(server), read("SELECT k FROM a"), step)
                 self.assertEqual([line.split("|")[1] for line in found], ["n1", "n2", "n3", "n4"])
+
+    @on_servers("MARIADB")
+    def test_text_updates_a_tinyint(self, server):
+        query(server, "CREATE TABLE b (k int, v tinyint(1)); INSERT INTO b VALUES (1, 0), (2, 2)")
+        self.assertIn(
+            "U=1,", self.succeed(link(server), rows({"k": 1, "v": "2"}, {"k": 2, "v": "2"}), upsert("b", "k", "v"))
+        )
+        self.assertEqual(query(server, "SELECT v FROM b"), ["2", "2"])
 
     @on_servers("MARIADB")
     def test_merge_rows_sees_a_tinyint_change(self, server):

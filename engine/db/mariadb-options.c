@@ -68,6 +68,7 @@ static const LadleOptionLimit limits[] = {
   { "connectionCollation", "utf8\\w+|\\w+_(bin|ci)" },
   { "transactionIsolation", "READ[-_ ](UN)?COMMITTED|REPEATABLE[-_ ]READ|SERIALIZABLE" },
   { "timezone", "disabled?" },
+  { "initSql" },
   { "maxRows", "-1|0" },
   { "blobsAreStrings", OFF },
   { "functionsNeverReturnBlobs", OFF },

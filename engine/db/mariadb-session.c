@@ -5,7 +5,7 @@
 #include "db/sql-text.h"
 
 /* The most that servers allow: a step downstream may keep a result waiting for long. */
-#define PATIENT_WRITES "net_write_timeout = 31536000"
+#define BE_PATIENT "SET net_write_timeout = 31536000"
 
 static gboolean
 execute (LadleDatabase *database, const char *sql, GError **error)
@@ -103,7 +103,12 @@ reports_new_names (MYSQL *connection)
 {
   const char *text;
   size_t length;
+  unsigned flags = 0;
 
+  /* The library keeps the last report until there is another. */
+  mariadb_get_infov (connection, MARIADB_CONNECTION_SERVER_STATUS, &flags);
+  if (!(flags & SERVER_SESSION_STATE_CHANGED))
+    return FALSE;
   for (int status = mysql_session_track_get_first (connection, SESSION_TRACK_SYSTEM_VARIABLES,
                                                    &text, &length);
        status == 0; status = mysql_session_track_get_next (
@@ -240,38 +245,41 @@ ask_for_zone (LadleDatabase *database, GError **error)
 }
 
 static gboolean
+give_session_zone (LadleDatabase *database, LadleZone *zone, GError **error)
+{
+  const char *name = ladle_zone_get_identifier (zone);
+  /* A server knows names only if its tables of zones have been filled. */
+  gboolean is_utc = g_regex_match_simple ("^(Etc/)?(UTC|GMT)$", name, 0, 0);
+  g_autofree char *sql = g_strdup_printf ("SET time_zone = '%s'", is_utc ? "+00:00" : name);
+
+  return execute (database, sql, error);
+}
+
+static gboolean
+take_named_zone (LadleDatabase *database, const char *name, GError **error)
+{
+  LadleMariadb *self = database->handle;
+
+  if (name != NULL && (self->server_zone = find_zone (name)) == NULL)
+    return ladle_fail (
+        error, LADLE_ERROR_SETTINGS,
+        _ ("The option serverTimezone or connectionTimeZone names the unknown zone “%s”"), name);
+  if (!ladle_address_get_flag (database->address, "forceConnectionTimeZoneToSession", FALSE))
+    return TRUE;
+  return give_session_zone (database, name != NULL ? self->server_zone : database->zone, error);
+}
+
+static gboolean
 set_up_zone (LadleDatabase *database, GError **error)
 {
   LadleMariadb *self = database->handle;
   const char *name = get_zone_option (database->address);
+  gboolean is_known = ladle_names_equal (name, "SERVER") ? ask_for_zone (database, error)
+                                                         : take_named_zone (database, name, error);
 
-  if (ladle_names_equal (name, "SERVER"))
-    {
-      if (!ask_for_zone (database, error))
-        return FALSE;
-    }
-  else
-    {
-      if (name != NULL && (self->server_zone = find_zone (name)) == NULL)
-        return ladle_fail (
-            error, LADLE_ERROR_SETTINGS,
-            _ ("The option serverTimezone or connectionTimeZone names the unknown zone “%s”"),
-            name);
-      if (ladle_address_get_flag (database->address, "forceConnectionTimeZoneToSession", FALSE))
-        {
-          const char *zone = ladle_zone_get_identifier (name != NULL ? self->server_zone
-                                                                     : database->zone);
-          /* A server knows names only if its tables of zones have been filled. */
-          gboolean is_utc = g_regex_match_simple ("^(Etc/)?(UTC|GMT)$", zone, 0, 0);
-          g_autofree char *sql = g_strdup_printf ("SET time_zone = '%s'", is_utc ? "+00:00" : zone);
-
-          if (!execute (database, sql, error))
-            return FALSE;
-        }
-    }
   if (!ladle_address_get_flag (database->address, "preserveInstants", TRUE))
     g_clear_pointer (&self->server_zone, ladle_zone_free);
-  return TRUE;
+  return is_known;
 }
 
 static gboolean
@@ -295,14 +303,13 @@ ladle_mariadb_set_up_session (LadleDatabase *database, GError **error)
 {
   LadleMariadb *self = database->handle;
   const LadleAddress *address = database->address;
-  const char *first_sql = ladle_address_get_option (address, "initSql");
   /* MariaDB's driver lets these undo strict mode, and MySQL's does not. */
   gboolean variables_win = ladle_mariadb_is_named (address);
   g_auto (GStrv) defaults = NULL;
 
   self->sends_fractions = ladle_address_get_flag (address, "sendFractionalSeconds", TRUE)
                           && ladle_address_get_flag (address, "useFractionalSeconds", TRUE);
-  if (!execute (database, "SET " PATIENT_WRITES, error))
+  if (!execute (database, BE_PATIENT, error))
     return FALSE;
   if (!variables_win && !set_session_variables (database, error))
     return FALSE;
@@ -313,6 +320,5 @@ ladle_mariadb_set_up_session (LadleDatabase *database, GError **error)
   self->has_zero_dates = strstr (defaults[0], "NO_ZERO_DATE") == NULL;
   if (variables_win && !set_session_variables (database, error))
     return FALSE;
-  return set_up_zone (database, error) && set_up_transactions (database, error)
-         && (first_sql == NULL || execute (database, first_sql, error));
+  return set_up_zone (database, error) && set_up_transactions (database, error);
 }
