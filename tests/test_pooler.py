@@ -66,8 +66,9 @@ class OneSession(PooledTest):
 
     def test_settings_hold_and_do_not_leak(self):
         before = self.ask_pooler(STATE)
-        first_sql = """SET search_path TO other; SET SESSION work_mem = '7MB'; SET TIME ZONE 'Asia/Tokyo';
-            SELECT set_config('statement_timeout', '1h', false); SET NAMES 'LATIN1'; SET DateStyle = German;
+        first_sql = """SET search_path TO other; SET SESSION work_mem = '6MB'; SET TIME ZONE 'Asia/Tokyo';
+            SELECT set_config('statement_timeout', '1h', false) AS a, set_config('work_mem', upper('7mb'), false);
+            SET NAMES 'LATIN1'; SET DateStyle = German;
             SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL REPEATABLE READ; SET ROLE pg_monitor"""
         names = ["search_path", "work_mem", "TimeZone", "statement_timeout", "transaction_isolation", "role"]
         asked = " || ' ' || ".join(f"current_setting('{name}')" for name in names)

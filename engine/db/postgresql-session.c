@@ -110,47 +110,6 @@ ladle_postgresql_mend_session (LadleDatabase *database, GError **error)
   return ladle_postgresql_command (database, "SET client_encoding = 'UTF8'", error);
 }
 
-static gint64
-get_microseconds (const PGresult *result, int column)
-{
-  return (gint64) (g_ascii_strtod (PQgetvalue (result, 0, column), NULL) * G_USEC_PER_SEC);
-}
-
-static PGresult *run_script (LadleDatabase *database, const char *sql, GError **error);
-
-gboolean
-ladle_postgresql_review_session (LadleDatabase *database, GError **error)
-{
-  LadlePostgresql *self = database->handle;
-  g_autoptr (PGresult) result = NULL;
-  g_autofree char *sql = NULL;
-
-  if (!database->session_may_differ || is_redshift (database))
-    return TRUE;
-  sql = g_strdup_printf (
-      SET_FLOAT_DIGITS "; SELECT date_part('epoch', current_setting('statement_timeout')::interval)"
-                       ", date_part('epoch', %s::interval)",
-      PQserverVersion (self->connection) >= FIRST_VERSION_WITH_IDLE_TIMEOUT
-          ? "current_setting('idle_in_transaction_session_timeout')"
-          : "'0'");
-  if ((result = run_script (database, sql, error)) == NULL)
-    return FALSE;
-  database->session_may_differ = FALSE;
-  self->statement_timeout = get_microseconds (result, 0);
-  database->idle_limit = get_microseconds (result, 1) / 4;
-  if (self->is_pooled && (database->idle_limit == 0 || database->idle_limit > POOLER_IDLE_LIMIT))
-    database->idle_limit = POOLER_IDLE_LIMIT;
-  return TRUE;
-}
-
-gboolean
-ladle_postgresql_is_timed (LadleDatabase *database)
-{
-  LadlePostgresql *self = database->handle;
-
-  return self->is_pooled || self->statement_timeout > 0;
-}
-
 static gboolean
 ends_transaction (const char *statement)
 {
@@ -276,4 +235,43 @@ ladle_postgresql_execute (LadleDatabase *database, const char *sql, gint64 *n_ch
     return ladle_fail (error, LADLE_ERROR_FAILED, "%s",
                        _ ("The server rolled the transaction back"));
   return restore_after_resets (database, sql, error);
+}
+
+static gint64
+get_microseconds (const PGresult *result, int column)
+{
+  return (gint64) (g_ascii_strtod (PQgetvalue (result, 0, column), NULL) * G_USEC_PER_SEC);
+}
+
+gboolean
+ladle_postgresql_review_session (LadleDatabase *database, GError **error)
+{
+  LadlePostgresql *self = database->handle;
+  g_autoptr (PGresult) result = NULL;
+  g_autofree char *sql = NULL;
+
+  if (!database->session_may_differ || is_redshift (database))
+    return TRUE;
+  sql = g_strdup_printf (
+      SET_FLOAT_DIGITS "; SELECT date_part('epoch', current_setting('statement_timeout')::interval)"
+                       ", date_part('epoch', %s::interval)",
+      PQserverVersion (self->connection) >= FIRST_VERSION_WITH_IDLE_TIMEOUT
+          ? "current_setting('idle_in_transaction_session_timeout')"
+          : "'0'");
+  if ((result = run_script (database, sql, error)) == NULL)
+    return FALSE;
+  database->session_may_differ = FALSE;
+  self->statement_timeout = get_microseconds (result, 0);
+  database->idle_limit = get_microseconds (result, 1) / 4;
+  if (self->is_pooled && (database->idle_limit == 0 || database->idle_limit > POOLER_IDLE_LIMIT))
+    database->idle_limit = POOLER_IDLE_LIMIT;
+  return TRUE;
+}
+
+gboolean
+ladle_postgresql_is_timed (LadleDatabase *database)
+{
+  LadlePostgresql *self = database->handle;
+
+  return self->is_pooled || self->statement_timeout > 0;
 }

@@ -8,8 +8,12 @@
 #define NAME "(TIME\\s+ZONE|SESSION\\s+AUTHORIZATION|XML\\s+OPTION|[\\w.\"]+)"
 #define SET "^SET\\s+(?:SESSION\\s+(?!AUTHORIZATION))?" NAME "(.*)"
 #define RESET "^(?:RESET\\s+|DISCARD\\s+(?=ALL))" NAME
+/* A call with the name in its first group, and all before its "false" in the second. */
 #define SET_CONFIG \
-  "^(SELECT\\s+(?:pg_catalog\\.)?set_config\\s*\\(\\s*'([\\w.]+)'\\s*,.*,)\\s*false\\s*\\)$"
+  "(?=(?:pg_catalog\\.)?set_config\\s*\\(\\s*'([\\w.]+)')" \
+  "([\\w.]+\\s*\\((?:'[^']*'|[^()']|(\\((?:'[^']*'|[^()']|(?3))*\\)))*?,)\\s*false\\s*\\)"
+#define SELECTS_FROM_NOTHING \
+  "^SELECT\\s(?:'[^']*'|(\\((?:'[^']*'|[^()']|(?1))*+\\))|(?!\\bFROM\\b)[^()'])*+$"
 #define DEFAULT_PREFIX "default_"
 
 /* Poolers keep these for each client. */
@@ -161,18 +165,33 @@ take_set (GPtrArray *settings, const char *statement)
   return local;
 }
 
+static gboolean
+take_call (const GMatchInfo *call, GString *local, gpointer settings)
+{
+  g_auto (GStrv) groups = g_match_info_fetch_all (call);
+  g_autofree char *name = dup_name (groups[1]);
+  g_autofree char *for_transaction = g_strconcat ("SELECT ", groups[2], " true)", NULL);
+  g_autofree char *for_session = g_strconcat ("SELECT ", groups[0], NULL);
+
+  if (g_strv_contains (followed, name))
+    g_string_append (local, groups[0]);
+  else
+    {
+      remember (settings, name, for_transaction, for_session);
+      g_string_append (local, for_transaction + strlen ("SELECT "));
+    }
+  return FALSE;
+}
+
+/* A call that takes its value from a table's rows could not be repeated alone. */
 static char *
 take_set_config (GPtrArray *settings, const char *statement)
 {
-  g_auto (GStrv) groups = match (SET_CONFIG, statement);
-  g_autofree char *name = groups != NULL ? dup_name (groups[2]) : NULL;
-  char *local;
+  g_autoptr (GRegex) regex = g_regex_new (SET_CONFIG, FLAGS, 0, NULL);
 
-  if (name == NULL || g_strv_contains (followed, name))
+  if (!g_regex_match_simple (SELECTS_FROM_NOTHING, statement, FLAGS, 0))
     return NULL;
-  local = g_strconcat (groups[1], " true)", NULL);
-  remember (settings, name, local, statement);
-  return local;
+  return g_regex_replace_eval (regex, statement, -1, 0, 0, take_call, settings, NULL);
 }
 
 static char *

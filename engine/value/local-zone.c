@@ -45,25 +45,31 @@ ladle_zone_name_dup_identifier (const char *name)
 }
 
 static char *
+dup_zone_path (const char *name)
+{
+  const char *folder = g_getenv ("TZDIR");
+
+  return g_build_filename (folder != NULL ? folder : "/usr/share/" FOLDER, name, NULL);
+}
+
+/* The system's database may be newer than ICU's, which adds Java's names. */
+static char *
 find_name (const char *name)
 {
-  g_autofree char *identifier = NULL;
+  g_autofree char *path = NULL;
 
   if (g_str_has_prefix (name, "posix/") || g_str_has_prefix (name, "right/"))
     name = strchr (name, '/') + 1;
-  identifier = ladle_zone_name_dup_identifier (name);
-  /* The user's spelling is as likely to be known to a database server as ICU's. */
-  if (identifier != NULL && (strchr (name, '/') != NULL || strcmp (name, "UTC") == 0)
-      && has_rules (name))
+  path = dup_zone_path (name);
+  if (g_ascii_isupper (*name) && g_file_test (path, G_FILE_TEST_IS_REGULAR))
     return g_strdup (name);
-  return g_steal_pointer (&identifier);
+  return ladle_zone_name_dup_identifier (name);
 }
 
 /* A container often has a copy of a zone's file, and no link to it. */
 static char *
 find_same_file (const char *path)
 {
-  const char *folder = g_getenv ("TZDIR");
   g_autofree char *wanted = NULL;
   g_auto (GStrv) names = NULL;
   gsize wanted_size;
@@ -74,8 +80,7 @@ find_same_file (const char *path)
   names = ladle_zone_list ();
   for (guint i = 0; names[i] != NULL; i++)
     {
-      g_autofree char *other = g_build_filename (folder != NULL ? folder : "/usr/share/" FOLDER,
-                                                 names[i], NULL);
+      g_autofree char *other = dup_zone_path (names[i]);
       g_autofree char *contents = NULL;
       gsize size;
 
