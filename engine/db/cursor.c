@@ -194,7 +194,7 @@ read_until_resting (LadleCursor *self)
 static gboolean
 await_neglect (LadleCursor *self, gint64 limit)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   while (!self->is_freed)
     {

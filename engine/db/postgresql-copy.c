@@ -37,6 +37,7 @@
 /* Small pieces let the server start while the rest is being written. */
 #define PIECE_SIZE 8192
 #define FIRST_TIMED_ROWS 4
+#define MOST_UNSENT_BYTES ((gsize) 2 * 1024 * 1024)
 /* A pooler does not tell its time-out. */
 #define POOLER_TIMEOUT (2 * G_TIME_SPAN_SECOND)
 #define LINE_IN_MESSAGE ", line "
@@ -95,24 +96,63 @@ ladle_postgresql_prepare_load (LadleDatabase *database, const char *table, const
   return TRUE;
 }
 
+/* The bulk loader is one COPY in Kettle too, and its table's triggers can tell. */
+static gboolean
+is_timed (LadleDatabase *database, const Load *load)
+{
+  return ladle_postgresql_is_timed (database) && !load->is_forced;
+}
+
 static gboolean
 send_bytes (LadleDatabase *database, const char *bytes, gsize length, GError **error)
 {
-  PGconn *connection = ((LadlePostgresql *) database->handle)->connection;
+  LadlePostgresql *self = database->handle;
 
-  return ladle_postgresql_flush (database, PQputCopyData (connection, bytes, (int) length), error);
+  if (self->unsent_sql == NULL)
+    return ladle_postgresql_flush (database, PQputCopyData (self->connection, bytes, (int) length),
+                                   error);
+  g_string_append_len (self->unsent, bytes, (gssize) length);
+  return TRUE;
 }
 
+static gboolean
+send_sql (LadleDatabase *database, const char *sql, GError **error)
+{
+  return ladle_postgresql_mend_session (database, error)
+         && ladle_postgresql_command (database, sql, error);
+}
+
+/* Under a time-out, no COPY may be open while its rows are awaited. */
 static gboolean
 start_copy (LadleDatabase *database, const Load *load, gboolean is_binary, GError **error)
 {
   LadlePostgresql *self = database->handle;
   g_autofree char *sql = g_strconcat (load->sql, is_binary ? " (FORMAT binary)" : "", NULL);
 
-  self->is_copying = ladle_postgresql_mend_session (database, error)
-                     && ladle_postgresql_command (database, sql, error);
-  return self->is_copying
-         && (!is_binary || send_bytes (database, BINARY_HEADER, sizeof BINARY_HEADER - 1, error));
+  if (is_timed (database, load))
+    {
+      self->unsent_sql = g_steal_pointer (&sql);
+      g_string_truncate (self->unsent, 0);
+    }
+  else if (!send_sql (database, sql, error))
+    return FALSE;
+  self->is_copying = TRUE;
+  return !is_binary || send_bytes (database, BINARY_HEADER, sizeof BINARY_HEADER - 1, error);
+}
+
+static gboolean
+send_unsent (LadleDatabase *database, GError **error)
+{
+  LadlePostgresql *self = database->handle;
+  g_autofree char *sql = g_steal_pointer (&self->unsent_sql);
+  const GString *data = self->unsent;
+
+  if (!send_sql (database, sql, error))
+    return FALSE;
+  for (gsize start = 0; start < data->len; start += PIECE_SIZE)
+    if (!send_bytes (database, data->str + start, MIN (PIECE_SIZE, data->len - start), error))
+      return FALSE;
+  return TRUE;
 }
 
 gboolean
@@ -153,6 +193,8 @@ ladle_postgresql_end_load (LadleDatabase *database, GError **error)
   if (!self->is_copying)
     return TRUE;
   self->is_copying = FALSE;
+  if (self->unsent_sql != NULL && !send_unsent (database, error))
+    return FALSE;
   result = ladle_postgresql_complete (database, PQputCopyEnd (self->connection, NULL), error);
   if (result == NULL && error != NULL)
     renumber_line (*error, self->n_copied);
@@ -219,30 +261,51 @@ copy_rows (LadleDatabase *database, const Load *load, const LadleBatch *batch, g
          && ladle_postgresql_end_load (database, error);
 }
 
-/* Each of Kettle's inserts has the whole time-out. So no COPY waits here for the next batch, and
- * each takes as many rows as the server has shown that it stores in a small part of that time. */
+/* Each of Kettle's inserts has the whole time-out. So each COPY takes only as many rows as the
+ * server has shown that it stores in a small part of that time. */
+static gboolean
+end_timed_copy (LadleDatabase *database, Load *load, GError **error)
+{
+  LadlePostgresql *self = database->handle;
+  guint n_rows = (guint) (self->n_sent - self->n_copied);
+  gint64 timeout = self->statement_timeout;
+  gint64 start = g_get_monotonic_time ();
+  gint64 taken;
+
+  if (self->is_pooled && (timeout == 0 || timeout > POOLER_TIMEOUT))
+    timeout = POOLER_TIMEOUT;
+  if (!ladle_postgresql_end_load (database, error))
+    return FALSE;
+  taken = g_get_monotonic_time () - start;
+  if (taken > timeout / 3)
+    load->n_timed_rows = MAX (n_rows / 2, 1);
+  else if (taken < timeout / 8)
+    load->n_timed_rows = MAX (load->n_timed_rows, 2 * n_rows);
+  return TRUE;
+}
+
+static gboolean
+is_due (const LadlePostgresql *self, const Load *load)
+{
+  return self->is_copying
+         && (self->n_sent - self->n_copied >= load->n_timed_rows
+             || self->unsent->len >= MOST_UNSENT_BYTES);
+}
+
 static gboolean
 copy_in_time (LadleDatabase *database, Load *load, const LadleBatch *batch, GError **error)
 {
   LadlePostgresql *self = database->handle;
-  gint64 timeout = self->statement_timeout;
 
-  if (self->is_pooled && (timeout == 0 || timeout > POOLER_TIMEOUT))
-    timeout = POOLER_TIMEOUT;
   for (guint row = 0, n_rows; row < batch->n_rows; row += n_rows)
     {
-      gint64 start = g_get_monotonic_time ();
-      gint64 taken;
+      guint n_waiting = (guint) (self->n_sent - self->n_copied);
 
-      n_rows = MIN (load->n_timed_rows, batch->n_rows - row);
-      if (!copy_rows (database, load, batch, row, row + n_rows, error)
-          || !ladle_postgresql_end_load (database, error))
+      n_rows = MIN (load->n_timed_rows - n_waiting, batch->n_rows - row);
+      if (!copy_rows (database, load, batch, row, row + n_rows, error))
         return FALSE;
-      taken = g_get_monotonic_time () - start;
-      if (taken > timeout / 3)
-        load->n_timed_rows = MAX (n_rows / 2, 1);
-      else if (taken < timeout / 8 && n_rows == load->n_timed_rows)
-        load->n_timed_rows *= 2;
+      if (is_due (self, load) && !end_timed_copy (database, load, error))
+        return FALSE;
     }
   return TRUE;
 }
@@ -253,8 +316,7 @@ ladle_postgresql_load_rows (LadleDatabase *database, gpointer data, const LadleB
 {
   Load *load = data;
 
-  /* The bulk loader is one COPY in Kettle too, and its table's triggers can tell. */
-  if (ladle_postgresql_is_timed (database) && !load->is_forced)
+  if (is_timed (database, load))
     return copy_in_time (database, load, batch, error);
   return copy_rows (database, load, batch, 0, batch->n_rows, error);
 }

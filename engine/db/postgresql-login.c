@@ -250,6 +250,7 @@ ladle_postgresql_open (LadleDatabase *database, GError **error)
   const LadleAddress *address = database->address;
 
   self->buffer = g_string_new (NULL);
+  self->unsent = g_string_new (NULL);
   self->settings = ladle_postgresql_settings_new ();
   if (!ladle_address_check_options (address, ladle_postgresql_option_limits, error)
       || !log_in_to_right_kind (database, error))
@@ -280,5 +281,7 @@ ladle_postgresql_close (LadleDatabase *database)
   PQfinish (self->connection);
   g_ptr_array_unref (self->settings);
   g_string_free (self->buffer, TRUE);
+  g_string_free (self->unsent, TRUE);
+  g_free (self->unsent_sql);
   g_free (self);
 }

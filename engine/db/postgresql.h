@@ -45,6 +45,8 @@ typedef struct
 
   /* The load under way. */
   gboolean is_copying;
+  char *unsent_sql; /* of a COPY that starts only when all its data is there, or NULL */
+  GString *unsent;
   gint64 n_sent;
   gint64 n_copied; /* by the COPYs that have ended */
 } LadlePostgresql;
