@@ -173,6 +173,16 @@ class MariaDBValues(PostgreSQLTest):
         self.succeed(self.source, load("stamp"), more=self.mariadb)
         self.assertEqual(self.ask("SELECT v FROM stamp"), ["1970-01-02 06:00:00"])
 
+    def test_tinyint_of_two(self):
+        self.make_source("tinyint(1)", [0, 1, 2, -128])
+        for column in "smallint", "numeric":
+            for step in load("t"), keyed("InsertUpdate", "t"):
+                self.ask(f"DROP TABLE IF EXISTS t; CREATE TABLE t (k int, v {column})")
+                if step[0] == "InsertUpdate":
+                    self.ask("INSERT INTO t VALUES (2, 1)")
+                self.succeed(self.source, step, more=self.mariadb)
+                self.assertEqual(self.ask("SELECT v FROM t ORDER BY k"), ["0", "1", "2", "-128"])
+
 
 class Zones(PostgreSQLTest):
     def test_forms_of_tz(self):
