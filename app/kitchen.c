@@ -15,45 +15,10 @@ static const LadleFlag flags[] = {
   { "job", "NAME", N_ ("Or its name in the repository") },
   LADLE_COMMON_FLAGS,
   { "listjobs", NULL, N_ ("Lists the jobs in -dir") },
-  { "recursive", NULL, N_ ("Makes -check look at the files that it calls too") },
   { "export", "FILE" },
   { "custom", "NAME=VALUE" },
   { 0 },
 };
-
-/* Checks @graph and each file that it calls and that is not yet in @seen. */
-static gboolean
-check_all (LadleGraph *graph, LadleVariables *variables, GHashTable *seen, guint depth)
-{
-  GFile *file = ladle_document_get_file (graph->document);
-  gboolean is_sound;
-
-  if (depth >= LADLE_MAX_CALL_DEPTH || !g_hash_table_add (seen, g_file_get_path (file)))
-    return TRUE;
-  is_sound = ladle_program_check (graph, variables) == STATUS_SUCCESS;
-  for (guint i = 0; i < graph->nodes->len; i++)
-    {
-      const LadleNode *node = graph->nodes->pdata[i];
-
-      g_autoptr (LadleGraph) called = NULL;
-      g_autoptr (LadleVariables) inner = NULL;
-      g_autoptr (GError) error = NULL;
-
-      if (!ladle_node_calls_file (node) || !ladle_node_is_active (node))
-        continue;
-      called = ladle_reference_load (node, variables, NULL, &error);
-      if (called == NULL)
-        {
-          g_print ("%s:%u: error: %s: %s\n", g_file_peek_path (file),
-                   ladle_element_get_line (node->element), node->name, error->message);
-          is_sound = FALSE;
-          continue;
-        }
-      inner = ladle_variables_new_for_document (variables, called->document, NULL);
-      is_sound &= check_all (called, inner, seen, depth + 1);
-    }
-  return is_sound;
-}
 
 static int
 execute_job (gpointer call)
@@ -87,13 +52,9 @@ static int
 use_file (const LadleInvocation *invocation)
 {
   const LadleCommandLine *line = invocation->line;
-  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
-  if (ladle_command_line_has (line, "check") && ladle_command_line_has (line, "recursive"))
-    return check_all (invocation->graph, invocation->variables, seen, 0) ? STATUS_SUCCESS
-                                                                         : STATUS_ERRORS;
   if (ladle_command_line_has (line, "check"))
-    return ladle_program_check (invocation->graph, invocation->variables);
+    return ladle_program_check (invocation);
   if (!ladle_graph_is_job (invocation->graph))
     return ladle_program_fail (invocation->log, STATUS_NOT_LOADED,
                                _ ("This file is a transformation; run it with ladle-pan"));

@@ -1,4 +1,4 @@
-program_sources = files('command-line.c', 'console.c', 'program.c', 'repository.c')
+program_sources = files('checking.c', 'command-line.c', 'console.c', 'program.c', 'repository.c')
 
 pan = executable(
   'ladle-pan',

@@ -127,7 +127,7 @@ use_file (const LadleInvocation *invocation)
   LadleLog *log = invocation->log;
 
   if (ladle_command_line_has (line, "check"))
-    return ladle_program_check (graph, variables);
+    return ladle_program_check (invocation);
   if (ladle_graph_is_job (graph))
     return ladle_program_fail (log, STATUS_ERRORS,
                                _ ("This file is a job; run it with ladle-kitchen"));

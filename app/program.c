@@ -4,7 +4,6 @@
 #include <stdio.h>
 
 #include "console.h"
-#include "db/option-check.h"
 #include "job/project.h"
 #include "program.h"
 #include "repository.h"
@@ -16,25 +15,6 @@ LadleStatus
 ladle_program_fail (LadleLog *log, LadleStatus status, const char *message)
 {
   ladle_log_write (log, LADLE_LOG_ERROR, subject, "%s", message);
-  return status;
-}
-
-LadleStatus
-ladle_program_check (LadleGraph *graph, LadleVariables *variables)
-{
-  g_autoptr (GPtrArray)
-      problems = ladle_graph_check_with (graph, variables, ladle_connection_check_options, NULL);
-  LadleStatus status = STATUS_SUCCESS;
-
-  for (guint i = 0; i < problems->len; i++)
-    {
-      const LadleProblem *problem = problems->pdata[i];
-      g_autofree char *text = ladle_problem_to_string (problem, graph->document);
-
-      puts (text);
-      if (problem->severity != LADLE_PROBLEM_WARNING)
-        status = STATUS_ERRORS;
-    }
   return status;
 }
 

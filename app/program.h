@@ -48,6 +48,7 @@ typedef struct
   { "logfile", "FILE", N_ ("Appends the log to this file too") }, \
   { "initialDir", "FOLDER", N_ ("Where a relative -file starts") }, \
   { "check", NULL, N_ ("Lists the problems of a file or a folder, and runs nothing") }, \
+  { "recursive", NULL, N_ ("Makes -check look at the files that it calls too") }, \
   { "listparam", NULL, N_ ("Lists the parameters, and runs nothing") }, \
   { "rep", "NAME", N_ ("A file repository of repositories.xml") }, \
   { "dir", "FOLDER", N_ ("A folder in the repository") }, \
@@ -65,5 +66,5 @@ int ladle_program_main (const LadleProgram *self, int argc, char **argv);
 LadleStatus ladle_program_fail (LadleLog *log, LadleStatus status, const char *message);
 
 /* These two print what they find. */
-LadleStatus ladle_program_check (LadleGraph *graph, LadleVariables *variables);
+LadleStatus ladle_program_check (const LadleInvocation *invocation);
 LadleStatus ladle_program_list_parameters (const LadleGraph *graph, const LadleCommandLine *line);

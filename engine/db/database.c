@@ -4,6 +4,7 @@
 #include "db/driver.h"
 #include "db/errand.h"
 #include "db/script.h"
+#include "db/transaction.h"
 #include "value/arithmetic.h"
 
 typedef struct
@@ -28,12 +29,32 @@ interrupt (GCancellable *cancellable, LadleDatabase *self)
   self->driver->interrupt (self);
 }
 
+static GRecMutex *
+get_lock (LadleDatabase *self)
+{
+  return self->shared_lock != NULL ? self->shared_lock : &self->lock;
+}
+
+/* Only the thread that has the lock writes the count. */
+static void
+count_passage (LadleDatabase *self)
+{
+  atomic_store_explicit (&self->n_entries_and_exits, self->n_entries_and_exits + 1,
+                         memory_order_relaxed);
+}
+
 LadleDatabaseCall *
 ladle_database_enter (LadleDatabase *self, GCancellable *cancellable)
 {
-  g_rec_mutex_lock (&self->lock);
+  GCancellable *caller = cancellable;
+
+  g_rec_mutex_lock (get_lock (self));
+  if (self->depth == 0 && self->owner != NULL)
+    cancellable = ladle_transaction_admit (self, caller, get_lock (self));
   if (self->depth++ > 0)
     return self;
+  atomic_store_explicit (&self->caller, caller, memory_order_relaxed);
+  count_passage (self);
   self->cancellable = cancellable;
   if (cancellable != NULL && self->driver->interrupt != NULL)
     self->interrupter = g_cancellable_connect (cancellable, G_CALLBACK (interrupt), self, NULL);
@@ -47,8 +68,9 @@ ladle_database_leave (LadleDatabaseCall *self)
     {
       g_cancellable_disconnect (g_steal_pointer (&self->cancellable), self->interrupter);
       self->interrupter = 0;
+      count_passage (self);
     }
-  g_rec_mutex_unlock (&self->lock);
+  g_rec_mutex_unlock (get_lock (self));
 }
 
 static gboolean
@@ -225,6 +247,7 @@ ladle_database_fail (LadleDatabase *self, gboolean is_refusal, const char *messa
   g_autoptr (GString) line = g_string_new (g_strchomp (bare));
   const char *password = self->address->password;
 
+  self->is_spoilt |= !is_refusal && self->owner != NULL;
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
     return FALSE;
   g_string_replace (line, "\n\t", " ", 0);
@@ -264,6 +287,9 @@ ladle_database_settle (LadleDatabase *self, GError **error)
 {
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
     return FALSE;
+  if (self->is_spoilt)
+    return ladle_fail (error, LADLE_ERROR_FAILED, "%s",
+                       _ ("An earlier error has spoilt the transaction"));
   self->error_offset = -1;
   if (g_steal_pointer (&self->loading) != NULL)
     return self->driver->end_load (self, error);

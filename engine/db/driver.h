@@ -4,6 +4,8 @@
 
 #pragma once
 
+#include <stdatomic.h>
+
 #include "db/address.h"
 #include "db/catalog.h"
 #include "db/procedure.h"
@@ -33,6 +35,12 @@ struct _LadleDatabase
   LadleArena *scratch; /* for the row being read or written */
 
   GRecMutex lock;
+  GRecMutex *shared_lock;          /* taken in its place where a handle serves several, or NULL */
+  struct _LadleTransaction *owner; /* the transaction of a whole run that it is in, or NULL */
+  gboolean is_spoilt;              /* the server may have dropped some of that */
+  /* For those who watch from another thread. The count is odd during a call. */
+  _Atomic guint n_entries_and_exits;
+  GCancellable *_Atomic caller; /* only to be compared */
   guint depth;
   GCancellable *cancellable; /* of the call under way */
   gulong interrupter;

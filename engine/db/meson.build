@@ -45,6 +45,7 @@ engine_sources += files(
   'table-design.c',
   'table-traits.c',
   'table-writer.c',
+  'transaction.c',
   'trial.c',
 )
 engine_libraries += [

@@ -46,6 +46,7 @@ execute_transformation (const LadleCall *self, const LadleJobResult *previous)
   gulong handler = g_cancellable_connect (self->cancellable, G_CALLBACK (stop_run), run, NULL);
 
   ladle_run_set_caller (run, self->caller, previous);
+  ladle_run_set_calling_step (run, self->step);
   ladle_run_set_arguments (run, self->arguments);
   if (self->monitor != NULL)
     ladle_monitor_execute_run (self->monitor, self->visit, self->graph, run);

@@ -17,6 +17,7 @@ typedef struct
   GCancellable *cancellable;
   LadleMonitor *monitor;  /* or NULL */
   LadleEntryVisit *visit; /* the monitor's, of the entry that calls, or NULL */
+  LadleStep *step;        /* the executor that calls, or NULL */
 } LadleCall;
 
 /* Runs it to its end on this thread. It starts from @previous. The log has the reason for a

@@ -33,6 +33,7 @@ ladle_entry_count_error (LadleEntry *self, const GError *error)
 {
   if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     ladle_entry_log (self, LADLE_LOG_ERROR, "%s", error->message);
+  ladle_frame_note_error (self->frame, error);
   self->result->n_errors++;
   self->result->succeeded = FALSE;
 }
@@ -181,6 +182,12 @@ ladle_job_visit (LadleJob *self, const LadleNode *node, LadleJobResult *result)
   if ((visit != NULL && g_cancellable_set_error_if_cancelled (self->cancellable, &error))
       || !node->descriptor->execute (&entry, &error))
     ladle_entry_count_error (&entry, error);
+  /* No hop is followed after a refusal, and the other branches stop. */
+  if (self->frame.refusal != NULL)
+    {
+      result->succeeded = FALSE;
+      g_cancellable_cancel (self->cancellable);
+    }
   ladle_log_write (entry.log, LADLE_LOG_BASIC, self->name,
                    _ ("Finished job entry [%s] (result=[%s])"), node->name,
                    result->succeeded ? "true" : "false");

@@ -128,6 +128,7 @@ find_start (const LadleJob *self)
       g_autofree char *text = ladle_problem_to_string (problems->pdata[i], graph->document);
 
       ladle_log_write (self->call->log, LADLE_LOG_ERROR, self->name, "%s", text);
+      ladle_frame_refuse (&self->frame, text);
     }
   return problems->len == 0 ? ladle_graph_find_start (graph) : NULL;
 }
@@ -145,7 +146,8 @@ ladle_job_execute (const LadleCall *call, const LadleJobResult *previous)
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autofree gint *n_visits = g_new0 (gint, call->graph->nodes->len + 1);
   LadleJob self = { call,
-                    { call->caller, call->graph, call->variables, call->parameters },
+                    { call->caller, call->graph, call->variables, call->parameters,
+                      .step = call->step },
                     name != NULL ? name : "-",
                     cancellable,
                     n_visits,
@@ -157,6 +159,7 @@ ladle_job_execute (const LadleCall *call, const LadleJobResult *previous)
   if (first.node == NULL
       || !ladle_ledger_open (&self.ledger, &self.frame, &self.log, NULL, call->cancellable, &error))
     {
+      ladle_frame_note_error (&self.frame, error);
       if (error != NULL)
         ladle_log_write (call->log, LADLE_LOG_ERROR, self.name, "%s", error->message);
       first.result->n_errors = 1;
@@ -172,10 +175,15 @@ ladle_job_execute (const LadleCall *call, const LadleJobResult *previous)
     }
   while (ladle_element_get_boolean (first.node->element, "repeat", FALSE)
          && !g_cancellable_is_cancelled (cancellable));
+  if (self.frame.refusal != NULL)
+    {
+      ladle_log_write (self.log, LADLE_LOG_ERROR, self.name, "%s", self.frame.refusal);
+      first.result->n_errors = MAX (first.result->n_errors, 1);
+    }
   ladle_log_write (self.log, LADLE_LOG_MINIMAL, self.name, "%s", _ ("Job execution finished"));
   g_cancellable_disconnect (call->cancellable, handler);
 
-  first.result->stopped = g_cancellable_is_cancelled (cancellable);
+  first.result->stopped = g_cancellable_is_cancelled (cancellable) && self.frame.refusal == NULL;
   if (self.ledger != NULL && !ladle_ledger_close (self.ledger, first.result, &self.log, &error))
     {
       ladle_log_write (call->log, LADLE_LOG_ERROR, self.name, "%s", error->message);

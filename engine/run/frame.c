@@ -4,6 +4,17 @@
 
 #include "run/run-private.h"
 
+LadleRun *
+ladle_frame_get_outermost_run (const LadleFrame *self)
+{
+  LadleRun *run = NULL;
+
+  for (; self != NULL; self = self->caller)
+    if (self->run != NULL)
+      run = self->run;
+  return run;
+}
+
 LadleVariables *
 ladle_frame_get_environment (const LadleFrame *self)
 {
@@ -32,10 +43,45 @@ ladle_frame_set_variable (const LadleFrame *self, guint n_jobs, const char *name
 }
 
 void
+ladle_frame_refuse (const LadleFrame *self, const char *message)
+{
+  const char *name = ladle_document_get_name (self->graph->document);
+  g_autofree char *text = g_strdup_printf (_ ("“%s” cannot run: %s"), name != NULL ? name : "-",
+                                           message);
+  const char *refusal = g_intern_string (text);
+
+  for (; self != NULL && self->graph != NULL; self = self->caller)
+    {
+      const char *none = NULL;
+
+      atomic_compare_exchange_strong (&((LadleFrame *) self)->refusal, &none, refusal);
+    }
+}
+
+void
+ladle_frame_note_error (const LadleFrame *self, const GError *error)
+{
+  if (g_error_matches (error, LADLE_ERROR, LADLE_ERROR_UNSUPPORTED))
+    ladle_frame_refuse (self, error->message);
+}
+
+gboolean
+ladle_frame_check_refusal (const LadleFrame *self, GError **error)
+{
+  return self->refusal == NULL || ladle_fail (error, LADLE_ERROR_UNSUPPORTED, "%s", self->refusal);
+}
+
+void
 ladle_run_set_caller (LadleRun *self, const LadleFrame *caller, const LadleJobResult *previous)
 {
   self->frame.caller = caller;
   self->previous = previous;
+}
+
+void
+ladle_run_set_calling_step (LadleRun *self, LadleStep *step)
+{
+  self->frame.step = step;
 }
 
 void

@@ -51,6 +51,12 @@ ladle_output_set_fields (LadleOutput *self, const LadleSchema *fields)
   ladle_channels_publish (self->channels, fields);
 }
 
+void
+ladle_output_spread (LadleOutput *self)
+{
+  self->spreads = TRUE;
+}
+
 const LadleSchema *
 ladle_output_get_fields (LadleOutput *self)
 {
@@ -202,7 +208,11 @@ ladle_step_dispatch (LadleStep *self, LadleOutput *target, LadleBatch *batch, GE
   if (target->partitions)
     return partition (target, batch, error);
   ladle_step_count (self, LADLE_COUNTER_WRITTEN, batch->n_rows);
-  return ladle_channel_push (target->channels->pdata[0], batch, error);
+  if (!target->spreads)
+    return ladle_channel_push (target->channels->pdata[0], batch, error);
+  if (self->node->distributes)
+    return ladle_channels_deal (target->channels, &target->next_channel, batch, error);
+  return copy_to_all (target->channels, batch, error);
 }
 
 static gboolean

@@ -70,6 +70,8 @@ struct _LadleOutput
   const LadleHop *hop;
   GPtrArray *channels;
   gboolean partitions; /* each row goes to the copy that its key selects */
+  gboolean spreads;    /* see ladle_output_spread() */
+  guint next_channel;
   gboolean has_own_fields;
   LadleSchema *fields; /* those, once they are known */
 };

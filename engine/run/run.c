@@ -11,7 +11,7 @@ ladle_run_new (LadleGraph *graph, LadleVariables *variables, LadleLog *log)
   self->variables = ladle_variables_ref (variables);
   self->log = ladle_log_ref (log);
   self->arguments = g_new0 (char *, 1);
-  self->frame = (LadleFrame){ .graph = graph, .variables = variables };
+  self->frame = (LadleFrame){ .graph = graph, .variables = variables, .run = self };
   self->result = ladle_job_result_new ();
   self->steps = g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_step_free);
   self->channels = g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_channel_free);

@@ -13,7 +13,13 @@ gpointer
 ladle_step_share (LadleStep *self, const LadleSharedType *type, const char *key, gpointer user_data,
                   GError **error)
 {
-  LadleRun *run = self->run;
+  return ladle_run_share (self->run, type, key, user_data, error);
+}
+
+gpointer
+ladle_run_share (LadleRun *run, const LadleSharedType *type, const char *key, gpointer user_data,
+                 GError **error)
+{
   g_autoptr (GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new (&run->shared_lock);
   Shared *shared;
   gpointer value;

@@ -111,6 +111,9 @@ LadleOutput *ladle_step_get_target (LadleStep *self, const char *target, GError 
 /* For a step that LEARNS_FIELDS: gives a target fields of its own, unless it has some. With NULL,
  * it promises them for later. */
 void ladle_output_set_fields (LadleOutput *self, const LadleSchema *fields);
+/* Makes its rows reach all copies of the target, dealt out or copied as the step's hops say.
+ * Otherwise they go to the first. */
+void ladle_output_spread (LadleOutput *self);
 const LadleSchema *ladle_output_get_fields (LadleOutput *self);
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_output_emit (LadleOutput *self, LadleBatch *batch,
                                                       GError **error);

@@ -135,6 +135,7 @@ refuse_unsupported (LadleRun *self)
       const LadleProblem *problem = problems->pdata[i];
       const LadleNode *node = ladle_graph_find_node (self->graph, problem->step);
 
+      ladle_frame_refuse (&self->frame, problem->message);
       ladle_run_fail (self, ladle_run_find_step (self, node, 0), LADLE_RUN_REFUSED,
                       problem->message);
     }

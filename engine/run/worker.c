@@ -25,6 +25,7 @@ initialise (LadleStep *self, GError **error)
       self->state = g_malloc0 (MAX (self->worker->state_size, 1));
       if (!call (self, self->worker->init, &failure) && !is_cancellation (failure))
         ladle_run_fail (run, self, LADLE_RUN_REFUSED, failure->message);
+      ladle_frame_note_error (&run->frame, failure);
     }
 
   g_mutex_lock (&run->lock);
@@ -194,6 +195,7 @@ report_failure (LadleStep *self, const GError *error)
 
   if (self->run->gate != NULL && ladle_step_flush (self, NULL))
     self->run->gate->fail (self->run->gate_data, self, error);
+  ladle_frame_note_error (&self->run->frame, error);
   ladle_run_fail (self->run, self, LADLE_RUN_FAILED, message);
 }
 

@@ -1,5 +1,8 @@
 #include "steps/common/connect.h"
+#include "db/address.h"
+#include "db/transaction.h"
 #include "db/trial.h"
+#include "run/frame.h"
 
 typedef struct
 {
@@ -7,13 +10,20 @@ typedef struct
   LadleElement *connection;
 } Request;
 
+static gboolean
+is_transactional (const LadleFrame *frame)
+{
+  return frame != NULL && frame->run != NULL
+         && ladle_element_get_boolean (ladle_document_get_root (frame->graph->document),
+                                       "info/unique_connections", FALSE);
+}
+
 gboolean
 ladle_step_is_in_one_transaction (LadleStep *step)
 {
-  return ladle_run_is_dry (ladle_step_get_run (step))
-         || ladle_element_get_boolean (
-             ladle_document_get_root (ladle_step_get_graph (step)->document),
-             "info/unique_connections", FALSE);
+  LadleRun *run = ladle_step_get_run (step);
+
+  return ladle_run_is_dry (run) || is_transactional (ladle_run_get_frame (run));
 }
 
 static gpointer
@@ -28,9 +38,7 @@ open_database (gpointer user_data, GError **error)
 
   if (database == NULL
       || (ladle_run_is_dry (ladle_step_get_run (request->step))
-          && !ladle_database_begin_reading (database, cancellable, error))
-      || (ladle_step_is_in_one_transaction (request->step)
-          && !ladle_database_begin (database, cancellable, error)))
+          && !ladle_database_begin_reading (database, cancellable, error)))
     return NULL;
   return g_steal_pointer (&database);
 }
@@ -43,6 +51,75 @@ commit_database (gpointer database, GError **error)
 
 static const LadleSharedType shared_database = { open_database, commit_database,
                                                  (GDestroyNotify) ladle_database_unref };
+
+static LadleTransaction *get_transaction (const LadleFrame *frame, GError **error);
+
+static gpointer
+create_transaction (gpointer user_data, GError **error)
+{
+  const LadleFrame *frame = user_data;
+  LadleTransaction *outer;
+
+  if (!is_transactional (frame->caller))
+    return ladle_transaction_new ();
+  outer = get_transaction (frame->caller, error);
+  return ladle_transaction_new_part (outer, ladle_step_get_cancellable (frame->step));
+}
+
+static gboolean
+commit_transaction (gpointer transaction, GError **error)
+{
+  return ladle_transaction_commit (transaction, error);
+}
+
+static const LadleSharedType shared_transaction = {
+  .create = create_transaction,
+  .commit = commit_transaction,
+  .free = (GDestroyNotify) ladle_transaction_free,
+};
+
+/* As in Kettle, a transactional file joins the transaction of a transactional one that calls it
+ * directly, and a job has none to hand on. A mapping stands and falls with its parent. An
+ * executor's child may fail alone, so it gets a part. */
+static LadleTransaction *
+get_transaction (const LadleFrame *frame, GError **error)
+{
+  while (frame->ports != NULL && is_transactional (frame->caller))
+    frame = frame->caller;
+  return ladle_run_share (frame->run, &shared_transaction, "", (gpointer) frame, error);
+}
+
+/* Kettle goes by the name alone, so that a child whose connection of that name leads elsewhere
+ * writes to its parent's database. */
+static char *
+identify_connection (LadleElement *connection, LadleVariables *variables)
+{
+  g_autoptr (LadleAddress) address = ladle_address_new (connection, variables, NULL);
+  GString *key = g_string_new (ladle_element_get_text (connection, "name"));
+
+  if (address != NULL)
+    {
+      const char *parts[] = { address->data_source, address->host, address->port, address->database,
+                              address->user };
+
+      for (guint i = 0; i < G_N_ELEMENTS (parts); i++)
+        g_string_append_printf (key, "\n%s", parts[i] != NULL ? parts[i] : "");
+    }
+  return g_string_free (key, FALSE);
+}
+
+static LadleDatabase *
+join_transaction (Request *request, const char *file, GError **error)
+{
+  LadleStep *step = request->step;
+  const LadleFrame *frame = ladle_run_get_frame (ladle_step_get_run (step));
+  g_autofree char *key = file != NULL ? g_strdup (file)
+                                      : identify_connection (request->connection,
+                                                             ladle_step_get_variables (step));
+
+  return ladle_transaction_connect (get_transaction (frame, error), key, open_database, request,
+                                    ladle_step_get_cancellable (step), error);
+}
 
 LadleDatabase *
 ladle_step_connect (LadleStep *step, GError **error)
@@ -65,9 +142,8 @@ ladle_step_connect_to (LadleStep *step, const char *name, GError **error)
   if (connection == NULL)
     return NULL;
   key = ladle_connection_dup_locked_file (connection, variables);
-  if (key == NULL && ladle_step_is_in_one_transaction (step)
-      && !ladle_run_is_dry (ladle_step_get_run (step)))
-    key = g_strdup (ladle_element_get_text (connection, "name"));
+  if (ladle_step_is_in_one_transaction (step) && !ladle_run_is_dry (ladle_step_get_run (step)))
+    return join_transaction (&request, key, error);
   if (key == NULL)
     return open_database (&request, error);
 

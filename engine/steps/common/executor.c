@@ -271,12 +271,12 @@ execute_group (LadleStep *step, GError **error)
   self->start_time = g_get_monotonic_time ();
   result = ladle_call_execute (&(LadleCall){ self->graph, variables, values, frame,
                                              ladle_step_get_arguments (step), log,
-                                             ladle_step_get_cancellable (step) },
+                                             ladle_step_get_cancellable (step), .step = step },
                                self->group);
   g_ptr_array_set_size (self->group->rows, 0);
   /* A child's failure is told on the hop for outcomes, and never goes to an error hop. */
   return !g_cancellable_set_error_if_cancelled (ladle_step_get_cancellable (step), error)
-         && send_result (self, result, error)
+         && ladle_frame_check_refusal (frame, error) && send_result (self, result, error)
          && (self->outcomes == NULL || send_outcome (step, result, text, error));
 }
 

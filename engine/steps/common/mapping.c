@@ -66,6 +66,7 @@ ladle_mapping_init (LadleStep *step, GError **error)
   ladle_run_set_caller (self->run, ladle_run_get_frame (outer),
                         ladle_run_get_previous_result (outer));
   ladle_run_set_arguments (self->run, ladle_step_get_arguments (step));
+  ladle_run_set_calling_step (self->run, step);
   ladle_run_set_ports (self->run, self->ports);
   if (ladle_run_is_dry (outer))
     ladle_run_set_dry (self->run);
@@ -97,6 +98,8 @@ open_output (LadleStep *step, Way *way, GError **error)
 
   if (target != NULL && (way->target = ladle_step_get_target (step, target, error)) == NULL)
     return FALSE;
+  if (way->target != NULL)
+    ladle_output_spread (way->target);
   if (ladle_mapping_get_own_target (ladle_step_get_settings (step), way->settings) != NULL)
     ladle_output_set_fields (way->target, NULL);
   return TRUE;
