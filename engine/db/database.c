@@ -250,6 +250,8 @@ ladle_database_fail (LadleDatabase *self, gboolean is_refusal, const char *messa
   self->is_spoilt |= !is_refusal && self->owner != NULL;
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
     return FALSE;
+  if (!is_refusal && self->verdict != NULL)
+    return ladle_fail (error, LADLE_ERROR_FAILED, "%s", self->verdict);
   g_string_replace (line, "\n\t", " ", 0);
   g_string_replace (line, "\n", ". ", 0);
   g_string_replace (line, ".. ", ". ", 0);

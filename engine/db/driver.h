@@ -41,6 +41,7 @@ struct _LadleDatabase
   /* For those who watch from another thread. The count is odd during a call. */
   _Atomic guint n_entries_and_exits;
   GCancellable *_Atomic caller; /* only to be compared */
+  const char *_Atomic verdict;  /* why they have had the server end that call, or NULL */
   guint depth;
   GCancellable *cancellable; /* of the call under way */
   gulong interrupter;

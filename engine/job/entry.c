@@ -4,6 +4,8 @@
 
 #include "document/connection.h"
 #include "job/job-private.h"
+#include "run/lock-watcher.h"
+#include "run/sqlite-files.h"
 
 #define TASKS "fields/field"
 
@@ -75,10 +77,24 @@ ladle_entry_connect (LadleEntry *self, const char *name, GError **error)
 {
   g_autoptr (LadleElement)
       connection = ladle_connection_resolve (self->frame->graph, name, self->variables, error);
+  LadleLockClient client = {
+    .frame = self->frame,
+    .name = self->node->name,
+    .log = self->log,
+    .cancellable = self->cancellable,
+    .connection = connection,
+    .variables = self->variables,
+  };
+  LadleDatabase *database;
 
-  return connection != NULL
-             ? ladle_database_open (connection, self->variables, self->cancellable, error)
-             : NULL;
+  g_clear_pointer (&self->watch, ladle_lock_watch_free);
+  if (connection == NULL)
+    return NULL;
+  database = ladle_frame_open_database (self->frame, connection, self->variables, self->cancellable,
+                                        error);
+  if (database != NULL)
+    self->watch = ladle_lock_watch_new (database, &client, self->cancellable);
+  return database;
 }
 
 void
@@ -182,6 +198,7 @@ ladle_job_visit (LadleJob *self, const LadleNode *node, LadleJobResult *result)
   if ((visit != NULL && g_cancellable_set_error_if_cancelled (self->cancellable, &error))
       || !node->descriptor->execute (&entry, &error))
     ladle_entry_count_error (&entry, error);
+  g_clear_pointer (&entry.watch, ladle_lock_watch_free);
   /* No hop is followed after a refusal, and the other branches stop. */
   if (self->frame.refusal != NULL)
     {

@@ -24,6 +24,7 @@ struct _LadleEntry
   gboolean has_run_before;
   LadleMonitor *monitor; /* or NULL */
   LadleEntryVisit *visit;
+  struct _LadleLockWatch *watch; /* of the connection that it made last, or NULL */
 };
 
 void ladle_entry_log (LadleEntry *self, LadleLogLevel level, const char *format, ...)

@@ -96,6 +96,12 @@ ladle_run_get_frame (LadleRun *self)
   return &self->frame;
 }
 
+GCancellable *
+ladle_run_get_cancellable (LadleRun *self)
+{
+  return self->cancellable;
+}
+
 LadleLog *
 ladle_run_get_log (LadleRun *self)
 {

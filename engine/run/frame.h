@@ -61,6 +61,8 @@ void ladle_run_set_caller (LadleRun *self, const LadleFrame *caller,
 void ladle_run_set_calling_step (LadleRun *self, LadleStep *step);
 void ladle_run_set_ports (LadleRun *self, gpointer ports);
 const LadleFrame *ladle_run_get_frame (LadleRun *self);
+/* Cancelled when the run is stopped from outside, but not when it fails. */
+GCancellable *ladle_run_get_cancellable (LadleRun *self);
 LadleLog *ladle_run_get_log (LadleRun *self);
 /* As ladle_step_share(), for the steps of a file that @self calls. */
 gpointer ladle_run_share (LadleRun *self, const LadleSharedType *type, const char *key,

@@ -1,8 +1,10 @@
 #include "steps/common/connect.h"
 #include "db/address.h"
+#include "db/sqlite.h"
 #include "db/transaction.h"
 #include "db/trial.h"
-#include "run/frame.h"
+#include "run/lock-watcher.h"
+#include "run/sqlite-files.h"
 
 typedef struct
 {
@@ -18,12 +20,22 @@ is_transactional (const LadleFrame *frame)
                                        "info/unique_connections", FALSE);
 }
 
+static const LadleFrame *
+get_frame (LadleStep *step)
+{
+  return ladle_run_get_frame (ladle_step_get_run (step));
+}
+
+static gboolean
+is_dry (LadleStep *step)
+{
+  return ladle_run_is_dry (ladle_step_get_run (step));
+}
+
 gboolean
 ladle_step_is_in_one_transaction (LadleStep *step)
 {
-  LadleRun *run = ladle_step_get_run (step);
-
-  return ladle_run_is_dry (run) || is_transactional (ladle_run_get_frame (run));
+  return is_dry (step) || is_transactional (get_frame (step));
 }
 
 static gpointer
@@ -31,14 +43,14 @@ open_database (gpointer user_data, GError **error)
 {
   const Request *request = user_data;
   GCancellable *cancellable = ladle_step_get_cancellable (request->step);
-  gboolean is_dry = ladle_run_is_dry (ladle_step_get_run (request->step));
-  g_autoptr (LadleDatabase)
-      database = (is_dry ? ladle_database_open_for_preview : ladle_database_open) (
-          request->connection, ladle_step_get_variables (request->step), cancellable, error);
+  LadleVariables *variables = ladle_step_get_variables (request->step);
+  g_autoptr (LadleDatabase) database = NULL;
 
-  if (database == NULL
-      || (ladle_run_is_dry (ladle_step_get_run (request->step))
-          && !ladle_database_begin_reading (database, cancellable, error)))
+  if (!is_dry (request->step))
+    return ladle_frame_open_database (get_frame (request->step), request->connection, variables,
+                                      cancellable, error);
+  database = ladle_database_open_for_preview (request->connection, variables, cancellable, error);
+  if (database == NULL || !ladle_database_begin_reading (database, cancellable, error))
     return NULL;
   return g_steal_pointer (&database);
 }
@@ -63,7 +75,7 @@ create_transaction (gpointer user_data, GError **error)
   if (!is_transactional (frame->caller))
     return ladle_transaction_new ();
   outer = get_transaction (frame->caller, error);
-  return ladle_transaction_new_part (outer, ladle_step_get_cancellable (frame->step));
+  return ladle_transaction_new_part (outer, ladle_run_get_cancellable (frame->caller->run));
 }
 
 static gboolean
@@ -108,17 +120,96 @@ identify_connection (LadleElement *connection, LadleVariables *variables)
   return g_string_free (key, FALSE);
 }
 
+static gpointer
+take_watch (gpointer watch, GError **error)
+{
+  return watch;
+}
+
+static const LadleSharedType shared_watch = {
+  .create = take_watch,
+  .free = (GDestroyNotify) ladle_lock_watch_free,
+};
+
+/* Its locks are those of the run that will commit. */
+static gpointer
+open_for_transaction (gpointer user_data, GError **error)
+{
+  const Request *request = user_data;
+  const LadleFrame *frame = get_frame (request->step);
+  LadleDatabase *database = open_database (user_data, error);
+  g_autofree char *key = g_uuid_string_random ();
+  LadleLockWatch *watch;
+
+  if (database == NULL)
+    return NULL;
+  while (is_transactional (frame->caller))
+    frame = frame->caller;
+  watch = ladle_lock_watch_new_for_run (database, frame,
+                                        ladle_step_get_cancellable (request->step));
+  ladle_run_share (frame->run, &shared_watch, key, watch, error);
+  return database;
+}
+
 static LadleDatabase *
 join_transaction (Request *request, const char *file, GError **error)
 {
   LadleStep *step = request->step;
-  const LadleFrame *frame = ladle_run_get_frame (ladle_step_get_run (step));
-  g_autofree char *key = file != NULL ? g_strdup (file)
+  g_autofree char *key = file != NULL ? g_canonicalize_filename (file, NULL)
                                       : identify_connection (request->connection,
                                                              ladle_step_get_variables (step));
 
-  return ladle_transaction_connect (get_transaction (frame, error), key, open_database, request,
+  return ladle_transaction_connect (get_transaction (get_frame (step), error), key,
+                                    open_for_transaction, request,
                                     ladle_step_get_cancellable (step), error);
+}
+
+static LadleDatabase *
+connect_step (LadleStep *step, LadleElement *connection, GError **error)
+{
+  LadleVariables *variables = ladle_step_get_variables (step);
+  g_autofree char *file = ladle_connection_dup_locked_file (connection, variables);
+  g_autofree char *path = ladle_connection_dup_sqlite_path (connection, variables);
+  Request request = { .step = step, .connection = connection };
+  LadleDatabase *database;
+
+  if (!is_dry (step) && is_transactional (get_frame (step)))
+    return join_transaction (&request, path != NULL ? path : file, error);
+  if (file == NULL || (path != NULL && !is_dry (step)))
+    return open_database (&request, error);
+  /* A file that is only read, or is reached through ODBC, has one connection for all steps. */
+  database = ladle_step_share (step, &shared_database, file, &request, error);
+  return database != NULL ? ladle_database_ref (database) : NULL;
+}
+
+static LadleLockClient
+describe_client (LadleStep *step, LadleElement *connection)
+{
+  return (LadleLockClient){
+    .frame = get_frame (step),
+    .step = step,
+    .name = ladle_step_get_node (step)->name,
+    .log = ladle_run_get_log (ladle_step_get_run (step)),
+    .cancellable = ladle_step_get_cancellable (step),
+    .connection = connection,
+    .variables = ladle_step_get_variables (step),
+  };
+}
+
+void
+ladle_step_watch_locks (LadleStep *step, LadleElement *connection, LadleDatabase *database)
+{
+  LadleLockClient client = describe_client (step, connection);
+
+  ladle_step_keep (step, ladle_lock_watch_new (database, &client, client.cancellable),
+                   ladle_lock_watch_free);
+}
+
+static LadleElement *
+resolve (LadleStep *step, const char *name, GError **error)
+{
+  return ladle_connection_resolve (ladle_step_get_graph (step), name,
+                                   ladle_step_get_variables (step), error);
 }
 
 LadleDatabase *
@@ -131,24 +222,25 @@ ladle_step_connect (LadleStep *step, GError **error)
 LadleDatabase *
 ladle_step_connect_to (LadleStep *step, const char *name, GError **error)
 {
-  LadleVariables *variables = ladle_step_get_variables (step);
+  g_autoptr (LadleElement) connection = resolve (step, name, error);
+  LadleDatabase *database = connection != NULL ? connect_step (step, connection, error) : NULL;
+  LadleLockClient client = describe_client (step, connection);
 
-  g_autoptr (LadleElement)
-      connection = ladle_connection_resolve (ladle_step_get_graph (step), name, variables, error);
-  Request request = { step, connection };
-  g_autofree char *key = NULL;
-  LadleDatabase *database;
+  if (database == NULL || is_dry (step))
+    return database;
+  if (is_transactional (client.frame))
+    ladle_step_keep (step, ladle_lock_watch_join (database, &client), ladle_lock_watch_free);
+  else
+    ladle_step_watch_locks (step, connection, database);
+  return database;
+}
 
-  if (connection == NULL)
-    return NULL;
-  key = ladle_connection_dup_locked_file (connection, variables);
-  if (ladle_step_is_in_one_transaction (step) && !ladle_run_is_dry (ladle_step_get_run (step)))
-    return join_transaction (&request, key, error);
-  if (key == NULL)
-    return open_database (&request, error);
+LadleDatabase *
+ladle_step_connect_briefly (LadleStep *step, const char *name, GError **error)
+{
+  g_autoptr (LadleElement) connection = resolve (step, name, error);
 
-  database = ladle_step_share (step, &shared_database, key, &request, error);
-  return database != NULL ? ladle_database_ref (database) : NULL;
+  return connection != NULL ? connect_step (step, connection, error) : NULL;
 }
 
 LadleDatabase *

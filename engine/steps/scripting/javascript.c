@@ -192,7 +192,7 @@ run (LadleStep *step, GError **error)
       step,
       &(LadleScriptPlan){ tabs, *(GArray **) ladle_step_get_state (step),
                           ladle_settings_get_boolean (ladle_step_get_settings (step), "compatible"),
-                          ladle_step_connect_to },
+                          ladle_step_connect_briefly },
       error);
 }
 
