@@ -38,6 +38,7 @@ foreach name : [
   'samples',
   'scripts',
   'services',
+  'transactions',
 ]
   test(
     name,

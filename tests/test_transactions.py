@@ -40,13 +40,16 @@ def copying(step):
     return step[0], step[1] + tags(distribute="N")
 
 
-def error_hop(source, target):
-    handling = tags(source_step=source, target_step=target, is_enabled="Y")
+def error_hop(source, target, **limits):
+    handling = tags(source_step=source, target_step=target, is_enabled="Y", **limits)
     return f"<step_error_handling><error>{handling}</error></step_error_handling>"
 
 
 # A child's first two steps: the number that its executor passes, as the field n.
-PASSED = ("RowGenerator", tags(limit=1)), ("GetVariable", table(name="n", variable="${N}", type="Integer", trim_type="both"))
+PASSED = ("RowGenerator", tags(limit=1)), (
+    "GetVariable",
+    table(name="n", variable="${N}", type="Integer", trim_type="both"),
+)
 
 
 class Refusals(RunningTest):
@@ -162,6 +165,40 @@ class Joining(Database):
         self.assertEqual(self.numbers_in("ca"), list(range(1, 41)))
         self.assertEqual(self.numbers_in("cb"), [n for n in range(1, 41) if n not in (2, 17, 40)])
 
+    def test_rejects_that_leave_a_mapping_outlast_a_failure(self):
+        inside = ("MappingInput", ""), write("ca", 10), ("MappingOutput", ""), ("MappingOutput", "")
+        ways = "".join(
+            f"<mapping>{tags(input_step=a, output_step=b)}</mapping>" for a, b in (("s2", "s3"), ("s3", "s4"))
+        )
+        caller = (
+            "Mapping",
+            f"{tags(filename='mapped.ktr')}<mappings><input><mapping/></input><output>{ways}</output></mappings>",
+        )
+        abort = "Abort", tags(row_threshold=50, abort_option="ABORT_WITH_ERROR")
+        for most_errors, end in (0, abort), (3, ("Dummy", "")):
+            self.make_tables()
+            self.ask("INSERT INTO ca VALUES (5), (25), (45), (70)")
+            handling = error_hop("s1", "s3", max_errors=most_errors)
+            self.save("mapped.ktr", *inside, more=handling, hops=[(0, 1), (1, 2), (1, 3)])
+            steps = *numbers(3000), caller, end, write("cb", 1000)
+            self.assert_failed(self.run_file(*steps, hops=[(0, 1), (1, 2), (2, 3), (2, 4)]))
+            self.assertEqual(self.numbers_in("cb")[:3], [5, 25, 45])
+
+    def test_no_commit_passes_a_reject_that_the_other_side_of_a_mapping_cannot_store(self):
+        handling = error_hop("s1", "s2")
+        self.save("out.ktr", ("MappingInput", ""), write("ca", 10), ("MappingOutput", ""), more=handling)
+        self.save("in.ktr", ("MappingInput", ""), write("cb", 1000), ("MappingOutput", ""))
+        outward = {"steps": (mapping("out.ktr"), write("cb", 1000)), "more": ""}
+        inward = {"steps": (write("ca", 10), mapping("in.ktr")), "more": error_hop("s2", "s3")}
+        for flow in outward, inward:
+            self.make_tables()
+            self.ask("INSERT INTO ca VALUES (5), (25); INSERT INTO cb VALUES (25)")
+            self.assert_failed(self.run_file(*numbers(100), *flow["steps"], more=flow["more"]))
+            self.assertEqual((self.numbers_in("ca"), self.numbers_in("cb")), ([*range(1, 21), 25], [5, 25]))
+            self.ask("DELETE FROM ca WHERE n <> 5; DELETE FROM cb")
+            self.assert_succeeded(self.run_file(*numbers(100), *flow["steps"], more=flow["more"]))
+            self.assertEqual((self.numbers_in("ca"), self.numbers_in("cb")), (list(range(1, 101)), [5]))
+
 
 class Server(Joining):
     """It works in a database of its own. The run reaches that through `port`, and the test through `direct`."""
@@ -203,7 +240,9 @@ class Server(Joining):
 
     def test_a_run_that_waits_for_its_own_row_fails_by_name(self):
         self.save("child.ktr", *PASSED, write("ca"))
-        self.write("child.kjb", job(("SQL", tags(connection="db", sql="INSERT INTO ca VALUES (1)")), more=self.connection))
+        self.write(
+            "child.kjb", job(("SQL", tags(connection="db", sql="INSERT INTO ca VALUES (1)")), more=self.connection)
+        )
         for file, waiter in ("child.ktr", "s2"), ("child.kjb", "e1"):
             with self.subTest(file):
                 result = self.run_file(*numbers(1), write("ca"), executor(file), info=TRANSACTIONAL)
@@ -216,21 +255,20 @@ class Server(Joining):
         self.assert_failed(result, "“s2” waits for a lock that the transaction of “inner” holds")
 
     def test_two_steps_that_wait_for_each_other_fail_by_name(self):
-        # The first writer cannot end before the second has, which wants its row.
-        blocker = "BlockUntilStepsFinish", f"<steps><step>{tags(name='s3', CopyNr=0)}</step></steps>"
-        steps = rows(n=1), blocker, write("ca"), write("ca"), rows(n=2)
-        result = self.run_file(*steps, hops=[(0, 2), (4, 1), (1, 2), (2, 3)])
-        self.assert_failed(result, "“s3” waits for a lock that “s2” of this run holds", "commit size")
+        # No hop holds so many rows, so the writer has row 1 before the last reaches the statement.
+        source, sequence = numbers(30000)
+        steps = source, copying(sequence), write("ca"), BLOCK, sql("INSERT INTO ca VALUES (1)")
+        result = self.run_file(*steps, hops=[(0, 1), (1, 2), (1, 3), (3, 4), (4, 2)])
+        self.assert_failed(result, "“s4” waits for a lock that “s2” of this run holds", "commit size")
         self.assertEqual(self.numbers_in("ca"), [])
 
     def test_a_holder_that_only_lacks_room_goes_on(self):
-        self.save("child.ktr", *PASSED, sql("TRUNCATE TABLE ca"))
-        first = "FilterRows", f"<compare><condition>{tags(leftvalue='n', function='=', rightvalue='one')}</condition></compare>"
-        one = "Constant", table(name="one", type="Integer", nullif="1")
-        steps = *numbers(60000), write("ca"), one, copying(first), executor("child.ktr")
-        result = self.run_file(*steps, hops=[(0, 1), (1, 2), (2, 3), (3, 4), (4, 5)])
+        self.save("child.ktr", rows(n=1), write("ca", ignore_errors="Y"))
+        caller = "TransExecutor", tags(filename="child.ktr", group_size=10000)
+        result = self.run_file(*numbers(40000), write("ca"), caller)
         self.assert_succeeded(result)
-        self.assertEqual(self.numbers_in("ca"), [])
+        self.assertIn("Waiting for a lock that “s2” in “inner” holds", result.stdout)
+        self.assertEqual(self.ask("SELECT count(*) FROM ca"), ["40000"])
 
 
 class PostgreSQL(Server, RunningTest):
@@ -329,7 +367,7 @@ class SQLite(Joining, RunningTest):
     def test_rejects_stay_when_their_writer_rolls_back(self):
         for size in self.at_each_batch_size():
             self.ask("INSERT INTO ca VALUES (5), (70), (90)")
-            limit = error_hop("s2", "s3").replace("<is_enabled>", tags(max_errors=2) + "<is_enabled>")
+            limit = error_hop("s2", "s3", max_errors=2)
             self.assert_failed(self.run_file(*numbers(5000), write("ca"), write("cb", 1000), more=limit))
             self.assertEqual((self.numbers_in("ca"), self.numbers_in("cb")[:2]), ([5, 70, 90], [5, 70]), size)
 

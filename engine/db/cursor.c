@@ -225,12 +225,15 @@ keep_reading (gpointer data)
           note_time (self, &self->last_read);
           continue;
         }
-      ladle_database_enter (database, self->cancellable);
+      /* Once the rows are set aside, entering could wait for a called file that needs the lock. */
       if (database->streaming == self)
-        read_ahead (self);
-      read_until_resting (self);
+        {
+          ladle_database_enter (database, self->cancellable);
+          read_ahead (self);
+          read_until_resting (self);
+          ladle_database_leave (database);
+        }
       is_streaming = database->streaming == self;
-      ladle_database_leave (database);
       g_rec_mutex_unlock (&database->lock);
     }
   return NULL;

@@ -206,7 +206,7 @@ ladle_channel_enqueue (LadleChannel *self, LadleBatch *batch, GError **error)
   if (self->to->ended)
     return TRUE;
 
-  self->to->has_rejects |= carries_rejects || self->from->has_rejects;
+  self->to->has_rejects |= carries_rejects || self->relays_rejects || self->from->has_rejects;
   if (self->overflow == NULL)
     {
       g_queue_push_tail (&self->batches, ladle_batch_ref (batch));

@@ -7,6 +7,7 @@
  *
  * No clock decides any of it, except that a stop gives up on a step that is stuck. */
 
+#include "run/relay.h"
 #include "run/run-private.h"
 
 #define STOP_PATIENCE (5 * G_TIME_SPAN_SECOND)
@@ -87,7 +88,12 @@ end_early (LadleRun *self, LadleEnding ending, const LadleStep *cause)
 
       if (works_on (step))
         continue;
-      if (self->ending == LADLE_ENDING_HALTED && (writes (step) || shares_transaction (step)))
+      if (step->outlasts_ending && self->n_initialising == 0)
+        {
+          step->is_dismissed = step->is_nudged = TRUE;
+          ladle_step_wake (step);
+        }
+      else if (self->ending == LADLE_ENDING_HALTED && (writes (step) || shares_transaction (step)))
         {
           step->is_halted = TRUE;
           ladle_step_wake (step);
@@ -188,6 +194,22 @@ ladle_step_check_wanted (LadleStep *self, GError **error)
     return TRUE;
   self->ended_early = TRUE;
   return ladle_fail_as_cancelled (error);
+}
+
+void
+ladle_step_outlast_ending (LadleStep *self)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->run->lock);
+
+  self->outlasts_ending = TRUE;
+}
+
+gboolean
+ladle_step_check_dismissal (LadleStep *self, GError **error)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->run->lock);
+
+  return !self->is_dismissed || ladle_fail_as_cancelled (error);
 }
 
 gboolean

@@ -3,6 +3,7 @@
  * A waiting step demands, of one channel after another from the error hop on, that its reader deal
  * with the rows that are in it by now. The reader answers when it comes for more rows. */
 
+#include "run/relay.h"
 #include "run/run-private.h"
 
 /* A database step that takes no rows for this long may wait for a lock that nobody could see. */
@@ -45,8 +46,16 @@ mark_upstream (const GPtrArray *channels, Marks *marks)
     }
 }
 
+static gboolean
+is_among (const LadleHop *hop, const GPtrArray *hops)
+{
+  return hops != NULL && g_ptr_array_find ((GPtrArray *) hops, hop, NULL);
+}
+
+/* The @relaying hops, which may be NULL, count as error hops. */
 static void
-mark_branch_of (LadleRun *run, const GPtrArray *channels, const LadleNode *rejecter)
+mark_branch_of (LadleRun *run, const GPtrArray *channels, const LadleNode *rejecter,
+                const GPtrArray *relaying)
 {
   g_autofree Marks *gets_rejects = new_marks (run);
   g_autofree Marks *gets_others = new_marks (run);
@@ -55,10 +64,11 @@ mark_branch_of (LadleRun *run, const GPtrArray *channels, const LadleNode *rejec
   for (guint i = 0; i < channels->len; i++)
     {
       const LadleHop *hop = ((LadleChannel *) channels->pdata[i])->hop;
+      gboolean rejects = is_error_hop (hop) || is_among (hop, relaying);
 
       gets_rejects[hop->to->index] |= gets_rejects[hop->from->index]
-                                      || (hop->from == rejecter && is_error_hop (hop));
-      gets_others[hop->to->index] |= gets_others[hop->from->index] && !is_error_hop (hop);
+                                      || (hop->from == rejecter && rejects);
+      gets_others[hop->to->index] |= gets_others[hop->from->index] && !rejects;
     }
   for (guint i = 0; i < run->steps->len; i++)
     {
@@ -79,7 +89,7 @@ ladle_run_mark_error_branches (LadleRun *self)
       const LadleStep *step = self->steps->pdata[i];
 
       if (step->copy == 0 && step->error_output != NULL)
-        mark_branch_of (self, channels, step->node);
+        mark_branch_of (self, channels, step->node, NULL);
     }
 }
 
@@ -139,7 +149,7 @@ list_ways_to_storage (LadleStep *self)
 
       if (upstream[hop->to->index] || uses_same_table (self, channel->to))
         continue;
-      if (reached[hop->from->index] || (is_own && is_error_hop (hop)))
+      if (reached[hop->from->index] || (is_own && (is_error_hop (hop) || channel->relays_rejects)))
         {
           reached[hop->to->index] = TRUE;
           g_array_append_vals (ways, &(LadleRejectWay){ .channel = channel }, 1);
@@ -236,22 +246,14 @@ has_lost_rows (const LadleChannel *channel)
          && channel->to->run->ending != LADLE_ENDING_HALTED;
 }
 
-gboolean
-ladle_step_secure_rejects (LadleStep *self, GError **error)
+static gboolean
+await_storage (LadleStep *self, GArray *ways, GError **error)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = NULL;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->run->lock);
 
-  if (self->ways_to_storage == NULL)
-    self->ways_to_storage = list_ways_to_storage (self);
-  if (self->ways_to_storage->len == 0)
-    return TRUE;
-  if (!ladle_step_flush_rejected (self, error))
-    return FALSE;
-
-  locker = g_mutex_locker_new (&self->run->lock);
-  for (guint i = 0; i < self->ways_to_storage->len; i++)
+  for (guint i = 0; i < ways->len; i++)
     {
-      LadleRejectWay *way = &g_array_index (self->ways_to_storage, LadleRejectWay, i);
+      LadleRejectWay *way = &g_array_index (ways, LadleRejectWay, i);
 
       if (!await_way (self, way, LADLE_DEMAND_STORED, error))
         return FALSE;
@@ -259,6 +261,55 @@ ladle_step_secure_rejects (LadleStep *self, GError **error)
         return ladle_fail_as_cancelled (error);
     }
   return TRUE;
+}
+
+gboolean
+ladle_step_secure_rejects (LadleStep *self, GError **error)
+{
+  if (self->ways_to_storage == NULL)
+    self->ways_to_storage = list_ways_to_storage (self);
+  if (self->ways_to_storage->len == 0)
+    return TRUE;
+  if (!ladle_step_flush_rejected (self, error))
+    return FALSE;
+  return await_storage (self, self->ways_to_storage, error);
+}
+
+gboolean
+ladle_step_is_in_error_branch (LadleStep *self)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->run->lock);
+
+  return self->is_in_error_branch;
+}
+
+void
+ladle_step_relay_rejects (LadleStep *self, const GPtrArray *hops)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->run->lock);
+  g_autoptr (GPtrArray) channels = sort_channels (self->run);
+  g_autofree Marks *reached = new_marks (self->run);
+
+  mark_branch_of (self->run, channels, self->node, hops);
+  self->relayed_ways = ladle_step_keep (self, g_array_new (FALSE, FALSE, sizeof (LadleRejectWay)),
+                                        g_array_unref);
+  for (guint i = 0; i < channels->len; i++)
+    {
+      LadleChannel *channel = channels->pdata[i];
+      gboolean is_own = channel->from == self && is_among (channel->hop, hops);
+
+      channel->relays_rejects |= is_own;
+      if (!is_own && !reached[channel->hop->from->index])
+        continue;
+      reached[channel->hop->to->index] = TRUE;
+      g_array_append_vals (self->relayed_ways, &(LadleRejectWay){ .channel = channel }, 1);
+    }
+}
+
+gboolean
+ladle_step_secure_relayed (LadleStep *self, GError **error)
+{
+  return self->relayed_ways == NULL || await_storage (self, self->relayed_ways, error);
 }
 
 gboolean

@@ -1,3 +1,4 @@
+#include "run/relay.h"
 #include "run/run-private.h"
 
 struct _LadleInput
@@ -252,6 +253,17 @@ ladle_step_await_inputs (LadleStep *self, const GPtrArray *inputs, GError **erro
       g_ptr_array_extend (channels, ((LadleInput *) inputs->pdata[i])->channels, NULL, NULL);
     }
   return is_due || ladle_step_wait (self, (LadleWait){ .rows_from = channels }, error);
+}
+
+gboolean
+ladle_step_await_nudge (LadleStep *self, GError **error)
+{
+  g_autoptr (GPtrArray) none = g_ptr_array_new ();
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->run->lock);
+  gboolean is_due = self->is_nudged;
+
+  self->is_nudged = FALSE;
+  return is_due || ladle_step_wait (self, (LadleWait){ .rows_from = none }, error);
 }
 
 void

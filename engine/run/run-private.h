@@ -44,6 +44,7 @@ typedef struct
   LadleStep *to;
   LadleSchema *fields; /* NULL until its source knows them */
   LadleChannelState state;
+  gboolean relays_rejects; /* see relay.h */
   GQueue batches;
   gsize n_bytes;
   guint n_rows_in_hand; /* that its reader has taken, until that asks for more */
@@ -209,7 +210,10 @@ struct _LadleStep
   _Atomic gboolean awaits_verdict;
   gboolean is_overruled;       /* a row that it rejected has ended the run */
   gboolean is_in_error_branch; /* it gets a step's rejected rows, but not that one's others */
-  gboolean has_rejects;        /* such rows have come to it, or to a step before it */
+  gboolean outlasts_ending;    /* see relay.h */
+  gboolean is_dismissed;
+  GArray *relayed_ways; /* of LadleRejectWay, or NULL */
+  gboolean has_rejects; /* such rows have come to it, or to a step before it */
 
   gboolean drains; /* it comes after the step that has ended the run */
   _Atomic gboolean is_halted;

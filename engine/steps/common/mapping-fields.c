@@ -151,6 +151,34 @@ ladle_mapping_get_own_target (const LadleSettings *settings, const LadleSettings
              : NULL;
 }
 
+gboolean
+ladle_mapping_end_gets_rejects (LadleGraph *inside, const LadleNode *end)
+{
+  g_autoptr (GPtrArray) sorted = ladle_graph_sort (inside);
+  g_autofree gboolean *gets_rejects = g_new0 (gboolean, inside->nodes->len);
+
+  for (guint i = 0; i < sorted->len; i++)
+    {
+      const LadleNode *node = sorted->pdata[i];
+      gboolean has_rejects = FALSE;
+      gboolean has_others = FALSE;
+
+      for (guint j = 0; j < node->hops_in->len; j++)
+        {
+          const LadleHop *hop = node->hops_in->pdata[j];
+
+          if (!hop->enabled)
+            continue;
+          if ((hop->roles & LADLE_HOP_ERROR) || gets_rejects[hop->from->index])
+            has_rejects = TRUE;
+          else if (!(hop->roles & LADLE_HOP_INFO))
+            has_others = TRUE;
+        }
+      gets_rejects[node->index] = has_rejects && !has_others;
+    }
+  return gets_rejects[end->index];
+}
+
 static void
 feed (LadleFieldResolver *resolver, const LadleGraph *inside, const LadleFieldsContext *context,
       const LadleSettings *way)

@@ -1,6 +1,7 @@
 #include "steps/common/mapping-ports.h"
 
 #include "run/frame.h"
+#include "run/relay.h"
 
 #define MOST_BATCHES 4
 
@@ -19,6 +20,9 @@ struct _LadleMappingPort
   LadleSchema *fields;
   GQueue batches;
   gboolean has_ended;
+  gboolean carries_rejects; /* set before the inside starts */
+  guint64 last_asked;
+  guint64 last_stored;
 };
 
 static void
@@ -125,6 +129,52 @@ ladle_port_try_take (LadleMappingPort *self)
   return g_queue_pop_head (&self->batches);
 }
 
+void
+ladle_port_set_carries_rejects (LadleMappingPort *self)
+{
+  self->carries_rejects = TRUE;
+}
+
+gboolean
+ladle_port_carries_rejects (LadleMappingPort *self)
+{
+  return self->carries_rejects;
+}
+
+guint64
+ladle_port_ask_storage (LadleMappingPort *self)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->ports->lock);
+
+  g_cond_broadcast (&self->ports->changed);
+  return ++self->last_asked;
+}
+
+gboolean
+ladle_port_has_stored (LadleMappingPort *self, guint64 ticket)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->ports->lock);
+
+  return self->last_stored >= ticket;
+}
+
+guint64
+ladle_port_get_due_ticket (LadleMappingPort *self)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->ports->lock);
+
+  return self->batches.length == 0 && self->last_asked > self->last_stored ? self->last_asked : 0;
+}
+
+void
+ladle_port_confirm_storage (LadleMappingPort *self, guint64 ticket)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->ports->lock);
+
+  self->last_stored = MAX (self->last_stored, ticket);
+  g_cond_broadcast (&self->ports->changed);
+}
+
 static void
 wake_all (GCancellable *cancellable, LadlePorts *ports)
 {
@@ -133,38 +183,91 @@ wake_all (GCancellable *cancellable, LadlePorts *ports)
   g_cond_broadcast (&ports->changed);
 }
 
-/* With @sends it waits for room, and otherwise for a batch, which it takes. */
-static LadleBatch *
-await (LadleMappingPort *self, LadleStep *step, gboolean sends)
+/* What a step inside may wait for. These have the lock. */
+typedef gboolean (*Condition) (const LadleMappingPort *self, guint64 ticket);
+
+static gboolean
+can_send (const LadleMappingPort *self, guint64 ticket)
+{
+  return self->batches.length < MOST_BATCHES || self->ports->are_closed;
+}
+
+static gboolean
+has_news (const LadleMappingPort *self, guint64 ticket)
+{
+  return self->batches.length > 0 || self->has_ended || self->last_asked > self->last_stored;
+}
+
+static gboolean
+is_answered (const LadleMappingPort *self, guint64 ticket)
+{
+  return self->last_stored >= ticket || self->ports->are_closed;
+}
+
+static gboolean
+await (LadleMappingPort *self, LadleStep *step, Condition is_met, guint64 ticket, GError **error)
 {
   GCancellable *cancellable = ladle_step_get_cancellable (step);
   gulong handler = g_cancellable_connect (cancellable, G_CALLBACK (wake_all), self->ports, NULL);
-  LadleBatch *batch;
 
   g_mutex_lock (&self->ports->lock);
-  while ((sends ? self->batches.length >= MOST_BATCHES && !self->ports->are_closed
-                : self->batches.length == 0 && !self->has_ended)
-         && !g_cancellable_is_cancelled (cancellable))
+  while (!is_met (self, ticket) && !g_cancellable_is_cancelled (cancellable))
     g_cond_wait (&self->ports->changed, &self->ports->lock);
-  batch = sends ? NULL : g_queue_pop_head (&self->batches);
   g_mutex_unlock (&self->ports->lock);
   g_cancellable_disconnect (cancellable, handler);
-  return batch;
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
 gboolean
 ladle_port_send (LadleMappingPort *self, LadleStep *step, LadleBatch *batch, GError **error)
 {
-  await (self, step, TRUE);
+  gboolean goes_on = await (self, step, can_send, 0, error);
+
   ladle_port_put (self, batch);
   ladle_step_nudge (self->ports->owner);
-  return !g_cancellable_set_error_if_cancelled (ladle_step_get_cancellable (step), error);
+  return goes_on;
+}
+
+static gboolean
+is_exhausted (LadleMappingPort *self)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->ports->lock);
+
+  return self->has_ended && self->batches.length == 0;
 }
 
 gboolean
 ladle_port_receive (LadleMappingPort *self, LadleStep *step, LadleBatch **batch, GError **error)
 {
-  *batch = await (self, step, FALSE);
+  *batch = NULL;
+  while (*batch == NULL && !is_exhausted (self))
+    {
+      guint64 ticket;
+
+      if (!await (self, step, has_news, 0, error))
+        return FALSE;
+      ticket = ladle_port_get_due_ticket (self);
+      if (ticket == 0)
+        *batch = ladle_port_try_take (self);
+      else if (ladle_step_secure_relayed (step, error))
+        ladle_port_confirm_storage (self, ticket);
+      else
+        return FALSE;
+      ladle_step_nudge (self->ports->owner);
+    }
+  return TRUE;
+}
+
+gboolean
+ladle_port_await_storage (LadleMappingPort *self, LadleStep *step, GError **error)
+{
+  guint64 ticket = ladle_port_ask_storage (self);
+
   ladle_step_nudge (self->ports->owner);
-  return !g_cancellable_set_error_if_cancelled (ladle_step_get_cancellable (step), error);
+  if (!await (self, step, is_answered, ticket, error))
+    return FALSE;
+  if (ladle_port_has_stored (self, ticket))
+    return TRUE;
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "");
+  return FALSE;
 }

@@ -25,9 +25,22 @@ gboolean ladle_port_has_room (LadleMappingPort *self);
 void ladle_port_put (LadleMappingPort *self, LadleBatch *batch);
 LadleBatch *ladle_port_try_take (LadleMappingPort *self);
 
+/* Rejected rows must be stored before a commit on the side that they come from. That side asks and
+ * gets a ticket. The other confirms the ticket that is due, which is 0 while it has rows to take.
+ */
+void ladle_port_set_carries_rejects (LadleMappingPort *self);
+gboolean ladle_port_carries_rejects (LadleMappingPort *self);
+guint64 ladle_port_ask_storage (LadleMappingPort *self);
+gboolean ladle_port_has_stored (LadleMappingPort *self, guint64 ticket);
+guint64 ladle_port_get_due_ticket (LadleMappingPort *self);
+void ladle_port_confirm_storage (LadleMappingPort *self, guint64 ticket);
+
 /* For the steps inside. The port is NULL if no mapping step has joined one to @step. */
 LadleMappingPort *ladle_step_get_port (LadleStep *step);
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_port_send (LadleMappingPort *self, LadleStep *step,
                                                     LadleBatch *batch, GError **error);
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_port_receive (LadleMappingPort *self, LadleStep *step,
                                                        LadleBatch **batch, GError **error);
+/* Asks, and waits for the owner's answer. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_port_await_storage (LadleMappingPort *self,
+                                                             LadleStep *step, GError **error);

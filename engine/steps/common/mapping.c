@@ -3,10 +3,13 @@
 
 #include "steps/common/mapping.h"
 
+#include "run/relay.h"
+
 typedef struct
 {
   const LadleSettings *settings;
   LadleMappingPort *port;
+  const LadleNode *end;
   LadleInput *input;   /* NULL once it has ended */
   LadleOutput *target; /* NULL for the ordinary hops */
   LadleSchema *fields; /* of the rows after it, once they are known */
@@ -26,7 +29,8 @@ list_ways (LadleStep *step, gboolean is_output, GError **error)
 
       if (end == NULL)
         return NULL;
-      g_array_append_vals (ways, &(Way){ rows->pdata[i], ladle_ports_add (self->ports, end) }, 1);
+      g_array_append_vals (ways, &(Way){ rows->pdata[i], ladle_ports_add (self->ports, end), end },
+                           1);
     }
   return ways;
 }
@@ -41,6 +45,65 @@ is_inside_itself (const LadleFrame *frame, const LadleGraph *graph)
                          ladle_document_get_file (graph->document)))
       return TRUE;
   return FALSE;
+}
+
+static gboolean
+leads_along (LadleStep *step, const Way *way, const LadleHop *hop)
+{
+  LadleMapping *self = ladle_step_get_state (step);
+  const char *target = ladle_settings_get_string (way->settings, "output_step");
+
+  if (target != NULL)
+    return ladle_names_equal (target, hop->to->name);
+  for (guint i = 0; i < self->outputs->len; i++)
+    if (ladle_names_equal (
+            ladle_mapping_get_own_target (ladle_step_get_settings (step),
+                                          g_array_index (self->outputs, Way, i).settings),
+            hop->to->name))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+carries_only_rejects (LadleStep *step, const LadleHop *hop)
+{
+  LadleMapping *self = ladle_step_get_state (step);
+  gboolean has_any = FALSE;
+
+  for (guint i = 0; i < self->outputs->len; i++)
+    {
+      const Way *way = &g_array_index (self->outputs, Way, i);
+
+      if (!leads_along (step, way, hop))
+        continue;
+      if (!ladle_port_carries_rejects (way->port))
+        return FALSE;
+      has_any = TRUE;
+    }
+  return has_any;
+}
+
+static void
+find_ways_of_rejects (LadleStep *step)
+{
+  LadleMapping *self = ladle_step_get_state (step);
+  const GPtrArray *hops = ladle_step_get_node (step)->hops_out;
+  g_autoptr (GPtrArray) relaying = g_ptr_array_new ();
+
+  /* With several inputs, the inside might need rows from another before it could store these. */
+  if (self->inputs->len == 1 && ladle_step_is_in_error_branch (step))
+    ladle_port_set_carries_rejects (g_array_index (self->inputs, Way, 0).port);
+  for (guint i = 0; i < self->outputs->len; i++)
+    if (ladle_mapping_end_gets_rejects (self->graph, g_array_index (self->outputs, Way, i).end))
+      ladle_port_set_carries_rejects (g_array_index (self->outputs, Way, i).port);
+  for (guint i = 0; i < hops->len; i++)
+    if (carries_only_rejects (step, hops->pdata[i]))
+      g_ptr_array_add (relaying, hops->pdata[i]);
+  self->relays_rejects = relaying->len > 0;
+  if (!self->relays_rejects)
+    return;
+  ladle_step_relay_rejects (step, relaying);
+  ladle_step_outlast_ending (step);
 }
 
 gboolean
@@ -70,8 +133,12 @@ ladle_mapping_init (LadleStep *step, GError **error)
   ladle_run_set_ports (self->run, self->ports);
   if (ladle_run_is_dry (outer))
     ladle_run_set_dry (self->run);
-  return (self->inputs = list_ways (step, FALSE, error)) != NULL
-         && (self->outputs = list_ways (step, TRUE, error)) != NULL;
+  if ((self->inputs = list_ways (step, FALSE, error)) == NULL
+      || (self->outputs = list_ways (step, TRUE, error)) == NULL)
+    return FALSE;
+  if (!ladle_run_is_dry (outer))
+    find_ways_of_rejects (step);
+  return TRUE;
 }
 
 static gboolean
@@ -170,6 +237,7 @@ static gboolean
 drain (LadleStep *step, Way *way, GError **error)
 {
   LadleMapping *self = ladle_step_get_state (step);
+  guint64 ticket;
 
   if (way->fields == NULL && ladle_port_get_fields (way->port) != NULL)
     declare (step, way, ladle_port_get_fields (way->port));
@@ -184,6 +252,11 @@ drain (LadleStep *step, Way *way, GError **error)
       if (!send_on (step, way, batch, error))
         return FALSE;
     }
+  if ((ticket = ladle_port_get_due_ticket (way->port)) == 0)
+    return TRUE;
+  if (!ladle_step_secure_relayed (step, error))
+    return FALSE;
+  ladle_port_confirm_storage (way->port, ticket);
   return TRUE;
 }
 
@@ -224,29 +297,106 @@ await (LadleStep *step, GError **error)
   return ladle_step_await_inputs (step, inputs, error);
 }
 
-gboolean
-ladle_mapping_run (LadleStep *step, GError **error)
+static gboolean
+exchange_rows (LadleStep *step, GError **error)
 {
   LadleMapping *self = ladle_step_get_state (step);
-  gboolean has_ended = FALSE;
 
-  if (!for_each_way (step, self->inputs, open_input, error)
-      || !for_each_way (step, self->outputs, open_output, error)
-      || (self->thread = g_thread_try_new ("mapping", run_inside, step, error)) == NULL)
-    return FALSE;
-  while (!has_ended)
+  for (;;)
     {
-      has_ended = g_atomic_int_get (&self->has_ended);
-      if (!for_each_way (step, self->outputs, drain, error)
-          || (!has_ended
-              && (!for_each_way (step, self->inputs, feed, error) || !await (step, error))))
+      gboolean has_ended = g_atomic_int_get (&self->has_ended);
+
+      if (!ladle_step_check_dismissal (step, error)
+          || !for_each_way (step, self->outputs, drain, error))
+        return FALSE;
+      if (has_ended)
+        return TRUE;
+      if (!for_each_way (step, self->inputs, feed, error) || !await (step, error))
         return FALSE;
     }
+}
+
+static gboolean
+drain_rejects (LadleStep *step, Way *way, GError **error)
+{
+  LadleBatch *batch;
+
+  if (ladle_port_carries_rejects (way->port))
+    return drain (step, way, error);
+  while ((batch = ladle_port_try_take (way->port)) != NULL)
+    ladle_batch_unref (batch);
+  return TRUE;
+}
+
+/* Ends the inside early. Its error branches run to their end, and their rows still go on. */
+static void
+relay_last_rejects (LadleStep *step)
+{
+  LadleMapping *self = ladle_step_get_state (step);
+  g_autoptr (GError) failure = NULL;
+  gboolean has_ended;
+
+  ladle_run_end_with (self->run, self->outer);
+  do
+    has_ended = g_atomic_int_get (&self->has_ended);
+  while (for_each_way (step, self->outputs, drain_rejects, &failure) && !has_ended
+         && ladle_step_await_nudge (step, &failure));
+}
+
+static gboolean
+check_outcome (LadleStep *step, GError **error)
+{
+  LadleMapping *self = ladle_step_get_state (step);
+
   if (self->outcome == LADLE_RUN_STOPPED)
     return ladle_step_stop_run (step, error);
   return self->outcome == LADLE_RUN_SUCCEEDED
          || ladle_fail (error, LADLE_ERROR_FAILED, _ ("The mapping “%s” failed"),
                         g_file_peek_path (ladle_document_get_file (self->graph->document)));
+}
+
+gboolean
+ladle_mapping_run (LadleStep *step, GError **error)
+{
+  LadleMapping *self = ladle_step_get_state (step);
+
+  if (!for_each_way (step, self->inputs, open_input, error)
+      || !for_each_way (step, self->outputs, open_output, error)
+      || (self->thread = g_thread_try_new ("mapping", run_inside, step, error)) == NULL)
+    return FALSE;
+  if (exchange_rows (step, error))
+    return check_outcome (step, error);
+  if (self->relays_rejects)
+    relay_last_rejects (step);
+  return FALSE;
+}
+
+gboolean
+ladle_mapping_store (LadleStep *step, GError **error)
+{
+  LadleMapping *self = ladle_step_get_state (step);
+  LadleMappingPort *port = self->inputs->len > 0 ? g_array_index (self->inputs, Way, 0).port : NULL;
+  guint64 ticket;
+
+  if (port == NULL || !ladle_port_carries_rejects (port))
+    return TRUE;
+  ticket = ladle_port_ask_storage (port);
+  for (;;)
+    {
+      gboolean has_ended = g_atomic_int_get (&self->has_ended);
+      gboolean has_stored = ladle_port_has_stored (port, ticket);
+
+      if (!for_each_way (step, self->outputs, drain, error))
+        return FALSE;
+      if (has_ended || has_stored)
+        {
+          /* This may have used up a nudge that was meant for the step's own loop. */
+          ladle_step_nudge (step);
+          return has_stored || check_outcome (step, error);
+        }
+      if (!ladle_step_await_nudge (step, error))
+        return FALSE;
+    }
 }
 
 void

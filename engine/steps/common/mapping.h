@@ -22,6 +22,7 @@ typedef struct
   LadleRunOutcome outcome;
   gint has_ended;
   gboolean has_fields;
+  gboolean relays_rejects; /* some of its hops carry only rows that were rejected inside */
 } LadleMapping;
 
 extern const LadleOption ladle_mapping_input_columns[];
@@ -48,7 +49,7 @@ extern const LadleOption ladle_mapping_parameter_columns[];
   .flags = LADLE_STEP_LEARNS_FIELDS | LADLE_STEP_COMBINES_ROWS | LADLE_STEP_CALLS_TRANSFORMATION, \
   .derive_fields = ladle_mapping_derive, .derive_target_fields = ladle_mapping_derive_target, \
   .check = ladle_mapping_check, .state_size = sizeof (LadleMapping), .init = ladle_mapping_init, \
-  .run = ladle_mapping_run, .clear = ladle_mapping_clear
+  .run = ladle_mapping_run, .store = ladle_mapping_store, .clear = ladle_mapping_clear
 /* clang-format on */
 
 /* mapping-fields.c. @way is a row of the inputs, or if it @is_output of the outputs. */
@@ -66,6 +67,8 @@ LadleVariables *ladle_mapping_make_variables (const LadleSettings *settings,
                                               const LadleGraph *inside);
 /* The step that gets its rows with fields of their own, or NULL if they are the step's output. */
 const char *ladle_mapping_get_own_target (const LadleSettings *settings, const LadleSettings *way);
+/* Whether all the rows that reach the step @end inside have come through an error hop. */
+gboolean ladle_mapping_end_gets_rejects (LadleGraph *inside, const LadleNode *end);
 
 void ladle_mapping_derive (const LadleFieldsContext *context, LadleSchema *fields);
 LadleSchema *ladle_mapping_derive_target (const LadleFieldsContext *context, const LadleHop *hop);
@@ -74,4 +77,5 @@ void ladle_mapping_check (const LadleFieldsContext *context, LadleCheck *check);
 /* mapping.c */
 gboolean ladle_mapping_init (LadleStep *step, GError **error);
 gboolean ladle_mapping_run (LadleStep *step, GError **error);
+gboolean ladle_mapping_store (LadleStep *step, GError **error);
 void ladle_mapping_clear (gpointer state);

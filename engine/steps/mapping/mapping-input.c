@@ -1,4 +1,5 @@
 
+#include "run/relay.h"
 #include "steps/common/mapping-ports.h"
 #include "steps/common/options.h"
 
@@ -44,6 +45,16 @@ derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
     arrange (context->settings, context->input, fields);
   else
     ladle_schema_add_described (fields, context->settings, FIELDS);
+}
+
+static gboolean
+init (LadleStep *step, GError **error)
+{
+  LadleMappingPort *port = ladle_step_get_port (step);
+
+  if (port != NULL && ladle_port_carries_rejects (port))
+    ladle_step_relay_rejects (step, ladle_step_get_node (step)->hops_out);
+  return TRUE;
 }
 
 static gboolean
@@ -108,5 +119,6 @@ const LadleDescriptor ladle_step_mapping_input = {
   .flags = LADLE_STEP_LEARNS_FIELDS,
   .options = options,
   .derive_fields = derive_fields,
+  .init = init,
   .run = run,
 };

@@ -18,6 +18,15 @@ process_batch (LadleStep *step, LadleBatch *batch, GError **error)
          && ladle_step_emit (step, batch, error);
 }
 
+static gboolean
+store (LadleStep *step, GError **error)
+{
+  LadleMappingPort *port = ladle_step_get_port (step);
+
+  return port == NULL || !ladle_port_carries_rejects (port)
+         || ladle_port_await_storage (port, step, error);
+}
+
 const LadleDescriptor ladle_step_mapping_output = {
   .id = "MappingOutput",
   .name = N_ ("Mapping output specification"),
@@ -28,4 +37,5 @@ const LadleDescriptor ladle_step_mapping_output = {
   .options = options,
   .prepare = prepare,
   .process_batch = process_batch,
+  .store = store,
 };

@@ -86,6 +86,8 @@ init (LadleStep *step, GError **error)
       ladle_database_open (connection, ladle_step_get_variables (step),
                            ladle_step_get_cancellable (step), error),
       ladle_database_unref);
+  if (self->session.database != NULL)
+    ladle_step_watch_locks (step, connection, self->session.database);
   return self->session.database != NULL
          && (ladle_database_get_dialect (self->session.database)->family == LADLE_FAMILY_POSTGRESQL
              || ladle_fail (error, LADLE_ERROR_SETTINGS, "%s",
