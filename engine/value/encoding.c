@@ -14,6 +14,22 @@ static const char *const charsets[][2] = {
   { "x-windows-949", "CP949" }, { "x-EUC-TW", "EUC-TW" },         { "x-MacRoman", "MACINTOSH" },
 };
 
+static const char *default_encoding;
+
+const char *
+ladle_encoding_get_default (void)
+{
+  const char *name = g_atomic_pointer_get (&default_encoding);
+
+  return name != NULL ? name : "UTF-8";
+}
+
+void
+ladle_encoding_set_default (const char *name)
+{
+  g_atomic_pointer_set (&default_encoding, g_intern_string (name));
+}
+
 const char *
 ladle_encoding_get_charset (const char *name)
 {

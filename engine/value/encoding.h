@@ -4,6 +4,12 @@
 
 #include "value/value.h"
 
+/* The encoding of a step that names none: Java's file.encoding. It is never NULL, and lasts as long
+ * as the process. */
+const char *ladle_encoding_get_default (void);
+/* NULL restores UTF-8. No run may be under way. */
+void ladle_encoding_set_default (const char *name);
+
 gboolean ladle_encoding_is_utf8 (const char *name);
 /* The name that GLib knows it by. */
 const char *ladle_encoding_get_charset (const char *name);
