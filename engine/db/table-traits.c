@@ -1,5 +1,5 @@
 #include "db/table-traits.h"
-#include "db/statement.h"
+#include "db/mariadb.h"
 #include "value/text.h"
 
 /* Each query gives the members of its struct in their order, with 1 for TRUE. */
@@ -138,6 +138,22 @@ get_number (const LadleResult *result, guint row, guint column)
   return ladle_result_get_integer (result, row, column, &number, NULL) ? (int) number : 0;
 }
 
+/* Whether times are moved into another zone, whose clocks may show two of them alike. */
+static gboolean
+may_merge_times (LadleDatabase *database)
+{
+  LadleZone *zone = NULL;
+  const char *name;
+
+  if (database->driver == &ladle_mariadb_driver)
+    zone = ((LadleMariadb *) database->handle)->server_zone;
+  if (zone == NULL)
+    return FALSE;
+  name = ladle_zone_get_identifier (zone);
+  return strcmp (name, ladle_zone_get_identifier (database->zone)) != 0
+         && !g_regex_match_simple ("^(Etc/|UTC|GMT|[-+])", name, 0, 0);
+}
+
 static void
 read_catalog (LadleTableTraits *self, LadleDatabase *database, const Queries *queries,
               const LadleValue *names, guint n_names, GCancellable *cancellable)
@@ -163,6 +179,8 @@ read_catalog (LadleTableTraits *self, LadleDatabase *database, const Queries *qu
         .leads_index = get_number (columns, row, 5),
       };
 
+      if (column.kind == LADLE_COLUMN_SECOND && may_merge_times (database))
+        column.kind = LADLE_COLUMN_OTHER;
       g_array_append_val (self->columns, column);
     }
 }
