@@ -22,6 +22,7 @@ unsanitized = ['expressions', 'formats', 'pan', 'samples', 'scripts']
 job_tests = ['kitchen', 'projects', 'transactions']
 foreach name : [
   'column_values',
+  'database_flows',
   'databases',
   'expressions',
   'formats',

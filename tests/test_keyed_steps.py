@@ -35,12 +35,12 @@ class KeyedSteps(RunningTest):
         self.addCleanup(self.database.drop)
         self.database.ask(sql)
 
-    def write_flow(self, *steps, on_connecting=""):
+    def write_flow(self, *steps, on_connecting="", lines=()):
         connection = self.database.connection
         attribute = (
             f"<attributes><attribute>{tags(code='SQL_CONNECT', attribute=on_connecting)}</attribute></attributes>"
         )
-        source = rows(*({"k": k, "v": k} for k in range(1, N_ROWS + 1)))
+        source = rows(*(lines or ({"k": k, "v": k} for k in range(1, N_ROWS + 1))))
         more = f"<connection><name>db</name>{connection}{attribute}</connection>"
         self.write("main.ktr", transformation(source, *steps, more=more))
 
@@ -66,6 +66,36 @@ class KeyedSteps(RunningTest):
             self.assertEqual(
                 self.database.ask("SELECT count(DISTINCT cmin::text) FROM t WHERE k <= 30"), [n_statements]
             )
+
+    def test_dates_that_are_one_time_are_one_key(self):
+        self.open("postgresql", "CREATE TABLE t (k time, v int)")
+        lines = [{"k": (f"{1900 + v}-01-01", "Date", "yyyy-MM-dd"), "v": v} for v in range(100)]
+        self.run_flow(keyed("InsertUpdate", 100), lines=lines)
+        self.assertEqual(self.database.ask("SELECT * FROM t"), ["00:00:00\t99"])
+
+    def test_key_that_the_server_counted_is_found(self):
+        self.open("mariadb", "CREATE TABLE t (k int AUTO_INCREMENT PRIMARY KEY, v int)")
+        keys = [1, None, *range(2, 100)]
+        self.run_flow(keyed("InsertUpdate", 100), lines=[{"k": k, "v": k or -1} for k in keys])
+        self.assertEqual(self.database.ask("SELECT count(*), sum(k = v) FROM t"), ["99\t99"])
+
+    def check_flags_compare_alike(self, server):
+        self.open(server, "")
+        values = ", ".join(f"({k}, 1)" for k in range(100))
+        tables = []
+        for batch_rows in ("1", "2048"):
+            self.environment["LADLE_BATCH_ROWS"] = batch_rows
+            self.database.start_over(f"CREATE TABLE t (k int, v tinyint(1)); INSERT INTO t VALUES {values};")
+            self.run_flow(keyed("InsertUpdate", 100), lines=[{"k": k, "v": k % 3} for k in range(100)])
+            tables.append(self.database.ask("SELECT * FROM t ORDER BY k"))
+        self.assertEqual(tables[0][:2], ["0\t0", "1\t1"])
+        self.assertEqual(*tables)
+
+    def test_mariadb_flags_compare_alike(self):
+        self.check_flags_compare_alike("mariadb")
+
+    def test_mysql_flags_compare_alike(self):
+        self.check_flags_compare_alike("mysql")
 
     def check_lock_holder_is_seen(self, server):
         self.open(server, PLAIN_TABLE + "UPDATE t SET v = 20 WHERE k = 20;")
