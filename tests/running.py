@@ -47,8 +47,6 @@ class RunningTest(unittest.TestCase):
         self.folder = Path(tempfile.mkdtemp())
         self.addCleanup(shutil.rmtree, self.folder)
         self.environment = {"KETTLE_HOME": self.folder, "HOME": self.folder, "TZ": "Asia/Shanghai"}
-        if "G_SLICE" in os.environ:
-            self.environment["G_SLICE"] = os.environ["G_SLICE"]
 
     def write(self, name, content):
         (self.folder / name).parent.mkdir(parents=True, exist_ok=True)

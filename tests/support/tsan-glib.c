@@ -2,7 +2,7 @@
  * stand in front of GLib's functions and tell it the order that they make. */
 
 #include <dlfcn.h>
-#include <glib.h>
+#include <gio/gio.h>
 #include <sanitizer/tsan_interface.h>
 
 #define REAL(name) ((__typeof__ (&(name))) find_real (&real, #name))
@@ -96,4 +96,37 @@ g_once_impl (GOnce *once, GThreadFunc func, gpointer data)
     }
   g_rec_mutex_unlock (&lock);
   return once->retval;
+}
+
+#define TASK_FUNC_KEY "ladle-task-func"
+
+static void
+acquire_and_work (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  GTaskThreadFunc func = (GTaskThreadFunc) g_object_get_data (G_OBJECT (task), TASK_FUNC_KEY);
+
+  __tsan_acquire (task);
+  func (task, source, data, cancellable);
+  __tsan_release (task);
+}
+
+void
+g_task_run_in_thread (GTask *task, GTaskThreadFunc func)
+{
+  static gpointer real;
+
+  g_object_set_data (G_OBJECT (task), TASK_FUNC_KEY, (gpointer) func);
+  __tsan_release (task);
+  REAL (g_task_run_in_thread) (task, acquire_and_work);
+}
+
+gboolean
+g_task_get_completed (GTask *task)
+{
+  static gpointer real;
+  gboolean is_completed = REAL (g_task_get_completed) (task);
+
+  if (is_completed)
+    __tsan_acquire (task);
+  return is_completed;
 }

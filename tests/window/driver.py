@@ -278,7 +278,7 @@ class WindowTest(unittest.TestCase):
         self.clipboard_owner = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet)
         with self.clipboard_owner.stdin as pipe:
             pipe.write(text.encode())
-        wait_for(lambda: self.clipboard() == text, "the clipboard")
+        wait_for(lambda: self.clipboard().splitlines() == text.splitlines(), "the clipboard")
         self.rest()
 
     def drop_clipboard(self):

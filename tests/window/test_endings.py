@@ -1,11 +1,11 @@
 """Closing, quitting and signals while something is under way."""
 
-import os
 import signal
+import socket
 from pathlib import Path
 
 from driver import PATIENCE, STEP, WindowTest, main, wait_for
-from jobs import ask, connection, tags, transformation
+from jobs import LOGIN, ask, connection, tags, transformation
 
 SLEEP = "SELECT 'ending' FROM pg_sleep(600)"
 
@@ -15,10 +15,8 @@ def is_querying():
 
 
 class Endings(WindowTest):
-    def open_flow(self, sql):
-        self.text = transformation(
-            ("TableInput", tags(connection="db", sql=sql)), ("Dummy", ""), more=connection("db", "POSTGRESQL")
-        )
+    def open_flow(self, sql, database=connection("db", "POSTGRESQL")):
+        self.text = transformation(("TableInput", tags(connection="db", sql=sql)), ("Dummy", ""), more=database)
         self.file.write_text(self.text)
         self.start(self.file)
         self.click("s1", STEP)
@@ -62,13 +60,15 @@ class Endings(WindowTest):
             self.assertEqual(self.process.wait(PATIENCE), 0)
             self.assert_ended()
 
-    def test_quitting_while_a_file_is_still_being_read(self):
-        pipe = self.folder / "endless.ktr"
-        os.mkfifo(pipe)
-        self.start(pipe)
-        with open(pipe, "wb"):
-            self.press("ctrl+q")
-            self.assertEqual(self.process.wait(PATIENCE), 0)
+    def test_quitting_while_a_server_does_not_answer(self):
+        with socket.create_server(("127.0.0.1", 0)) as server:
+            server.settimeout(PATIENCE)
+            settings = tags(name="db", type="MYSQL", port=server.getsockname()[1], database="ladle")
+            self.open_flow("SELECT 1", f"<connection>{settings}{LOGIN}</connection>")
+            self.press("F10")
+            with server.accept()[0]:
+                self.press("ctrl+q")
+                self.assertEqual(self.process.wait(PATIENCE), 0)
 
     def test_signals(self):
         for what, number in [("run", signal.SIGTERM), ("pause", signal.SIGINT)]:
