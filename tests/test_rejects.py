@@ -149,6 +149,18 @@ class Endings(Flows):
         ask(self.kind, f"INSERT INTO {name} VALUES " + ", ".join(f"({n})" for n in range(first, last + 1)))
         return name
 
+    def test_a_refused_row_uses_up_no_number_of_another(self):
+        target = self.create("id serial, n bigint, CHECK (n % 100 <> 5)")
+        self.assert_succeeded(self.run_flow(3000, self.insert(target), DUMMY, errors=[error_hop(2, 3)]))
+        count, highest = ask(self.kind, f"SELECT count(*), max(id) FROM {target}")[0].split()
+        self.assertEqual(count, "2970")
+        self.assertEqual(highest, "3000" if self.kind == "POSTGRESQL" else "2970")
+
+    def test_numbers_have_no_gap_after_a_failed_load(self):
+        target = self.create("id serial, n bigint, CHECK (n <> 7500)")
+        self.assert_failed(self.run_flow(20000, self.insert(target)))
+        self.assertEqual(ask(self.kind, f"SELECT count(*), max(id) FROM {target}"), ["7000\t7000"])
+
     def test_copies_empty_the_table_once_and_first(self):
         for commit in 0, 1000:
             with self.subTest(commit=commit):

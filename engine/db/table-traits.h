@@ -48,3 +48,5 @@ const LadleColumnTraits *ladle_table_traits_find (const LadleTableTraits *self, 
 
 #define ladle_table_traits_get_column(self, index) \
   (&g_array_index ((self)->columns, LadleColumnTraits, index))
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleTableTraits, ladle_table_traits_free)

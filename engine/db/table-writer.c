@@ -1,5 +1,6 @@
 #include "db/table-writer.h"
 #include "db/driver.h"
+#include "db/table-traits.h"
 #include "value/text.h"
 
 #define GROUP_ROWS 50
@@ -17,6 +18,8 @@ struct _LadleTableWriter
   LadleStatement *insert; /* NULL until it is prepared */
   LadleStatement *group;  /* inserts GROUP_ROWS at once, or is NULL */
   gpointer load;
+  gboolean draws_numbers; /* any insert may, and no rollback returns them */
+  int numbered_column;    /* one that draws a number where it is given null or 0, or -1 */
 };
 
 LadleTableWriter *
@@ -29,6 +32,7 @@ ladle_table_writer_new (LadleDatabase *database, const char *table, const LadleS
   self->table = g_strdup (table);
   self->columns = ladle_schema_ref (columns);
   self->mode = mode;
+  self->numbered_column = -1;
   self->values = g_new (LadleValue, (gsize) columns->n_fields * GROUP_ROWS + 1);
   return self;
 }
@@ -86,6 +90,58 @@ make_insert (LadleTableWriter *self, const char *names, guint n_rows)
   return insert;
 }
 
+static void
+find_counters (LadleTableWriter *self)
+{
+  LadleDatabase *database = self->database;
+  g_autoptr (LadleTableTraits)
+      traits = ladle_table_traits_new (database, self->table, database->cancellable);
+
+  /* A table that is loaded in bulk is known to have no triggers, which could fill other tables. */
+  self->draws_numbers = self->group != NULL && !traits->is_plain;
+  for (guint i = 0; i < traits->columns->len; i++)
+    {
+      const LadleColumnTraits *column = ladle_table_traits_get_column (traits, i);
+      int given = ladle_schema_find (self->columns, column->name);
+
+      if (column->is_counted && given < 0)
+        self->draws_numbers = TRUE;
+      else if (column->is_counted && self->group != NULL)
+        self->numbered_column = given;
+    }
+}
+
+/* How many of the @n_rows rows from @start on may leave their number to the server. */
+static guint
+count_unnumbered (const LadleTableWriter *self, const LadleBatch *batch, guint start, guint n_rows)
+{
+  guint count = 0;
+
+  for (guint row = start; self->numbered_column >= 0 && row < start + n_rows; row++)
+    {
+      LadleValue number = ladle_batch_get (batch, self->numbered_column, row);
+      gboolean is_given = (number.type == LADLE_VALUE_INTEGER && number.integer != 0)
+                          || (ladle_value_has_bytes (number) && number.length > 0
+                              && number.bytes[0] >= '1' && number.bytes[0] <= '9');
+
+      count += !is_given;
+    }
+  return count;
+}
+
+/* Whether the rows get the numbers together that they would get one by one. The server sets aside
+ * a number for each row of a statement, and a statement that is refused uses them up. */
+static gboolean
+are_numbered_alike (const LadleTableWriter *self, const LadleBatch *batch, guint start,
+                    guint n_rows)
+{
+  guint n_unnumbered = count_unnumbered (self, batch, start, n_rows);
+
+  if (self->mode == LADLE_WRITER_OUTLIVES_REFUSALS)
+    return !self->draws_numbers && n_unnumbered == 0;
+  return n_unnumbered == 0 || n_unnumbered == n_rows;
+}
+
 static gboolean
 prepare (LadleTableWriter *self, GError **error)
 {
@@ -105,9 +161,12 @@ prepare (LadleTableWriter *self, GError **error)
     return FALSE;
   if (inserts_groups_alike (self))
     self->group = make_insert (self, names->str, GROUP_ROWS);
-  if (driver->prepare_load != NULL && self->mode != LADLE_WRITER_RETURNS_KEYS)
-    return driver->prepare_load (database, self->table, names->str, self->columns,
-                                 self->mode == LADLE_WRITER_ALWAYS_BULK, &self->load, error);
+  if (driver->prepare_load != NULL && self->mode != LADLE_WRITER_RETURNS_KEYS
+      && !driver->prepare_load (database, self->table, names->str, self->columns,
+                                self->mode == LADLE_WRITER_ALWAYS_BULK, &self->load, error))
+    return FALSE;
+  if (self->load != NULL || self->group != NULL)
+    find_counters (self);
   return TRUE;
 }
 
@@ -165,6 +224,8 @@ insert_groups (LadleTableWriter *self, LadleBatch *batch, guint *row, GError **e
       g_autoptr (GError) failure = NULL;
       gsize n_bytes = 0;
 
+      if (!are_numbered_alike (self, batch, *row, GROUP_ROWS))
+        break;
       for (guint i = 0; i < GROUP_ROWS; i++)
         ladle_batch_get_row (batch, *row + i, self->values + (gsize) i * n_fields);
       for (guint i = 0; i < GROUP_ROWS * n_fields; i++)
@@ -213,9 +274,9 @@ ladle_table_writer_can_load (LadleTableWriter *self, GCancellable *cancellable)
 }
 
 gboolean
-ladle_table_writer_is_bulk (const LadleTableWriter *self)
+ladle_table_writer_can_reload (const LadleTableWriter *self)
 {
-  return self->load != NULL;
+  return self->load != NULL && !self->draws_numbers;
 }
 
 gboolean
@@ -236,7 +297,7 @@ ladle_table_writer_write (LadleTableWriter *self, LadleBatch *batch, LadleValue 
   if (!begin (self, error) || !ladle_database_settle (database, error))
     return FALSE;
 
-  if (self->load != NULL)
+  if (self->load != NULL && are_numbered_alike (self, batch, 0, batch->n_rows))
     {
       g_autoptr (GError) failure = NULL;
       gboolean loaded;

@@ -10,6 +10,7 @@ typedef struct _LadleTableWriter LadleTableWriter;
 typedef enum
 {
   LADLE_WRITER_PLAIN,
+  LADLE_WRITER_OUTLIVES_REFUSALS, /* more rows follow one that is refused */
   LADLE_WRITER_RETURNS_KEYS,
   LADLE_WRITER_ALWAYS_BULK, /* where the driver can, whatever the table */
 } LadleWriterMode;
@@ -31,9 +32,11 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_table_writer_flush (LadleTableWriter *s
                                                              GCancellable *cancellable,
                                                              GError **error);
 
-/* Whether it has found that it can load in bulk. */
-gboolean ladle_table_writer_is_bulk (const LadleTableWriter *self);
-/* The same, but it asks the server if it must. A failure shows again in the first write. */
+/* Whether it has found that it loads in bulk, and that rows which are rolled back and loaded again
+ * come out the same. */
+gboolean ladle_table_writer_can_reload (const LadleTableWriter *self);
+/* Whether it loads in bulk. It asks the server if it must, and a failure shows again in the first
+ * write. */
 gboolean ladle_table_writer_can_load (LadleTableWriter *self, GCancellable *cancellable);
 
 /* Hears of a row that the server refused. Returns whether to go on with the next. */

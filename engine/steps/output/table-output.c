@@ -224,6 +224,14 @@ start (LadleStep *step, GError **error)
       &self->session, ladle_session_get_table (&self->session, NULL), empty_table, error);
 }
 
+static LadleWriterMode
+choose_mode (const State *self)
+{
+  if (self->returns_keys)
+    return LADLE_WRITER_RETURNS_KEYS;
+  return self->tolerant ? LADLE_WRITER_OUTLIVES_REFUSALS : LADLE_WRITER_PLAIN;
+}
+
 /* @choice is what the row's own field adds to the table's name. */
 static LadleTableWriter *
 get_writer (LadleStep *step, LadleValue choice, GError **error)
@@ -248,8 +256,7 @@ get_writer (LadleStep *step, LadleValue choice, GError **error)
           self->session.database, ladle_settings_get_string (settings, "schema"), name->str);
 
       writer = ladle_table_writer_new (self->session.database, table, self->columns,
-                                       self->returns_keys ? LADLE_WRITER_RETURNS_KEYS
-                                                          : LADLE_WRITER_PLAIN);
+                                       choose_mode (self));
       g_hash_table_insert (self->writers, g_strdup (name->str), writer);
     }
   return self->last_writer = writer;
@@ -411,7 +418,7 @@ reach_commit (LadleStep *step, const LadleTableWriter *writer, guint n_left, GEr
                       && self->session.commit_size >= LEAST_JOINED_COMMIT;
 
   if (!may_join || self->replaying || self->n_committed == 0 || self->n_joined >= MOST_JOINED_ROWS
-      || !ladle_table_writer_is_bulk (writer)
+      || !ladle_table_writer_can_reload (writer)
       || n_left + ladle_input_count_waiting (ladle_step_get_input (step))
              < self->session.commit_size)
     return commit (step, error);
