@@ -174,8 +174,6 @@ def require_some_commit(flow, rows, table, rejects, has_ended):
     """Checks one copy's rows."""
     keys = {row["k"] for row in rows}
     own = {key: n for key, n in table.items() if key in keys}
-    # The steps share one connection to an SQLite file, and so their commits.
-    shares_commits = flow.family == "sqlite" and (flow.copies > 1 or flow.error_hop == "table")
     missing = None
     for n_rows, (state, rejected, commits) in enumerate(go_row_by_row(flow, rows)):
         if has_ended:
@@ -183,7 +181,7 @@ def require_some_commit(flow, rows, table, rejects, has_ended):
         elif flow.is_transactional:
             can_stay = n_rows == 0
         else:
-            can_stay = commits or shares_commits or n_rows == len(rows)
+            can_stay = commits or n_rows == len(rows)
         if can_stay and missing is None and state == own:
             missing = rejected - rejects
     require(missing is not None, "the table is not that of any commit")
