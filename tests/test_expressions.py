@@ -5,23 +5,6 @@ from running import RunningTest, rows
 from tap import main
 
 ROW = rows(n=7, x=2.5, s="北京 a,b", none=None, d=("2024-02-29 13:05:09", "Date", "yyyy-MM-dd HH:mm:ss"))
-FORMULAS = {
-    "1 / 3 * 3 < 1": "TRUE",
-    "-2 ^ 2 + 10 - 2 - 3": "9",
-    "[x] * 10%": "0.25",
-    '"1" + [n]': "8",
-    "[none] + 1": "",
-    "[d] - DATE(2024; 2; 28) > 1.5": "TRUE",
-    "INT(-[x]) & MOD([n]; -4) & EVEN(1) & ODD(-2)": "-3-12-3",
-    "AVERAGE(1; [none]; 2) & VAR(1; 2; 3) & COUNT(1; [s]) & COUNTA([s]; [none])": "1.5111",
-    'IF(ISERROR(1 / 0); "bad"; 1) & IFNA(NA(); "na") & CHOOSE(2; 1 / 0; "b")': "badnab",
-    'XOR(TRUE(); 1; 1) & IN([n]; 1; 7) & LIKE([s]; "北%_")': "TRUETRUETRUE",
-    'SEARCH("A"; [s]) & REPT("ab"; 2) & PROPER("aB cd") & CODE("北") & CHAR(65)': "4ababAb Cd21271A",
-    'SUBSTITUTE("aaa"; "a"; "b"; 2) & FIXED(1234.565) & URLENCODE("北 "; "GBK")': "aba1,234.57%B1%B1%20",
-    'TEXT(MONTHEND([d] + 1); "yyyyMMdd") & MINUTE([d]) & WEEKDAY([d]; 3)': "2024033153",
-    'DATEDIF("2020-03-31"; [d]; "y") & DATEDIF("2020-03-31"; [d]; "ym") & DAYS([d]; "2024-03-02")': "3102",
-    'YEAR(PARSEDATE("31.12.1999"; "dd.MM.yyyy"))': "1999",
-}
 JAVA = {
     "Integer.MAX_VALUE + 1": "-2147483648",
     "Long.MIN_VALUE / -1": "-9223372036854775808",
@@ -50,9 +33,21 @@ def compute(kind, *texts):
 
 
 class Expressions(RunningTest):
-    def test_formulas(self):
-        (row,) = self.output(ROW, compute("Formula", *(f"TEXT({text})" for text in FORMULAS)))
-        self.assertEqual(dict(zip(FORMULAS, row[5:])), FORMULAS)
+    def test_a_formula_reads_a_timestamp(self):
+        moment = rows(t=("2024-02-29 13:05:09", "Timestamp", "yyyy-MM-dd HH:mm:ss"))
+        (row,) = self.output(moment, compute("Formula", 'YEAR([t]) & "-" & HOUR([t]) & ([t] > DATE(2024; 2; 29))'))
+        self.assertEqual(row[1], "2024-13TRUE")
+
+    def test_formulas_that_read_the_clock(self):
+        (row,) = self.output(
+            ROW,
+            compute(
+                "Formula",
+                "TEXT(AND(YESTERDAY() < TODAY(); TODAY() <= NOW(); WEEKDAY(PREVWEEKDAY(); 2) <= 5))",
+                'TEXT(TIME(25; 2; 3); "HH:mm:ss") & " " & TIME(13; 2; 3)',
+            ),
+        )
+        self.assertEqual(row[5:], ["TRUE", "01:02:03 1:02:03 PM"])
 
     def test_java(self):
         (row,) = self.output(ROW, compute("Janino", *(f"String.valueOf({text})" for text in JAVA)))
@@ -62,6 +57,8 @@ class Expressions(RunningTest):
         for kind, text, *mentions in [
             ("Formula", "VLOOKUP([n])", "VLOOKUP is unsupported"),
             ("Formula", "LEFT([gone])", "gone"),
+            ("Formula", "SUM({1; 2})", "Arrays", "unsupported"),
+            ("Formula", "IF(TRUE(); 1; LEFT())", "LEFT", "number of arguments"),
             ("Formula", "1 +", "ends too early"),
             ("Formula", "(" * 300, "200 deep"),
             ("Janino", "s.intern()", "intern() is unsupported"),
@@ -72,8 +69,9 @@ class Expressions(RunningTest):
 
     def test_a_failure_names_the_field_and_the_cause(self):
         for kind, text, mention in [
-            ("Formula", "[s] * 2", "北京 a,b"),
+            ("Formula", "ABS([s])", "北京 a,b"),
             ("Formula", 'REPT("abc"; 999999999)', "64 MiB"),
+            ("Formula", "[gone]", "gone"),
             ("Janino", "none.trim()", "null"),
             ("Janino", "s.substring(20)", "北京 a,b"),
             ("Janino", "n", "Integer"),

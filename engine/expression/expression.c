@@ -1,4 +1,4 @@
-#include "expression/term.h"
+#include "expression/formula.h"
 #include "value/regex.h"
 
 #define MOST_TERMS 4000
@@ -18,12 +18,16 @@ ladle_expression_new (LadleLanguage language, const char *text, const LadleSchem
 {
   g_autoptr (LadleExpression) self = g_new (LadleExpression, 1);
 
-  *self = (LadleExpression){ ladle_arena_new (),
-                             g_ptr_array_new_with_free_func ((GDestroyNotify) forget_compiled),
-                             .used = g_array_new (FALSE, FALSE, sizeof (guint)),
-                             ladle_zone_new (NULL),
-                             .fields = fields,
-                             text != NULL ? text : "" };
+  *self = (LadleExpression){
+    .language = language,
+    .arena = ladle_arena_new (),
+    .terms = g_ptr_array_new_with_free_func ((GDestroyNotify) forget_compiled),
+    .used = g_array_new (FALSE, FALSE, sizeof (guint)),
+    .zone = ladle_zone_new (NULL),
+    .masks = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) ladle_date_mask_free),
+    .fields = fields,
+    .next = text != NULL ? text : "",
+  };
   self->root = (language == LADLE_LANGUAGE_JAVA ? ladle_java_parse : ladle_formula_parse) (self);
   if (self->failure == NULL)
     return g_steal_pointer (&self);
@@ -36,9 +40,19 @@ ladle_expression_free (LadleExpression *self)
 {
   g_ptr_array_unref (self->terms);
   g_array_unref (self->used);
+  g_hash_table_unref (self->masks);
+  g_clear_error (&self->flaw);
+  for (guint i = 0; i < LADLE_N_VALUE_TYPES; i++)
+    g_clear_pointer (&self->converters[i], ladle_converter_free);
   ladle_zone_free (self->zone);
   ladle_arena_unref (self->arena);
   g_free (self);
+}
+
+const GError *
+ladle_expression_get_flaw (const LadleExpression *self)
+{
+  return self->flaw;
 }
 
 const GArray *
@@ -157,6 +171,16 @@ ladle_operator_get_parameter (const LadleOperator *self, guint index)
   return *letter;
 }
 
+gboolean
+ladle_call_refuse_type (const LadleCall *call, LadleValue value, GError **error)
+{
+  if (ladle_value_is_null (value))
+    return ladle_fail (error, LADLE_ERROR_VALUE, _ ("“%s” is used with null"),
+                       call->term->operator->name);
+  return ladle_fail (error, LADLE_ERROR_VALUE, _ ("“%s” is used with a value of type %s"),
+                     call->term->operator->name, ladle_value_type_to_name (value.type));
+}
+
 static gboolean
 convert_for_java (const LadleCall *call, char type, LadleValue *value, GError **error)
 {
@@ -172,12 +196,7 @@ convert_for_java (const LadleCall *call, char type, LadleValue *value, GError **
     *value = ladle_value_number ((double) value->integer);
   if (type == 'T' && value->type == LADLE_VALUE_TIMESTAMP)
     *value = ladle_value_date (value->integer);
-  if (ladle_value_is_null (*value))
-    return ladle_fail (error, LADLE_ERROR_VALUE, _ ("“%s” is used with null"),
-                       call->term->operator->name);
-  return value->type == wanted
-         || ladle_fail (error, LADLE_ERROR_VALUE, _ ("“%s” is used with a value of type %s"),
-                        call->term->operator->name, ladle_value_type_to_name (value->type));
+  return value->type == wanted || ladle_call_refuse_type (call, *value, error);
 }
 
 static gboolean
@@ -191,6 +210,8 @@ evaluate (LadleExpression *self, LadleTerm *term, LadleArena *arena, LadleValue 
   if (term->operator== NULL)
     return TRUE;
   call.variant = term->operator->variant;
+  if (term->type == '_')
+    term->type = term->operator->type;
   for (guint i = 0; i < term->n_arguments; i++)
     {
       char type = ladle_operator_get_parameter (term->operator, i);
@@ -209,10 +230,13 @@ gboolean
 ladle_call_evaluate (const LadleCall *call, guint index, char type, LadleValue *value,
                      GError **error)
 {
-  return evaluate (call->expression, call->term->arguments[index], call->arena, value, error)
-         && (type == 'O'
-             || (g_ascii_isupper (type) ? convert_for_java : ladle_formula_convert) (call, type,
-                                                                                     value, error));
+  LadleTerm *argument = call->term->arguments[index];
+
+  if (!evaluate (call->expression, argument, call->arena, value, error))
+    return FALSE;
+  if (call->expression->language == LADLE_LANGUAGE_FORMULA)
+    return ladle_formula_convert (call, argument->type, type, value, error);
+  return type == 'O' || convert_for_java (call, type, value, error);
 }
 
 gboolean
@@ -220,7 +244,55 @@ ladle_expression_evaluate (LadleExpression *self, const LadleValue *values, Ladl
                            LadleValue *result, GError **error)
 {
   self->values = values;
-  return evaluate (self, self->root, arena, result, error) || ladle_error_blame_row (error);
+  if (!evaluate (self, self->root, arena, result, error))
+    return ladle_error_blame_row (error);
+  return self->language == LADLE_LANGUAGE_JAVA || ladle_formula_finish (result, arena, error);
+}
+
+gboolean
+ladle_expression_evaluate_for (LadleExpression *self, const LadleField *field,
+                               const LadleValue *values, LadleArena *arena, LadleValue *result,
+                               GError **error)
+{
+  LadleConverter **converter;
+
+  if (!ladle_expression_evaluate (self, values, arena, result, error))
+    return FALSE;
+  if (!self->has_result)
+    self->began_as_text = ladle_value_is_null (*result) || result->type == LADLE_VALUE_STRING;
+  self->has_result = TRUE;
+  if (ladle_value_is_null (*result) || result->type == field->type)
+    return TRUE;
+  if (self->language == LADLE_LANGUAGE_JAVA
+      && !(ladle_value_type_is_date (field->type) && ladle_value_type_is_date (result->type)))
+    return ladle_fail (
+        error, LADLE_ERROR_VALUE, _ ("The result is of type %s, but the field is of type %s"),
+        ladle_value_type_to_name (result->type), ladle_value_type_to_name (field->type));
+
+  /* Kettle decides by the first row whether a String field needs the default masks. */
+  if (field->type == LADLE_VALUE_STRING && self->began_as_text)
+    return ladle_give (result, ladle_formula_to_java_text (self, self->root->type, *result, arena));
+  converter = &self->converters[result->type];
+  if (*converter == NULL)
+    {
+      LadleField source = ladle_field_make (field->name, result->type);
+
+      *converter = ladle_converter_new (&source, field->type);
+    }
+  return ladle_converter_convert (*converter, *result, arena, result, error);
+}
+
+LadleDateMask *
+ladle_expression_get_mask (LadleExpression *self, const char *pattern)
+{
+  LadleDateMask *mask = g_hash_table_lookup (self->masks, pattern);
+
+  if (mask == NULL)
+    {
+      mask = ladle_date_mask_new (pattern, &(LadleFormat){ 0 }, LADLE_VALUE_DATE, NULL);
+      g_hash_table_insert (self->masks, (gpointer) pattern, mask);
+    }
+  return mask;
 }
 
 static gboolean
@@ -232,6 +304,18 @@ has_compiled (LadleTerm *self, LadleValue source, GDestroyNotify destroy)
   self->source = ladle_value_dup_string (source);
   self->free_compiled = destroy;
   return FALSE;
+}
+
+LadleDateMask *
+ladle_call_get_date_mask (const LadleCall *call, const LadleFormat *format, GError **error)
+{
+  g_autofree char *key = g_strdup_printf ("%s\n%s\n%s", format->mask,
+                                          format->locale != NULL ? format->locale : "",
+                                          format->zone != NULL ? format->zone : "");
+
+  if (!has_compiled (call->term, ladle_value_string (key), (GDestroyNotify) ladle_date_mask_free))
+    call->term->compiled = ladle_date_mask_new (format->mask, format, LADLE_VALUE_DATE, error);
+  return call->term->compiled;
 }
 
 GRegex *

@@ -173,7 +173,7 @@ hash (const LadleCall *call, LadleValue *result, GError **error)
 static gboolean
 replace (const LadleCall *call, LadleValue *result, GError **error)
 {
-  return ladle_call_substitute (call, call->a[0], as_text (call, 1), as_text (call, 2), 0, result,
+  return ladle_call_substitute (call, call->a[0], as_text (call, 1), as_text (call, 2), result,
                                 error);
 }
 

@@ -1,8 +1,11 @@
 engine_sources += files(
+  'decimals.c',
   'expression.c',
   'formula-dates.c',
-  'formula-operators.c',
+  'formula-logic.c',
+  'formula-numbers.c',
   'formula-parse.c',
+  'formula-read.c',
   'formula-text.c',
   'formula-values.c',
   'java-calls.c',

@@ -11,6 +11,7 @@
 #include "functions/text-edit.h"
 #include "value/arithmetic.h"
 #include "value/convert.h"
+#include "value/date-mask.h"
 #include "value/zone.h"
 
 typedef struct _LadleTerm LadleTerm;
@@ -31,8 +32,7 @@ typedef struct
  * String, B BigDecimal, T Date, A String[], F SimpleDateFormat and M DecimalFormat, which are their
  * patterns. N is that of null, and O any.
  *
- * A formula's are converted when running: n number, i whole number and d date, where null makes the
- * result null; t text and l logical, where it is empty or false.
+ * A formula's are small letters, which formula.h explains.
  *
  * With "?", the function evaluates the argument itself. Those after "|" may be left out, and "*"
  * repeats the last. */
@@ -63,12 +63,20 @@ struct _LadleTerm
 
 struct _LadleExpression
 {
+  LadleLanguage language;
   LadleArena *arena;
   GPtrArray *terms;
   LadleTerm *root;
   GArray *used;
   LadleZone *zone;
+  GHashTable *masks;
+  GError *flaw;
   const LadleValue *values;
+
+  /* For the field that takes the results. */
+  LadleConverter *converters[LADLE_N_VALUE_TYPES];
+  gboolean has_result;
+  gboolean began_as_text;
 
   /* While it is parsed. */
   const LadleSchema *fields;
@@ -96,9 +104,6 @@ gboolean ladle_operator_takes (const LadleOperator *self, guint n_arguments);
 char ladle_operator_get_parameter (const LadleOperator *self, guint index);
 
 /* Each ends with an empty one. */
-extern const LadleOperator ladle_formula_operators[];
-extern const LadleOperator ladle_formula_text_operators[];
-extern const LadleOperator ladle_formula_date_operators[];
 extern const LadleOperator ladle_java_operators[];
 extern const LadleOperator ladle_java_text_operators[];
 
@@ -106,9 +111,13 @@ extern const LadleOperator ladle_java_text_operators[];
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_call_evaluate (const LadleCall *call, guint index,
                                                         char type, LadleValue *value,
                                                         GError **error);
-G_GNUC_WARN_UNUSED_RESULT gboolean ladle_formula_convert (const LadleCall *call, char type,
-                                                          LadleValue *value, GError **error);
+/* Fails, saying that the function does not take @value, which may be null. */
+gboolean ladle_call_refuse_type (const LadleCall *call, LadleValue value, GError **error);
+/* @pattern is static and sound. */
+LadleDateMask *ladle_expression_get_mask (LadleExpression *self, const char *pattern);
 /* These keep what they compile for the next call. */
+LadleDateMask *ladle_call_get_date_mask (const LadleCall *call, const LadleFormat *format,
+                                         GError **error);
 GRegex *ladle_call_get_regex (const LadleCall *call, LadleValue pattern, gboolean whole,
                               GError **error);
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_call_convert (const LadleCall *call, LadleValue mask,

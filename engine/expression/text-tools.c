@@ -38,17 +38,16 @@ ladle_call_refuse_range (const LadleCall *call, GError **error)
 
 gboolean
 ladle_call_substitute (const LadleCall *call, LadleValue text, LadleValue part, LadleValue other,
-                       gint64 which, LadleValue *result, GError **error)
+                       LadleValue *result, GError **error)
 {
   g_autoptr (GString) out = g_string_new (NULL);
   gsize start = 0;
-  gint64 count = 0;
 
   for (gssize found; part.length > 0 && (found = ladle_text_find (text, part, start)) >= 0;
        start = found + part.length)
     {
       ladle_text_append (g_string_append_len (out, text.bytes + start, found - (gssize) start),
-                         ++count == which || which == 0 ? other : part);
+                         other);
       if (!ladle_require_short (out->len, error))
         return FALSE;
     }
@@ -91,19 +90,20 @@ ladle_call_test_part (const LadleCall *call, LadleValue *result, GError **error)
                                               : ladle_text_has_suffix) (call->a[0], call->a[1])));
 }
 
-/* The variant is the sign for a space, if there is one. */
+/* Java's variant is the sign for a space. A formula has none, and keeps more signs as they are. */
 gboolean
 ladle_call_encode_url (const LadleCall *call, LadleValue *result, GError **error)
 {
   g_autoptr (GString) out = g_string_new (NULL);
   g_autofree char *encoding = call->n > 1 ? ladle_value_dup_string (call->a[1]) : NULL;
+  const char *kept = call->variant != '\0' ? "-_.*" : "-_.*~!'()";
   LadleValue bytes;
 
   if (!ladle_encoding_encode (encoding, call->a[0], call->arena, &bytes, error))
     return FALSE;
   for (guint i = 0; i < bytes.length; i++)
     if (g_ascii_isalnum (bytes.bytes[i])
-        || (bytes.bytes[i] != '\0' && strchr ("-_.*", bytes.bytes[i]) != NULL))
+        || (bytes.bytes[i] != '\0' && strchr (kept, bytes.bytes[i]) != NULL))
       g_string_append_c (out, bytes.bytes[i]);
     else if (bytes.bytes[i] == ' ' && call->variant != '\0')
       g_string_append_c (out, (char) call->variant);

@@ -18,11 +18,10 @@ enum
 gint64 ladle_text_index_of (LadleValue text, LadleValue part, gint64 from);
 LadleValue ladle_text_from_character (gunichar character, LadleArena *arena);
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_require_short (gsize length, GError **error);
-/* Replaces the occurrence number @which, or all for 0. */
+/* Replaces every @part, unless that is empty. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_call_substitute (const LadleCall *call, LadleValue text,
                                                           LadleValue part, LadleValue other,
-                                                          gint64 which, LadleValue *result,
-                                                          GError **error);
+                                                          LadleValue *result, GError **error);
 /* Fails, saying that an argument is out of range. */
 gboolean ladle_call_refuse_range (const LadleCall *call, GError **error);
 

@@ -1,5 +1,7 @@
 #include "steps/common/formulas.h"
 
+#include "value/text.h"
+
 #define TABLE "formula"
 
 static const LadleOption columns[] = {
@@ -20,7 +22,6 @@ typedef struct
 {
   LadleExpression *expression;
   guint field;
-  LadleConverter *converters[LADLE_N_VALUE_TYPES];
 } Formula;
 
 static LadleLanguage
@@ -69,13 +70,15 @@ ladle_formulas_check (const LadleFieldsContext *context, LadleCheck *report)
       const char *text = ladle_settings_get_string (
           ladle_settings_get_row (context->settings, TABLE, i), "formula_string");
       g_autoptr (GError) error = NULL;
-      G_GNUC_UNUSED g_autoptr (LadleExpression)
+      g_autoptr (LadleExpression)
           expression = text != NULL ? ladle_expression_new (get_language (context->node), text,
                                                             fields, &error)
                                     : NULL;
 
       if (error != NULL)
         ladle_check_report_error (report, TABLE, (int) i, error);
+      else if (expression != NULL && ladle_expression_get_flaw (expression) != NULL)
+        ladle_check_report_error (report, TABLE, (int) i, ladle_expression_get_flaw (expression));
     }
 }
 
@@ -130,28 +133,19 @@ read_fields (LadleRow *row, const LadleExpression *expression, guint n_fields, L
   return TRUE;
 }
 
-static gboolean
-conform (LadleStep *step, Formula *formula, LadleArena *arena, LadleValue *value, GError **error)
+/* Formula reads a String with its field's trim type, and Java reads it as it is. */
+static void
+trim_fields (const LadleExpression *expression, const LadleSchema *fields, LadleValue *values)
 {
-  LadleValueType type = ladle_step_get_output_fields (step)->fields[formula->field].type;
-  LadleConverter **converter = &formula->converters[value->type];
+  const GArray *used = ladle_expression_get_fields (expression);
 
-  if (ladle_value_is_null (*value) || value->type == type)
-    return TRUE;
-  if (((LadleFormulas *) ladle_step_get_state (step))->language == LADLE_LANGUAGE_JAVA
-      && !(ladle_value_type_is_date (type) && ladle_value_type_is_date (value->type)))
-    return ladle_fail (error, LADLE_ERROR_VALUE,
-                       _ ("The result is of type %s, but the field is of type %s"),
-                       ladle_value_type_to_name (value->type), ladle_value_type_to_name (type));
-  if (*converter == NULL)
-    *converter = ladle_step_keep (
-        step,
-        ladle_converter_new (
-            (LadleField[]){ ladle_field_make (
-                ladle_step_get_output_fields (step)->fields[formula->field].name, value->type) },
-            type),
-        ladle_converter_free);
-  return ladle_converter_convert (*converter, *value, arena, value, error);
+  for (guint i = 0; i < used->len; i++)
+    {
+      guint index = g_array_index (used, guint, i);
+
+      if (values[index].type == LADLE_VALUE_STRING)
+        values[index] = ladle_text_trim (values[index], fields->fields[index].format.trim);
+    }
 }
 
 gboolean
@@ -171,8 +165,10 @@ ladle_formulas_process (LadleStep *step, LadleRow *row, GError **error)
       Formula *formula = &g_array_index (self->formulas, Formula, i);
       LadleValue value;
 
-      if (!ladle_expression_evaluate (formula->expression, self->values, arena, &value, error)
-          || !conform (step, formula, arena, &value, error))
+      if (self->language == LADLE_LANGUAGE_FORMULA)
+        trim_fields (formula->expression, output, self->values);
+      if (!ladle_expression_evaluate_for (formula->expression, &output->fields[formula->field],
+                                          self->values, arena, &value, error))
         {
           ladle_row_blame_field (row, output->fields[formula->field].name);
           g_prefix_error (error, _ ("Field “%s”: "), output->fields[formula->field].name);
