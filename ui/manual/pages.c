@@ -9,6 +9,7 @@ const LadleManualPage ladle_manual_pages[] = {
   { "designer.md", N_ ("The Designer") },
   { "connections.md", N_ ("Connections") },
   { "databases.md", N_ ("Databases and SQL") },
+  { "transactions.md", N_ ("Commits, Failures and Locks") },
   { "debugging.md", N_ ("Previews and Debugging") },
   { "jobs.md", N_ ("Jobs and Scheduling") },
   { "synchronising.md", N_ ("Synchronising Tables") },
