@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "console.h"
+#include "document/project-settings.h"
 #include "job/project.h"
 #include "program.h"
 #include "repository.h"
@@ -77,11 +78,51 @@ static char *
 dup_file_path (const LadleCommandLine *line, GError **error)
 {
   g_autofree char *path = ladle_location_to_path (ladle_command_line_get (line, "file"), error);
-  const char *folder = ladle_command_line_get (line, "initialDir");
+  const char *start = ladle_command_line_get (line, "initialDir");
+  g_autofree char *folder = NULL;
 
-  return path != NULL && folder != NULL && !g_path_is_absolute (path)
-             ? g_build_filename (folder, path, NULL)
-             : g_steal_pointer (&path);
+  if (path == NULL || start == NULL || g_path_is_absolute (path))
+    return g_steal_pointer (&path);
+  folder = ladle_location_to_path (start, error);
+  return folder != NULL ? g_build_filename (folder, path, NULL) : NULL;
+}
+
+/* The folder whose project gives the settings. A -file on a drive cannot be found before the drive
+ * is mapped, so the working folder's project must do that. */
+static char *
+dup_project_folder (const char *path)
+{
+  if (path == NULL)
+    return g_get_current_dir ();
+  return g_file_test (path, G_FILE_TEST_IS_DIR) ? g_strdup (path) : g_path_get_dirname (path);
+}
+
+static LadleVariables *
+load_environment (const LadleCommandLine *line, GError **error)
+{
+  gboolean has_file = ladle_command_line_get (line, "file") != NULL;
+  g_autofree char *path = has_file ? dup_file_path (line, NULL) : NULL;
+  g_autofree char *folder = dup_project_folder (path);
+
+  return ladle_variables_load_environment_in (folder, error);
+}
+
+/* A file in a repository or on a mapped drive is found only after the environment is loaded. */
+static gboolean
+enter_project (const char *path, LadleVariables *environment, GError **error)
+{
+  g_autofree char *folder = dup_project_folder (path);
+  g_autoptr (LadleProjectSettings)
+      settings = ladle_project_settings_load (folder, environment, error);
+
+  if (settings == NULL)
+    return FALSE;
+  if (settings->path != NULL)
+    {
+      ladle_project_settings_apply (settings);
+      ladle_project_settings_publish (settings, environment);
+    }
+  return TRUE;
 }
 
 /* Takes over @found, a path which is NULL for that of -file. */
@@ -99,7 +140,8 @@ use_file (const LadleProgram *self, LadleInvocation *invocation, char *found)
   if (path != NULL && ladle_command_line_has (line, "check")
       && g_file_test (path, G_FILE_TEST_IS_DIR))
     return check_folder (path, invocation);
-  if (file == NULL || (document = ladle_document_load (file, NULL, &error)) == NULL)
+  if (file == NULL || !enter_project (path, invocation->environment, &error)
+      || (document = ladle_document_load (file, NULL, &error)) == NULL)
     return ladle_program_fail (invocation->log,
                                ladle_command_line_has (line, "check") ? STATUS_NOT_LOADED
                                                                       : self->not_loaded,
@@ -111,17 +153,13 @@ use_file (const LadleProgram *self, LadleInvocation *invocation, char *found)
 }
 
 static int
-choose_work (const LadleProgram *self, const LadleCommandLine *line, LadleLog *log)
+choose_work (const LadleProgram *self, const LadleCommandLine *line, LadleLog *log,
+             LadleVariables *environment)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (LadleVariables) environment = ladle_variables_load_environment (&error);
   gboolean has_file = ladle_command_line_get (line, "file") != NULL;
   char *found;
 
-  if (environment == NULL)
-    return ladle_program_fail (
-        log, ladle_command_line_has (line, "check") ? STATUS_NOT_LOADED : STATUS_UNEXPECTED,
-        error->message);
   if (!ladle_command_line_has (line, "listrep")
       && !ladle_program_connect (line, environment, &error))
     {
@@ -147,17 +185,27 @@ obey (const LadleProgram *self, const LadleCommandLine *line, LadleLog *log)
       line, ladle_command_line_get (line, "logfile") != NULL ? "logfile" : "log");
   const char *unsupported = find_unsupported_option (line, self->unsupported);
   g_autoptr (GError) error = NULL;
-  g_autofree char *log_path = log_file != NULL ? ladle_location_to_path (log_file, &error) : NULL;
+  g_autoptr (GError) log_error = NULL;
+  /* It comes first, since the log may be on a drive that it maps. */
+  g_autoptr (LadleVariables) environment = load_environment (line, &error);
+  g_autofree char *log_path = log_file != NULL ? ladle_location_to_path (log_file, &log_error)
+                                               : NULL;
+  gboolean has_log = log_file == NULL
+                     || (log_path != NULL && ladle_console_open_file (log_path, &log_error));
 
-  if (error != NULL || (log_path != NULL && !ladle_console_open_file (log_path, &error)))
-    return ladle_program_fail (log, STATUS_UNEXPECTED, error->message);
+  if (environment == NULL)
+    return ladle_program_fail (
+        log, ladle_command_line_has (line, "check") ? STATUS_NOT_LOADED : STATUS_UNEXPECTED,
+        error->message);
+  if (!has_log)
+    return ladle_program_fail (log, STATUS_UNEXPECTED, log_error->message);
   if (unsupported != NULL)
     {
       ladle_log_write (log, LADLE_LOG_ERROR, self->subject, _ ("The option %s is unsupported"),
                        unsupported);
       return STATUS_NOT_LOADED;
     }
-  return choose_work (self, line, log);
+  return choose_work (self, line, log, environment);
 }
 
 int

@@ -40,6 +40,7 @@ foreach name : [
   'scripts',
   'services',
   'transactions',
+  'windows',
 ]
   test(
     name,

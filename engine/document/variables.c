@@ -1,11 +1,7 @@
 #include "config.h"
 
-#include <glib/gi18n-lib.h>
-#include <sys/utsname.h>
-
-#include "document/properties-file.h"
 #include "document/repository.h"
-#include "value/properties.h"
+#include "value/value.h"
 
 /* Past these, a reference stays as written, so that variables that name each other end. */
 #define MAX_DEPTH 50
@@ -26,53 +22,6 @@ ladle_variables_new (void)
   g_mutex_init (&self->lock);
   self->values = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   return self;
-}
-
-char *
-ladle_kettle_home_build_path (const char *name)
-{
-  const char *home = g_getenv ("KETTLE_HOME");
-
-  return g_build_filename (home != NULL && *home != '\0' ? home : g_get_home_dir (), ".kettle",
-                           name, NULL);
-}
-
-static void
-set_system_properties (LadleVariables *self)
-{
-  g_autofree char *folder = g_get_current_dir ();
-  struct utsname system;
-
-  ladle_variables_set (self, "java.io.tmpdir", g_get_tmp_dir ());
-  ladle_variables_set (self, "user.dir", folder);
-  ladle_variables_set (self, "user.home", g_get_home_dir ());
-  ladle_variables_set (self, "user.name", g_get_user_name ());
-  ladle_variables_set (self, "file.encoding", "UTF-8");
-  ladle_variables_set (self, "file.separator", "/");
-  ladle_variables_set (self, "path.separator", ":");
-  ladle_variables_set (self, "line.separator", "\n");
-  ladle_variables_set (self, "Internal.Kettle.Version", "9.0.0.0");
-  if (uname (&system) == 0)
-    {
-      ladle_variables_set (self, "os.name", system.sysname);
-      ladle_variables_set (self, "os.version", system.release);
-    }
-}
-
-LadleVariables *
-ladle_variables_load_environment (GError **error)
-{
-  g_autoptr (LadleVariables) self = ladle_variables_new ();
-  g_autofree char *at_home = ladle_kettle_home_build_path ("kettle.properties");
-  const char *path = g_file_test ("kettle.properties", G_FILE_TEST_EXISTS) ? "kettle.properties"
-                                                                           : at_home;
-
-  if (g_file_test (path, G_FILE_TEST_EXISTS)
-      && !ladle_properties_file_load (path, self->values, error))
-    return NULL;
-  set_system_properties (self);
-  ladle_value_properties_load (self->values);
-  return g_steal_pointer (&self);
 }
 
 LadleVariables *
@@ -331,40 +280,6 @@ ladle_variables_find_undefined (LadleVariables *self, const char *text)
   if (text != NULL)
     g_free (expand (self, text, undefined));
   return g_strv_builder_end (undefined);
-}
-
-char *
-ladle_location_to_path (const char *location, GError **error)
-{
-  const char *scheme = g_uri_peek_scheme (location);
-  const char *path;
-  char *unescaped;
-
-  if (scheme == NULL || (strcmp (scheme, "file") != 0 && strstr (location, "://") == NULL))
-    return g_strdelimit (g_strdup (location), "\\", '/');
-  if (strcmp (scheme, "file") != 0)
-    {
-      /* The rest of the URL may hold a password. */
-      g_set_error (error, LADLE_ERROR, LADLE_ERROR_UNSUPPORTED,
-                   _ ("Files at “%s:” addresses are unsupported"), scheme);
-      return NULL;
-    }
-
-  path = location + strlen ("file:");
-  while (g_str_has_prefix (path, "//"))
-    path++;
-  unescaped = g_uri_unescape_string (path, NULL);
-  return g_strdelimit (unescaped != NULL ? unescaped : g_strdup (path), "\\", '/');
-}
-
-char *
-ladle_path_to_location (const char *path)
-{
-  GString *url = g_string_new (path);
-
-  /* Kettle's URLs escape nothing but the escape character. */
-  g_string_replace (url, "%", "%25", 0);
-  return g_string_free (g_string_prepend (url, "file://"), FALSE);
 }
 
 gboolean

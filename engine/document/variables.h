@@ -3,14 +3,18 @@
 #pragma once
 
 #include "document/document.h"
+#include "document/location.h"
 
 typedef struct _LadleVariables LadleVariables;
 
 LadleVariables *ladle_variables_new (void);
 
 /* What a process starts with: kettle.properties, and the Java system properties that files use.
- * The KETTLE_* properties that hold for the whole process take effect too. */
+ * The KETTLE_* properties that hold for the whole process take effect too, and so do the user's own
+ * settings of project-settings.h. */
 LadleVariables *ladle_variables_load_environment (GError **error);
+/* The same, with the settings of the project that @folder is in. */
+LadleVariables *ladle_variables_load_environment_in (const char *folder, GError **error);
 
 /* Starts with what @parent holds now. Later changes to either do not reach the other. */
 LadleVariables *ladle_variables_copy (LadleVariables *parent);
@@ -41,13 +45,6 @@ GStrv ladle_variables_find_undefined (LadleVariables *self, const char *text);
  * NULL. */
 gboolean ladle_variable_is_secret (const char *name);
 
-/* The local path for a file option, which may be a path or a file: URL. A backslash
- * is a slash, as in Kettle. Any other scheme is a
- * LADLE_ERROR_UNSUPPORTED. */
-char *ladle_location_to_path (const char *location, GError **error);
-
-/* The file: URL of an absolute path, as Kettle writes it. */
-char *ladle_path_to_location (const char *path);
 /* A file in Kettle's own folder, .kettle in KETTLE_HOME or else in the home folder. */
 char *ladle_kettle_home_build_path (const char *name);
 

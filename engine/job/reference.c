@@ -79,7 +79,9 @@ locate (const LadleNode *node, LadleVariables *variables, GError **error)
 GFile *
 ladle_reference_locate (const LadleNode *node, LadleVariables *variables, GError **error)
 {
-  g_autofree char *path = locate (node, variables, error);
+  g_autofree char *named = locate (node, variables, error);
+  /* A project that was made on Windows may call its files in any letter case. */
+  g_autofree char *path = named != NULL ? ladle_path_match_case (named, error) : NULL;
 
   return path != NULL ? g_vfs_get_file_for_path (g_vfs_get_local (), path) : NULL;
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unicode/ucal.h>
 #include <unicode/ustring.h>
 
@@ -195,4 +196,21 @@ ladle_local_zone_publish (void)
   g_free (known_setting);
   known_setting = g_steal_pointer (&setting);
   G_UNLOCK (known);
+}
+
+void
+ladle_local_zone_replace (const char *name)
+{
+  static char *original;
+  g_autofree char *restored = NULL;
+
+  if (name == NULL && original == NULL)
+    return;
+  if (name == NULL)
+    name = restored = g_steal_pointer (&original);
+  else if (original == NULL)
+    original = g_strdup (get_setting ());
+  g_setenv ("TZ", name, TRUE);
+  ladle_local_zone_publish ();
+  tzset ();
 }

@@ -13,3 +13,8 @@ char *ladle_zone_name_dup_identifier (const char *name);
 /* Rewrites TZ if the C library, GLib or JavaScript would read it otherwise. Call it before there
  * are threads. */
 void ladle_local_zone_publish (void);
+
+/* Makes the zone that Java calls @name the process's own, or for NULL the one that it started with.
+ * It sets TZ, which is safe beside other threads only if TZ was set before they began. Main thread
+ * only. */
+void ladle_local_zone_replace (const char *name);

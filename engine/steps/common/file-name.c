@@ -38,7 +38,7 @@ ladle_step_build_file_stem (LadleStep *step, const char *base, gint64 moment, in
 
   if (expanded == NULL || *expanded == '\0')
     return ladle_fail (error, LADLE_ERROR_SETTINGS, "%s", _ ("No file is named"));
-  if ((path = ladle_location_to_path (expanded, error)) == NULL)
+  if ((path = ladle_location_to_stem (expanded, error)) == NULL)
     return FALSE;
   g_string_assign (stem, path);
   if (mask != NULL ? !append_time (step, moment, mask, stem, error)
