@@ -15,7 +15,7 @@ if get_option('b_sanitize') != 'none'
   test(
     'conformance-jobs',
     python,
-    args: [conformance, 'jobs', 'beyond/jobs-*', 'safety'],
+    args: [conformance, 'jobs', 'safety'],
     depends: [kitchen, pan],
     priority: 10,
     suite: ['address', 'thread'],

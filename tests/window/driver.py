@@ -1,5 +1,6 @@
 """Drives the real window as a user does: xdotool for pointer and keys, AT-SPI to see."""
 
+import ctypes
 import os
 import re
 import shutil
@@ -32,6 +33,16 @@ gtk-font-name=Cantarell 11
 def xdotool(*arguments):
     command = ["xdotool", *map(str, arguments)]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def send_clicks(button, times):
+    """All in one request. xdotool sleeps between clicks, and on a busy machine wakes too late for a double one."""
+    xlib, xtest = ctypes.CDLL("libX11.so.6"), ctypes.CDLL("libXtst.so.6")
+    xlib.XOpenDisplay.restype = ctypes.c_void_p
+    display = ctypes.c_void_p(xlib.XOpenDisplay(None))
+    for is_press in [True, False] * times:
+        xtest.XTestFakeButtonEvent(display, button, is_press, ctypes.c_ulong(0))
+    xlib.XCloseDisplay(display)
 
 
 def wait_for(condition, what):
@@ -93,6 +104,7 @@ class WindowTest(unittest.TestCase):
         self.screenshot(self.id().rpartition(".")[2])
         status = self.process.poll()
         self.kill()
+        self.process = None
         errors = (self.folder / "stderr").read_text()
         self.assertFalse(errors, errors)
         self.assertIn(status, (None, 0))
@@ -212,8 +224,7 @@ class WindowTest(unittest.TestCase):
         x, y = self.place(target, role)
         self.move((x + 1, y))
         self.move((x, y))
-        # With no gap between them, the clicks of a double click stay one on a busy machine.
-        xdotool("click", "--repeat", times, "--delay", 0, button)
+        send_clicks(button, times)
         self.settle()
 
     def drag(self, start, end, hold=None, button=1):

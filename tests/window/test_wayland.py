@@ -24,6 +24,7 @@ class Wayland(WindowTest):
         weston = subprocess.Popen(command, stderr=subprocess.DEVNULL)
         self.addCleanup(weston.wait)
         self.addCleanup(weston.terminate)
+        self.addCleanup(self.check_and_end_window)
         wait_for(Path(os.environ["XDG_RUNTIME_DIR"], "ladle").exists, "Weston")
         self.spawn(self.file, GDK_BACKEND="wayland", WAYLAND_DISPLAY="ladle", DISPLAY="")
         self.assertGreater(self.extents("Paid?", STEP)[2], 0)
