@@ -24,6 +24,7 @@ foreach name : [
   'column_values',
   'database_flows',
   'databases',
+  'encodings',
   'expressions',
   'formats',
   'keyed_steps',

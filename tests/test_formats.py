@@ -64,12 +64,6 @@ class Text(RunningTest):
             self.write("in", end.join(["id,city", "1,北京", "2,上海"]))
             self.assertEqual(self.output(text_input(format="mixed")), [["1", "北京"], ["2", "上海"]])
 
-    def test_properties_in_utf8_are_warned_of(self):
-        for encoding, is_warned in {"utf-8": True, "latin-1": False}.items():
-            self.write("in", "city=Köln".encode(encoding))
-            log = self.pan(("PropertyInput", listed("in") + table(name="v", column="value", type="String"))).stdout
-            self.assertEqual("seems to be in UTF-8" in log, is_warned)
-
     def test_a_file_that_does_not_fit_is_explained(self):
         amounts = table({"name": "id", "type": "String"}, {"name": "amount", "type": "Number"})
         for content, step, *mentions in [

@@ -55,7 +55,7 @@ find_charset (const char *bytes, gsize size)
                                 G_REGEX_RAW, 0);
   if (g_strv_length (parts) < 2 || ladle_encoding_is_utf8 (parts[1]))
     return NULL;
-  return g_intern_string (ladle_encoding_get_charset (parts[1]));
+  return g_intern_string (parts[1]);
 }
 
 static GBytes *
@@ -63,14 +63,18 @@ decode (GBytes *bytes, const char *charset, GError **error)
 {
   gsize size;
   const char *data = g_bytes_get_data (bytes, &size);
-  char *text;
+  g_autoptr (LadleRecoder) recoder = NULL;
+  g_autoptr (GString) text = g_string_new (NULL);
 
   if (charset == NULL)
     return g_bytes_ref (bytes);
-  text = g_convert (data, (gssize) size, "UTF-8", charset, NULL, &size, error);
-  if (text == NULL)
-    g_prefix_error (error, _ ("it is not in the encoding %s, as it says: "), charset);
-  return text != NULL ? g_bytes_new_take (text, size) : NULL;
+  if ((recoder = ladle_recoder_new (charset, error)) == NULL)
+    return NULL;
+  if (ladle_recoder_decode (recoder, data, size, TRUE, text))
+    return g_string_free_to_bytes (g_steal_pointer (&text));
+  g_set_error (error, LADLE_ERROR, LADLE_ERROR_MALFORMED,
+               _ ("it is not in the encoding %s, as it says"), charset);
+  return NULL;
 }
 
 static gboolean
@@ -243,32 +247,14 @@ ladle_document_with_file (LadleDocument *self, GFile *file)
   return copy_document (self, self->root, file);
 }
 
-/* A character that @charset lacks becomes a character reference. */
 static GBytes *
 encode (const GString *text, const char *charset)
 {
-  GIConv converter = g_iconv_open (charset, "UTF-8");
+  g_autoptr (LadleRecoder) recoder = ladle_recoder_new (charset, NULL);
   GString *out = g_string_new (NULL);
-  char *next = text->str;
-  gsize n_left = text->len;
 
-  while (n_left > 0)
-    {
-      char buffer[4096];
-      char *end = buffer;
-      gsize room = sizeof buffer;
-      gboolean lacking = g_iconv (converter, &next, &n_left, &end, &room) == (gsize) -1
-                         && errno != E2BIG;
-
-      g_string_append_len (out, buffer, end - buffer);
-      if (lacking)
-        {
-          g_string_append_printf (out, "&#x%x;", g_utf8_get_char (next));
-          n_left -= g_utf8_next_char (next) - next;
-          next = g_utf8_next_char (next);
-        }
-    }
-  g_iconv_close (converter);
+  ladle_recoder_encode (recoder, ladle_value_text (text->str, text->len),
+                        LADLE_UNMAPPABLE_REFERENCE, out);
   return g_string_free_to_bytes (out);
 }
 

@@ -1,29 +1,50 @@
 #include "document/properties-file.h"
 
 #include <string.h>
+#include <unicode/utf16.h>
+
+#include "value/encoding.h"
+#include "value/text.h"
 
 #define BLANKS " \t\f"
 
-static gunichar2
+static gunichar
+read_character (const char **cursor)
+{
+  gunichar character = g_utf8_get_char (*cursor);
+
+  *cursor = g_utf8_next_char (*cursor);
+  return character;
+}
+
+static gunichar
 read_escape (const char **cursor)
 {
-  char letter = *(*cursor)++;
-  gunichar2 unit = 0;
+  gunichar letter = read_character (cursor);
+  gunichar unit = 0;
 
-  if (letter == 'u' && strspn (*cursor, "0123456789abcdefABCDEF") >= 4)
+  switch (letter)
     {
+    case 't':
+      return '\t';
+    case 'n':
+      return '\n';
+    case 'r':
+      return '\r';
+    case 'f':
+      return '\f';
+    case 'u':
+      if (strspn (*cursor, "0123456789abcdefABCDEF") < 4)
+        return letter;
       for (int i = 0; i < 4; i++)
         unit = unit << 4 | g_ascii_xdigit_value (*(*cursor)++);
       return unit;
+    default:
+      return letter;
     }
-  return letter == 't'   ? '\t'
-         : letter == 'n' ? '\n'
-         : letter == 'r' ? '\r'
-         : letter == 'f' ? '\f'
-                         : (guchar) letter;
 }
 
-/* Reads up to one of @ends. Each byte is a character, as in ISO-8859-1. */
+/* Reads up to one of @ends. It gathers UTF-16, since two escapes may make one character. */
 static char *
 read_text (const char **cursor, const char *ends)
 {
@@ -33,18 +54,21 @@ read_text (const char **cursor, const char *ends)
 
   while (strchr (ends, *c) == NULL)
     {
-      gunichar2 unit = (guchar) *c++;
+      gunichar character = read_character (&c);
+      gunichar2 pair[2];
+      guint n_units = 0;
 
-      if (unit == '\\' && strchr ("\r\n", *c) != NULL)
+      if (character == '\\' && strchr ("\r\n", *c) != NULL)
         {
           c += *c == '\r';
           c += *c == '\n';
           c += strspn (c, BLANKS);
           continue;
         }
-      if (unit == '\\')
-        unit = read_escape (&c);
-      g_array_append_val (units, unit);
+      if (character == '\\')
+        character = read_escape (&c);
+      U16_APPEND_UNSAFE (pair, n_units, character);
+      g_array_append_vals (units, pair, n_units);
     }
   *cursor = c;
   text = g_utf16_to_utf8 ((gunichar2 *) units->data, units->len, NULL, NULL, NULL);
@@ -71,21 +95,44 @@ parse (const char *c, GHashTable *table)
     }
 }
 
-static const char *
-skip_mark (const char *contents)
+/* A file that is not in @encoding is read in @other. A byte order mark overrides both. */
+static gboolean
+load (const char *path, const char *encoding, const char *other, GHashTable *table, GError **error)
 {
-  return contents + (g_str_has_prefix (contents, "\xef\xbb\xbf") ? 3 : 0);
+  g_autoptr (LadleArena) arena = ladle_arena_new ();
+  g_autofree char *contents = NULL;
+  g_autofree char *string = NULL;
+  LadleValue bytes;
+  LadleValue text;
+  gsize mark_size;
+  gsize size;
+
+  if (!g_file_get_contents (path, &contents, &size, error))
+    return FALSE;
+  if ((mark_size = ladle_encoding_read_mark (contents, size, &encoding)) > 0)
+    other = encoding;
+  bytes = ladle_value_bytes (LADLE_VALUE_BINARY, contents + mark_size, size - mark_size);
+  if (!ladle_encoding_decode_strictly (encoding, bytes, arena, &text, NULL)
+      && !ladle_encoding_decode_strictly (other, bytes, arena, &text, error))
+    {
+      g_prefix_error (error, "%s: ", path);
+      return FALSE;
+    }
+  string = ladle_value_dup_string (text);
+  parse (string, table);
+  return TRUE;
 }
 
 gboolean
 ladle_properties_file_load (const char *path, GHashTable *table, GError **error)
 {
-  g_autofree char *contents = NULL;
+  return load (path, ladle_encoding_get_default (), "ISO-8859-1", table, error);
+}
 
-  if (!g_file_get_contents (path, &contents, NULL, error))
-    return FALSE;
-  parse (skip_mark (contents), table);
-  return TRUE;
+gboolean
+ladle_properties_file_load_utf8 (const char *path, GHashTable *table, GError **error)
+{
+  return load (path, "UTF-8", ladle_encoding_get_default (), table, error);
 }
 
 /* Puts a backslash before each of @special. */
@@ -109,39 +156,29 @@ append_escaped (GString *out, const char *text, const char *special)
 }
 
 static void
-parse_utf8 (const char *text, GHashTable *table)
+append_comment (GString *out, const char *comment)
 {
-  g_autoptr (GString) escaped = g_string_new (NULL);
+  g_auto (GStrv) lines = g_regex_split_simple ("\r\n?|\n", comment, 0, 0);
 
-  append_escaped (escaped, text, "");
-  parse (escaped->str, table);
+  for (guint i = 0; lines[i] != NULL; i++)
+    {
+      if (i == 0 || (*lines[i] != '#' && *lines[i] != '!'))
+        g_string_append_c (out, '#');
+      append_escaped (out, lines[i], "");
+      g_string_append_c (out, '\n');
+    }
 }
 
 void
 ladle_properties_append (GString *out, const char *key, const char *value)
 {
-  g_autofree char *line = g_strdelimit (g_strdup (key), value == NULL ? "\r\n" : "", ' ');
-
-  append_escaped (g_string_append (out, value == NULL ? "#" : ""), line,
-                  value == NULL ? "" : "\\=:#! ");
-  if (value != NULL)
-    append_escaped (g_string_append_c (out, '='), value, "\\=:#!");
-  g_string_append_c (out, '\n');
-}
-
-gboolean
-ladle_properties_file_load_utf8 (const char *path, GHashTable *table, GError **error)
-{
-  g_autofree char *contents = NULL;
-  g_autofree char *checked = NULL;
-
-  if (!g_file_get_contents (path, &contents, NULL, error))
-    return FALSE;
-  if ((checked = g_convert (skip_mark (contents), -1, "UTF-8", "UTF-8", NULL, NULL, error)) == NULL)
+  if (value == NULL)
     {
-      g_prefix_error (error, "%s: ", path);
-      return FALSE;
+      append_comment (out, key);
+      return;
     }
-  parse_utf8 (checked, table);
-  return TRUE;
+  append_escaped (out, key, "\\=:#! ");
+  g_string_append_c (out, '=');
+  append_escaped (out, value, "\\=:#!");
+  g_string_append_c (out, '\n');
 }

@@ -265,7 +265,7 @@ decode_url (const LadleCall *call, LadleValue *result, GError **error)
 
   return bytes != NULL
          && ladle_encoding_decode (
-             encoding,
+             ladle_encoding_or_default (encoding),
              ladle_value_copy (ladle_value_bytes (LADLE_VALUE_BINARY,
                                                   g_bytes_get_size (bytes) > 0
                                                       ? g_bytes_get_data (bytes, NULL)

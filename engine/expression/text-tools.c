@@ -99,7 +99,8 @@ ladle_call_encode_url (const LadleCall *call, LadleValue *result, GError **error
   const char *kept = call->variant != '\0' ? "-_.*" : "-_.*~!'()";
   LadleValue bytes;
 
-  if (!ladle_encoding_encode (encoding, call->a[0], call->arena, &bytes, error))
+  if (!ladle_encoding_encode (ladle_encoding_or_default (encoding), call->a[0], call->arena, &bytes,
+                              error))
     return FALSE;
   for (guint i = 0; i < bytes.length; i++)
     if (g_ascii_isalnum (bytes.bytes[i])

@@ -122,7 +122,7 @@ ladle_json_outline (const char *path, GCancellable *cancellable, GError **error)
                                             on_number, on_string,  on_object, on_key,
                                             on_end,    on_array,   on_end };
   g_autoptr (LadleTextSource)
-      file = ladle_text_source_open (path, NULL, LADLE_COMPRESSION_NONE, cancellable, error);
+      file = ladle_text_source_open (path, "UTF-8", LADLE_COMPRESSION_NONE, cancellable, error);
   g_autoptr (LadleOutline) root = ladle_outline_new ("$");
   g_autoptr (LadleArena) arena = ladle_arena_new ();
   Survey survey = { { { root } } };

@@ -186,7 +186,7 @@ feed_file (Parser *self, yajl_handle handle)
 {
   GCancellable *cancellable = self->source->cancellable;
   g_autoptr (LadleTextSource) file = ladle_text_source_open (
-      self->source->path, NULL, LADLE_COMPRESSION_NONE, cancellable, &self->failure);
+      self->source->path, "UTF-8", LADLE_COMPRESSION_NONE, cancellable, &self->failure);
   LadleValue block;
 
   while (file != NULL && ladle_text_source_read_block (file, &block, cancellable, &self->failure)

@@ -17,6 +17,9 @@ struct _LadleTextSink
   char *path;
   const char *encoding;
   GString *buffer;
+  LadleRecoder *recoder; /* NULL for UTF-8 */
+  GString *encoded;      /* for UTF-8, the buffer itself */
+  gint64 line;           /* where the buffer starts, among the lines written */
   int fd;
   GOutputStream *stream;
   struct archive *zip; /* writes to the stream's file */
@@ -51,6 +54,8 @@ ladle_text_sink_open (const char *path, const LadleTextSinkOptions *options, GEr
   g_autofree char *folder = g_path_get_dirname (path);
   /* Each write goes to the end, so that steps which name one file keep each other's lines. */
   int flags = O_WRONLY | O_CREAT | O_CLOEXEC | O_APPEND;
+  const char *encoding = ladle_encoding_or_default (options->encoding);
+  g_autoptr (LadleRecoder) recoder = NULL;
   LadleTextSink *self;
   int fd = -1;
 
@@ -58,7 +63,7 @@ ladle_text_sink_open (const char *path, const LadleTextSinkOptions *options, GEr
     flags |= O_TRUNC;
   else if (options->compression == LADLE_COMPRESSION_ZIP)
     flags |= O_EXCL;
-  if (!ladle_encoding_check (options->encoding, error))
+  if (!ladle_encoding_is_utf8 (encoding) && (recoder = ladle_recoder_new (encoding, error)) == NULL)
     return NULL;
   if ((options->create_folder && g_mkdir_with_parents (folder, 0777) != 0)
       || (fd = open (path, flags, 0666)) < 0)
@@ -70,15 +75,14 @@ ladle_text_sink_open (const char *path, const LadleTextSinkOptions *options, GEr
   self = g_new0 (LadleTextSink, 1);
   self->path = g_strdup (path);
   self->buffer = g_string_new (NULL);
-  self->encoding = ladle_encoding_is_utf8 (options->encoding) ? NULL
-                                                              : g_intern_string (options->encoding);
+  self->encoding = g_intern_string (encoding);
+  self->recoder = g_steal_pointer (&recoder);
+  self->encoded = self->recoder != NULL ? g_string_new (NULL) : self->buffer;
+  self->line = 1;
   self->fd = fd;
   self->stream = g_unix_output_stream_new (fd, TRUE);
-  if (self->encoding != NULL && g_ascii_strcasecmp (self->encoding, "UTF-16") == 0)
-    {
-      self->encoding = "UTF-16BE";
-      g_string_append (self->buffer, lseek (fd, 0, SEEK_END) <= 0 ? "\xef\xbb\xbf" : "");
-    }
+  if (self->recoder != NULL && ladle_encoding_has_mark (encoding) && lseek (fd, 0, SEEK_END) <= 0)
+    g_string_append (self->buffer, LADLE_BYTE_ORDER_MARK);
   if (options->compression == LADLE_COMPRESSION_ZIP)
     start_zip (self, fd, options->zip_entry);
   else if (options->compression == LADLE_COMPRESSION_GZIP)
@@ -98,26 +102,68 @@ ladle_text_sink_get_buffer (LadleTextSink *self)
   return self->buffer;
 }
 
+static gint64
+count_lines (const char *start, const char *end)
+{
+  gint64 count = 0;
+
+  for (const char *c = start; c < end; c++)
+    count += *c == '\n';
+  return count;
+}
+
+static gboolean
+fail_to_encode (LadleTextSink *self, gunichar lacking, GError **error)
+{
+  const char *place = g_utf8_strchr (self->buffer->str, (gssize) self->buffer->len, lacking);
+  gint64 line = self->line + (place != NULL ? count_lines (self->buffer->str, place) : 0);
+  g_autofree char *number = g_strdup_printf ("%" G_GINT64_FORMAT, line);
+  g_autoptr (GError) cause = NULL;
+
+  ladle_encoding_fail_to_write (self->encoding, lacking, &cause);
+  g_string_truncate (self->buffer, 0);
+  return ladle_fail (error, LADLE_ERROR_FAILED, _ ("Cannot write “%s”, line %s: %s"), self->path,
+                     number, cause->message);
+}
+
+gboolean
+ladle_text_sink_encode (LadleTextSink *self, gunichar *lacking, GError **error)
+{
+  gunichar character;
+
+  if (self->recoder == NULL)
+    return TRUE;
+  character = ladle_recoder_encode (self->recoder,
+                                    ladle_value_text (self->buffer->str, self->buffer->len),
+                                    ladle_encoding_get_unmappable (), self->encoded);
+  if (lacking != NULL)
+    *lacking = character;
+  if (character != 0)
+    return fail_to_encode (self, character, error);
+  self->line += count_lines (self->buffer->str, self->buffer->str + self->buffer->len);
+  g_string_truncate (self->buffer, 0);
+  return TRUE;
+}
+
 gboolean
 ladle_text_sink_flush (LadleTextSink *self, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (LadleArena) arena = ladle_arena_new ();
   g_autoptr (GError) failure = NULL;
-  LadleValue bytes = ladle_value_text (self->buffer->str, self->buffer->len);
+  LadleValue bytes;
 
+  if (!ladle_text_sink_encode (self, NULL, error))
+    return FALSE;
+  bytes = ladle_value_text (self->encoded->str, self->encoded->len);
   if (bytes.length == 0)
     return TRUE;
   if (!ladle_fault_pass (LADLE_FAULT_WRITE, error))
-    return FALSE;
-  if (self->encoding != NULL
-      && !ladle_encoding_encode (self->encoding, bytes, arena, &bytes, error))
     return FALSE;
   if (self->zip != NULL && archive_write_data (self->zip, bytes.bytes, bytes.length) < 0)
     return fail_to_write (self->path, archive_error_string (self->zip), error);
   if (self->zip == NULL)
     g_output_stream_write_all (self->stream, bytes.bytes, bytes.length, NULL, cancellable,
                                &failure);
-  g_string_truncate (self->buffer, 0);
+  g_string_truncate (self->encoded, 0);
   return failure == NULL
          || (!g_cancellable_set_error_if_cancelled (cancellable, error)
              && fail_to_write (self->path, failure->message, error));
@@ -146,7 +192,10 @@ ladle_text_sink_close (LadleTextSink *self, GError **error)
   if (!g_output_stream_close (self->stream, NULL, &failure) && ok)
     ok = fail_to_write (self->path, failure->message, error);
   g_object_unref (self->stream);
+  if (self->encoded != self->buffer)
+    g_string_free (self->encoded, TRUE);
   g_string_free (self->buffer, TRUE);
+  g_clear_pointer (&self->recoder, ladle_recoder_free);
   g_free (self->path);
   g_free (self);
   return ok;
@@ -155,7 +204,9 @@ ladle_text_sink_close (LadleTextSink *self, GError **error)
 gboolean
 ladle_text_sink_flush_if_full (LadleTextSink *self, GCancellable *cancellable, GError **error)
 {
-  return self->buffer->len < FULL_SIZE || ladle_text_sink_flush (self, cancellable, error);
+  if (!ladle_text_sink_encode (self, NULL, error))
+    return FALSE;
+  return self->encoded->len < FULL_SIZE || ladle_text_sink_flush (self, cancellable, error);
 }
 
 void

@@ -8,7 +8,7 @@ typedef struct _LadleTextSink LadleTextSink;
 
 typedef struct
 {
-  const char *encoding;
+  const char *encoding; /* NULL is the default */
   LadleCompression compression;
   const char *zip_entry;
   gboolean append;
@@ -24,7 +24,11 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_text_sink_flush (LadleTextSink *self,
                                                           GCancellable *cancellable,
                                                           GError **error);
 
-/* The same, once enough has gathered. */
+/* Converts what was appended, so that a failure belongs to the row just written. If the encoding
+ * lacks a character, that text is dropped, and @lacking, which may be NULL, is set. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_text_sink_encode (LadleTextSink *self, gunichar *lacking,
+                                                           GError **error);
+/* Encodes, and flushes once enough has gathered. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_text_sink_flush_if_full (LadleTextSink *self,
                                                                   GCancellable *cancellable,
                                                                   GError **error);

@@ -11,34 +11,21 @@
 #define MAX_LINE_MIB 256
 #define LONGEST_CHARACTER 4
 
-static const struct
-{
-  const char *bytes;
-  gsize length;
-  const char *encoding;
-} marks[] = {
-  { "\xef\xbb\xbf", 3, NULL },       { "\xff\xfe\0\0", 4, "UTF-32LE" },
-  { "\0\0\xfe\xff", 4, "UTF-32BE" }, { "\xff\xfe", 2, "UTF-16LE" },
-  { "\xfe\xff", 2, "UTF-16BE" },
-};
-
 static gboolean
 skip_mark (LadleTextSource *self, GCancellable *cancellable, GError **error)
 {
   GBufferedInputStream *stream = G_BUFFERED_INPUT_STREAM (self->stream);
   const char *start;
   gsize available;
+  gsize mark_size;
 
   if (g_buffered_input_stream_fill (stream, -1, cancellable, error) < 0)
     return FALSE;
   start = g_buffered_input_stream_peek_buffer (stream, &available);
-  for (guint i = 0; i < G_N_ELEMENTS (marks); i++)
-    if (available >= marks[i].length && memcmp (start, marks[i].bytes, marks[i].length) == 0)
-      {
-        self->encoding = marks[i].encoding;
-        return g_input_stream_skip (self->stream, marks[i].length, cancellable, error) >= 0;
-      }
-  if (self->encoding == NULL && available >= 4 && (start[0] == '\0' || start[1] == '\0'))
+  if ((mark_size = ladle_encoding_read_mark (start, available, &self->encoding)) > 0)
+    return g_input_stream_skip (self->stream, mark_size, cancellable, error) >= 0;
+  if (ladle_encoding_is_utf8 (self->encoding) && available >= 4
+      && (start[0] == '\0' || start[1] == '\0'))
     return ladle_fail (error, LADLE_ERROR_MALFORMED,
                        _ ("“%s” looks like UTF-16 or is not text; set the step’s encoding"),
                        self->path);
@@ -51,13 +38,11 @@ ladle_text_source_open (const char *location, const char *encoding, LadleCompres
 {
   g_autoptr (LadleTextSource) self = g_new0 (LadleTextSource, 1);
   g_autoptr (GInputStream) raw = NULL;
-  g_autoptr (GInputStream) buffered = NULL;
-  g_autoptr (GCharsetConverter) converter = NULL;
 
   self->line = 1;
   self->n_left = G_MAXINT64;
-  self->encoding = ladle_encoding_is_utf8 (encoding) ? NULL : g_intern_string (encoding);
-  if (!ladle_encoding_check (encoding, error)
+  self->encoding = g_intern_string (ladle_encoding_or_default (encoding));
+  if (!ladle_encoding_check (self->encoding, error)
       || (self->path = ladle_location_to_path (location, error)) == NULL)
     return NULL;
   self->is_packed = compression != LADLE_COMPRESSION_NONE;
@@ -66,15 +51,9 @@ ladle_text_source_open (const char *location, const char *encoding, LadleCompres
   self->stream = g_buffered_input_stream_new (raw);
   if (!skip_mark (self, cancellable, error))
     return NULL;
-  if (self->encoding == NULL)
-    return g_steal_pointer (&self);
-
-  if ((converter = g_charset_converter_new ("UTF-8", ladle_encoding_get_charset (self->encoding),
-                                            error))
-      == NULL)
+  if (!ladle_encoding_is_utf8 (self->encoding)
+      && (self->recoder = ladle_recoder_new (self->encoding, error)) == NULL)
     return NULL;
-  buffered = self->stream;
-  self->stream = g_converter_input_stream_new (buffered, G_CONVERTER (converter));
   return g_steal_pointer (&self);
 }
 
@@ -83,6 +62,7 @@ ladle_text_source_free (LadleTextSource *self)
 {
   g_clear_error (&self->failure);
   g_clear_object (&self->stream);
+  g_clear_pointer (&self->recoder, ladle_recoder_free);
   g_clear_pointer (&self->arena, ladle_arena_unref);
   g_free (self->path);
   g_free (self);
@@ -113,7 +93,7 @@ ladle_text_source_set_range (LadleTextSource *self, goffset start, goffset end, 
 {
   goffset first;
 
-  if (self->encoding != NULL || self->is_packed)
+  if (self->recoder != NULL || self->is_packed)
     {
       self->at_end = start > 0;
       return TRUE;
@@ -136,26 +116,95 @@ report_failure (LadleTextSource *self, GError **error)
   for (const char *c = self->next; c < self->end; c++)
     line += *c == '\n';
   number = g_strdup_printf ("%" G_GINT64_FORMAT, line);
-  if (g_error_matches (self->failure, G_IO_ERROR, G_IO_ERROR_INVALID_DATA)
-      || g_error_matches (self->failure, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT))
-    return ladle_fail (
-        error, LADLE_ERROR_MALFORMED,
-        _ ("“%s”, line %s: the text is not in the encoding %s; set the step’s encoding to that of the file, such as GBK"),
-        self->path, number, self->encoding != NULL ? self->encoding : "UTF-8");
   g_propagate_prefixed_error (error, g_error_copy (self->failure), _ ("“%s”, line %s: "),
                               self->path, number);
   return FALSE;
+}
+
+static void
+fail_to_decode (LadleTextSource *self)
+{
+  g_autoptr (GError) cause = NULL;
+
+  ladle_encoding_fail_to_read (self->encoding, &cause);
+  /* It is the file that is at fault, not one row. */
+  self->failure = g_error_new_literal (LADLE_ERROR, LADLE_ERROR_MALFORMED, cause->message);
+}
+
+/* A pipe gives what it has, unless @is_patient. */
+static gsize
+read_bytes (LadleTextSource *self, char *bytes, gsize size, gboolean is_patient,
+            GCancellable *cancellable)
+{
+  gsize n_read = 0;
+
+  if (is_patient)
+    g_input_stream_read_all (self->stream, bytes, size, &n_read, cancellable, &self->failure);
+  else
+    {
+      gssize n_got = g_input_stream_read (self->stream, bytes, size, cancellable, &self->failure);
+
+      n_read = MAX (n_got, 0);
+    }
+  self->n_left -= (goffset) n_read;
+  self->at_end = n_read == 0 && self->failure == NULL;
+  return n_read;
+}
+
+static void
+start_block (LadleTextSource *self, char *block, gsize length, gsize size)
+{
+  g_clear_pointer (&self->arena, ladle_arena_unref);
+  self->arena = ladle_arena_new ();
+  ladle_arena_adopt (self->arena, block, size);
+  self->next = block;
+  self->end = block + length;
+  *self->end = '\n';
+}
+
+static void
+refill_utf8 (LadleTextSource *self, gsize n_kept, gsize wanted, GCancellable *cancellable)
+{
+  char *block = g_malloc (n_kept + self->n_unchecked + wanted + 1);
+  char *added = block + n_kept;
+  gsize n_added = self->n_unchecked;
+  gsize n_valid;
+
+  if (self->next != NULL)
+    {
+      memcpy (block, self->next, n_kept);
+      memcpy (added, self->end + 1, self->n_unchecked);
+    }
+  n_added += read_bytes (self, added + n_added, wanted, n_kept > BLOCK_SIZE, cancellable);
+  n_valid = ladle_utf8_get_valid_length (added, n_added);
+  self->n_unchecked = n_added - n_valid;
+  if (self->failure == NULL && self->n_unchecked >= (self->at_end ? 1 : LONGEST_CHARACTER))
+    fail_to_decode (self);
+  memmove (added + n_valid + 1, added + n_valid, self->n_unchecked);
+  start_block (self, block, n_kept + n_valid, n_kept + wanted);
+}
+
+static void
+refill_recoded (LadleTextSource *self, gsize n_kept, gsize wanted, GCancellable *cancellable)
+{
+  g_autofree char *bytes = g_malloc (wanted);
+  gsize n_read = read_bytes (self, bytes, wanted, n_kept > BLOCK_SIZE, cancellable);
+  GString *text = g_string_new_len (self->next, (gssize) n_kept);
+  gsize length;
+
+  if (!ladle_recoder_decode (self->recoder, bytes, n_read, self->at_end, text)
+      && self->failure == NULL)
+    fail_to_decode (self);
+  length = text->len;
+  start_block (self, g_realloc (g_string_free (text, FALSE), length + 1), length, length);
 }
 
 gboolean
 ladle_text_source_refill (LadleTextSource *self, GCancellable *cancellable, GError **error)
 {
   gsize n_kept = self->end - self->next;
+  /* A long row grows by doubling. */
   gsize wanted = MIN (MAX (BLOCK_SIZE, n_kept), (guint64) self->n_left);
-  gsize n_read = 0;
-  gsize n_new;
-  gsize n_valid;
-  char *block;
 
   if (self->failure == NULL && n_kept > (gsize) MAX_LINE_MIB * 1024 * 1024)
     {
@@ -170,39 +219,12 @@ ladle_text_source_refill (LadleTextSource *self, GCancellable *cancellable, GErr
 
   if (!ladle_fault_pass (LADLE_FAULT_READ, error))
     return FALSE;
-  block = g_malloc (n_kept + self->n_unchecked + wanted + 1);
-  if (self->next != NULL)
-    {
-      memcpy (block, self->next, n_kept);
-      memcpy (block + n_kept, self->end + 1, self->n_unchecked);
-    }
-  /* A pipe gives what it has, but a long row must grow by doubling. */
-  if (n_kept > BLOCK_SIZE)
-    g_input_stream_read_all (self->stream, block + n_kept + self->n_unchecked, wanted, &n_read,
-                             cancellable, &self->failure);
+  if (self->recoder != NULL)
+    refill_recoded (self, n_kept, wanted, cancellable);
   else
-    {
-      gssize n_got = g_input_stream_read (self->stream, block + n_kept + self->n_unchecked, wanted,
-                                          cancellable, &self->failure);
-
-      n_read = MAX (n_got, 0);
-    }
-  self->n_left -= (goffset) n_read;
-
-  n_new = self->n_unchecked + n_read;
-  n_valid = ladle_utf8_get_valid_length (block + n_kept, n_new);
-  self->n_unchecked = n_new - n_valid;
-  if (self->failure == NULL && self->n_unchecked >= (n_read > 0 ? LONGEST_CHARACTER : 1))
-    g_set_error_literal (&self->failure, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, "");
-  self->at_end = n_read == 0 && self->failure == NULL;
-
-  g_clear_pointer (&self->arena, ladle_arena_unref);
-  self->arena = ladle_arena_new ();
-  ladle_arena_adopt (self->arena, block, n_kept + wanted);
-  self->next = block;
-  self->end = block + n_kept + n_valid;
-  memmove (self->end + 1, self->end, self->n_unchecked);
-  *self->end = '\n';
+    refill_utf8 (self, n_kept, wanted, cancellable);
+  if (self->failure != NULL)
+    self->at_end = FALSE;
   return TRUE;
 }
 

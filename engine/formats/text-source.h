@@ -3,6 +3,7 @@
 #pragma once
 
 #include "formats/stream.h"
+#include "value/recoder.h"
 
 typedef struct
 {
@@ -22,13 +23,14 @@ typedef struct
   /*< private >*/
   GInputStream *stream;
   const char *encoding;
-  gsize n_unchecked; /* bytes after the line feed that do not make a whole character yet */
+  LadleRecoder *recoder; /* NULL for UTF-8 */
+  gsize n_unchecked;     /* bytes after the line feed that do not make a whole character yet */
   goffset n_left;
   gboolean is_packed;
   GError *failure;
 } LadleTextSource;
 
-/* A byte order mark is skipped, and overrides @encoding, which may be NULL. */
+/* A byte order mark is skipped, and overrides @encoding, which is NULL for the default. */
 LadleTextSource *ladle_text_source_open (const char *location, const char *encoding,
                                          LadleCompression compression, GCancellable *cancellable,
                                          GError **error);

@@ -30,12 +30,7 @@ ladle_xml_require_text (LadleValue text, const char *field, GError **error)
 static gboolean
 fits (LadleValue text, const char *encoding)
 {
-  g_autofree char *bytes = NULL;
-
-  return ladle_encoding_is_utf8 (encoding) || ladle_text_is_ascii (text.bytes, text.length)
-         || (bytes = g_convert (text.bytes, text.length, ladle_encoding_get_charset (encoding),
-                                "UTF-8", NULL, NULL, NULL))
-                != NULL;
+  return ladle_text_is_ascii (text.bytes, text.length) || ladle_encoding_can_write (encoding, text);
 }
 
 void

@@ -6,6 +6,7 @@
 #include "job/job-private.h"
 #include "run/lock-watcher.h"
 #include "run/sqlite-files.h"
+#include "value/encoding.h"
 
 #define TASKS "fields/field"
 
@@ -194,6 +195,7 @@ ladle_job_visit (LadleJob *self, const LadleNode *node, LadleJobResult *result)
                        monitor,   visit };
   g_autoptr (GError) error = NULL;
 
+  ladle_encoding_set_replacing (ladle_variables_get_boolean (variables, LADLE_REPLACE_UNMAPPABLE));
   ladle_log_write (entry.log, LADLE_LOG_BASIC, self->name, _ ("Starting entry [%s]"), node->name);
   if ((visit != NULL && g_cancellable_set_error_if_cancelled (self->cancellable, &error))
       || !node->descriptor->execute (&entry, &error))

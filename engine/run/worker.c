@@ -1,6 +1,7 @@
 /* The thread of a step copy: it makes the calls that step.h describes, in order. */
 
 #include "run/run-private.h"
+#include "value/encoding.h"
 
 static gboolean
 is_cancellation (const GError *error)
@@ -20,6 +21,8 @@ initialise (LadleStep *self, GError **error)
   LadleRun *run = self->run;
   g_autoptr (GError) failure = NULL;
 
+  ladle_encoding_set_replacing (
+      ladle_variables_get_boolean (ladle_step_get_variables (self), LADLE_REPLACE_UNMAPPABLE));
   if (!g_cancellable_is_cancelled (self->cancellable) && self->worker != NULL)
     {
       self->state = g_malloc0 (MAX (self->worker->state_size, 1));

@@ -86,7 +86,8 @@ recode (LadleHostCall *call, GError **error)
 {
   return (call->arguments[0].type == LADLE_VALUE_STRING ? ladle_encoding_encode
                                                         : ladle_encoding_decode) (
-      ladle_host_call_get_text (call, 1), call->arguments[0], call->arena, &call->result, error);
+      ladle_encoding_or_default (ladle_host_call_get_text (call, 1)), call->arguments[0],
+      call->arena, &call->result, error);
 }
 
 static gboolean

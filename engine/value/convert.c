@@ -268,7 +268,8 @@ from_text (LadleConverter *self, LadleValue text, LadleArena *arena, LadleValue 
            GError **error)
 {
   if (self->to == LADLE_VALUE_BINARY)
-    return ladle_encoding_encode (self->from.format.encoding, text, arena, result, error);
+    return ladle_encoding_encode (ladle_encoding_or_default (self->from.format.encoding), text,
+                                  arena, result, error);
   if (self->from.format.trim != LADLE_TRIM_NONE)
     text = ladle_text_trim (text, self->from.format.trim);
   if (self->to == LADLE_VALUE_STRING || text.length == 0)
@@ -307,7 +308,8 @@ to_text (LadleConverter *self, LadleValue value, LadleArena *arena, LadleValue *
       *result = ladle_value_string (flags[self->from.length >= 3][value.integer]);
       return TRUE;
     case LADLE_VALUE_BINARY:
-      return ladle_encoding_decode (self->from.format.encoding, value, arena, result, error);
+      return ladle_encoding_decode (ladle_encoding_or_default (self->from.format.encoding), value,
+                                    arena, result, error);
     case LADLE_VALUE_INET:
       *result = ladle_inet_format (value, arena);
       return TRUE;

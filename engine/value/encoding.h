@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "value/value.h"
+#include "value/recoder.h"
 
 /* The encoding of a step that names none: Java's file.encoding. It is never NULL, and lasts as long
  * as the process. */
@@ -10,13 +10,31 @@ const char *ladle_encoding_get_default (void);
 /* NULL restores UTF-8. No run may be under way. */
 void ladle_encoding_set_default (const char *name);
 
+/* @name, or the default if that is NULL. */
+const char *ladle_encoding_or_default (const char *name);
+
+/* Says whether the calling thread writes "?" for a character that an encoding lacks. Each step and
+ * entry starts with the value of this variable. */
+#define LADLE_REPLACE_UNMAPPABLE "LADLE_REPLACE_UNMAPPABLE"
+void ladle_encoding_set_replacing (gboolean is_replacing);
+LadleUnmappable ladle_encoding_get_unmappable (void);
+
 gboolean ladle_encoding_is_utf8 (const char *name);
-/* The name that GLib knows it by. */
-const char *ladle_encoding_get_charset (const char *name);
+/* Whether a text in it starts with a byte order mark, which is this character. */
+gboolean ladle_encoding_has_mark (const char *name);
+#define LADLE_BYTE_ORDER_MARK "\xef\xbb\xbf"
+/* If @bytes start with a byte order mark, sets @name to its encoding. Returns the mark's size. */
+gsize ladle_encoding_read_mark (const char *bytes, gsize length, const char **name);
 
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_encoding_check (const char *name, GError **error);
 
-/* From a String to Binary. A character that the encoding lacks becomes "?". */
+/* These set a LADLE_ERROR_VALUE that says what to do, and return FALSE. */
+gboolean ladle_encoding_fail_to_read (const char *name, GError **error);
+gboolean ladle_encoding_fail_to_write (const char *name, gunichar lacking, GError **error);
+
+/* Whether it has every character of @text. */
+gboolean ladle_encoding_can_write (const char *name, LadleValue text);
+/* From a String to Binary. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_encoding_encode (const char *name, LadleValue text,
                                                           LadleArena *arena, LadleValue *result,
                                                           GError **error);

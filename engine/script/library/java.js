@@ -1,7 +1,7 @@
 // The Java classes that scripts can name. The check of a file looks for their names here.
 
 const {text, toBytes, signed, isBytes} = ladle;
-const bytesOf = value => isBytes(value) ? toBytes(value) : ladle.encode(value);
+const bytesOf = value => isBytes(value) ? toBytes(value) : ladle.encode(value, 'UTF-8');
 
 class File {
   #path;

@@ -179,7 +179,9 @@ ladle_records_note_bad_line (LadleRecords *self, const char *sheet, GError **err
   path = g_strdup_printf ("%s/%s%s.%s.%s", folder, name, part, time,
                           extension != NULL ? extension : "");
   if ((sink = ladle_text_sink_open (
-           path, &(LadleTextSinkOptions){ .append = TRUE, .create_folder = TRUE }, error))
+           path,
+           &(LadleTextSinkOptions){ .encoding = "UTF-8", .append = TRUE, .create_folder = TRUE },
+           error))
       == NULL)
     return FALSE;
   g_string_append_printf (ladle_text_sink_get_buffer (sink), "%" G_GINT64_FORMAT "\n", self->line);

@@ -1,5 +1,6 @@
 #include "steps/common/web-call.h"
 
+#include "value/encoding.h"
 #include "value/text.h"
 
 #define UNAUTHORIZED 401
@@ -40,7 +41,7 @@ ladle_web_call_init (LadleStep *step, GError **error)
                                ladle_settings_get_integer (settings, "proxyPort", 8080) };
   if (self->is_client)
     {
-      self->encoding = ladle_settings_get_string (settings, "encoding");
+      self->encoding = ladle_encoding_or_default (ladle_settings_get_string (settings, "encoding"));
       fixed->patience = (LadlePatience){
         ladle_settings_get_integer (settings, "connectionTimeout", 0),
         ladle_settings_get_integer (settings, "socketTimeout", 0)

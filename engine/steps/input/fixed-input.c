@@ -134,7 +134,7 @@ read_row (LadleStep *step, GPtrArray *parsers, LadleArena *arena, LadleValue *va
                                     ladle_step_get_cancellable (step), error)
           || (!self->at_header
               && !ladle_encoding_decode_strictly (
-                  ladle_settings_get_string (settings, "encoding"),
+                  ladle_encoding_or_default (ladle_settings_get_string (settings, "encoding")),
                   ladle_value_bytes (LADLE_VALUE_BINARY, bytes, width), arena, &values[i], error)))
         return FALSE;
       if (!self->at_header && !ladle_settings_get_boolean (settings, "lazy_conversion")

@@ -80,20 +80,6 @@ emit (LadleRecords *records, const char *key, const char *value, GError **error)
   return ladle_records_emit (records, error);
 }
 
-/* Files that work may undo this themselves, so the result stays Kettle's. */
-static void
-warn_of_utf8 (LadleRecords *records)
-{
-  g_autofree char *text = NULL;
-
-  if (g_file_get_contents (records->path, &text, NULL, NULL) && !g_str_is_ascii (text)
-      && g_utf8_validate (text, -1, NULL))
-    ladle_step_log (
-        records->step, LADLE_LOG_MINIMAL,
-        _ ("Warning: “%s” seems to be in UTF-8, but Java’s properties are read as ISO-8859-1. The INI format takes an encoding"),
-        records->path);
-}
-
 static gboolean
 read_properties (LadleRecords *records, GError **error)
 {
@@ -102,7 +88,6 @@ read_properties (LadleRecords *records, GError **error)
 
   if (!ladle_properties_file_load (records->path, table, error))
     return FALSE;
-  warn_of_utf8 (records);
   keys = g_list_sort (g_hash_table_get_keys (table), (GCompareFunc) strcmp);
   for (const GList *key = keys; key != NULL; key = key->next)
     if (!emit (records, key->data, g_hash_table_lookup (table, key->data), error))

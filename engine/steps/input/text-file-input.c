@@ -155,7 +155,8 @@ static const LadleOption options[] = {
 static gboolean
 cut (LadleRecords *records, LadleValue line, GArray *texts, GError **error)
 {
-  const char *encoding = ladle_settings_get_string (records->settings, "encoding");
+  const char *encoding = ladle_encoding_or_default (
+      ladle_settings_get_string (records->settings, "encoding"));
   gboolean in_bytes = ladle_settings_get_choice (records->settings, "length") == 1;
 
   if (in_bytes && !ladle_encoding_encode (encoding, line, records->arena, &line, error))

@@ -21,7 +21,9 @@ open_file (LadleStep *step, GError **error)
 
   if (path == NULL || !ladle_step_claim_file (step, path, error)
       || (*sink = ladle_text_sink_open (
-              path, &(LadleTextSinkOptions){ .compression = LADLE_COMPRESSION_GZIP }, error))
+              path,
+              &(LadleTextSinkOptions){ .encoding = "UTF-8", .compression = LADLE_COMPRESSION_GZIP },
+              error))
              == NULL)
     return FALSE;
   ladle_step_offer_result_file (step, "file/add_to_result_filenames", path);

@@ -24,6 +24,16 @@ typedef struct
   GHashTable *values;
 } State;
 
+/* As Java prints a date. */
+static char *
+describe_now (void)
+{
+  LadleField field = ladle_field_make (NULL, LADLE_VALUE_DATE);
+
+  field.format.mask = "EEE MMM dd HH:mm:ss zzz yyyy";
+  return ladle_value_describe (&field, ladle_value_date (g_get_real_time () / 1000));
+}
+
 static gboolean
 save (LadleStep *step, GError **error)
 {
@@ -33,8 +43,7 @@ save (LadleStep *step, GError **error)
   g_autoptr (GHashTable) values = g_steal_pointer (&self->values);
   g_autoptr (GHashTable) old = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   g_autoptr (GString) text = g_string_new (NULL);
-  g_autoptr (GDateTime) now = g_date_time_new_now_local ();
-  g_autofree char *date = g_date_time_format_iso8601 (now);
+  g_autofree char *date = describe_now ();
   g_autoptr (GList) keys = NULL;
 
   if (path == NULL)

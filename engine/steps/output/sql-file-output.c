@@ -7,8 +7,6 @@
 #include "steps/common/session.h"
 #include "value/text.h"
 
-#define FLUSHED_BYTES 65536
-
 typedef struct
 {
   LadleDatabase *database; /* not connected: it only quotes */
@@ -224,8 +222,7 @@ process_row (LadleStep *step, LadleRow *row, GError **error)
                             ? ");\n"
                             : ");");
   ladle_step_count (step, LADLE_COUNTER_OUTPUT, 1);
-  if (out->len >= FLUSHED_BYTES
-      && !ladle_text_sink_flush (self->sink, ladle_step_get_cancellable (step), error))
+  if (!ladle_text_sink_flush_if_full (self->sink, ladle_step_get_cancellable (step), error))
     return ladle_error_make_fatal (error);
   return ladle_row_emit (row, error);
 }

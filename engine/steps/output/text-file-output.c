@@ -303,6 +303,39 @@ for_each_file (LadleStep *step, gboolean (*func) (LadleTextSink *, GCancellable 
 }
 
 static gboolean
+is_written (LadleStep *step, const char *field)
+{
+  const LadleSettings *settings = ladle_step_get_settings (step);
+
+  return ladle_settings_get_n_rows (settings, "fields/field") == 0
+         || ladle_settings_lists (settings, "fields/field", "name", field);
+}
+
+static gboolean
+encode_row (LadleStep *step, const LadleBatch *batch, guint row, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  gunichar lacking;
+
+  if (G_LIKELY (ladle_text_sink_encode (self->sink, &lacking, error)))
+    return TRUE;
+  ladle_step_blame_row (step, row);
+  for (guint i = 0; i < batch->schema->n_fields; i++)
+    {
+      LadleValue value = ladle_batch_get (batch, i, row);
+
+      if (value.type == LADLE_VALUE_STRING && value.length > 0
+          && g_utf8_strchr (value.bytes, value.length, lacking) != NULL
+          && is_written (step, batch->schema->fields[i].name))
+        {
+          g_prefix_error (error, _ ("Field “%s”: "), batch->schema->fields[i].name);
+          break;
+        }
+    }
+  return FALSE;
+}
+
+static gboolean
 process_batch (LadleStep *step, LadleBatch *batch, GError **error)
 {
   State *self = ladle_step_get_state (step);
@@ -330,6 +363,8 @@ process_batch (LadleStep *step, LadleBatch *batch, GError **error)
       ladle_line_format_write_row (self->format, row, out);
       for (const char *c = self->line_end; *c != '\0'; c++)
         g_string_append_c (out, *c);
+      if (!encode_row (step, batch, row, error))
+        return FALSE;
       count_line (step);
     }
   return for_each_file (step, ladle_text_sink_flush, error)

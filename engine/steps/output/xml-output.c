@@ -50,6 +50,15 @@ typedef struct
   gboolean writes_null;
 } State;
 
+/* XML has its own default. */
+static const char *
+get_encoding (LadleStep *step)
+{
+  const char *encoding = ladle_settings_get_string (ladle_step_get_settings (step), "encoding");
+
+  return encoding != NULL ? encoding : "UTF-8";
+}
+
 static gboolean
 open_file (LadleStep *step, GError **error)
 {
@@ -71,7 +80,7 @@ open_file (LadleStep *step, GError **error)
   if (path == NULL
       || (self->sink = ladle_text_sink_open (
               zip != NULL ? zip : path,
-              &(LadleTextSinkOptions){ ladle_settings_get_string (settings, "encoding"),
+              &(LadleTextSinkOptions){ get_encoding (step),
                                        zip != NULL ? LADLE_COMPRESSION_ZIP : LADLE_COMPRESSION_NONE,
                                        entry, .create_folder = TRUE },
               error))
@@ -80,8 +89,7 @@ open_file (LadleStep *step, GError **error)
   self->n_files++;
   ladle_step_offer_result_file (step, "file/add_to_result_filenames", zip != NULL ? zip : path);
   out = ladle_text_sink_get_buffer (self->sink);
-  g_string_append_printf (out, "<?xml version='1.0' encoding='%s'?>\n<%s",
-                          ladle_settings_get_string (settings, "encoding"),
+  g_string_append_printf (out, "<?xml version='1.0' encoding='%s'?>\n<%s", get_encoding (step),
                           ladle_settings_get_string (settings, "xml_main_element"));
   if (ladle_settings_get_string (settings, "name_space") != NULL)
     {
@@ -135,7 +143,7 @@ static gboolean
 append_fields (LadleStep *step, LadleRow *row, gboolean attributes, GString *out, GError **error)
 {
   State *self = ladle_step_get_state (step);
-  const char *encoding = ladle_settings_get_string (ladle_step_get_settings (step), "encoding");
+  const char *encoding = get_encoding (step);
   gboolean omits_null = ladle_settings_get_boolean (ladle_step_get_settings (step),
                                                     "file/omit_null_values");
 
