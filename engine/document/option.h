@@ -85,6 +85,8 @@ typedef enum
   LADLE_OPTION_UNWRAPPED = 1 << 9,
   /* A TEXT that the file may have as "Base64: …". */
   LADLE_OPTION_MAYBE_BASE64 = 1 << 10,
+  /* It takes VARIABLES, but "$[" has a meaning of its own there, and starts no list of bytes. */
+  LADLE_OPTION_NO_BYTES = 1 << 11,
 } LadleOptionFlags;
 
 typedef struct

@@ -147,7 +147,9 @@ load_slot (Slot *slot, const LadleOption *option, LadleElement *element, LadleVa
 
       slot->raw = decode_text (option, text == NULL && element != NULL ? option->missing : text);
       slot->loaded = g_strdup (slot->raw);
-      if (variables != NULL && (option->flags & LADLE_OPTION_VARIABLES))
+      if (variables != NULL && (option->flags & LADLE_OPTION_NO_BYTES))
+        slot->expanded = ladle_variables_expand_names (variables, slot->raw);
+      else if (variables != NULL && (option->flags & LADLE_OPTION_VARIABLES))
         slot->expanded = ladle_variables_expand (variables, slot->raw);
     }
 }

@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "document/repository.h"
+#include "value/encoding.h"
 #include "value/value.h"
 
 /* Past these, a reference stays as written, so that variables that name each other end. */
@@ -218,6 +219,46 @@ substitute (Pass *pass, const char *text, GString *out)
     }
 }
 
+/* The bytes of a list such as "0D,0A", or NULL if it is something else. */
+static GString *
+parse_bytes (const char *list)
+{
+  g_autoptr (GString) bytes = g_string_new (NULL);
+  g_auto (GStrv) codes = g_strsplit (list, ",", -1);
+
+  for (guint i = 0; codes[i] != NULL; i++)
+    {
+      guint64 code;
+
+      if (!g_ascii_string_to_unsigned (g_strstrip (codes[i]), 16, 0, G_MAXUINT8, &code, NULL))
+        return NULL;
+      g_string_append_c (bytes, (char) code);
+    }
+  return bytes->len > 0 ? g_steal_pointer (&bytes) : NULL;
+}
+
+/* The text that @list stands for in the default encoding, or NULL if there is none. */
+static char *
+decode_bytes (const char *list)
+{
+  g_autoptr (GString) bytes = parse_bytes (list);
+  g_autoptr (LadleArena) arena = ladle_arena_new ();
+  LadleValue text;
+
+  /* No option can hold NUL. "$[00]" is how files say that there is no enclosure, while "$[0]" is
+   * a JSON path, as in SQL. */
+  if (g_str_equal (list, "00"))
+    return g_strdup ("");
+  if (bytes == NULL || strlen (bytes->str) < bytes->len)
+    return NULL;
+  if (!ladle_encoding_decode_strictly (
+          ladle_encoding_get_default (),
+          ladle_value_bytes (LADLE_VALUE_BINARY, bytes->str, bytes->len), arena, &text, NULL))
+    return NULL;
+  return ladle_value_dup_string (text);
+}
+
+/* Kettle makes NUL or U+FFFD of a list that is no text. Here it stays, like an unknown variable. */
 static char *
 substitute_bytes (const char *text)
 {
@@ -226,23 +267,19 @@ substitute_bytes (const char *text)
 
   while ((list = next_reference (&text, "$[", "]", out)) != NULL)
     {
-      g_auto (GStrv) codes = g_strsplit (list, ",", -1);
+      g_autofree char *decoded = decode_bytes (list);
 
-      for (guint i = 0; codes[i] != NULL; i++)
-        {
-          guint64 code = 0;
-
-          if (g_ascii_string_to_unsigned (codes[i], 16, 1, G_MAXINT, &code, NULL)
-              && (guint8) code != 0)
-            g_string_append_unichar (out, (guint8) code < 0x80 ? (guint8) code : 0xfffd);
-        }
+      if (decoded != NULL)
+        g_string_append (out, decoded);
+      else
+        g_string_append_printf (out, "$[%s]", list);
       g_free (list);
     }
   return g_string_free (out, FALSE);
 }
 
 static char *
-expand (LadleVariables *self, const char *text, GStrvBuilder *undefined)
+expand_names (LadleVariables *self, const char *text, GStrvBuilder *undefined)
 {
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->lock);
   g_autoptr (GString) first = g_string_new (NULL);
@@ -251,13 +288,25 @@ expand (LadleVariables *self, const char *text, GStrvBuilder *undefined)
   /* SQL is full of "%%", so only the other form can be called undefined. */
   substitute (&(Pass){ self->values, "%%", "%%" }, text, first);
   substitute (&(Pass){ self->values, "${", "}", undefined }, first->str, second);
-  return substitute_bytes (second->str);
+  return g_string_free (g_steal_pointer (&second), FALSE);
+}
+
+char *
+ladle_variables_expand_names (LadleVariables *self, const char *text)
+{
+  if (text == NULL || strpbrk (text, "$%") == NULL)
+    return g_strdup (text);
+  return expand_names (self, text, NULL);
 }
 
 char *
 ladle_variables_expand (LadleVariables *self, const char *text)
 {
-  return text != NULL && strpbrk (text, "$%") != NULL ? expand (self, text, NULL) : g_strdup (text);
+  g_autofree char *named = ladle_variables_expand_names (self, text);
+
+  if (named == NULL || strstr (named, "$[") == NULL)
+    return g_steal_pointer (&named);
+  return substitute_bytes (named);
 }
 
 char *
@@ -278,7 +327,7 @@ ladle_variables_find_undefined (LadleVariables *self, const char *text)
   g_autoptr (GStrvBuilder) undefined = g_strv_builder_new ();
 
   if (text != NULL)
-    g_free (expand (self, text, undefined));
+    g_free (expand_names (self, text, undefined));
   return g_strv_builder_end (undefined);
 }
 

@@ -36,7 +36,9 @@ GStrv ladle_variables_list (LadleVariables *self);
 
 /* Replaces %%NAME%%, ${NAME} and $[hex]. NULL gives NULL. */
 char *ladle_variables_expand (LadleVariables *self, const char *text);
-/* The same for the screen, where secret variables are left as they are. */
+/* Leaves $[hex] alone. */
+char *ladle_variables_expand_names (LadleVariables *self, const char *text);
+/* Expands for the screen, where secret variables are left as they are. */
 char *ladle_variables_expand_for_show (LadleVariables *self, const char *text);
 /* The names that @text uses and that are not set. */
 GStrv ladle_variables_find_undefined (LadleVariables *self, const char *text);

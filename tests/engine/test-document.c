@@ -136,10 +136,30 @@ test_variables_and_passwords (void)
   g_assert_cmpstr (decoded, ==, "密码 secret");
 }
 
+static void
+test_hexadecimal_bytes (void)
+{
+  static const char *const pairs[][2] = {
+    { "a$[09]b$[0D,0a]$[1]", "a\tb\r\n\001" },
+    { "$[E4,B8, AD]", "中" },
+    { "$[00]", "" },
+    { "$[*].id $['a b'] $[] $[0] $[41,xx] $[4E2D] $[-1] $[FE] $[41", NULL },
+  };
+  g_autoptr (LadleVariables) variables = ladle_variables_new ();
+
+  for (guint i = 0; i < G_N_ELEMENTS (pairs); i++)
+    {
+      g_autofree char *expanded = ladle_variables_expand (variables, pairs[i][0]);
+
+      g_assert_cmpstr (expanded, ==, pairs[i][1] != NULL ? pairs[i][1] : pairs[i][0]);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
   test_init (&argc, &argv);
+  g_test_add_func ("/document/hexadecimal-bytes", test_hexadecimal_bytes);
   g_test_add_data_func ("/document/edit-keeps-the-rest/utf-8", "UTF-8", test_edit_keeps_the_rest);
   g_test_add_data_func ("/document/edit-keeps-the-rest/gbk", "GBK", test_edit_keeps_the_rest);
   g_test_add_func ("/document/bad-files-are-refused", test_bad_files_are_refused);

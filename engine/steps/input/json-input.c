@@ -51,7 +51,7 @@ static const LadleOutliner outliner = { load_outline, choose };
 static const LadleOption columns[] = {
   { "name", LADLE_OPTION_NEW_FIELD, N_ ("Name"), .flags = LADLE_OPTION_VARIABLES },
   { "path", LADLE_OPTION_TEXT, N_ ("Path"),
-    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED },
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_NO_BYTES | LADLE_OPTION_REQUIRED },
   LADLE_RECORD_COLUMNS ("Y"),
   { 0 },
 };
@@ -88,6 +88,7 @@ typedef struct
   Finds *finds;
   GPtrArray *keys;
   LadleArena *arena;
+  gboolean has_warned;
 } State;
 
 static const char *
@@ -225,6 +226,21 @@ forget_document (State *self)
     self->finds[i] = (Finds){ self->finds[i].held };
 }
 
+/* Only of a file: among the documents in a field, it is usual that some lack a member. */
+static void
+warn_of_nothing (State *self)
+{
+  LadleRecords *records = self->records;
+
+  if (self->has_warned || records->path == NULL || records->n_fields == 0
+      || self->finds[0].has_value)
+    return;
+  self->has_warned = TRUE;
+  ladle_step_log (records->step, LADLE_LOG_MINIMAL,
+                  _ ("Warning: the path “%s” finds no value in “%s”"),
+                  get_path (records->settings, 0), records->path);
+}
+
 static gboolean
 end_document (gpointer data, GError **error)
 {
@@ -244,6 +260,7 @@ end_document (gpointer data, GError **error)
     if (!self->finds[i].has_value)
       return ladle_fail (error, LADLE_ERROR_VALUE, _ ("The path “%s” finds no value"),
                          get_path (settings, i));
+  warn_of_nothing (self);
   if (!emit_held (self, self->finds[0].count > 0 ? self->finds[0].held->len : 1, error))
     return FALSE;
   forget_document (self);
