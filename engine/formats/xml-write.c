@@ -113,7 +113,7 @@ ladle_xml_document_to_text (xmlDoc *document, const char *encoding, LadleArena *
 
   sort_attributes (xmlDocGetRootElement (document));
   if (encoding != NULL)
-    g_string_printf (text, "<?xml version=\"1.0\" encoding=\"%s\" standalone=\"no\"?>", encoding);
+    g_string_printf (text, "<?xml version=\"1.0\" encoding=\"%s\"?>", encoding);
   for (xmlNode *node = document->children; node != NULL; node = node->next)
     if (node->type != XML_DTD_NODE)
       ladle_text_append (text, ladle_xml_node_to_text (node, arena));

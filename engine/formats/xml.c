@@ -18,6 +18,7 @@ typedef struct
   xmlParserCtxt *parser;
   GError *failure;
   guint depth;
+  gboolean has_content;
   gsize held; /* bytes read since the reader last let go of something */
 
   const LadleXmlEvents *events;
@@ -199,6 +200,11 @@ feed (Reader *self, const char *bytes, gsize length)
   xmlStructuredErrorFunc other = xmlStructuredError;
   int status;
 
+  for (gsize i = 0; i < length && !self->has_content; i++)
+    self->has_content = !g_ascii_isspace (bytes[i]);
+  if (length == 0 && !self->has_content)
+    return ladle_fail (&self->failure, LADLE_ERROR_MALFORMED, "%s",
+                       _ ("The XML document is empty"));
   xmlSetStructuredErrorFunc (self->parser, (xmlStructuredErrorFunc) note_error);
   status = xmlParseChunk (self->parser, bytes, (int) length, length == 0);
   xmlSetStructuredErrorFunc (other_context, other);

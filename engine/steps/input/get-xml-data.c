@@ -151,6 +151,8 @@ typedef struct
   guint n_known_prefixes;
   char *prune_path;
   gboolean loops_at_pruned;
+  gint64 n_nodes; /* that the loop has selected in this document */
+  gboolean has_warned;
 } State;
 
 static gboolean
@@ -263,6 +265,7 @@ read_node (State *self, xmlNode *node, GError **error)
 {
   g_autoptr (GError) failure = NULL;
 
+  self->n_nodes++;
   ladle_step_count (self->records->step, LADLE_COUNTER_INPUT, 1);
   for (guint i = 0; i < self->records->n_fields && read_field (self, i, node, &failure); i++)
     ;
@@ -297,6 +300,25 @@ visit (gpointer data, xmlNode *element, GError **error)
   return nodes != NULL;
 }
 
+static void
+warn_of_nothing (State *self, const xmlNode *root)
+{
+  LadleRecords *records = self->records;
+  const char *loop = ladle_settings_get_string (records->settings, "loopxpath");
+
+  if (self->has_warned)
+    return;
+  self->has_warned = TRUE;
+  if (root->ns != NULL && root->ns->prefix == NULL)
+    ladle_step_log (
+        records->step, LADLE_LOG_MINIMAL,
+        _ ("Warning: the loop “%s” finds nothing in “%s”. The file has a default namespace, which the step is not set to match"),
+        loop, records->path);
+  else
+    ladle_step_log (records->step, LADLE_LOG_MINIMAL,
+                    _ ("Warning: the loop “%s” finds nothing in “%s”"), loop, records->path);
+}
+
 static gboolean
 read_document (LadleRecords *records, GError **error)
 {
@@ -313,22 +335,17 @@ read_document (LadleRecords *records, GError **error)
                               visit,
                               self };
   g_autoptr (xmlDoc) document = NULL;
-  gint64 n_sent = records->n_sent;
 
   self->records = records;
   self->n_known_prefixes = 0;
+  self->n_nodes = 0;
   g_hash_table_remove_all (self->prefixes);
   if ((document = ladle_xml_load (&source, &loading, error)) == NULL && records->line == 0)
     records->line = source.line;
   if (document == NULL || (self->prune_path == NULL && !visit (self, (xmlNode *) document, error)))
     return FALSE;
-  if (n_sent == 0 && records->n_sent == 0 && records->path != NULL
-      && xmlDocGetRootElement (document)->ns != NULL
-      && xmlDocGetRootElement (document)->ns->prefix == NULL)
-    ladle_step_log (
-        records->step, LADLE_LOG_MINIMAL,
-        _ ("“%s” gives no rows. It has a default namespace, which the step is not set to match"),
-        records->path);
+  if (self->n_nodes == 0 && records->path != NULL)
+    warn_of_nothing (self, xmlDocGetRootElement (document));
   return TRUE;
 }
 

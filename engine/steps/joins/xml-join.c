@@ -59,21 +59,41 @@ read_document (LadleStep *step, LadleInput *input, LadleRow *row, const char *ke
   return document;
 }
 
-/* The value goes in as a variable, so that it cannot change the path. */
-static LadleXPath *
-compile (const LadleSettings *settings, GError **error)
+static gboolean
+append_quoted (const GMatchInfo *match, GString *result, gpointer data)
 {
-  g_autoptr (GRegex) mark = g_regex_new ("(['\"])([^'\"?]*)\\?([^'\"?]*)\\1", 0, 0, NULL);
-  g_autofree char *quoted = g_regex_replace (mark,
-                                             ladle_settings_get_string (settings, "targetXPath"),
-                                             -1, 0, "concat(\\1\\2\\1, $key, \\1\\3\\1)", 0, NULL);
-  g_autoptr (GString) text = g_string_new (quoted);
+  g_autofree char *literal = g_match_info_fetch (match, 0);
+  g_autofree char *joint = g_strdup_printf ("%c, $key, %c", *literal, *literal);
+  g_autoptr (GString) parts = g_string_new (literal);
 
-  g_string_replace (text, "?", "number($key)", 0);
-  return ladle_xpath_new (ladle_settings_get_boolean (settings, "complexJoin")
-                              ? text->str
-                              : ladle_settings_get_string (settings, "targetXPath"),
-                          error);
+  if (g_string_replace (parts, "?", joint, 0) > 0)
+    g_string_append_printf (result, "concat(%s)", parts->str);
+  else
+    g_string_append (result, literal);
+  return FALSE;
+}
+
+/* Between quotes the value goes in as a variable, so that a quote in it cannot change the path.
+ * Elsewhere it is a part of the path, or all of it, and the text still has its "?". */
+static char *
+dup_template (const LadleSettings *settings)
+{
+  const char *path = ladle_settings_get_string (settings, "targetXPath");
+  g_autoptr (GRegex) literal = g_regex_new ("'[^']*'|\"[^\"]*\"", 0, 0, NULL);
+
+  if (!ladle_settings_get_boolean (settings, "complexJoin"))
+    return g_strdup (path);
+  return g_regex_replace_eval (literal, path, -1, 0, 0, append_quoted, NULL, NULL);
+}
+
+static LadleXPath *
+compile (const char *template, const char *key, GError **error)
+{
+  g_autoptr (GString) text = g_string_new (template);
+
+  if (key != NULL)
+    g_string_replace (text, "?", key, 0);
+  return ladle_xpath_new (text->str, error);
 }
 
 static xmlNode *
@@ -97,11 +117,16 @@ static gboolean
 join (LadleStep *step, LadleInput *source, xmlDoc *document, GError **error)
 {
   const LadleSettings *settings = ladle_step_get_settings (step);
-  g_autoptr (LadleXPath) path = compile (settings, error);
+  gboolean is_complex = ladle_settings_get_boolean (settings, "complexJoin");
+  g_autofree char *template = dup_template (settings);
+  gboolean varies = is_complex && strchr (template, '?') != NULL;
+  g_autoptr (LadleXPath) path = NULL;
   xmlNode *place = NULL;
   LadleRow *row;
 
-  while (path != NULL && ladle_input_next_row (source, &row, error))
+  if (!varies && (path = compile (template, NULL, error)) == NULL)
+    return FALSE;
+  while (ladle_input_next_row (source, &row, error))
     {
       g_autoptr (xmlDoc)
           part = row != NULL ? read_document (step, source, row, "sourceXMLfield", error) : NULL;
@@ -109,10 +134,15 @@ join (LadleStep *step, LadleInput *source, xmlDoc *document, GError **error)
 
       if (part == NULL)
         return row == NULL;
-      if (ladle_settings_get_boolean (settings, "complexJoin")
-          && !read_text (step, source, row, "joinCompareField", &key, error))
+      if (is_complex && !read_text (step, source, row, "joinCompareField", &key, error))
         return FALSE;
-      if ((place == NULL || ladle_settings_get_boolean (settings, "complexJoin"))
+      if (varies)
+        {
+          g_clear_pointer (&path, ladle_xpath_free);
+          if ((path = compile (template, key, error)) == NULL)
+            return FALSE;
+        }
+      if ((place == NULL || is_complex)
           && (place = find_place (settings, path, document, key, error)) == NULL)
         return FALSE;
       xmlAddChild (place, xmlDocCopyNode (xmlDocGetRootElement (part), document, TRUE));

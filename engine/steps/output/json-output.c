@@ -80,13 +80,22 @@ derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
     ladle_schema_add_named (fields, context->settings, "outputValue", LADLE_VALUE_STRING, -1);
 }
 
+/* Kettle decides before it expands variables, and numbers the files unless it sees 0 or less. */
+static gboolean
+is_numbered (const LadleSettings *settings)
+{
+  const char *written = ladle_settings_get_raw (settings, "nrRowsInBloc");
+
+  return written == NULL || !g_ascii_string_to_signed (written, 10, G_MININT, 0, NULL, NULL);
+}
+
 static gboolean
 open_file (LadleStep *step, GError **error)
 {
   State *self = ladle_step_get_state (step);
   const LadleSettings *settings = ladle_step_get_settings (step);
-  g_autofree char *number = self->block_size > 0 ? g_strdup_printf ("_%u", self->n_files++)
-                                                 : g_strdup ("");
+  g_autofree char *number = is_numbered (settings) ? g_strdup_printf ("_%u", self->n_files++)
+                                                   : g_strdup ("");
   g_autofree char *path = ladle_step_build_file_name (step, number, error);
 
   if (path == NULL

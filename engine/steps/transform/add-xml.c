@@ -59,8 +59,9 @@ add (xmlNode *root, const LadleXmlField *field, const xmlChar *text)
 
   if (!ladle_settings_get_boolean (field->settings, "attribute"))
     {
-      xmlNodeAddContent (
-          xmlStrEqual (name, root->name) ? root : xmlNewChild (root, NULL, name, NULL), text);
+      /* An empty text is a node too, so that a null is written with an end tag. */
+      xmlAddChild (xmlStrEqual (name, root->name) ? root : xmlNewChild (root, NULL, name, NULL),
+                   xmlNewDocText (root->doc, text));
       return;
     }
   while (owner != NULL
