@@ -3,6 +3,7 @@
 #pragma once
 
 #include "job/entry.h"
+#include "job/notes.h"
 #include "run/ledger.h"
 
 struct _LadleJob
@@ -14,6 +15,7 @@ struct _LadleJob
   gint *n_visits; /* for each node */
   LadleLog *log;
   LadleLedger *ledger; /* or NULL */
+  LadleJobNotes *notes;
 };
 
 LadleJobResult *ladle_job_execute (const LadleCall *call, const LadleJobResult *previous);

@@ -152,10 +152,12 @@ ladle_job_execute (const LadleCall *call, const LadleJobResult *previous)
                     cancellable,
                     n_visits,
                     call->log };
+  g_autoptr (LadleJobNotes) notes = ladle_job_notes_new (call->graph, &self.log);
   Branch first = { &self, find_start (&self), ladle_job_result_new () };
   g_autoptr (GError) error = NULL;
   gulong handler;
 
+  self.notes = notes;
   if (first.node == NULL
       || !ladle_ledger_open (&self.ledger, &self.frame, &self.log, NULL, call->cancellable, &error))
     {

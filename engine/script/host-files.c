@@ -13,6 +13,7 @@ enum
 {
   READ,
   DESCRIBE,
+  LIST,
   APPEND,
   TOUCH,
   MAKE_FOLDER,
@@ -60,6 +61,22 @@ describe_file (LadleHostCall *call, const char *path)
   return TRUE;
 }
 
+/* A sheet of the names in it. */
+static gboolean
+list_folder (LadleHostCall *call, const char *path, GError **error)
+{
+  g_autoptr (GDir) folder = g_dir_open (path, 0, error);
+  g_auto (LadleSheet) names = { 0 };
+
+  if (folder == NULL)
+    return FALSE;
+  ladle_sheet_init (&names);
+  for (const char *name = g_dir_read_name (folder); name != NULL; name = g_dir_read_name (folder))
+    ladle_sheet_add (&names, ladle_text_take (g_filename_display_name (name), call->arena));
+  call->result = ladle_sheet_seal (&names, call->arena);
+  return TRUE;
+}
+
 static gboolean
 append (const char *path, LadleValue text, GError **error)
 {
@@ -83,6 +100,8 @@ use_file (LadleHostCall *call, GError **error)
       return read_file (call, path, error);
     case DESCRIBE:
       return describe_file (call, path);
+    case LIST:
+      return list_folder (call, path, error);
     case APPEND:
       return append (path, call->arguments[1], error);
     case TOUCH:
@@ -157,6 +176,7 @@ get_environment (LadleHostCall *call, GError **error)
 const LadleHostFunction ladle_host_file_functions[] = {
   { "readFile", use_file, "S", READ },
   { "describeFile", use_file, "S", DESCRIBE },
+  { "listFolder", use_file, "S", LIST },
   { "appendToFile", use_file, "SS", APPEND, .has_effects = TRUE },
   { "touch", use_file, "S", TOUCH, .has_effects = TRUE },
   { "createFolder", use_file, "S", MAKE_FOLDER, .has_effects = TRUE },

@@ -7,6 +7,8 @@
 #include <math.h>
 
 #include "script/host.h"
+#include "script/sheet.h"
+#include "value/big-number.h"
 #include "value/calendar.h"
 #include "value/convert.h"
 #include "value/date-mask.h"
@@ -19,7 +21,10 @@
 enum
 {
   FORMAT,
-  PARSE
+  PARSE,
+  /* These two have a BigNumber's text for a number. */
+  FORMAT_EXACTLY,
+  PARSE_EXACTLY
 };
 enum
 {
@@ -94,18 +99,40 @@ use_number_mask (LadleHostCall *call, GError **error)
   LadleFormat format = { .decimal = ladle_host_call_get_text (call, 2),
                          .grouping = ladle_host_call_get_text (call, 3) };
   const char *pattern = ladle_host_call_get_text (call, 1);
+  LadleValue number = call->arguments[0];
 
   if (mask == NULL)
     mask = ladle_host_cache_keep (call->data, key, ladle_number_mask_new (pattern, &format, error),
                                   (GDestroyNotify) ladle_number_mask_free);
   if (mask == NULL)
     return FALSE;
-  if (call->variant == PARSE)
-    return ladle_number_mask_parse (mask, call->arguments[0], LADLE_VALUE_NUMBER, TRUE, call->arena,
-                                    &call->result)
-               == LADLE_PARSE_OK
-           || fail_to_parse (call, pattern, error);
-  call->result = ladle_number_mask_format (mask, call->arguments[0], call->arena);
+  if (call->variant == PARSE || call->variant == PARSE_EXACTLY)
+    {
+      LadleValueType type = call->variant == PARSE ? LADLE_VALUE_NUMBER : LADLE_VALUE_BIGNUMBER;
+
+      if (ladle_number_mask_parse (mask, number, type, TRUE, call->arena, &call->result)
+          != LADLE_PARSE_OK)
+        return fail_to_parse (call, pattern, error);
+      return TRUE;
+    }
+  if (call->variant == FORMAT_EXACTLY && !ladle_big_number_parse (number, call->arena, &number))
+    return fail_to_parse (call, pattern, error);
+  call->result = ladle_number_mask_format (mask, number, call->arena);
+  return TRUE;
+}
+
+/* Gives a sheet of a locale's first weekday, and the days that its first week needs. */
+static gboolean
+find_weeks (LadleHostCall *call, GError **error)
+{
+  g_auto (LadleSheet) rule = { 0 };
+  LadleDateNames names;
+
+  ladle_date_names_init (&names, call->arguments[0].bytes);
+  ladle_sheet_init (&rule);
+  ladle_sheet_add (&rule, ladle_value_integer (names.weeks.first_day));
+  ladle_sheet_add (&rule, ladle_value_integer (names.weeks.min_days));
+  call->result = ladle_sheet_seal (&rule, call->arena);
   return TRUE;
 }
 
@@ -179,6 +206,9 @@ const LadleHostFunction ladle_host_mask_functions[] = {
   { "parseDate", use_date_mask, "SSsss", PARSE },
   { "formatNumber", use_number_mask, "Nsss", FORMAT },
   { "parseNumber", use_number_mask, "Ssss", PARSE },
+  { "formatDecimal", use_number_mask, "Ssss", FORMAT_EXACTLY },
+  { "parseDecimal", use_number_mask, "Ssss", PARSE_EXACTLY },
+  { "findWeeks", find_weeks, "S" },
   { "printDouble", print_double, "N" },
   { "toWall", shift, "Ns", TO_WALL },
   { "toInstant", shift, "Ns", TO_INSTANT },

@@ -62,16 +62,26 @@ replace (LadleHostCall *call, GError **error)
   return TRUE;
 }
 
+/* The third argument is the most parts, if it is positive. */
 static gboolean
 split (LadleHostCall *call, GError **error)
 {
   g_auto (LadleRegexSearch) search = { get_regex (call, FALSE, error), call->arguments[0] };
   g_auto (LadleSheet) parts = { 0 };
+  double most = call->arguments[2].number;
 
   ladle_sheet_init (&parts);
   do
     {
-      if (search.regex == NULL || !ladle_regex_search_next (&search, error))
+      if (search.regex == NULL)
+        return FALSE;
+      if (parts.cells->len + 1 == most)
+        {
+          ladle_sheet_add (&parts, ladle_value_text (search.text.bytes + search.end,
+                                                     search.text.length - search.end));
+          break;
+        }
+      if (!ladle_regex_search_next (&search, error))
         return FALSE;
       if (search.match == NULL || search.end > 0)
         ladle_sheet_add (&parts, search.before);
@@ -81,13 +91,18 @@ split (LadleHostCall *call, GError **error)
   return TRUE;
 }
 
+/* The variant is whether bytes that are not UTF-8 are an error. */
 static gboolean
 recode (LadleHostCall *call, GError **error)
 {
-  return (call->arguments[0].type == LADLE_VALUE_STRING ? ladle_encoding_encode
-                                                        : ladle_encoding_decode) (
-      ladle_encoding_or_default (ladle_host_call_get_text (call, 1)), call->arguments[0],
-      call->arena, &call->result, error);
+  const char *name = ladle_encoding_or_default (ladle_host_call_get_text (call, 1));
+  LadleValue given = call->arguments[0];
+
+  if (given.type == LADLE_VALUE_STRING)
+    return ladle_encoding_encode (name, given, call->arena, &call->result, error);
+  if (call->variant)
+    return ladle_encoding_decode_strictly (name, given, call->arena, &call->result, error);
+  return ladle_encoding_decode (name, given, call->arena, &call->result, error);
 }
 
 static gboolean
@@ -172,14 +187,17 @@ const LadleHostFunction ladle_host_text_functions[] = {
   { "match", match_whole, "SS" },
   { "replaceAll", replace, "SSS", TRUE },
   { "replaceFirst", replace, "SSS", FALSE },
-  { "split", split, "SS" },
+  { "split", split, "SSN" },
   { "encode", recode, "Ss" },
   { "decode", recode, "Ys" },
+  { "decodeStrictly", recode, "Ys", TRUE },
   { "toBase64", use_base64, "Y" },
   { "fromBase64", use_base64, "S" },
   { "md5", digest, "Y", G_CHECKSUM_MD5 },
   { "sha1", digest, "Y", G_CHECKSUM_SHA1 },
   { "sha256", digest, "Y", G_CHECKSUM_SHA256 },
+  { "sha384", digest, "Y", G_CHECKSUM_SHA384 },
+  { "sha512", digest, "Y", G_CHECKSUM_SHA512 },
   { "escapeXml", escape, "S", LADLE_ESCAPE_XML },
   { "escapeHtml", escape, "S", LADLE_ESCAPE_HTML },
   { "escapeSQL", escape, "S", LADLE_ESCAPE_SQL },

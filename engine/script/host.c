@@ -49,21 +49,13 @@ ladle_host_cache_keep (GHashTable *self, const char *key, gpointer data, GDestro
   return data;
 }
 
-enum
-{
-  GET,
-  EXPAND
-};
-
 static gboolean
 get_variable (LadleHostCall *call, GError **error)
 {
   const LadleScriptPlace *place = call->data;
 
-  call->result = ladle_text_take (
-      (call->variant == GET ? ladle_variables_dup
-                            : ladle_variables_expand) (place->variables, call->arguments[0].bytes),
-      call->arena);
+  call->result = ladle_text_take (ladle_variables_dup (place->variables, call->arguments[0].bytes),
+                                  call->arena);
   return TRUE;
 }
 
@@ -87,13 +79,24 @@ set_variable (LadleHostCall *call, GError **error)
   return TRUE;
 }
 
+/* The level, the message, and a subject other than the script's own. */
 static gboolean
 write_log (LadleHostCall *call, GError **error)
 {
   const LadleScriptPlace *place = call->data;
+  const char *subject = ladle_host_call_get_text (call, 2);
 
-  ladle_log_write (place->log, ladle_log_level_from_name (call->arguments[0].bytes), place->subject,
-                   "%s", call->arguments[1].bytes);
+  ladle_log_write (place->log, ladle_log_level_from_name (call->arguments[0].bytes),
+                   subject != NULL ? subject : place->subject, "%s", call->arguments[1].bytes);
+  return TRUE;
+}
+
+static gboolean
+get_log_level (LadleHostCall *call, GError **error)
+{
+  const LadleScriptPlace *place = call->data;
+
+  call->result = ladle_value_integer (ladle_log_get_level (place->log));
   return TRUE;
 }
 
@@ -108,6 +111,8 @@ get_document_name (LadleHostCall *call, GError **error)
 enum
 {
   LACKS_CLASS,
+  LACKS_FORM,
+  BAD_COUNT,
   NOT_OF_TYPE,
   NOT_SET,
   BAD_ARGUMENT
@@ -123,6 +128,11 @@ complain (LadleHostCall *call, GError **error)
   if (call->variant == LACKS_CLASS)
     return ladle_fail (error, LADLE_ERROR_UNSUPPORTED, _ ("The Java class %s is unsupported"),
                        first);
+  if (call->variant == LACKS_FORM)
+    return ladle_fail (error, LADLE_ERROR_UNSUPPORTED, _ ("%s is unsupported"), first);
+  if (call->variant == BAD_COUNT)
+    return ladle_fail (error, LADLE_ERROR_VALUE, _ ("%s has the wrong number of arguments: %s"),
+                       first, second);
   if (call->variant == NOT_OF_TYPE)
     return ladle_fail (error, LADLE_ERROR_VALUE, _ ("“%s” is not a value of the type %s"), first,
                        second);
@@ -133,12 +143,14 @@ complain (LadleHostCall *call, GError **error)
 }
 
 static const LadleHostFunction functions[] = {
-  { "getVariable", get_variable, "S", GET },
-  { "expand", get_variable, "S", EXPAND },
+  { "getVariable", get_variable, "S" },
   { "setVariable", set_variable, "SsN" },
-  { "log", write_log, "SS" },
+  { "log", write_log, "SSs" },
+  { "getLogLevel", get_log_level, "" },
   { "getDocumentName", get_document_name, "" },
   { "lackClass", complain, "S", LACKS_CLASS },
+  { "lackForm", complain, "S", LACKS_FORM },
+  { "refuseCount", complain, "SS", BAD_COUNT },
   { "refuseValue", complain, "SS", NOT_OF_TYPE },
   { "missVariable", complain, "S", NOT_SET },
   { "refuseArgument", complain, "SS", BAD_ARGUMENT },
@@ -157,10 +169,10 @@ ladle_js_scope_new_for_place (const LadleScriptPlace *place, GError **error)
                                 (GDestroyNotify) g_hash_table_unref);
   ladle_js_scope_add_functions (self, ladle_host_mask_functions, ladle_host_cache_new (),
                                 (GDestroyNotify) g_hash_table_unref);
+  ladle_js_scope_add_functions (self, ladle_host_frame_functions, g_memdup2 (place, sizeof *place),
+                                g_free);
   ladle_js_scope_add_functions (self, ladle_host_file_functions, NULL, NULL);
-  return ladle_js_scope_load (self, "dialect java-text java-time java sheet value", error)
-             ? g_steal_pointer (&self)
-             : NULL;
+  return ladle_js_scope_load (self, "sheet dialect java", error) ? g_steal_pointer (&self) : NULL;
 }
 
 static gpointer

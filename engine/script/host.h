@@ -10,6 +10,18 @@
 extern const LadleHostFunction ladle_host_text_functions[];
 extern const LadleHostFunction ladle_host_file_functions[];
 extern const LadleHostFunction ladle_host_mask_functions[];
+/* Their data is a LadleScriptPlace. */
+extern const LadleHostFunction ladle_host_frame_functions[];
+/* Their data is a GPtrArray of LadleSchema, the layouts that a script's fields are numbered in. */
+extern const LadleHostFunction ladle_host_field_functions[];
+
+/* Reads a value of @field as library/results.js makes it: @text, or @number if that is null. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_script_read_value (const LadleField *field, double number,
+                                                            LadleValue text, LadleArena *arena,
+                                                            LadleValue *value, GError **error);
+/* The parsed field that the first three arguments mean: the number of one of @layouts or -1 for
+ * none, a place in it, and the name of a type. */
+LadleField ladle_host_call_get_field (const LadleHostCall *self, GPtrArray *layouts);
 
 /* Where a script runs. All of it is borrowed. */
 typedef struct

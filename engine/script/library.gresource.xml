@@ -1,13 +1,29 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/io/github/ladle_etl/Ladle/script">
+    <file>library/bridge.js</file>
+    <file>library/connection.js</file>
     <file>library/dialect.js</file>
     <file>library/entry.js</file>
+    <file>library/fields.js</file>
     <file>library/functions.js</file>
+    <file>library/java-calendar.js</file>
+    <file>library/java-codecs.js</file>
+    <file>library/java-collections.js</file>
+    <file>library/java-decimal.js</file>
+    <file>library/java-formats.js</file>
+    <file>library/java-locale.js</file>
+    <file>library/java-numbers.js</file>
+    <file>library/java-system.js</file>
     <file>library/java-text.js</file>
     <file>library/java-time.js</file>
     <file>library/java.js</file>
+    <file>library/job-result.js</file>
+    <file>library/loader.js</file>
+    <file>library/results.js</file>
+    <file>library/runtime.js</file>
     <file>library/sheet.js</file>
+    <file>library/step-object.js</file>
     <file>library/step.js</file>
     <file>library/value.js</file>
   </gresource>

@@ -1,5 +1,7 @@
 engine_sources += files(
+  'host-fields.c',
   'host-files.c',
+  'host-frames.c',
   'host-masks.c',
   'host-text.c',
   'host.c',

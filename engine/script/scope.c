@@ -17,6 +17,7 @@ struct _LadleJsScope
   GCancellable *cancellable;
   gboolean is_dry;
   GPtrArray *bindings;
+  gboolean has_loader;
 };
 
 typedef struct
@@ -294,25 +295,38 @@ ladle_js_get_module (const char *name)
   return g_bytes_get_data (source, NULL);
 }
 
+static gboolean
+get_module (LadleHostCall *request, GError **error)
+{
+  request->result = ladle_value_string (ladle_js_get_module (request->arguments[0].bytes));
+  return TRUE;
+}
+
+static gboolean
+start_loader (LadleJsScope *self, GError **error)
+{
+  static const LadleHostFunction functions[] = { { "getModule", get_module, "S" }, { 0 } };
+  JSStringRef name = ladle_jsc.StringCreateWithUTF8CString ("ladle");
+  JSStringRef source = ladle_jsc.StringCreateWithUTF8CString (ladle_js_get_module ("loader"));
+  JSValueRef exception = NULL;
+  JSObjectRef module = ladle_jsc.ObjectMakeFunction (self->context, NULL, 1, &name, source, name, 1,
+                                                     &exception);
+
+  ladle_jsc.StringRelease (source);
+  ladle_jsc.StringRelease (name);
+  ladle_js_scope_add_functions (self, functions, NULL, NULL);
+  self->has_loader = TRUE;
+  return call (self, module, exception, (JSValueRef[]){ self->ladle }, 1, NULL, error);
+}
+
 gboolean
 ladle_js_scope_load (LadleJsScope *self, const char *names, GError **error)
 {
-  g_auto (GStrv) modules = g_strsplit (names, " ", -1);
-  JSStringRef name = ladle_jsc.StringCreateWithUTF8CString ("ladle");
-  gboolean has_loaded = TRUE;
+  LadleValue list = ladle_value_string (names);
 
-  for (guint i = 0; modules[i] != NULL && has_loaded; i++)
-    {
-      JSStringRef source = ladle_jsc.StringCreateWithUTF8CString (ladle_js_get_module (modules[i]));
-      JSValueRef exception = NULL;
-      JSObjectRef module = ladle_jsc.ObjectMakeFunction (self->context, NULL, 1, &name, source,
-                                                         name, 1, &exception);
-
-      ladle_jsc.StringRelease (source);
-      has_loaded = call (self, module, exception, (JSValueRef[]){ self->ladle }, 1, NULL, error);
-    }
-  ladle_jsc.StringRelease (name);
-  return has_loaded;
+  if (!self->has_loader && !start_loader (self, error))
+    return FALSE;
+  return ladle_js_scope_call (self, "load", &list, 1, NULL, error);
 }
 
 gboolean

@@ -7,6 +7,9 @@
 
 #define FAULT LADLE_N_VALUE_TYPES
 #define REPEAT (FAULT + 1)
+#define LONG (FAULT + 2)
+/* Past this, a double skips whole numbers. */
+#define MAX_SAFE_INTEGER ((G_GINT64_CONSTANT (1) << 53) - 1)
 
 typedef struct
 {
@@ -57,6 +60,14 @@ add_string (LadleSheet *self, LadleValue text)
     }
 }
 
+static void
+add_long (LadleSheet *self, gint64 integer)
+{
+  g_autofree char *digits = g_strdup_printf ("%" G_GINT64_FORMAT, integer);
+
+  add_text (self, LONG, ladle_value_string (digits));
+}
+
 void
 ladle_sheet_add (LadleSheet *self, LadleValue value)
 {
@@ -64,6 +75,9 @@ ladle_sheet_add (LadleSheet *self, LadleValue value)
     add_string (self, value);
   else if (value.type == LADLE_VALUE_BIGNUMBER)
     add_text (self, value.type, value);
+  else if (value.type == LADLE_VALUE_INTEGER
+           && (value.integer > MAX_SAFE_INTEGER || value.integer < -MAX_SAFE_INTEGER))
+    add_long (self, value.integer);
   else if (ladle_value_has_bytes (value))
     {
       g_autofree char *text = g_base64_encode ((const guchar *) value.bytes, value.length);
@@ -97,6 +111,7 @@ ladle_sheet_add_fields (LadleSheet *self, const LadleSchema *fields)
       ladle_sheet_add (self, ladle_value_integer (fields->fields[i].length));
       ladle_sheet_add (self, ladle_value_integer (fields->fields[i].precision));
       ladle_sheet_add (self, ladle_value_string (fields->fields[i].format.mask));
+      ladle_sheet_add (self, ladle_value_string (fields->fields[i].origin));
     }
 }
 

@@ -2,7 +2,7 @@
  *
  * It has the number of cells, then the cells, then their texts in UTF-8. A cell is two doubles: a
  * value's type, and its number or its text's length in UTF-16 units, or the number of an equal
- * string before it. library/sheet.js reads it. */
+ * string before it. An Integer that no double holds is text. library/sheet.js reads it. */
 
 #pragma once
 
@@ -30,7 +30,7 @@ void ladle_sheet_clear (LadleSheet *self);
 void ladle_sheet_add (LadleSheet *self, LadleValue value);
 /* A cell that throws when it is read. */
 void ladle_sheet_add_fault (LadleSheet *self, const char *message);
-/* The number of fields, and the name, type, length, precision and mask of each. */
+/* The number of fields, and the name, type, length, precision, mask and origin of each. */
 void ladle_sheet_add_fields (LadleSheet *self, const LadleSchema *fields);
 /* A value for each field. Lazy text that does not parse stays text. */
 void ladle_sheet_add_row (LadleSheet *self, const LadleBatch *batch, guint row);

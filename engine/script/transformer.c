@@ -3,7 +3,6 @@
 #include "db/statement.h"
 #include "script/host.h"
 #include "script/sheet.h"
-#include "value/big-number.h"
 #include "value/text.h"
 
 /* As in library/step.js. */
@@ -46,36 +45,12 @@ static gboolean
 read_value (const LadleField *field, const Cell *cell, LadleValue text, LadleArena *arena,
             LadleValue *value, GError **error)
 {
-
-  double number = cell->number;
-  g_autofree guchar *bytes = NULL;
-  g_autofree char *base64 = NULL;
-  gsize length;
-
-  if (cell->kind == CELL_NULL)
-    *value = LADLE_NULL;
-  else if (cell->kind == CELL_NUMBER && field->type == LADLE_VALUE_NUMBER)
-    *value = ladle_value_number (number);
-  else if (cell->kind == CELL_NUMBER)
-    *value = (LadleValue){ .integer = number >= 0x1p63    ? G_MAXINT64
-                                      : number <= -0x1p63 ? G_MININT64
-                                                          : (gint64) number,
-                           .type = field->type };
-  else if (field->type == LADLE_VALUE_STRING)
-    *value = text;
-  else if (field->type == LADLE_VALUE_BINARY)
+  if (cell->kind == CELL_NULL || (cell->kind == CELL_TEXT && field->type == LADLE_VALUE_STRING))
     {
-      bytes = g_base64_decode (base64 = ladle_value_dup_string (text), &length);
-      *value = ladle_value_copy (
-          ladle_value_bytes (LADLE_VALUE_BINARY, bytes != NULL ? (char *) bytes : "", length),
-          arena);
+      *value = text;
+      return TRUE;
     }
-  else if (field->type != LADLE_VALUE_BIGNUMBER || !ladle_big_number_parse (text, arena, value))
-    {
-      LadleField plain = ladle_field_make (field->name, LADLE_VALUE_STRING);
-      return ladle_value_convert (&plain, text, field->type, arena, value, error);
-    }
-  return TRUE;
+  return ladle_script_read_value (field, cell->number, text, arena, value, error);
 }
 
 /* A lazy field travels as text. */
@@ -304,6 +279,7 @@ start (Transformer *self, GError **error)
   char *subject = ladle_step_keep (
       step, g_strdup_printf ("%s.%u", ladle_step_get_node (step)->name, ladle_step_get_copy (step)),
       g_free);
+  GPtrArray *layouts;
 
   self->scope = ladle_js_scope_new_for_place (
       &(LadleScriptPlace){ ladle_run_get_frame (run), ladle_step_get_variables (step),
@@ -313,6 +289,11 @@ start (Transformer *self, GError **error)
   if (self->scope == NULL)
     return FALSE;
   ladle_js_scope_add_functions (self->scope, functions, self, NULL);
+  layouts = g_ptr_array_new ();
+  g_ptr_array_add (layouts, (gpointer) ladle_step_get_input_fields (step));
+  g_ptr_array_add (layouts, (gpointer) ladle_step_get_output_fields (step));
+  ladle_js_scope_add_functions (self->scope, ladle_host_field_functions, layouts,
+                                (GDestroyNotify) g_ptr_array_unref);
   describe_plan (self);
   return ladle_js_scope_load (self->scope, "functions step", error)
          && call_library (self, "prepare", 0, error);

@@ -12,6 +12,8 @@ const REGEX = /\/(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\/\w*/y;
 const ENDS_VALUE = /(?:[\p{ID_Continue}$)\]"'`]|\+\+|--)$/u;
 const STARTS_VALUE = /^(?:return|typeof|case|in|of|throw|void|delete|else|do)$/;
 const STARTS_BLOCK = /^(?:if|for|each|while|switch|catch|with)$/;
+const IS_TEXT = /^["']/;
+const COMPARES_OBJECTS = /\beval\b|[=!]==?(?!=)(?!\s*(?:["'\d]|(?:null|true|false|undefined)\b))/;
 const PLACE = 'script:';
 
 // Each token has the space and comments before it, so that lines keep their numbers.
@@ -46,8 +48,22 @@ function nest(tokens) {
   return tokens;
 }
 
+// Whether the name at `index` is only joined to a literal text.
+function isJoinedToText(tokens, index) {
+  const [outer, left, before, after, right, last] =
+      [-3, -2, -1, 1, 2, 3].map(step => tokens[index + step]?.text ?? '');
+  const takesLeft = /^(?:[-*/%.~!]|typeof|new)$/, takesRight = /^(?:[*/%.[(=]|\+\+|--)$/;
+  if (before == '+' && IS_TEXT.test(left)) return !takesLeft.test(outer) && !takesRight.test(after);
+  return after == '+' && IS_TEXT.test(right) && /^(?:[=(,?:[]|return)$/.test(before) &&
+      !takesRight.test(last);
+}
+
+// For share() in bridge.js.
+ladle.noteComparisons = source => ladle.comparesObjects ||= COMPARES_OBJECTS.test(source);
+
 // With `bare`, the declarations outside functions become assignments.
 function translate(source, name, bare) {
+  ladle.noteComparisons(source);
   return nest(tokenize(source))
       .map(({space, text, line, bracket}, i, tokens) => {
         const next = tokens[i + 1]?.text ?? '';
@@ -64,13 +80,20 @@ function translate(source, name, bare) {
           text = '))';
         else if (text == 'throw' && !tokens[i + 1]?.space.includes('\n'))
           text = `throw $ladle.thrownAt = ${JSON.stringify([name, line])},`;
+        else if (ladle.longFields?.has(text) && isJoinedToText(tokens, i))
+          text = `$ladle.spell(${text})`;
         return space + text;
       })
       .join('');
 }
 
 const helpers = {
-  each: values => Object.values(values ?? {})
+  each: values => Array.isArray(values) || !ladle.isJava(values, 'Collection') ?
+      Object.values(values ?? {}) :
+      values,
+  // A plus sign would make a double of it first.
+  spell: value =>
+      typeof value == 'object' && value instanceof ladle.LongNumber ? `${value}` : value,
 };
 Object.defineProperty(globalThis, '$ladle', {value: helpers});
 
@@ -91,28 +114,32 @@ const BINDS_TIGHTLY = /^(?:typeof|!|void|delete|new|in|instanceof)$/;
 const IS_LITERAL = /^(?:["'\d]|null$)/;
 const EQUALS = /^[!=]=$/;
 
-// Rhino gives a field as an object, which is slow. This is false if each use of `name` calls a
-// method on it or converts it at once, so that the script cannot tell it from a plain value.
-ladle.mayTellObject = (source, name) => {
-  const words = [];
-  for (const {space, text} of tokenize(source)) {
+// Rhino gives a field as an object, which is slow. Returns a test that is false if each use of a
+// name calls a method on it or converts it at once, so that no script can tell it from a plain
+// value.
+ladle.findToldObjects = sources => {
+  const words = [], told = new Set();
+  for (const {space, text} of sources.flatMap(source => tokenize(source + '\n;'))) {
     if (text == '=' && space == '' && /^[!=<>]=?$/.test(words.at(-1)))
       words.push(words.pop() + text);
     else
       words.push(text);
   }
-  return words.some((word, i) => {
-    if (word != name) {
-      return /^(?:eval|this|globalThis|Function|LoadScriptFile)$/.test(word) ||
-          (word[0] == '`' && word.includes(name));
-    }
+  if (words.some(word => /^(?:eval|this|globalThis|Function|LoadScriptFile)$/.test(word)))
+    return () => true;
+  const tells = i => {
     const [farBefore, before, after, farAfter, last] = [-2, -1, 1, 2, 3].map(n => words[i + n]);
     if (after == '.') return last != '(';
     return BINDS_TIGHTLY.test(before) ||
         !(CONVERTS.test(before) || CONVERTS.test(after) ||
           (EQUALS.test(after) && IS_LITERAL.test(farAfter) && !/^[.[]$/.test(last)) ||
           (EQUALS.test(before) && IS_LITERAL.test(farBefore)));
+  };
+  words.forEach((word, i) => {
+    if (!told.has(word) && /^[\p{ID_Start}$_]/u.test(word) && tells(i)) told.add(word);
   });
+  const templates = words.filter(word => word[0] == '`');
+  return name => told.has(name) || templates.some(template => template.includes(name));
 };
 
 ladle.isVariable = name => {
@@ -147,8 +174,20 @@ ladle.guard = work => (...given) => {
   }
 };
 
-// Hidden from `for … in`, as Rhino has them.
-ladle.define = (object, members) => {
-  for (const [name, value] of Object.entries(members))
-    Object.defineProperty(object, name, {value, writable: true, configurable: true});
-};
+// Kettle's Rhino has these two more, and prints dates and numbers in its own way.
+ladle.define(String.prototype, {
+  equals(other) { return String(this) === String(other); },
+  equalsIgnoreCase(other) { return String(this).toLowerCase() === String(other).toLowerCase(); },
+});
+ladle.define(Number.prototype, {toLocaleString() { return String(this); }});
+for (const [name, mask] of Object.entries({
+       toString: 'EEE MMM dd yyyy HH:mm:ss \'GMT\'Z (zzz)',
+       toTimeString: 'HH:mm:ss \'GMT\'Z (zzz)',
+       toLocaleString: 'MMMM d, yyyy h:mm:ss a z',
+       toLocaleDateString: 'MMMM d, yyyy',
+       toLocaleTimeString: 'h:mm:ss a z',
+     })) {
+  ladle.define(Date.prototype, {
+    [name]() { return isNaN(this) ? 'Invalid Date' : ladle.formatDate(this.getTime(), mask); },
+  });
+}

@@ -1,25 +1,55 @@
 // The functions that Kettle gives the scripts of a step, besides those about its rows.
 
-const {Calendar, JavaDate, toMillis} = ladle;
+const {toMillis} = ladle;
 const DAY = 86400000;
 const SHORT_DATE = 'M/d/yy h:mm a';
 
-// Where one of the first arguments is null it gives `fallback`, and where one is undefined, that.
-function onNull(fallback, count, functions) {
-  const guard = work => (...given) => {
+// Where one of the first `count` arguments is null it gives `fallback`, and where one is undefined,
+// that. Those that return a String cannot give undefined, and fail.
+function onNull(fallback, count, functions, {takesUndefined = true} = {}) {
+  const guard = (name, work) => (...given) => {
+    let isUndefined = false;
     for (let i = 0; i < Math.min(count, given.length); i++) {
-      if (given[i] == null) return given[i] === null ? fallback : undefined;
+      if (given[i] === null) return fallback;
+      isUndefined ||= given[i] === undefined;
     }
-    return work(...given);
+    if (!isUndefined) return work(...given);
+    return takesUndefined ? undefined : ladle.refuseArgument(name, undefined);
   };
-  return Object.fromEntries(Object.entries(functions).map(([name, work]) => [name, guard(work)]));
+  return Object.fromEntries(
+      Object.entries(functions).map(([name, work]) => [name, guard(name, work)]));
+}
+const GIVE_TEXT = {
+  takesUndefined: false
+};
+
+// These give null for what is no date.
+const ifDate = work => (date, ...given) => ladle.isDate(date) ? work(date, ...given) : null;
+// These give null for another number of arguments.
+const ifThree = work => (...given) => given.length == 3 ? work(...given) : null;
+const toInt = value => Math.trunc(value) || 0;
+
+// A language may be in either case.
+const toLocale = name => String(name).length == 2 ? String(name).toLowerCase() : name;
+const findSymbols = locale => locale === undefined ? [] : ladle.findSymbols(toLocale(locale));
+
+function num2str(number, mask, locale) {
+  if (isNaN(number)) ladle.refuseArgument('num2str', number);
+  const format = number instanceof ladle.LongNumber ? ladle.formatDecimal : ladle.formatNumber;
+  return format(number, mask, ...findSymbols(locale));
 }
 
-const get = (date, field) => Calendar.at(date).get(field);
-const isWorking = calendar => calendar.get(Calendar.DAY_OF_WEEK) % 6 != 1;
+function str2num(text, mask, locale) {
+  if (mask !== undefined && locale === undefined && text == 'null') return null;
+  const digits = mask === undefined ? String(text).trimStart() : text;
+  return ladle.parseNumber(digits, mask, ...findSymbols(locale));
+}
+
+const get = (date, field) => ladle.Calendar.at(date).get(field);
+const isWorking = calendar => calendar.get(ladle.Calendar.DAY_OF_WEEK) % 6 != 1;
 
 function dateAdd(date, unit, amount) {
-  const calendar = Calendar.at(date);
+  const calendar = ladle.Calendar.at(date);
   const field = {
     y: 'YEAR',
     m: 'MONTH',
@@ -29,9 +59,9 @@ function dateAdd(date, unit, amount) {
     mi: 'MINUTE',
     ss: 'SECOND'
   }[unit = String(unit).toLowerCase()];
-  if (field) calendar.add(Calendar[field], amount);
+  if (field) calendar.add(ladle.Calendar[field], toInt(amount));
   for (let left = Math.trunc(amount); unit == 'wd' && left > 0; left -= isWorking(calendar))
-    calendar.add(Calendar.DATE, 1);
+    calendar.add(ladle.Calendar.DATE, 1);
   return calendar.getTime();
 }
 
@@ -40,11 +70,11 @@ function dateDiff(from, to, unit) {
   const subtract = field => get(to, field) - get(from, field);
   switch (unit = String(unit).toLowerCase()) {
     case 'y':
-      return subtract(Calendar.YEAR);
+      return subtract(ladle.Calendar.YEAR);
     case 'm':
-      return subtract(Calendar.YEAR) * 12 + subtract(Calendar.MONTH);
+      return subtract(ladle.Calendar.YEAR) * 12 + subtract(ladle.Calendar.MONTH);
     case 'wd': {
-      const days = Math.ceil(Math.abs(span) / DAY), last = get(to, Calendar.DAY_OF_WEEK) + 6;
+      const days = Math.ceil(Math.abs(span) / DAY), last = get(to, ladle.Calendar.DAY_OF_WEEK) + 6;
       let count = Math.floor(days / 7) * 5;
       for (let i = 0; i < days % 7; i++) count += (last - Math.sign(span) * i) % 7 % 6 != 0;
       return count;
@@ -55,34 +85,42 @@ function dateDiff(from, to, unit) {
 }
 
 function truncDate(date, level) {
-  const calendar = Calendar.at(date);
+  const calendar = ladle.Calendar.at(date);
+  level = Math.trunc(level ?? NaN);
   if (!(level >= 0 && level <= 5)) ladle.refuseArgument('truncDate', level);
   for (const name of ['MILLISECOND', 'SECOND', 'MINUTE', 'HOUR_OF_DAY', 'DATE', 'MONTH'].slice(
            0, +level + 1))
-    calendar.set(Calendar[name], name == 'DATE' ? 1 : 0);
+    calendar.set(ladle.Calendar[name], name == 'DATE' ? 1 : 0);
   return calendar.getTime();
 }
 
 function getFiscalDate(date, start) {
-  const year = get(date, Calendar.YEAR);
+  const year = get(date, ladle.Calendar.YEAR);
   const days =
       Math.trunc((toMillis(date) - ladle.parseDate(`${start}${year}`, 'dd.MM.yyyy')) / DAY);
-  return new Calendar(year + 1, 0, 1 + days).getTime();
+  return ladle.Calendar.new(year + 1, 0, 1 + days).getTime();
 }
 
 // The whole filler goes on each time, even past the size.
 const fill = (text, filler, size) => String(filler).repeat(
-    Math.max(Math.ceil((Math.trunc(size) - String(text).length) / String(filler).length), 0));
+    Math.max(Math.ceil((toInt(size) - String(text).length) / String(filler).length), 0));
 
-function substr(text, start, length = Infinity) {
-  [text, start] = [String(text), Math.round(start)];
+function substr(text, start, ...length) {
+  [text, start] = [String(text), Math.round(start) || 0];
   if (start < 0 || start > text.length) ladle.refuseArgument('substr', start);
-  return text.substr(start, Math.round(length));
+  return text.substr(start, length.length > 0 ? Math.round(length[0]) : Infinity);
 }
 
 function decode(value, ...cases) {
-  const index = cases.findIndex((key, i) => i % 2 == 0 && i + 1 < cases.length && key === value);
+  const isSame = key => key === null ? ladle.refuseArgument('decode', key) : key === value;
+  const index = cases.findIndex((key, i) => i % 2 == 0 && i + 1 < cases.length && isSame(key));
   return index >= 0 ? cases[index + 1] : cases.length % 2 == 1 ? cases.at(-1) : value;
+}
+
+function replace(text, ...pairs) {
+  if (pairs.length % 2 != 0) ladle.refuseCount('replace', pairs.length + 1);
+  for (let i = 0; i < pairs.length; i += 2) text = ladle.replaceAll(text, pairs[i], pairs[i + 1]);
+  return text;
 }
 
 function LuhnCheck(text) {
@@ -93,13 +131,13 @@ function LuhnCheck(text) {
 
 function isCodepage(text, encoding) {
   try {
-    return ladle.decode(ladle.encode(text), encoding) != null;
+    return ladle.decodeStrictly(ladle.encode(text), encoding) != null;
   } catch {
     return false;
   }
 }
 
-const open = path => new ladle.File(path);
+const open = path => new ladle.File(String(path));
 const ifExists = work => (path, ...given) =>
     open(path).exists() ? work(open(path), ...given) : null;
 const transfer = work => (from, to, overwrites) => {
@@ -128,19 +166,17 @@ ladle.functions = {
     ceil: Math.ceil,
     floor: Math.floor,
     dateDiff,
-    year: date => get(date, Calendar.YEAR),
-    month: date => get(date, Calendar.MONTH),
-    quarter: date => Math.floor(get(date, Calendar.MONTH) / 3) + 1,
-    week: date => get(date, Calendar.WEEK_OF_YEAR),
-    getDayNumber: (date, unit) =>
-        get(date,
-            Calendar
-                [{m: 'DATE',
-                  w: 'DAY_OF_WEEK',
-                  wm: 'DAY_OF_WEEK_IN_MONTH'}[String(unit).toLowerCase()] ??
-                 'DAY_OF_YEAR']),
-    str2num: (text, mask, locale) => ladle.parseNumber(
-        mask == null ? String(text).trimStart() : text, mask, ...ladle.findSymbols(locale)),
+    year: date => get(date, ladle.Calendar.YEAR),
+    month: date => get(date, ladle.Calendar.MONTH),
+    quarter: date => Math.floor(get(date, ladle.Calendar.MONTH) / 3) + 1,
+    week: date => get(date, ladle.Calendar.WEEK_OF_YEAR),
+    str2num,
+  }),
+  ...onNull(NaN, 1, {
+    getDayNumber: ifDate((date, unit) => {
+      const fields = {m: 'DATE', w: 'DAY_OF_WEEK', wm: 'DAY_OF_WEEK_IN_MONTH'};
+      return get(date, ladle.Calendar[fields[String(unit).toLowerCase()] ?? 'DAY_OF_YEAR']);
+    }),
   }),
   ...onNull(null, 4, {
     dateAdd,
@@ -148,50 +184,53 @@ ladle.functions = {
     isCodepage,
     trunc: Math.floor,
     getNextWorkingDay: date => dateAdd(date, 'wd', 1),
-    isWorkingDay: date => isWorking(Calendar.at(date)),
+    isWorkingDay: ifDate(date => isWorking(ladle.Calendar.at(date))),
     date2str: (date, mask = SHORT_DATE, locale, zone) =>
-        ladle.formatDate(toMillis(date), mask, locale, zone),
+        ladle.formatDate(toMillis(date), mask, toLocale(locale), zone),
     str2date: (text, mask = SHORT_DATE, locale, zone) =>
-        new JavaDate(ladle.parseDate(text, mask, locale, zone)),
-    num2str: (number, mask, locale) => isNaN(number) ?
-        ladle.refuseArgument('num2str', number) :
-        ladle.formatNumber(number, mask, ...ladle.findSymbols(locale)),
+        new ladle.JavaDate(ladle.parseDate(text, mask, toLocale(locale), zone)),
     isNum: value => !isNaN(value),
-    isDate: value => value instanceof Date || value instanceof JavaDate,
-    upper: text => String(text).toUpperCase(),
-    lower: text => String(text).toLowerCase(),
-    trim: text => /^[!-~](?:.*[!-~])?$/s.test(text) ? String(text) : ladle.trim(text),
-    ltrim: text => String(text).replace(/^[\t-\r ]+/, ''),
-    rtrim: text => String(text).replace(/[\t-\r ]+$/, ''),
-    lpad: (text, filler, size) => fill(text, filler, size) + text,
-    rpad: (text, filler, size) => text + fill(text, filler, size),
-    fillString: (filler, count) => String(filler).length == 1 ?
-        String(filler).repeat(count) :
-        ladle.refuseArgument('fillString', filler),
-    removeCRLF: text => String(text).replace(/[\r\n]/g, ''),
+    isDate: ladle.isDate,
     str2RegExp(text, pattern) {
       const match = ladle.match(text, pattern), groups = match && ladle.readAll(match);
       return groups?.length > 0 ? groups.map(ladle.text) : null;
     },
   }),
+  ...onNull(
+      null, 3, {
+        num2str,
+        upper: text => String(text).toUpperCase(),
+        lower: text => String(text).toLowerCase(),
+        trim: text => /^[!-~](?:.*[!-~])?$/s.test(text) ? String(text) : ladle.trim(text),
+        ltrim: text => String(text).replace(/^[\t-\r ]+/, ''),
+        rtrim: text => String(text).replace(/[\t-\r ]+$/, ''),
+        lpad: ifThree((text, filler, size) => fill(text, filler, size) + String(text)),
+        rpad: ifThree((text, filler, size) => String(text) + fill(text, filler, size)),
+        fillString: (filler, count) => String(filler).length == 1 ?
+            String(filler).repeat(toInt(count)) :
+            ladle.refuseArgument('fillString', filler),
+        removeCRLF: text => String(text).replace(/[\r\n]/g, ''),
+      },
+      GIVE_TEXT),
   ...onNull(null, 2, {
     decode,
     isRegExp: (text, ...patterns) =>
         patterns.findIndex(pattern => ladle.match(text, pattern)) + 1 || -1,
-    replace: (text, ...pairs) => pairs.reduce(
-        (result, pattern, i) => i % 2 ? result : ladle.replaceAll(result, pattern, pairs[i + 1]),
-        text),
   }),
+  ...onNull(null, 2, {replace}, GIVE_TEXT),
+  ...onNull(null, 1, {substr}, GIVE_TEXT),
+  ...onNull(null, 1, {truncDate, loadFileContent, execProcess: command => ladle.execute(command)}),
+  ...onNull(false, 1, {isMailValid: text => /@/.test(text) && /\./.test(text)}, GIVE_TEXT),
   ...onNull(
-      null, 1,
-      {substr, truncDate, loadFileContent, execProcess: command => ladle.execute(command)}),
-  ...onNull(false, 1, {LuhnCheck, isMailValid: text => /@/.test(text) && /\./.test(text)}),
-  ...onNull(
-      -1, 3, {indexOf: (text, part, start = 0) => String(text).indexOf(part, Math.round(start))}),
-  ...onNull(0, 2, {
-    getOcuranceString: (text, pattern) =>
-        String(text) == '' ? 0 : ladle.readAll(ladle.split(text, pattern)).length - 1
-  }),
+      0, 2, {
+        getOcuranceString: (text, pattern) =>
+            String(text) == '' ? 0 : ladle.readAll(ladle.split(text, pattern)).length - 1
+      },
+      GIVE_TEXT),
+  protectXMLCDATA: text => String(text) == '' ? '' : ladle.protectXMLCDATA(text),
+  LuhnCheck: text => text != null && LuhnCheck(text),
+  indexOf: (...given) =>
+      given.includes(null) ? -1 : String(given[0]).indexOf(given[1], Math.round(given[2] ?? 0)),
   isEmpty: value => value === undefined ? ladle.refuseArgument('isEmpty', value) :
                                           value === null || String(value) == '',
 
@@ -235,13 +274,37 @@ for (const name
              'escapeXml',
              'getDigitsOnly',
              'initCap',
-             'protectXMLCDATA',
              'removeDigits',
              'touch',
              'unEscapeHtml',
              'unEscapeXml',
 ])
   ladle.functions[name] = (...given) => ladle[name](...given);
+
+// The least and most arguments of those that count them.
+const COUNTS = [
+  [
+    1, 1, 'abs ceil floor trunc year month quarter week isWorkingDay getNextWorkingDay isNum isDate'
+  ],
+  [1, 1, 'upper lower trim ltrim rtrim removeCRLF LuhnCheck isEmpty isMailValid getDigitsOnly'],
+  [1, 1, 'escapeHtml escapeSQL escapeXml unEscapeHtml unEscapeXml protectXMLCDATA removeDigits'],
+  [1, 1, 'initCap getEnvironmentVar'],
+  [2, 2, 'getDayNumber getFiscalDate truncDate fillString isCodepage str2RegExp getOcuranceString'],
+  [2, 2, 'getVariable setEnvironmentVar'],
+  [3, 3, 'dateAdd dateDiff setVariable'],
+  [1, 3, 'num2str str2num'],
+  [1, 4, 'date2str str2date'],
+  [2, 3, 'substr indexOf'],
+  [2, Infinity, 'decode replace'],
+];
+for (const [least, most, names] of COUNTS) {
+  for (const name of names.split(' ')) {
+    const work = ladle.functions[name];
+    ladle.functions[name] = (...given) => given.length >= least && given.length <= most ?
+        work(...given) :
+        ladle.refuseCount(name, given.length);
+  }
+}
 ladle.define(globalThis, ladle.functions);
 
 ladle.inspect = ladle.guard((source, name) => {

@@ -1,155 +1,214 @@
-// Java's strings and numbers. A script can tell them from its own: `length` is a method, for one.
+// Java's strings. A script can tell them from its own: `length` is a method, for one.
 
-const toBytes = value => value instanceof Uint8Array ? value : Uint8Array.from(value);
-const signed = bytes => new Int8Array(bytes.buffer, bytes.byteOffset, bytes.length);
-const isBytes = value => ArrayBuffer.isView(value) || Array.isArray(value);
+const {JavaObject, expose, text, isJava, signed, toJava} = ladle;
+const unit = String.fromCharCode;
 
-ladle.define(String.prototype, {
-  equals(other) { return String(this) === String(other); },
-  equalsIgnoreCase(other) { return String(this).toLowerCase() === String(other).toLowerCase(); },
+function checkRange(name, start, end, length) {
+  if (start < 0 || start > end || end > length) ladle.refuseArgument(name, `${start}, ${end}`);
+}
+
+function cut(whole, start, end = whole.length) {
+  checkRange('substring', start, end, whole.length);
+  return whole.slice(start, end);
+}
+
+function compare(first, second) {
+  for (let i = 0; i < Math.min(first.length, second.length); i++) {
+    if (first[i] != second[i]) return first.charCodeAt(i) - second.charCodeAt(i);
+  }
+  return first.length - second.length;
+}
+
+// Character by character, so that ß stays one.
+const foldCase = value => value.replace(/[^]/g, one => {
+  const upper = one.toUpperCase();
+  return (upper.length == 1 ? upper : one).toLowerCase()[0];
 });
+
+const findLast = (whole, part, from = Infinity) => from < 0 ? -1 : whole.lastIndexOf(part, from);
+const fromCode = code => code < 0 || code > 0x10ffff ? null : String.fromCodePoint(code);
+
+function split(whole, pattern, limit) {
+  const parts = ladle.readAll(ladle.split(whole, pattern, limit));
+  while (limit == 0 && whole != '' && parts.at(-1) === '') parts.pop();
+  return parts.map(text);
+}
+
+function formatNumber(value, flags, precision, conversion) {
+  const isWhole = isJava(value, 'Integer') || isJava(value, 'Long');
+  const isFraction = isJava(value, 'Double') || isJava(value, 'BigDecimal');
+  if (conversion == 'f' ? !isFraction : !isWhole) ladle.refuseArgument(`%${conversion}`, value);
+  if (conversion == 'x') return String(value.constructor.toHexString(value));
+  if (!Number.isFinite(+value)) return String(value);
+  const decimals = conversion == 'f' ? Number(precision ?? 6) : 0;
+  const rounded = new ladle.BigDecimal(String(value)).abs().setScale(decimals, 4).toPlainString();
+  let digits = String(rounded);
+  if (flags.includes(',')) digits = digits.replace(/(?<=^\d+)(?=(?:\d{3})+(?!\d))/g, ',');
+  if (String(value).startsWith('-')) return '-' + digits;
+  return flags.includes('+') ? '+' + digits : digits;
+}
+
+// The usual conversions of java.util.Formatter.
+function format(pattern, given, [decimal, grouping] = '.,') {
+  const values = (given.length == 1 && Array.isArray(given[0]) ? given[0] : given).map(toJava);
+  let next = 0;
+  return pattern.replace(
+      /%(?:(\d+)\$)?([-+0,]*)(\d*)(?:\.(\d+))?([^]?)/g,
+      (whole, place, flags, width, precision, conversion) => {
+        if (conversion == '%') return '%';
+        if (conversion == 'n') return '\n';
+        if (!/[sSdfxX]/.test(conversion)) ladle.lackForm(`String.format("${whole}")`);
+        const value = values[place ? place - 1 : next++], kind = conversion.toLowerCase();
+        if (value === undefined) ladle.refuseArgument('String.format', whole);
+        let shown = String(value).slice(0, precision);
+        if (kind != 's' && value !== null) {
+          shown = formatNumber(value, flags, precision, kind)
+                      .replace(/[.,]/g, symbol => symbol == '.' ? decimal : grouping);
+        }
+        if (conversion != kind) shown = shown.toUpperCase();
+        if (flags.includes('-')) return shown.padEnd(width);
+        if (!flags.includes('0')) return shown.padStart(width);
+        return shown.replace(
+            /^[-+]?/, sign => sign + '0'.repeat(Math.max(width - shown.length, 0)));
+      });
+}
 
 // What Java's class lacks comes from JavaScript's, as in Rhino.
 class JavaString {
   #text;
-  constructor(value = '', encoding) {
-    this.#text = isBytes(value) ? ladle.decode(toBytes(value), encoding) : String(value);
+  constructor(value) { this.#text = value; }
+  static 'new()'() { return ''; }
+  static 'new(String)'(value) { return value; }
+  static 'new(byte[])'(bytes) { return ladle.decode(bytes); }
+  static 'new(char[])'(units) { return units.map(one => isNaN(one) ? one : unit(one)).join(''); }
+  static 'new(byte[],String)'(bytes, encoding) { return ladle.decode(bytes, encoding); }
+  static 'valueOf(double)'(value) { return ladle.printDouble(value); }
+  static 'valueOf(long)'(value) { return String(value); }
+  static 'valueOf(boolean)'(value) { return String(value); }
+  static 'valueOf(Object)'(value) { return String(value); }
+  static 'valueOf(char[])'(units) { return JavaString.new(units); }
+  static 'format(String,...)'(pattern, ...values) { return format(pattern, values); }
+  static 'format(Locale,String,...)'(locale, pattern, ...values) {
+    return format(pattern, values, ladle.findSymbols(locale));
   }
-  toString() { return this.#text; }
-  valueOf() { return this.#text; }
+  static 'join(CharSequence,...)'(separator, ...parts) {
+    const isList = parts.length == 1 && (Array.isArray(parts[0]) || isJava(parts[0], 'Collection'));
+    return Array.from(isList ? parts[0] : parts, String).join(separator);
+  }
+
+  [Symbol.toPrimitive]() { return this.#text; }
   toJSON() { return this.#text; }
-  length() { return this.#text.length; }
-  isEmpty() { return this.#text == ''; }
-  charAt(index) { return this.#text.charCodeAt(index); }
-  contains(part) { return this.#text.includes(part); }
-  compareTo(other) {
-    other = String(other);
-    for (let i = 0; i < Math.min(this.#text.length, other.length); i++) {
-      if (this.#text[i] != other[i]) return this.#text.charCodeAt(i) - other.charCodeAt(i);
-    }
-    return this.#text.length - other.length;
+  valueOf() { return this.#text; }
+  'toString()'() { return this.#text; }
+  'intern()'() { return this; }
+  'length()'() { return this.#text.length; }
+  'isEmpty()'() { return this.#text == ''; }
+  'charAt(int)'(index) { return cut(this.#text, index, index + 1).charCodeAt(0); }
+  'codePointAt(int)'(index) { return this.#text.codePointAt(index) ?? this.charAt(index); }
+  'toCharArray()'() { return this.#text.split('').map(one => one.charCodeAt(0)); }
+  'equals(Object)'(other) { return other instanceof JavaString && other.#text == this.#text; }
+  'equalsIgnoreCase(String?)'(other) {
+    return other != null && foldCase(other) == foldCase(this.#text);
   }
-  hashCode() {
-    return this.#text.split('').reduce((hash, unit) => (hash * 31 + unit.charCodeAt(0)) | 0, 0);
+  'contentEquals(CharSequence)'(other) { return other == this.#text; }
+  'compareTo(String)'(other) { return compare(this.#text, other); }
+  'compareToIgnoreCase(String)'(other) { return compare(foldCase(this.#text), foldCase(other)); }
+  'hashCode()'() { return this.toCharArray().reduce((hash, code) => (hash * 31 + code) | 0, 0); }
+  'contains(CharSequence)'(part) { return this.#text.includes(part); }
+  'startsWith(String)'(part) { return this.#text.startsWith(part); }
+  'startsWith(String,int)'(part, at) {
+    return at >= 0 && at <= this.#text.length && this.#text.startsWith(part, at);
   }
-  getBytes(encoding) { return signed(ladle.encode(this.#text, encoding)); }
-  matches(pattern) { return ladle.match(this.#text, pattern) != null; }
-  substring(start, end = this.#text.length) {
-    if (start < 0 || start > end || end > this.#text.length)
-      ladle.refuseArgument('substring', [start, end]);
-    return text(this.#text.substring(start, end));
+  'endsWith(String)'(part) { return this.#text.endsWith(part); }
+  'indexOf(String)'(part) { return this.#text.indexOf(part); }
+  'indexOf(String,int)'(part, from) { return this.#text.indexOf(part, from); }
+  'indexOf(int)'(code) { return this['indexOf(int,int)'](code, 0); }
+  'indexOf(int,int)'(code, from) {
+    return code < 0 ? -1 : this.#text.indexOf(fromCode(code), from);
   }
-  concat(other) { return text(this.#text + other); }
-  trim() { return text(this.#text.replace(/^[^!-\uffff]+|[^!-\uffff]+$/g, '')); }
-  toUpperCase() { return text(this.#text.toUpperCase()); }
-  toLowerCase() { return text(this.#text.toLowerCase()); }
-  replace(part, other) { return text(this.#text.replaceAll(String(part), () => other)); }
-  replaceAll(pattern, other) { return text(ladle.replaceAll(this.#text, pattern, other)); }
-  replaceFirst(pattern, other) { return text(ladle.replaceFirst(this.#text, pattern, other)); }
-  split(pattern, limit = 0) {
-    const parts = ladle.readAll(ladle.split(this.#text, pattern));
-    if (limit > 0 && parts.length > limit) {
-      const head = `(?s)^(?:.*?(?:${pattern})){${limit - 1}}`;
-      parts.splice(limit - 1, Infinity, ladle.replaceFirst(this.#text, head, ''));
-    }
-    while (limit == 0 && this.#text != '' && parts.at(-1) === '') parts.pop();
-    return parts.map(text);
+  'lastIndexOf(String)'(part) { return findLast(this.#text, part); }
+  'lastIndexOf(String,int)'(part, from) { return findLast(this.#text, part, from); }
+  'lastIndexOf(int)'(code) { return this['lastIndexOf(int,int)'](code); }
+  'lastIndexOf(int,int)'(code, from) {
+    return code < 0 ? -1 : findLast(this.#text, fromCode(code), from);
   }
-  static valueOf(value) {
-    return text(typeof value == 'number' ? ladle.printDouble(value) : String(value));
+  'getBytes()'() { return signed(ladle.encode(this.#text)); }
+  'getBytes(String)'(encoding) { return signed(ladle.encode(this.#text, encoding)); }
+  'matches(String)'(pattern) { return ladle.match(this.#text, pattern) != null; }
+  'substring(int)'(start) { return cut(this.#text, start); }
+  'substring(int,int)'(start, end) { return cut(this.#text, start, end); }
+  'subSequence(int,int)'(start, end) { return cut(this.#text, start, end); }
+  'concat(String)'(other) { return this.#text + other; }
+  'trim()'() { return this.#text.replace(/^[^!-\uffff]+|[^!-\uffff]+$/g, ''); }
+  'toUpperCase()'() { return this.#text.toUpperCase(); }
+  'toUpperCase(Locale)'(locale) {
+    return this.#text.toLocaleUpperCase(`${locale.toLanguageTag()}`);
   }
+  'toLowerCase()'() { return this.#text.toLowerCase(); }
+  'toLowerCase(Locale)'(locale) {
+    return this.#text.toLocaleLowerCase(`${locale.toLanguageTag()}`);
+  }
+  'replace(CharSequence,CharSequence)'(part, other) {
+    return this.#text.replaceAll(part, () => other);
+  }
+  'replace(char,char)'(part, other) { return this.#text.replaceAll(unit(part), () => unit(other)); }
+  'replaceAll(String,String)'(pattern, other) {
+    return ladle.replaceAll(this.#text, pattern, other);
+  }
+  'replaceFirst(String,String)'(pattern, other) {
+    return ladle.replaceFirst(this.#text, pattern, other);
+  }
+  'split(String)'(pattern) { return split(this.#text, pattern, 0); }
+  'split(String,int)'(pattern, limit) { return split(this.#text, pattern, limit); }
 }
 Object.setPrototypeOf(JavaString.prototype, String.prototype);
+expose(JavaString, 'String', 'CharSequence');
 
-const text = value => value == null ? null : new JavaString(value);
-
-class StringBuilder {
+class StringBuilder extends JavaObject {
   #text;
   constructor(start) {
-    this.#text = start == null || typeof start == 'number' ? '' : String(start);
+    super();
+    this.#text = start;
   }
-  append(value) {
-    this.#text += value;
+  #splice(start, end, other) {
+    end = Math.min(end, this.#text.length);
+    checkRange('StringBuilder', start, end, this.#text.length);
+    this.#text = this.#text.slice(0, start) + other + this.#text.slice(end);
     return this;
   }
-  length() { return this.#text.length; }
-  toString() { return this.#text; }
-}
+  static 'new()'() { return new StringBuilder(''); }
+  static 'new(int)'(room) { return room < 0 ? cut('', room) : new StringBuilder(''); }
+  static 'new(String)'(start) { return new StringBuilder(start); }
 
-// It keeps its digits, which a JavaScript number could not.
-class JavaNumber {
-  #digits;
-  constructor(digits) { this.#digits = digits; }
-  toString() { return this.#digits; }
-  valueOf() { return Number(this.#digits); }
-  doubleValue() { return this.valueOf(); }
-  longValue() { return Math.trunc(this); }
-  intValue() { return this | 0; }
-  equals(other) { return this.valueOf() == Number(other); }
-}
-
-const isNumber = value => typeof value == 'number' || value instanceof Number;
-
-function readWhole(value) {
-  if (isNumber(value) && Number.isFinite(+value)) return String(BigInt(Math.trunc(value)));
-  return /^[-+]?\d+$/.test(value) ? String(BigInt(String(value))) :
-                                    ladle.refuseValue(value, 'Integer');
-}
-
-function readDouble(value) {
-  const fits = isNumber(value) ||
-      /^\s*[-+]?(?:NaN|Infinity|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*$/.test(value);
-  return fits ? Number(value) : ladle.refuseValue(value, 'Number');
-}
-
-class Long extends JavaNumber {
-  constructor(value) { super(readWhole(value)); }
-  static valueOf(value) { return new Long(value); }
-  static parseLong(value, radix = 10) {
-    return radix == 10 ? Number(readWhole(value)) : Number(readWhole(parseInt(value, radix)));
+  'toString()'() { return this.#text; }
+  'length()'() { return this.#text.length; }
+  'append(Object)'(value) {
+    this.#text += String(value);
+    return this;
   }
-  static parseInt(value, radix) { return Long.parseLong(value, radix); }
-  static toString(value, radix) { return text(BigInt(readWhole(value)).toString(radix)); }
-  static toHexString(value) { return Long.toString(value, 16); }
+  'append(char[])'(units) { return this.append(JavaString.new(units)); }
+  'insert(int,Object)'(at, value) { return this.#splice(at, at, String(value)); }
+  'insert(int,char[])'(at, units) { return this.insert(at, JavaString.new(units)); }
+  'replace(int,int,String)'(start, end, other) { return this.#splice(start, end, other); }
+  'delete(int,int)'(start, end) { return this.#splice(start, end, ''); }
+  'deleteCharAt(int)'(at) {
+    this.charAt(at);
+    return this.#splice(at, at + 1, '');
+  }
+  'setCharAt(int,char)'(at, code) { this.deleteCharAt(at).#splice(at, at, unit(code)); }
+  'setLength(int)'(length) { this.#text = cut(this.#text.padEnd(length, '\0'), 0, length); }
+  'reverse()'() {
+    this.#text = [...this.#text].reverse().join('');
+    return this;
+  }
+  'charAt(int)'(index) { return cut(this.#text, index, index + 1).charCodeAt(0); }
+  'indexOf(String)'(part) { return this.#text.indexOf(part); }
+  'indexOf(String,int)'(part, from) { return this.#text.indexOf(part, from); }
+  'lastIndexOf(String)'(part) { return findLast(this.#text, part); }
+  'lastIndexOf(String,int)'(part, from) { return findLast(this.#text, part, from); }
+  'substring(int)'(start) { return cut(this.#text, start); }
+  'substring(int,int)'(start, end) { return cut(this.#text, start, end); }
 }
+expose(StringBuilder, 'StringBuilder', 'CharSequence');
 
-class Double extends JavaNumber {
-  constructor(value) { super(ladle.printDouble(readDouble(value))); }
-  static valueOf(value) { return new Double(value); }
-  static parseDouble(value) { return readDouble(value); }
-  static isNaN(value) { return Number.isNaN(+value); }
-  static toString(value) { return text(ladle.printDouble(value)); }
-}
-
-// The decimal and grouping symbols of a language.
-function findSymbols(locale) {
-  if (locale == null) return [];
-  const parts = new Intl.NumberFormat(String(locale).replace('_', '-')).formatToParts(1234567.5);
-  return ['decimal', 'group'].map(
-      type => parts.find(part => part.type == type).value.replace('\u202f', '\u00a0'));
-}
-
-class DecimalFormat {
-  #pattern;
-  constructor(pattern) { this.#pattern = pattern; }
-  applyPattern(pattern) { this.#pattern = pattern; }
-  format(number) { return text(ladle.formatNumber(number, this.#pattern)); }
-  parse(value) { return ladle.parseNumber(value, this.#pattern); }
-}
-
-Object.assign(ladle, {
-  JavaString,
-  StringBuilder,
-  JavaNumber,
-  Long,
-  Double,
-  DecimalFormat,
-  text,
-  toBytes,
-  signed,
-  isBytes,
-  isNumber,
-  readWhole,
-  readDouble,
-  findSymbols,
-});
+Object.assign(ladle, {JavaString, StringBuilder});

@@ -1,14 +1,48 @@
-// Reads the sheets of values that script/sheet.h describes, and the fields that they list.
+// Reads the sheets of values that script/sheet.h describes.
 
-// LadleValueType, one more for a value that could not be read, and one for an earlier string.
-const [BOOLEAN, INTEGER, NUMBER, DATE, TIMESTAMP, STRING, BIGNUMBER, BINARY, FAULT, REPEAT] =
-    [1, 2, 3, 4, 5, 6, 7, 8, 10, 11];
+// LadleValueType, and one more each for a value that could not be read, for an earlier string and
+// for an Integer that no double holds.
+const [BOOLEAN, INTEGER, NUMBER, DATE, TIMESTAMP, STRING, BIGNUMBER, BINARY, FAULT, REPEAT, LONG] =
+    [1, 2, 3, 4, 5, 6, 7, 8, 10, 11, 12];
+// A double holds any number with this many digits.
+const SAFE_DIGITS = 15;
+
+// A number with more digits than a double has. Arithmetic rounds it, but a copy keeps them.
+class LongNumber extends Number {
+  #digits;
+  #isResult;
+  constructor(digits, isResult = false) {
+    super(digits);
+    [this.#digits, this.#isResult] = [digits, isResult];
+  }
+  // What a Java method returns, which in Rhino is no object.
+  static fromResult(whole) {
+    if (Number.isSafeInteger(Number(whole))) return Number(whole);
+    return ladle.share('n', whole, () => new LongNumber(String(whole), true));
+  }
+  get isResult() { return this.#isResult; }
+  toString(radix = 10) { return radix == 10 ? this.#digits : super.toString(radix); }
+  toJSON() { return JSON.rawJSON?.(this.#digits) ?? this.valueOf(); }
+}
+
+// A BigNumber is a number, as in Kettle's scripts.
+function readBigNumber(text) {
+  if (text.length <= SAFE_DIGITS && !text.includes('E')) return Number(text);
+  const digits = text.includes('E') ? text : text.replace(/(\.\d*?)0+$/, '$1').replace(/\.$/, '');
+  const number = Number(digits);
+  const isShort = digits.replace(/^[-0.]+|\.|E.*/g, '').length <= SAFE_DIGITS;
+  if (isShort && Math.abs(number) <= Number.MAX_SAFE_INTEGER) return number;
+  // An earlier script may have made it of a double.
+  const isDouble = !Number.isInteger(number) && Number.isFinite(number) &&
+      ladle.BigDecimal.new(number).compareTo(new ladle.BigDecimal(digits)) == 0;
+  return isDouble ? number : new LongNumber(digits);
+}
 
 class Sheet {
   constructor(bytes) {
     const length = 2 * new Float64Array(bytes.buffer, 0, 1)[0];
     this.cells = new Float64Array(bytes.buffer, 8, length);
-    this.text = ladle.decode(bytes.subarray(8 + 8 * length));
+    this.text = ladle.decode(bytes.subarray(8 + 8 * length), 'UTF-8');
     this.cell = 0;
     this.unit = 0;
     this.strings = [];
@@ -16,7 +50,6 @@ class Sheet {
   }
   get ended() { return this.cell == this.cells.length; }
 
-  // A BigNumber is a number, as in Kettle's scripts.
   next() {
     const type = this.cells[this.cell++], number = this.cells[this.cell++];
     if (type == REPEAT) return this.strings[number];
@@ -30,15 +63,23 @@ class Sheet {
         return number;
       case NUMBER:
         return number;
+      case STRING:
+        this.strings.push(text);
+        return text;
+      default:
+        return this.readRare(type, number, text);
+    }
+  }
+  readRare(type, number, text) {
+    switch (type) {
       case DATE:
         return new ladle.JavaDate(number);
       case TIMESTAMP:
         return new ladle.Timestamp(number, this.next());
-      case STRING:
-        this.strings.push(text);
-        return text;
+      case LONG:
+        return new LongNumber(text);
       case BIGNUMBER:
-        return Number(text);
+        return readBigNumber(text);
       case BINARY:
         return ladle.signed(ladle.fromBase64(text) ?? new Uint8Array());
       case FAULT:
@@ -46,61 +87,38 @@ class Sheet {
     }
     return null;
   }
+  // As the object that Java has in a row.
+  nextObject() {
+    const type = this.cells[this.cell];
+    if (type == BIGNUMBER) {
+      const length = this.cells[this.cell + 1];
+      this.cell += 2;
+      return new ladle.BigDecimal(this.text.substring(this.unit, this.unit += length));
+    }
+    const value = this.next();
+    return type == INTEGER || type == LONG ? ladle.Long.of(type == LONG ? String(value) : value) :
+                                             ladle.toJava(value);
+  }
   take(count) { return Array.from({length: count}, () => this.next()); }
-  takeFields() {
-    return new RowMeta(Array.from({length: this.next()}, () => new ValueMeta(...this.take(5))));
+  takeObjects(count) { return Array.from({length: count}, () => this.nextObject()); }
+
+  // `layout` is the number that C knows these fields by.
+  takeFields(layout) {
+    return Array.from({length: this.next()}, (_, place) => {
+      const [name, type, length, precision, mask, origin] = this.take(6);
+      return {name, type, length, precision, mask, origin, layout, place};
+    });
   }
 }
 
-// Kettle's numbers for its types.
-const TYPES = [
-  'None', 'Number', 'String', 'Date', 'Boolean', 'Integer', 'BigNumber', 'Serializable', 'Binary',
-  'Timestamp', 'Internet Address'
-];
-
-class ValueMeta {
-  constructor(name, type, length, precision, mask) {
-    Object.assign(this, {name, typeDesc: type, length, precision, mask});
-  }
-  getName() { return ladle.text(this.name); }
-  getTypeDesc() { return ladle.text(this.typeDesc); }
-  getType() { return TYPES.indexOf(this.typeDesc); }
-  getLength() { return this.length; }
-  getPrecision() { return this.precision; }
-  isNumeric() { return this.isNumber() || this.isInteger() || this.isBigNumber(); }
-  isNull(value) { return value == null || value === ''; }
-  getString(value) { return new ladle.Value(this, value).getText(this.mask || undefined); }
-  getInteger(value) { return value == null ? null : new ladle.Value(this, value).getInteger(); }
-  getNumber(value) { return value == null ? null : new ladle.Value(this, value).getNumber(); }
-  getBoolean(value) { return value == null ? null : new ladle.Value(this, value).getBoolean(); }
-  getDate(value) { return new ladle.Value(this, value).getDate(); }
-}
-for (const type of TYPES)
-  ValueMeta.prototype['is' + type] = function() { return this.typeDesc == type; };
-
-class RowMeta {
-  constructor(fields) { this.fields = fields; }
-  size() { return this.fields.length; }
-  getValueMeta(index) { return this.fields[index] ?? null; }
-  getValueMetaList() { return ladle.ArrayList.from(this.fields); }
-  getFieldNames() { return this.fields.map(field => field.getName()); }
-  indexOfValue(name) { return this.fields.findIndex(field => field.name?.equalsIgnoreCase(name)); }
-  searchValueMeta(name) { return this.getValueMeta(this.indexOfValue(name)); }
-
-  // The field is an index or a name.
-  read(getter, row, field, fallback = null) {
-    const index = ladle.isNumber(field) ? +field : this.indexOfValue(field);
-    if (!this.fields[index]) ladle.refuseArgument(getter, field);
-    return row[index] == null ? fallback : this.fields[index][getter](row[index]);
-  }
-}
-ladle.GETTERS = ['getString', 'getInteger', 'getNumber', 'getBoolean', 'getDate'];
-for (const getter of ladle.GETTERS)
-  RowMeta.prototype[getter] = function(...given) { return this.read(getter, ...given); };
-
-ladle.Sheet = Sheet;
 ladle.readAll = bytes => {
   const sheet = new Sheet(bytes), values = [];
   while (!sheet.ended) values.push(sheet.next());
   return values;
 };
+ladle.toBytes = value => value instanceof Uint8Array ? value : Uint8Array.from(value);
+ladle.signed = bytes => new Int8Array(bytes.buffer, bytes.byteOffset, bytes.length);
+ladle.isNumber = value => typeof value == 'number' || value instanceof Number;
+ladle.isDate = value => value instanceof Date || ladle.isJava(value, 'Date');
+ladle.toMillis = date => ladle.isDate(date) ? date.getTime() : ladle.refuseValue(date, 'Date');
+Object.assign(ladle, {Sheet, LongNumber});

@@ -1,7 +1,5 @@
 // Runs a step's scripts on a batch of rows. script/transformer.c is the other half.
 
-const {Value, JavaDate, isNumber, text} = ladle;
-
 // What goes back is a list of cells: what it is, a field or a row, and a number.
 const [NULL, NUMBER, TEXT, PASS, PUT, REJECT, STOP] = [0, 1, 2, 3, 4, 5, 6];
 const MAX_CELLS = 1 << 16, MAX_TEXT = 1 << 20;
@@ -9,7 +7,9 @@ const [CONTINUE, SKIP, ABORT, ERROR] = [0, 1, -1, -2];
 
 let cells = new Float64Array(3 * 1024), used = 0, texts = '';
 let input, output, compatible, stopsAtError, results, bound, tabs, transform, bind, collect;
-let rowIndex = 0, cachedRow = null, values = [], watchesStatus = null, started = false;
+let rowIndex = 0, cachedRow = null, shownRow = null, values = [], watchesStatus = null,
+    started = false;
+const metas = {};
 const counts = {
   r: 0,
   w: 0,
@@ -45,54 +45,16 @@ function act(kind) {
   if (used > MAX_CELLS || texts.length > MAX_TEXT) flush();
 }
 
-// A double's exact decimal value.
-function expand(number) {
-  let scale = 0;
-  for (; !Number.isInteger(number); number *= 2) scale++;
-  return `${BigInt(number) * 5n ** BigInt(scale)}E-${scale}`;
-}
-
-function toMillis(value) {
-  if (value instanceof JavaDate || value instanceof Date) return value.getTime();
-  return value instanceof ladle.JavaString ? ladle.parseDate(value, 'yyyy/MM/dd HH:mm:ss.SSS') :
-                                             Math.round(ladle.readDouble(value));
-}
-
-const finite = (number, value, type) =>
-    Number.isFinite(+number) ? +number : ladle.refuseValue(value, type);
-
-// Each makes a number or a text of what is neither null nor undefined.
-const CONVERTERS = {
-  String: value => String(value),
-  Integer: value => isNumber(value) ?
-      Math.trunc(value) || 0 :
-      ladle.readWhole(value instanceof ladle.JavaString ? value.trim() : value),
-  Number: value =>
-      isNumber(value) || value instanceof ladle.JavaNumber || value instanceof ladle.JavaString ?
-      ladle.readDouble(value) :
-      ladle.refuseValue(value, 'Number'),
-  BigNumber: value => isNumber(value) ? expand(finite(value, value, 'BigNumber')) : String(value),
-  Boolean: value =>
-      typeof value.valueOf() == 'boolean' ? +value : ladle.refuseValue(value, 'Boolean'),
-  Date: value => finite(toMillis(value), value, 'Date'),
-  Timestamp: value => value instanceof ladle.Timestamp ? String(value) : CONVERTERS.Date(value),
-  Binary: value => ladle.isBytes(value) ? ladle.toBase64(ladle.toBytes(value)) :
-                                          ladle.refuseValue(value, 'Binary'),
-  'Internet Address': value => String(value),
-};
-
 function set(place, value) {
-  const field = output.fields[place];
-  if (typeof value == 'string' && field.typeDesc == 'String') return writeText(TEXT, place, value);
-  if (value instanceof Value && field.typeDesc != 'String') value = value.getAs(field.typeDesc);
-  if (value === null || (value === undefined && field.typeDesc != 'String'))
-    return write(NULL, place, 0);
-  try {
-    value = (CONVERTERS[field.typeDesc] ?? (() => ladle.refuseValue(value, field.typeDesc)))(value);
-  } catch (thrown) {
-    throw new Error(`${field.name}: ${thrown?.message ?? thrown}`);
-  }
-  return typeof value == 'string' ? writeText(TEXT, place, value) : write(NUMBER, place, value);
+  const field = output[place];
+  if (typeof value == 'string' && field.type == 'String') return writeText(TEXT, place, value);
+  if (typeof value == 'number' && field.type == 'Number') return write(NUMBER, place, value);
+  if (typeof value == 'number' && field.type == 'Integer')
+    return write(NUMBER, place, Math.trunc(value) || 0);
+  if (field.type == 'String' && value !== null) return writeText(TEXT, place, String(value));
+  const cell = ladle.toCell(value, field);
+  if (cell === null) return write(NULL, place, 0);
+  return typeof cell == 'string' ? writeText(TEXT, place, cell) : write(NUMBER, place, cell);
 }
 
 // Whatever `work` has written is dropped if it fails.
@@ -106,42 +68,58 @@ function writeWhole(work, given) {
   }
 }
 
-const readRow = () => cachedRow ??= ladle.readAll(ladle.readRow(rowIndex));
+const readRow = () => cachedRow ??=
+    new ladle.Sheet(ladle.readRow(rowIndex)).takeObjects(input.length);
 
-// Values that are the input's own stay in C, where they are exact.
+// Values that are the input's own stay in C.
 function putRow(row) {
-  writeWhole(() => output.fields.forEach((_, i) => {
-    if (i >= input.size() || row[i] !== readRow()[i] ||
-        output.fields[i].typeDesc != input.fields[i].typeDesc)
+  if (!Array.isArray(row)) ladle.refuseArgument('putRow', row);
+  writeWhole(() => output.forEach((field, i) => {
+    if (i >= input.length || row[i] !== readRow()[i] || field.type != input[i].type)
       set(i, row[i] ?? null);
   }));
   act(PUT);
 }
 
 // A script that sees Values may change the row through them.
-function track(place, value) {
-  values[place] ??= {first: value, object: new Value(input.fields[place], value)};
-  return values[place].object;
+// An empty String is a null Value, and so a change.
+function track(place, object) {
+  if (!values[place]) {
+    const value = ladle.Value.fromField(input[place], object);
+    values[place] = {
+      value,
+      stamp: object !== null && value.isNull() ? '' : ladle.Value.stamp(value)
+    };
+  }
+  return values[place].value;
 }
 
 function makeRow() {
-  if (!compatible) return [...readRow()];
-  const getValue = place => track(+place, readRow()[place]);
-  return {
-    getValue,
-    size: () => input.size(),
-    searchValueIndex: name => input.indexOfValue(name),
-    searchValue: name => input.indexOfValue(name) < 0 ? null : getValue(input.indexOfValue(name)),
-  };
+  if (compatible) return new ladle.Row(metas.input, place => track(place, readRow()[place]));
+  return shownRow = [...readRow()];
+}
+
+// As in Kettle, a Value goes back even over a result that replaces its field.
+function writeValues() {
+  values.forEach(({value, stamp}, place) => {
+    const {type} = output[place];
+    const isReplaced = results.some(([, target]) => target == place);
+    if (isReplaced ? type != input[place].type : ladle.Value.stamp(value) === stamp) return;
+    set(place, value.isNull() ? null : ladle.Value.readAs(value, type));
+  });
+}
+
+function writeShownRow() {
+  cachedRow.forEach((first, place) => {
+    if (shownRow[place] !== first && !results.some(([, target]) => target == place))
+      set(place, shownRow[place] ?? null);
+  });
 }
 
 function writeResults() {
+  if (shownRow !== null) writeShownRow();
   collect();
-  if (compatible) {
-    values.forEach(({first, object}, place) => {
-      if (object.value !== first) set(place, object.getAs(output.fields[place].typeDesc));
-    });
-  }
+  if (compatible) writeValues();
 }
 
 // Each field and result gets a line of its own, so that its variable is found when this compiles.
@@ -153,18 +131,22 @@ const reference = name => ladle.isVariable(name) ? name : `globalThis[${JSON.str
 
 function compileBinding(seesRow) {
   const box = value => value === null ? null : Object(value);
-  const read = place => compatible ? `$l.track(${place}, $s.next())` :
-      tabs.some(tab => ladle.mayTellObject(tab.source, input.fields[place].name)) ?
-                                     '$l.box($s.next())' :
-                                     '$s.next()';
-  const lines = bound.map(place => `${reference(input.fields[place].name)} = ${read(place)}`);
-  for (const name of bound.map(place => input.fields[place].name).filter(ladle.isVariable))
+  const isTold = ladle.findToldObjects(tabs.map(tab => tab.source));
+  const read = place => {
+    if (compatible) {
+      // Only a BigNumber needs Java's object to be exact.
+      return `$l.track(${place}, $s.${input[place].type == 'BigNumber' ? 'nextObject' : 'next'}())`;
+    }
+    return isTold(input[place].name) ? '$l.box($s.next())' : '$s.next()';
+  };
+  const lines = bound.map(place => `${reference(input[place].name)} = ${read(place)}`);
+  for (const name of bound.map(place => input[place].name).filter(ladle.isVariable))
     ladle.evaluate(`var ${name}`, '');
   return generate([seesRow ? 'row = $l.makeRow()' : '', ...lines], {box, track, makeRow});
 }
 
 function compileResults() {
-  const miss = (place, name) => output.fields[place].isString() ? null : ladle.missVariable(name);
+  const miss = (place, name) => output[place].type == 'String' ? null : ladle.missVariable(name);
   return generate(
       results.map(([name, place]) => {
         const quoted = JSON.stringify(name);
@@ -179,40 +161,16 @@ function runTab(kind) {
   if (tab) ladle.run(tab.source, tab.name);
 }
 
-function makeStep(name, copy) {
-  const variables = {
-    getVariable: (variable, fallback = null) => text(ladle.getVariable(variable) ?? fallback),
-    setVariable: (variable, value) => ladle.setVariable(variable, value, 0),
-    environmentSubstitute: value => text(ladle.expand(value)),
-  };
-  const transformation = {
-    ...variables,
-    getName: () => text(ladle.getDocumentName()),
-    setVariable: (variable, value) => ladle.setVariable(variable, value, 1),
-  };
-  const loggers = ['Minimal', 'Basic', 'Detailed', 'Debug', 'Rowlevel', 'Error'].map(
-      level => ['log' + level, message => ladle.log(level, message)]);
-  return {
-    ...variables,
-    ...Object.fromEntries(loggers),
-    getStepname: () => text(name),
-    getCopy: () => copy,
-    getTrans: () => transformation,
-    getTransMeta: () => transformation,
-    getLinesRead: () => counts.r,
-    getLinesWritten: () => counts.w,
-    getInputRowMeta: () => input,
-    getOutputRowMeta: () => output,
-    putRow: (_, row) => putRow(row),
-  };
-}
-
 ladle.prepare = ladle.guard(bytes => {
   const sheet = new ladle.Sheet(bytes);
   const takeList = read => Array.from({length: sheet.next()}, read);
   const [stepName, copy] = sheet.take(2);
   [compatible, stopsAtError] = sheet.take(2);
-  [input, output] = [sheet.takeFields(), sheet.takeFields()];
+  [input, output] = [sheet.takeFields(0), sheet.takeFields(1)];
+  ladle.defineLazily(metas, 'input', () => new ladle.RowMeta(input));
+  ladle.defineLazily(metas, 'output', () => new ladle.RowMeta(output));
+  ladle.longFields = new Set(
+      input.filter(({type}) => type == 'Integer' || type == 'BigNumber').map(({name}) => name));
   tabs =
       takeList(() => ({kind: sheet.next(), name: sheet.next() ?? '', source: sheet.next() ?? ''}));
   results = takeList(() => sheet.take(2));
@@ -223,26 +181,29 @@ ladle.prepare = ladle.guard(bytes => {
     SKIP_TRANSFORMATION: SKIP,
     ABORT_TRANSFORMATION: ABORT,
     ERROR_TRANSFORMATION: ERROR,
-    _step_: makeStep(stepName, copy),
     _TransformationName_: ladle.getDocumentName(),
-    rowMeta: input,
     putRow,
-    getInputRowMeta: () => input,
-    getOutputRowMeta: () => output,
+    getInputRowMeta: () => metas.input,
+    getOutputRowMeta: () => metas.output,
     getProcessCount: kind => counts[String(kind).toLowerCase()] ?? 0,
-    createRowCopy: size =>
-        Array.from({length: Math.max(size, input.size())}, (_, i) => readRow()[i] ?? null),
+    createRowCopy: size => Array.from(
+        {length: Math.max(size, input.length)}, (_, i) => (shownRow ?? readRow())[i] ?? null),
     LoadScriptFromTab: (...names) => tabs.filter(tab => names.some(name => name == tab.name))
                                          .forEach(tab => ladle.run(tab.source, tab.name)),
     fireToDB(connection, sql) {
-      const [width, ...all] = ladle.readAll(ladle.query(connection, sql));
-      return Array.from(
-          {length: width && all.length / width}, (_, i) => all.slice(i * width, (i + 1) * width));
+      const sheet = new ladle.Sheet(ladle.query(connection, sql)), width = sheet.next(), rows = [];
+      while (!sheet.ended) rows.push(sheet.takeObjects(width));
+      return rows;
     },
   });
+  ladle.defineLazily(globalThis, 'rowMeta', () => metas.input);
+  ladle.defineLazily(
+      globalThis, '_step_', () => new ladle.Step({name: stepName, copy, counts, metas, putRow}));
+  // A start script may make strings that only the others compare.
+  tabs.forEach(tab => ladle.noteComparisons(tab.source));
   const main = tabs.findLast(tab => tab.kind == 'transform') ?? {name: '', source: ''};
   transform = ladle.compile(main.source, main.name);
-  bind = compileBinding(tabs.some(tab => /\brow\b|LoadScriptFile/.test(tab.source)));
+  bind = compileBinding(tabs.some(tab => /\b(?:row|eval)\b|LoadScriptFile/.test(tab.source)));
   collect = compileResults();
 });
 
