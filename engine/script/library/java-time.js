@@ -68,7 +68,7 @@ class JavaDate extends JavaObject {
     return ladle.formatDate(this.#millis, 'd MMM yyyy HH:mm:ss \'GMT\'', 'en_US', 'UTC');
   }
   'toLocaleString()'() { return ladle.DateFormat.getDateTimeInstance().format(this); }
-  'toString()'() { return ladle.formatDate(this.#millis, 'EEE MMM dd HH:mm:ss zzz yyyy', 'en_US'); }
+  'toString()'() { return ladle.formatDate(this.#millis, 'EEE MMM dd HH:mm:ss zzz y', 'en_US'); }
 }
 for (const [name, field] of Object.entries({
        Year: 'YEAR',
