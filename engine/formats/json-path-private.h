@@ -12,7 +12,8 @@ typedef enum
   SLICE,
   WILDCARD,
   SCAN,
-  FILTER
+  FILTER,
+  LENGTH
 } StepKind;
 
 struct _Step
@@ -21,6 +22,7 @@ struct _Step
   LadleJson *items; /* the names or indexes */
   gint64 from;      /* of a slice */
   gint64 to;
+  gint64 stride;
   Test *test;
   Step *next;
 };
@@ -46,6 +48,7 @@ typedef enum
   IN,
   SIZE,
   EMPTY,
+  CONTAINS,
   EXISTS,
   NOT,
   ALL,

@@ -1,6 +1,11 @@
+#include <math.h>
+
 #include "formats/json-path-private.h"
 #include "value/regex.h"
 #include "value/text.h"
+
+/* A double holds every integer below it. */
+#define EXACT_INTEGERS 0x1p53
 
 typedef struct
 {
@@ -12,43 +17,156 @@ typedef struct
 
 static void walk (const Search *search, const Step *step, const LadleJson *node);
 
-/* NULL if it is not there. */
+static LadleJson *
+make_node (LadleArena *arena, LadleJson model)
+{
+  LadleJson *node = ladle_arena_alloc_aligned (arena, sizeof *node);
+
+  *node = model;
+  node->next = NULL;
+  return node;
+}
+
+/* @found is NULL for a missing member. */
+static LadleJson *
+copy_found (LadleArena *arena, const LadleJson *found)
+{
+  return make_node (arena,
+                    found != NULL ? *found : (LadleJson){ .text = ladle_value_string ("null") });
+}
+
+/* Whether @step and those after it find one value at most. */
+static gboolean
+is_definite (const Step *step)
+{
+  for (; step != NULL; step = step->next)
+    {
+      gboolean picks = step->kind == MEMBERS || step->kind == INDEXES;
+      gboolean gathers = step->kind == MEMBERS && step->next == NULL;
+
+      if (step->kind != LENGTH && !gathers && !(picks && step->items->next == NULL))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static GPtrArray *
+find_operand (const Search *search, const Operand *operand, const LadleJson *node,
+              gboolean keeps_missing)
+{
+  Search inner = { .root = search->root,
+                   .arena = search->arena,
+                   .found = g_ptr_array_new (),
+                   .keeps_missing = keeps_missing };
+
+  walk (&inner, operand->steps, operand->is_from_root ? search->root : node);
+  return inner.found;
+}
+
+static gboolean
+exists (const Search *search, const Operand *operand, const LadleJson *node)
+{
+  g_autoptr (GPtrArray) found = find_operand (search, operand, node, FALSE);
+
+  return found->len > 0;
+}
+
+/* NULL if it is not there. A path that can find several values gives an array. */
 static const LadleJson *
 evaluate (const Search *search, const Operand *operand, const LadleJson *node)
 {
   g_autoptr (GPtrArray) found = NULL;
+  LadleJson *array;
+  LadleJson **end;
 
   if (operand->literal != NULL)
     return operand->literal;
-  found = g_ptr_array_new ();
-  walk (&(Search){ search->root, search->arena, found }, operand->steps,
-        operand->is_from_root ? search->root : node);
-  return found->len > 0 ? found->pdata[0] : NULL;
+  found = find_operand (search, operand, node, search->keeps_missing);
+  if (is_definite (operand->steps))
+    {
+      if (found->len == 0)
+        return NULL;
+      return found->pdata[0] != NULL ? found->pdata[0] : copy_found (search->arena, NULL);
+    }
+  array = make_node (search->arena,
+                     (LadleJson){ .kind = LADLE_JSON_ARRAY, .n_children = found->len });
+  end = &array->first;
+  for (guint i = 0; i < found->len; i++, end = &(*end)->next)
+    *end = copy_found (search->arena, found->pdata[i]);
+  return array;
+}
+
+/* Long integers, such as keys, can differ where their doubles do not. */
+static int
+compare_numbers (const LadleJson *left, const LadleJson *right)
+{
+  double first = ladle_json_get_double (left);
+  double second = ladle_json_get_double (right);
+  int order;
+
+  if (first != second)
+    return first < second ? -1 : 1;
+  if (fabs (first) < EXACT_INTEGERS || !ladle_json_is_integer (left)
+      || !ladle_json_is_integer (right))
+    return 0;
+  order = (int) left->text.length - (int) right->text.length;
+  if (order == 0)
+    order = ladle_text_compare (left->text, right->text);
+  return first < 0 ? -order : order;
 }
 
 static gboolean
-are_equal (const LadleJson *left, const LadleJson *right, LadleArena *arena)
+are_equal (const LadleJson *left, const LadleJson *right)
 {
-  if (left->kind == LADLE_JSON_NUMBER && right->kind == LADLE_JSON_NUMBER
-      && !(ladle_json_is_integer (left) && ladle_json_is_integer (right)))
-    return ladle_json_get_double (left) == ladle_json_get_double (right);
-  return (left->kind == right->kind
-          || (MIN (left->kind, right->kind) == LADLE_JSON_NUMBER
-              && MAX (left->kind, right->kind) == LADLE_JSON_STRING))
-         && ladle_text_equal (ladle_json_to_text (left, arena), ladle_json_to_text (right, arena));
+  const LadleJson *other = right->first;
+
+  if (left->kind != right->kind || left->n_children != right->n_children)
+    return FALSE;
+  if (left->kind == LADLE_JSON_NUMBER)
+    return compare_numbers (left, right) == 0;
+  if (left->kind == LADLE_JSON_STRING)
+    return ladle_text_equal (left->text, right->text);
+  if (left->kind == LADLE_JSON_BOOLEAN)
+    return ladle_value_text_is_true (left->text) == ladle_value_text_is_true (right->text);
+  for (const LadleJson *child = left->first; child != NULL; child = child->next)
+    {
+      if (left->kind == LADLE_JSON_OBJECT)
+        other = ladle_json_get_member (right, child->key);
+      if (other == NULL || !are_equal (child, other))
+        return FALSE;
+      other = other->next;
+    }
+  return TRUE;
+}
+
+static gboolean
+has_item (const LadleJson *list, const LadleJson *wanted)
+{
+  for (const LadleJson *item = list->first; item != NULL; item = item->next)
+    if (are_equal (item, wanted))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+contains (const LadleJson *whole, const LadleJson *part)
+{
+  if (whole->kind == LADLE_JSON_STRING && part->kind == LADLE_JSON_STRING)
+    return memmem (whole->text.bytes, whole->text.length, part->text.bytes, part->text.length)
+           != NULL;
+  return whole->kind == LADLE_JSON_ARRAY && has_item (whole, part);
 }
 
 static gboolean
 are_ordered (TestKind kind, const LadleJson *left, const LadleJson *right)
 {
-  double difference;
+  int difference;
 
   if (left->kind != right->kind
       || (left->kind != LADLE_JSON_NUMBER && left->kind != LADLE_JSON_STRING))
     return FALSE;
-  difference = left->kind == LADLE_JSON_NUMBER
-                   ? ladle_json_get_double (left) - ladle_json_get_double (right)
-                   : ladle_text_compare (left->text, right->text);
+  difference = left->kind == LADLE_JSON_NUMBER ? compare_numbers (left, right)
+                                               : ladle_text_compare (left->text, right->text);
   return kind == LESS      ? difference < 0
          : kind == AT_MOST ? difference <= 0
          : kind == GREATER ? difference > 0
@@ -56,22 +174,21 @@ are_ordered (TestKind kind, const LadleJson *left, const LadleJson *right)
 }
 
 static gboolean
-compare (TestKind kind, const LadleJson *left, const LadleJson *right, LadleArena *arena)
+compare (TestKind kind, const LadleJson *left, const LadleJson *right)
 {
   gsize size = left->kind == LADLE_JSON_STRING ? ladle_text_length (left->text) : left->n_children;
   gboolean has_size = left->kind == LADLE_JSON_STRING || left->kind == LADLE_JSON_ARRAY;
-  const LadleJson *item = right->first;
 
   switch (kind)
     {
     case EQUAL:
     case UNEQUAL:
-      return are_equal (left, right, arena) == (kind == EQUAL);
+      return are_equal (left, right) == (kind == EQUAL);
     case IN:
     case NOT_IN:
-      while (item != NULL && !are_equal (left, item, arena))
-        item = item->next;
-      return (item != NULL) == (kind == IN);
+      return has_item (right, left) == (kind == IN);
+    case CONTAINS:
+      return contains (left, right);
     case SIZE:
       return has_size && right->kind == LADLE_JSON_NUMBER
              && ladle_json_get_double (right) == (double) size;
@@ -96,14 +213,14 @@ passes (const Search *search, const Test *test, const LadleJson *node)
       return test->kind == ANY;
   if (test->kind > NOT)
     return test->kind == ALL;
-  left = evaluate (search, &test->left, node);
   if (test->kind == EXISTS)
-    return left != NULL;
+    return exists (search, &test->left, node);
+  left = evaluate (search, &test->left, node);
   if (test->kind == MATCHES)
-    return left != NULL && left->kind < LADLE_JSON_ARRAY
+    return left != NULL && left->kind == LADLE_JSON_STRING
            && ladle_regex_match (test->pattern, left->text, 0, &matches, NULL, NULL) && matches;
   right = evaluate (search, &test->right, node);
-  return left != NULL && right != NULL ? compare (test->kind, left, right, search->arena)
+  return left != NULL && right != NULL ? compare (test->kind, left, right)
                                        : test->kind == UNEQUAL || test->kind == NOT_IN;
 }
 
@@ -111,22 +228,20 @@ passes (const Search *search, const Test *test, const LadleJson *node)
 static LadleJson *
 gather (const Search *search, const LadleJson *names, const LadleJson *node)
 {
-  LadleJson *object = ladle_arena_alloc_aligned (search->arena, sizeof *object);
+  LadleJson *object = make_node (search->arena, (LadleJson){ .kind = LADLE_JSON_OBJECT });
   LadleJson **end = &object->first;
 
-  *object = (LadleJson){ LADLE_JSON_OBJECT };
   for (const LadleJson *name = names; name != NULL; name = name->next)
     {
       const LadleJson *member = ladle_json_get_member (node, name->text);
 
-      if (member == NULL && !search->keeps_missing)
+      if ((member == NULL && !search->keeps_missing)
+          || ladle_json_get_member (object, name->text) != NULL)
         continue;
-      *end = ladle_arena_alloc_aligned (search->arena, sizeof **end);
-      **end = member != NULL
-                  ? *member
-                  : (LadleJson){ .key = name->text, .text = ladle_value_string ("null") };
+      *end = copy_found (search->arena, member);
+      (*end)->key = name->text;
       end = &(*end)->next;
-      *end = NULL;
+      object->n_children++;
     }
   return object;
 }
@@ -161,6 +276,46 @@ walk_range (const Search *search, const Step *next, const LadleJson *node, gint6
       walk (search, next, child);
 }
 
+/* As in Python, a negative stride goes backwards. */
+static void
+walk_slice (const Search *search, const Step *step, const LadleJson *node)
+{
+  g_autoptr (GPtrArray) items = g_ptr_array_sized_new (node->n_children);
+  gint64 count = node->n_children;
+  gboolean rises = step->stride > 0;
+  gint64 least = rises ? 0 : -1;
+  gint64 from = CLAMP (step->from + (step->from < 0 ? count : 0), least, least + count);
+  gint64 to = CLAMP (step->to + (step->to < 0 ? count : 0), least, least + count);
+
+  for (LadleJson *child = node->first; child != NULL; child = child->next)
+    g_ptr_array_add (items, child);
+  for (gint64 i = from; rises ? i < to : i > to; i += step->stride)
+    walk (search, step->next, items->pdata[i]);
+}
+
+static void
+walk_length (const Search *search, const Step *step, const LadleJson *node)
+{
+  LadleValue digits = ladle_text_take (g_strdup_printf ("%u", node->n_children), search->arena);
+
+  walk (search, step->next,
+        make_node (search->arena, (LadleJson){ .kind = LADLE_JSON_NUMBER, .text = digits }));
+}
+
+/* Whether a scan goes on with @step at @node. It comes to the items of an array by itself. */
+static gboolean
+is_scanned (const Step *step, const LadleJson *node)
+{
+  if (step->kind == FILTER)
+    return node->kind == LADLE_JSON_OBJECT;
+  if (step->kind != MEMBERS)
+    return TRUE;
+  for (const LadleJson *name = step->items; name != NULL; name = name->next)
+    if (ladle_json_get_member (node, name->text) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
 static void
 walk (const Search *search, const Step *step, const LadleJson *node)
 {
@@ -171,7 +326,9 @@ walk (const Search *search, const Step *step, const LadleJson *node)
   else if (step->kind == WILDCARD)
     walk_range (search, step->next, node, 0, G_MAXINT);
   else if (step->kind == SLICE && node->kind == LADLE_JSON_ARRAY)
-    walk_range (search, step->next, node, step->from, step->to);
+    walk_slice (search, step, node);
+  else if (step->kind == LENGTH && node->kind >= LADLE_JSON_ARRAY)
+    walk_length (search, step, node);
   else if (step->kind == INDEXES && node->kind == LADLE_JSON_ARRAY)
     for (const LadleJson *item = step->items; item != NULL; item = item->next)
       {
@@ -181,10 +338,7 @@ walk (const Search *search, const Step *step, const LadleJson *node)
       }
   else if (step->kind == SCAN && node->kind >= LADLE_JSON_ARRAY)
     {
-      /* A scan comes to the members of an array by itself. */
-      if ((step->next->kind != FILTER || node->kind == LADLE_JSON_OBJECT)
-          && (step->next->kind != MEMBERS
-              || ladle_json_get_member (node, step->next->items->text) != NULL))
+      if (is_scanned (step->next, node))
         walk (search, step->next, node);
       walk_range (search, step, node, 0, G_MAXINT);
     }
