@@ -27,6 +27,7 @@ foreach name : [
   'encodings',
   'expressions',
   'formats',
+  'json',
   'keyed_steps',
   'kitchen',
   'mysql',
@@ -41,6 +42,7 @@ foreach name : [
   'scripts',
   'services',
   'transactions',
+  'workbooks',
   'windows',
 ]
   test(

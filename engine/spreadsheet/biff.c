@@ -6,6 +6,8 @@
 #include "value/text.h"
 
 #define STREAM "Workbook"
+#define OLD_STREAM "Book"
+#define VERSION_5 0x500
 #define VERSION_8 0x600
 
 enum
@@ -30,7 +32,8 @@ ladle_biff_is_cell (const LadleBiffRecord *self)
 {
   return self->type == BIFF_FORMULA || self->type == BIFF_MULRK || self->type == BIFF_MULBLANK
          || self->type == BIFF_LABELSST || self->type == BIFF_BLANK || self->type == BIFF_NUMBER
-         || self->type == BIFF_LABEL || self->type == BIFF_BOOLERR || self->type == BIFF_RK;
+         || self->type == BIFF_LABEL || self->type == BIFF_BOOLERR || self->type == BIFF_RK
+         || self->type == BIFF_RSTRING;
 }
 
 /* A chart has a BOF and an EOF of its own. @budget stops sheets that overlap. */
@@ -57,31 +60,41 @@ split (GBytes *bytes, gsize offset, gssize *budget, GError **error)
   return NULL;
 }
 
-static gboolean
-refuse (gboolean is_protected, GError **error)
+/* Some writers give wrong offsets, which Kettle does not notice since it reads the sheets in turn.
+ * @before is the records that come before this sheet. */
+static gsize
+find_sheet (const LadleBiffFile *self, const LadleBiffRecord *entry, const GArray *before)
 {
-  return ladle_fail (error, LADLE_ERROR_UNSUPPORTED, "%s",
-                     is_protected ? _ ("The workbook is encrypted. Save it without a password")
-                                  : _ ("It is not a workbook of Excel 97 or later"));
+  const LadleBiffRecord *last = &g_array_index (before, LadleBiffRecord, before->len - 1);
+  gsize offset = ladle_biff_get (entry, 0, 4);
+  gsize size;
+  const guchar *data = g_bytes_get_data (self->bytes, &size);
+
+  if (offset > 0 && offset + 2 <= size && (data[offset] | data[offset + 1] << 8) == BIFF_BOF)
+    return offset;
+  return last->data + last->length - data;
 }
 
 static gboolean
 add_sheets (LadleBiffFile *self, gssize *budget, GError **error)
 {
-  if (ladle_biff_get ((LadleBiffRecord *) self->globals->data, 0, 2) != VERSION_8)
-    return refuse (FALSE, error);
+  guint version = ladle_biff_get ((LadleBiffRecord *) self->globals->data, 0, 2);
+  GArray *before = self->globals;
+
+  if (version != VERSION_5 && version != VERSION_8)
+    return ladle_workbook_refuse_ancient (error);
+  self->is_old = version == VERSION_5;
   for (guint i = 0; i < self->globals->len; i++)
     {
       const LadleBiffRecord *record = &g_array_index (self->globals, LadleBiffRecord, i);
-      GArray *sheet;
 
       if (record->type == BIFF_FILEPASS)
-        return refuse (TRUE, error);
+        return ladle_workbook_refuse_encrypted (error);
       if (record->type != BIFF_BOUNDSHEET)
         continue;
-      if ((sheet = split (self->bytes, ladle_biff_get (record, 0, 4), budget, error)) == NULL)
+      if ((before = split (self->bytes, find_sheet (self, record, before), budget, error)) == NULL)
         return FALSE;
-      g_ptr_array_add (self->sheets, sheet);
+      g_ptr_array_add (self->sheets, before);
     }
   return TRUE;
 }
@@ -118,27 +131,44 @@ open_container (const char *path, GError **error)
   return file != NULL ? gsf_infile_msole_new (GSF_INPUT (file), error) : NULL;
 }
 
+/* Writers spell the names in any letter case. */
+static GObject *
+open_child (GObject *container, const char *name)
+{
+  for (int i = 0; i < gsf_infile_num_children (GSF_INFILE (container)); i++)
+    if (ladle_names_equal (gsf_infile_name_by_index (GSF_INFILE (container), i), name))
+      return (GObject *) gsf_infile_child_by_index (GSF_INFILE (container), i);
+  return NULL;
+}
+
+static GObject *
+open_stream (GObject *container, GError **error)
+{
+  GObject *stream = open_child (container, STREAM);
+  g_autoptr (GObject) package = NULL;
+
+  if (stream == NULL)
+    stream = open_child (container, OLD_STREAM);
+  if (stream != NULL)
+    return stream;
+  package = open_child (container, "EncryptedPackage");
+  if (package != NULL)
+    ladle_workbook_refuse_encrypted (error);
+  else
+    ladle_workbook_refuse_other (error);
+  return NULL;
+}
+
 static GBytes *
 read_stream (const char *path, GError **error)
 {
   g_autoptr (GObject) container = (GObject *) open_container (path, error);
   g_autoptr (GObject) stream = NULL;
-  g_autoptr (GObject) package = NULL;
   g_autofree guchar *data = NULL;
   gsize size;
 
-  if (container == NULL)
+  if (container == NULL || (stream = open_stream (container, error)) == NULL)
     return NULL;
-  if ((stream = (GObject *) gsf_infile_child_by_name (GSF_INFILE (container), STREAM)) == NULL
-      && (stream = (GObject *) gsf_infile_child_by_name (GSF_INFILE (container), "WORKBOOK"))
-             == NULL)
-    {
-      refuse ((package = (GObject *) gsf_infile_child_by_name (GSF_INFILE (container),
-                                                               "EncryptedPackage"))
-                  != NULL,
-              error);
-      return NULL;
-    }
   if (!ladle_check_whole_size (size = gsf_input_size (GSF_INPUT (stream)), error))
     return NULL;
   if (gsf_input_read (GSF_INPUT (stream), size, data = g_malloc (size + 1)) != NULL)
@@ -167,6 +197,7 @@ copy_children (GsfInfile *from, GsfOutfile *to)
     {
       const char *name = gsf_infile_name_by_index (from, i);
       g_autoptr (GObject) child = g_ascii_strcasecmp (name, STREAM) != 0
+                                          && g_ascii_strcasecmp (name, OLD_STREAM) != 0
                                       ? (GObject *) gsf_infile_child_by_index (from, i)
                                       : NULL;
       gboolean is_folder = child != NULL && gsf_infile_num_children (GSF_INFILE (child)) >= 0;
@@ -263,4 +294,18 @@ ladle_biff_read_text (LadleBiffCursor *self, gsize count_size, LadleArena *arena
     }
   ladle_arena_commit (arena, length);
   return exists ? ladle_value_text (text, length) : LADLE_NULL;
+}
+
+LadleValue
+ladle_biff_read_bytes (LadleBiffCursor *self, gsize count_size, LadleArena *arena)
+{
+  gboolean exists = settle (self);
+  guint count = take (self, count_size);
+  char *bytes = ladle_arena_reserve (arena, count);
+  gsize length = 0;
+
+  while (length < count && settle (self))
+    bytes[length++] = (char) take (self, 1);
+  ladle_arena_commit (arena, length);
+  return exists ? ladle_value_bytes (LADLE_VALUE_BINARY, bytes, length) : LADLE_NULL;
 }

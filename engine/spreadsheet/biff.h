@@ -1,4 +1,4 @@
-/* The records of an Excel 97 to 2003 file. Numbers in it have their low byte first. */
+/* The records of an Excel 5 to 2003 file. Numbers in it have their low byte first. */
 
 #pragma once
 
@@ -20,6 +20,7 @@ enum
   BIFF_BOUNDSHEET = 0x85,
   BIFF_MULRK = 0xbd,
   BIFF_MULBLANK = 0xbe,
+  BIFF_RSTRING = 0xd6,
   BIFF_DBCELL = 0xd7,
   BIFF_XF = 0xe0,
   BIFF_MERGECELLS = 0xe5,
@@ -36,6 +37,7 @@ enum
   BIFF_ROW = 0x208,
   BIFF_INDEX = 0x20b,
   BIFF_ARRAY = 0x221,
+  BIFF_TABLE = 0x236,
   BIFF_WINDOW2 = 0x23e,
   BIFF_RK = 0x27e,
   BIFF_STYLE = 0x293,
@@ -62,6 +64,7 @@ typedef struct _LadleBiffFile
   GBytes *bytes;
   GArray *globals;
   GPtrArray *sheets; /* one for each BOUNDSHEET */
+  gboolean is_old;   /* of Excel 5 or 95, whose texts are bytes in a code page */
 } LadleBiffFile;
 
 LadleBiffFile *ladle_biff_file_new (GBytes *bytes, GError **error);
@@ -84,5 +87,7 @@ typedef struct
 
 /* @count_size is the size of the length before it. It is null past the end. */
 LadleValue ladle_biff_read_text (LadleBiffCursor *self, gsize count_size, LadleArena *arena);
+/* The same in an old file, as Binary. */
+LadleValue ladle_biff_read_bytes (LadleBiffCursor *self, gsize count_size, LadleArena *arena);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleBiffFile, ladle_biff_file_free)

@@ -2,6 +2,7 @@
 #include "value/calendar.h"
 #include "value/text.h"
 
+#define MANIFEST "META-INF/manifest.xml"
 #define CONTENT "content.xml"
 #define MOST_SPACES 32767
 
@@ -158,10 +159,20 @@ add_name (gpointer data, LadleValue text, const LadleXmlTag *tag, GError **error
   return TRUE;
 }
 
+static gboolean
+find_encryption (gpointer data, LadleValue text, const LadleXmlTag *tag, GError **error)
+{
+  return !g_str_equal (tag->name, "encryption-data") || ladle_workbook_refuse_encrypted (error);
+}
+
 gboolean
 ladle_ods_open (LadleWorkbook *book, GError **error)
 {
   book->read = read_sheet;
+  if (ladle_workbook_has_member (book, MANIFEST)
+      && !ladle_workbook_scan (book, MANIFEST,
+                               &(LadleXmlEvents){ find_encryption, find_encryption }, NULL, error))
+    return FALSE;
   return ladle_workbook_scan (book, CONTENT, &(LadleXmlEvents){ add_name, add_name }, book->names,
                               error);
 }

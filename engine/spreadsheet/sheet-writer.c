@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "spreadsheet/biff.h"
 #include "spreadsheet/sheet-writer-private.h"
 #include "value/text.h"
 
@@ -33,6 +34,14 @@ choose_sheets (LadleSheetWriter *self, GError **error)
                         plan->model);
 }
 
+static gboolean
+can_extend (const LadleWorkbook *base)
+{
+  if (base->biff != NULL)
+    return !base->biff->is_old;
+  return ladle_names_equal (base->main_part, LADLE_XLSX_USUAL_MAIN_PART);
+}
+
 LadleSheetWriter *
 ladle_sheet_writer_new (const LadleSheetPlan *plan, GError **error)
 {
@@ -54,10 +63,15 @@ ladle_sheet_writer_new (const LadleSheetPlan *plan, GError **error)
         _ ("“%s” cannot name a sheet, which takes up to 31 characters and none of \\ / ? * [ ] :"),
         plan->name);
   else if (plan->base != NULL
-           && (self->base = ladle_workbook_open (plan->base, plan->cancellable, error)) != NULL
+           && (self->base = ladle_workbook_open (plan->base, NULL, plan->cancellable, error))
+                  != NULL
            && (plan->is_xlsx ? self->base->parts->len == 0 : self->base->biff == NULL))
     g_set_error (error, LADLE_ERROR, LADLE_ERROR_SETTINGS, _ ("It is not an %s file"),
                  plan->is_xlsx ? "xlsx" : "xls");
+  else if (self->base != NULL && !can_extend (self->base))
+    g_set_error_literal (
+        error, LADLE_ERROR, LADLE_ERROR_UNSUPPORTED,
+        _ ("A workbook in this form can only be read. Save it again with a spreadsheet program"));
   self->counts_from_1904 = self->base != NULL && self->base->counts_from_1904;
   if (*error == NULL && choose_sheets (self, error) && format->open (self, error))
     return g_steal_pointer (&self);

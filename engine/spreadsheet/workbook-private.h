@@ -7,9 +7,12 @@
 #include "formats/xml.h"
 #include "spreadsheet/workbook.h"
 
+#define LADLE_XLSX_USUAL_MAIN_PART "xl/workbook.xml"
+
 struct _LadleWorkbook
 {
   char *path;
+  char *encoding; /* of the texts of Excel 5 and 95 */
   GCancellable *cancellable;
   GPtrArray *names;
   gboolean (*read) (LadleWorkbook *self, guint sheet, GError **error);
@@ -19,6 +22,7 @@ struct _LadleWorkbook
   GArray *styles;      /* the number of each one's format */
   GArray *strings;     /* that cells share */
   LadleArena *arena;
+  char *main_part;  /* of an xlsx file: the member that lists the sheets */
   GPtrArray *parts; /* of an xlsx file: the member of each sheet */
   struct _LadleBiffFile *biff;
 
@@ -34,6 +38,11 @@ gboolean ladle_xlsx_open (LadleWorkbook *self, GError **error);
 gboolean ladle_ods_open (LadleWorkbook *self, GError **error);
 
 gboolean ladle_workbook_fail (GError **error);
+gboolean ladle_workbook_refuse_encrypted (GError **error);
+gboolean ladle_workbook_refuse_ancient (GError **error);
+/* For a container that holds some other kind of document. */
+gboolean ladle_workbook_refuse_other (GError **error);
+gboolean ladle_workbook_has_member (LadleWorkbook *self, const char *member);
 gboolean ladle_workbook_scan (LadleWorkbook *self, const char *member, const LadleXmlEvents *events,
                               gpointer data, GError **error);
 void ladle_workbook_add_format (LadleWorkbook *self, guint number, LadleValue code);

@@ -11,10 +11,79 @@
 #define FIRST_OF_MARCH 61
 #define LAST_DAY 2958466
 
+#define BOF_VERSION_BITS 0x0e00
+
 gboolean
 ladle_workbook_fail (GError **error)
 {
   return ladle_fail (error, LADLE_ERROR_MALFORMED, "%s", _ ("The workbook is damaged"));
+}
+
+gboolean
+ladle_workbook_refuse_encrypted (GError **error)
+{
+  return ladle_fail (error, LADLE_ERROR_UNSUPPORTED, "%s",
+                     _ ("The workbook is encrypted. Save it without a password"));
+}
+
+gboolean
+ladle_workbook_refuse_ancient (GError **error)
+{
+  return ladle_fail (error, LADLE_ERROR_UNSUPPORTED, "%s",
+                     _ ("It is in a format of Excel 4 or earlier. Save it as xlsx"));
+}
+
+gboolean
+ladle_workbook_refuse_other (GError **error)
+{
+  return ladle_fail (error, LADLE_ERROR_MALFORMED, "%s",
+                     _ ("It is an archive or a document of another kind, and holds no workbook"));
+}
+
+/* Programs give the name of a workbook to whatever Excel can open. */
+static const char *
+describe_impostor (const char *start, gsize length)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (length == 0)
+    return _ ("The file is empty");
+  /* Without its zeros, UTF-16 is near enough to ASCII. */
+  for (gsize i = 0; i < length; i++)
+    if (start[i] > 0 && start[i] < 0x7f)
+      g_string_append_c (text, g_ascii_tolower (start[i]));
+  g_strchug (text->str);
+  if (g_regex_match_simple ("[\\x01-\\x08\\x0e-\\x19]", text->str, 0, 0))
+    return _ ("It is not an xls, xlsx or ods file");
+  if (g_regex_match_simple ("^mime-version:|<(!doctype html|html|table|meta|body)\\b", text->str, 0,
+                            0)
+      && strstr (text->str, "<workbook") == NULL)
+    return _ ("It is not a workbook but an HTML page. Save it as xlsx");
+  if (*text->str == '<')
+    return _ ("It is not a workbook but XML. Save it as xlsx, or read it with Get data from XML");
+  return _ ("It is not a workbook but text, such as CSV. Read it with Text file input");
+}
+
+/* Before Excel 5, the records had no container. The first is a short BOF of some version. */
+static gboolean
+is_bare_sheet (const LadleBiffRecord *start)
+{
+  guint type = ladle_biff_get (start, 0, 2);
+  guint length = ladle_biff_get (start, 2, 2);
+
+  return (type & ~BOF_VERSION_BITS) == (BIFF_BOF & ~BOF_VERSION_BITS)
+         && (length == 4 || length == 6 || length == 8 || length == 16);
+}
+
+gboolean
+ladle_workbook_has_member (LadleWorkbook *self, const char *member)
+{
+  g_autoptr (GError) error = NULL;
+  G_GNUC_UNUSED g_autoptr (GInputStream)
+      stream = ladle_stream_open_member (self->path, member, &error);
+
+  /* Any other failure is for the one who reads it to report. */
+  return !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND);
 }
 
 static gboolean
@@ -22,31 +91,33 @@ open_by_content (LadleWorkbook *self, GError **error)
 {
   g_autoptr (GInputStream)
       file = ladle_stream_open (self->path, LADLE_COMPRESSION_NONE, self->cancellable, error);
-  g_autoptr (GInputStream) content = NULL;
-  char start[4] = "";
+  char start[1024] = "";
+  gsize length;
 
   if (file == NULL
-      || !g_input_stream_read_all (file, start, sizeof start, NULL, self->cancellable, error))
+      || !g_input_stream_read_all (file, start, sizeof start, &length, self->cancellable, error))
     return FALSE;
   if (memcmp (start, "\xd0\xcf\x11\xe0", 4) == 0)
     return ladle_xls_open (self, error);
-  if (memcmp (start, "PK", 2) != 0)
-    return ladle_fail (
-        error, LADLE_ERROR_MALFORMED, "%s",
-        _ ("It is not an xls, xlsx or ods file. Some programs give text or HTML such a name"));
-  return (content = ladle_stream_open_member (self->path, "content.xml", NULL)) != NULL
-             ? ladle_ods_open (self, error)
-             : ladle_xlsx_open (self, error);
+  if (is_bare_sheet (&(LadleBiffRecord){ .length = length, .data = (const guchar *) start }))
+    return ladle_workbook_refuse_ancient (error);
+  if (memcmp (start, "PK", 2) != 0 || start[2] >= '\t')
+    return ladle_fail (error, LADLE_ERROR_MALFORMED, "%s", describe_impostor (start, length));
+  if (ladle_workbook_has_member (self, "content.xml"))
+    return ladle_ods_open (self, error);
+  return ladle_xlsx_open (self, error);
 }
 
 LadleWorkbook *
-ladle_workbook_open (const char *path, GCancellable *cancellable, GError **error)
+ladle_workbook_open (const char *path, const char *encoding, GCancellable *cancellable,
+                     GError **error)
 {
   g_autoptr (LadleWorkbook) self = g_new (LadleWorkbook, 1);
 
-  *self = (LadleWorkbook){ g_strdup (path),
-                           cancellable,
-                           g_ptr_array_new_with_free_func (g_free),
+  *self = (LadleWorkbook){ .path = g_strdup (path),
+                           .encoding = g_strdup (encoding),
+                           .cancellable = cancellable,
+                           .names = g_ptr_array_new_with_free_func (g_free),
                            .formats = g_hash_table_new (NULL, NULL),
                            .styles = g_array_new (FALSE, FALSE, sizeof (guint)),
                            .strings = g_array_new (FALSE, FALSE, sizeof (LadleValue)),
@@ -61,6 +132,8 @@ void
 ladle_workbook_free (LadleWorkbook *self)
 {
   g_free (self->path);
+  g_free (self->encoding);
+  g_free (self->main_part);
   g_ptr_array_unref (self->names);
   g_hash_table_unref (self->formats);
   g_array_unref (self->styles);
@@ -128,14 +201,23 @@ shows_date (LadleWorkbook *self, guint style)
 }
 
 LadleValue
+ladle_workbook_serial_to_date (LadleWorkbook *self, double serial)
+{
+  if (!(serial >= 0 && serial < LAST_DAY))
+    return LADLE_NULL;
+  return ladle_value_date (
+      llround (serial * LADLE_DAY)
+      - (self->counts_from_1904 ? DAYS_FROM_1904 : DAYS_FROM_1900 - (serial < FIRST_OF_MARCH))
+            * LADLE_DAY);
+}
+
+LadleValue
 ladle_workbook_make_number (LadleWorkbook *self, double number, guint style)
 {
-  if (!(number >= 0 && number < LAST_DAY) || !shows_date (self, style))
-    return ladle_value_number (number);
-  return ladle_value_date (
-      llround (number * LADLE_DAY)
-      - (self->counts_from_1904 ? DAYS_FROM_1904 : DAYS_FROM_1900 - (number < FIRST_OF_MARCH))
-            * LADLE_DAY);
+  LadleValue date = shows_date (self, style) ? ladle_workbook_serial_to_date (self, number)
+                                             : LADLE_NULL;
+
+  return ladle_value_is_null (date) ? ladle_value_number (number) : date;
 }
 
 double

@@ -1,21 +1,29 @@
+#include <math.h>
+
 #include "spreadsheet/workbook-private.h"
 #include "value/text.h"
 
 #define ESCAPE_LENGTH 7
+#define ROOT_RELATIONS "_rels/.rels"
+/* A double holds any number of so many digits. */
+#define EXACT_DIGITS 15
 
 typedef struct
 {
   LadleWorkbook *book;
   GHashTable *members; /* from the id of a relation, and from the last word of its type */
+  const char *folder;  /* that the targets of relations start from */
   GString *text;
-  gboolean is_phonetic;
+  gboolean is_aside; /* the text here is no part of the value, as a phonetic one */
   gboolean in_cell_styles;
 
   gint64 row;
+  gboolean row_is_guessed;
   gint64 column;
   guint style;
   char type; /* the first letter of the cell's, or "f" for a formula's text */
   gboolean has_value;
+  gboolean has_inline_text;
 } Reader;
 
 static gboolean
@@ -36,7 +44,9 @@ start_relation (gpointer data, LadleValue text, const LadleXmlTag *tag, GError *
   Reader *self = data;
   g_autofree char *target = ladle_value_dup_string (ladle_xml_tag_get (tag, "Target"));
   g_autofree char *type = ladle_value_dup_string (ladle_xml_tag_get (tag, "Type"));
-  g_autofree char *path = target != NULL ? g_canonicalize_filename (target, "/xl") : NULL;
+  g_autofree char *path = target != NULL ? g_canonicalize_filename (
+                              g_strdelimit (target, "\\", '/'), self->folder)
+                                         : NULL;
 
   if (path == NULL || type == NULL || ladle_value_is_null (ladle_xml_tag_get (tag, "Id")))
     return TRUE;
@@ -54,7 +64,8 @@ start_book (gpointer data, LadleValue text, const LadleXmlTag *tag, GError **err
 
   if (is (tag, "workbookPr"))
     self->book->counts_from_1904 |= ladle_value_text_is_true (ladle_xml_tag_get (tag, "date1904"));
-  if (!is (tag, "sheet"))
+  /* A module of macros is listed as a sheet with an empty id. */
+  if (!is (tag, "sheet") || g_strcmp0 (id, "") == 0)
     return TRUE;
   if (id == NULL || !g_hash_table_contains (self->members, id)
       || ladle_value_is_null (ladle_xml_tag_get (tag, "name")))
@@ -79,39 +90,58 @@ start_style (gpointer data, LadleValue text, const LadleXmlTag *tag, GError **er
   return ladle_check_whole_size ((gsize) self->book->styles->len * sizeof (LadleValue), error);
 }
 
-/* "_x000D_" stands for a character. */
+/* The unit of UTF-16 that an escape such as "_x000D_" at @c stands for, or -1. */
+static int
+read_escape (const char *c, const char *end)
+{
+  if (end - c < ESCAPE_LENGTH || c[0] != '_' || c[1] != 'x' || c[ESCAPE_LENGTH - 1] != '_')
+    return -1;
+  for (guint i = 2; i < ESCAPE_LENGTH - 1; i++)
+    if (!g_ascii_isxdigit (c[i]))
+      return -1;
+  return (int) g_ascii_strtoull (c + 2, NULL, 16);
+}
+
 static void
 append_unescaped (GString *out, LadleValue text)
 {
   const char *end = text.bytes + text.length;
   const char *start = text.bytes;
 
-  for (const char *c = start; (c = memchr (c, '_', end - c)) != NULL && end - c >= ESCAPE_LENGTH;
-       c++)
-    if (c[1] == 'x' && c[6] == '_' && g_ascii_isxdigit (c[2]) && g_ascii_isxdigit (c[3])
-        && g_ascii_isxdigit (c[4]) && g_ascii_isxdigit (c[5])
-        && g_unichar_validate (g_ascii_strtoull (c + 2, NULL, 16)))
-      {
-        g_string_append_unichar (g_string_append_len (out, start, c - start),
-                                 g_ascii_strtoull (c + 2, NULL, 16));
-        c += ESCAPE_LENGTH - 1;
-        start = c + 1;
-      }
+  for (const char *c = start; (c = memchr (c, '_', end - c)) != NULL; c++)
+    {
+      int character = read_escape (c, end);
+      int low = character >> 10 == 0xd800 >> 10 ? read_escape (c + ESCAPE_LENGTH, end) : -1;
+      const char *after = c + ESCAPE_LENGTH;
+
+      if (low >> 10 == 0xdc00 >> 10)
+        {
+          character = 0x10000 + ((character & 0x3ff) << 10) + (low & 0x3ff);
+          after += ESCAPE_LENGTH;
+        }
+      if (character < 0 || !g_unichar_validate (character))
+        continue;
+      g_string_append_unichar (g_string_append_len (out, start, c - start), character);
+      start = after;
+      c = after - 1;
+    }
   g_string_append_len (out, start, end - start);
 }
 
 static gboolean
 start_text (gpointer data, LadleValue text, const LadleXmlTag *tag, GError **error)
 {
-  ((Reader *) data)->is_phonetic |= is (tag, "rPh");
+  ((Reader *) data)->is_aside |= is (tag, "rPh");
   return TRUE;
 }
 
 static gboolean
 end_text (Reader *self, LadleValue text, const LadleXmlTag *tag, GError **error)
 {
-  self->is_phonetic &= !is (tag, "rPh");
-  if (self->is_phonetic || (!is (tag, "t") && !is (tag, "v")))
+  self->is_aside &= !is (tag, "rPh");
+  if (self->is_aside || (!is (tag, "t") && !is (tag, "v")))
+    return TRUE;
+  if (is (tag, "v") && self->has_inline_text)
     return TRUE;
   append_unescaped (self->text, text);
   self->has_value = TRUE;
@@ -146,43 +176,88 @@ start_sheet (gpointer data, LadleValue text, const LadleXmlTag *tag, GError **er
       gint64 before = self->row;
 
       self->row = ladle_text_to_integer (ladle_xml_tag_get (tag, "r"), before + 2) - 1;
+      self->row_is_guessed = ladle_value_is_null (ladle_xml_tag_get (tag, "r"));
       self->column = -1;
       return self->row > before || ladle_workbook_fail (error);
     }
+  /* It wins over a value beside it, unless the cell says that it is of another type. */
+  if (is (tag, "is") && (self->type == 'i' || self->type == 'f' || self->text->len == 0))
+    {
+      g_string_truncate (self->text, 0);
+      self->has_inline_text = TRUE;
+    }
+  else if (is (tag, "is"))
+    self->is_aside = TRUE;
   if (!is (tag, "c"))
     return start_text (self, text, tag, error);
   type = ladle_xml_tag_get (tag, "t");
-  self->column = ladle_cell_name_parse (ladle_xml_tag_get (tag, "r"), &row, &column)
-                     ? column
-                     : self->column + 1;
+  self->column++;
+  if (ladle_cell_name_parse (ladle_xml_tag_get (tag, "r"), &row, &column))
+    {
+      self->column = column;
+      if (self->row_is_guessed)
+        self->row = MAX (self->row, row);
+    }
   self->style = ladle_text_to_integer (ladle_xml_tag_get (tag, "s"), 0);
   self->type = (char) (type.length == 0 ? 'n' : ladle_text_is (type, "str") ? 'f' : *type.bytes);
   self->has_value = FALSE;
+  self->has_inline_text = FALSE;
+  self->is_aside = FALSE;
   g_string_truncate (self->text, 0);
   return TRUE;
+}
+
+/* Null if @text is no number. Report writers put long keys here with all their digits. */
+static LadleValue
+read_number (Reader *self, const char *text)
+{
+  const char *digits = text + (*text == '-');
+  gsize n_digits = strspn (digits, G_CSET_DIGITS);
+  gint64 integer;
+  char *end;
+  double number = g_ascii_strtod (text, &end);
+
+  if (*end != '\0')
+    return LADLE_NULL;
+  if (n_digits <= EXACT_DIGITS || digits[n_digits] != '\0' || *digits == '0'
+      || fabs (number) < 0x1p53)
+    return ladle_workbook_make_number (self->book, number, self->style);
+  if (g_ascii_string_to_signed (text, 10, G_MININT64, G_MAXINT64, &integer, NULL))
+    return ladle_value_integer (integer);
+  return ladle_value_copy (ladle_value_bytes (LADLE_VALUE_BIGNUMBER, text, strlen (text)),
+                           self->book->scratch);
 }
 
 static gboolean
 end_cell (Reader *self, GError **error)
 {
   LadleWorkbook *book = self->book;
-  LadleValue text = ladle_value_text (self->text->str, self->text->len);
+  gboolean is_text = self->type == 'i' || self->type == 'f' || self->has_inline_text;
+  LadleValue text = is_text ? ladle_value_text (self->text->str, self->text->len)
+                            : ladle_value_string (g_strstrip (self->text->str));
   LadleValue value = LADLE_NULL;
+  guint64 index;
 
-  if (self->type == 'i' || self->type == 'f')
+  if (is_text)
     value = ladle_value_copy (text, book->scratch);
-  else if (text.length == 0)
+  else if (text.length == 0 || self->type == 'e')
     return TRUE;
   else if (self->type == 'n')
-    value = ladle_workbook_make_number (book, g_ascii_strtod (text.bytes, NULL), self->style);
+    value = read_number (self, text.bytes);
   else if (self->type == 'b')
     value = ladle_value_boolean (ladle_value_text_is_true (text));
   else if (self->type == 'd')
     value = ladle_text_to_wall_time (text);
-  else if (self->type == 's' && ladle_text_to_integer (text, 0) >= book->strings->len)
-    return ladle_workbook_fail (error);
   else if (self->type == 's')
-    value = g_array_index (book->strings, LadleValue, ladle_text_to_integer (text, 0));
+    {
+      if (!g_ascii_string_to_unsigned (text.bytes, 10, 0, G_MAXINT, &index, NULL)
+          || index >= book->strings->len)
+        return ladle_workbook_fail (error);
+      value = g_array_index (book->strings, LadleValue, index);
+    }
+  /* What is not of the type that it claims stays text, for the field to judge. */
+  if (ladle_value_is_null (value))
+    value = ladle_value_copy (text, book->scratch);
   return ladle_workbook_set_cell (book, self->column, value, error);
 }
 
@@ -212,7 +287,52 @@ scan_related (Reader *self, const char *type, const LadleXmlEvents *events, GErr
 {
   const char *member = g_hash_table_lookup (self->members, type);
 
-  return member == NULL || ladle_workbook_scan (self->book, member, events, self, error);
+  /* Writers list parts that they had no need to write. */
+  if (member == NULL || !ladle_workbook_has_member (self->book, member))
+    return TRUE;
+  return ladle_workbook_scan (self->book, member, events, self, error);
+}
+
+static gboolean
+scan_relations (Reader *self, const char *member, const char *folder, GError **error)
+{
+  self->folder = folder;
+  return ladle_workbook_scan (self->book, member, &(LadleXmlEvents){ start_relation, skip }, self,
+                              error);
+}
+
+static gboolean
+find_main_part (Reader *self, GError **error)
+{
+  LadleWorkbook *book = self->book;
+  const char *member;
+
+  if (ladle_workbook_has_member (book, ROOT_RELATIONS)
+      && !scan_relations (self, ROOT_RELATIONS, "/", error))
+    return FALSE;
+  member = g_hash_table_lookup (self->members, "officeDocument");
+  book->main_part = g_strdup (member != NULL ? member : LADLE_XLSX_USUAL_MAIN_PART);
+  g_hash_table_remove_all (self->members);
+  if (g_str_has_suffix (book->main_part, ".bin"))
+    return ladle_fail (error, LADLE_ERROR_UNSUPPORTED, "%s",
+                       _ ("It is a binary workbook (xlsb), which is unsupported. Save it as xlsx"));
+  return ladle_workbook_has_member (book, book->main_part) || ladle_workbook_refuse_other (error);
+}
+
+static gboolean
+list_sheets (Reader *self, GError **error)
+{
+  LadleWorkbook *book = self->book;
+  g_autofree char *path = g_strconcat ("/", book->main_part, NULL);
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *name = g_strconcat (strrchr (path, '/') + 1, ".rels", NULL);
+  g_autofree char *relations = g_build_filename (folder, "_rels", name, NULL);
+
+  if (!scan_relations (self, relations + 1, folder, error)
+      || !ladle_workbook_scan (book, book->main_part, &(LadleXmlEvents){ start_book, skip }, self,
+                               error))
+    return FALSE;
+  return book->names->len > 0 || ladle_workbook_refuse_other (error);
 }
 
 gboolean
@@ -220,13 +340,10 @@ ladle_xlsx_open (LadleWorkbook *book, GError **error)
 {
   g_autoptr (GHashTable) members = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   g_autoptr (GString) text = g_string_new (NULL);
-  Reader self = { book, members, text };
+  Reader self = { .book = book, .members = members, .text = text };
 
   book->read = read_sheet;
-  return ladle_workbook_scan (book, "xl/_rels/workbook.xml.rels",
-                              &(LadleXmlEvents){ start_relation, skip }, &self, error)
-         && ladle_workbook_scan (book, "xl/workbook.xml", &(LadleXmlEvents){ start_book, skip },
-                                 &self, error)
+  return find_main_part (&self, error) && list_sheets (&self, error)
          && scan_related (&self, "styles", &(LadleXmlEvents){ start_style, skip }, error)
          && scan_related (&self, "sharedStrings", &(LadleXmlEvents){ start_text, end_string },
                           error);

@@ -168,7 +168,7 @@ static void
 use_workbook (const char *path, gboolean is_xlsx)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (LadleWorkbook) book = ladle_workbook_open (path, NULL, &error);
+  g_autoptr (LadleWorkbook) book = ladle_workbook_open (path, NULL, NULL, &error);
   g_autoptr (LadleSheetWriter) writer = NULL;
   guint n_rows = 0;
 

@@ -1,5 +1,12 @@
 #include "steps/common/sheet-output.h"
 
+#include <math.h>
+
+#include "value/big-number.h"
+
+/* A cell holds any number of so many digits. */
+#define EXACT_DIGITS 15
+
 static const LadleSheetLayout *
 get_layout (LadleStep *step)
 {
@@ -36,6 +43,7 @@ ladle_sheet_output_prepare (LadleStep *step, GError **error)
         .style.format = listed != NULL ? ladle_settings_get_string (listed, "format") : NULL
       };
 
+      column.own_format = column.style.format;
       get_layout (step)->describe (settings, listed, field, &column);
       g_array_append_val (self->columns, column);
     }
@@ -118,6 +126,66 @@ close_file (LadleSheetOutput *self, GError **error)
   return TRUE;
 }
 
+/* Whether @format, which may be NULL, rounds @number to digits that a cell holds. */
+static gboolean
+rounds_enough (const char *format, double number)
+{
+  const char *point;
+  int n_decimals = 0;
+
+  if (format == NULL || strpbrk (format, "0#") == NULL)
+    return FALSE;
+  point = strchr (format, '.');
+  if (point != NULL)
+    n_decimals = (int) strspn (point + 1, "0#?");
+  if (strchr (format, '%') != NULL)
+    n_decimals += 2;
+  return fabs (number) < pow (10, EXACT_DIGITS - n_decimals);
+}
+
+static gboolean
+is_exact (double number, LadleValue value, LadleArena *arena)
+{
+  if (!isfinite (number))
+    return FALSE;
+  if (value.type == LADLE_VALUE_INTEGER)
+    {
+      if (number >= 0x1p63 || (gint64) number != value.integer)
+        return FALSE;
+      value = ladle_big_number_from_integer (value.integer, arena);
+    }
+  return ladle_big_number_compare (ladle_big_number_from_double (number, arena), value) == 0;
+}
+
+/* A cell's number is a double. An Integer or a BigNumber that is not the same as one becomes text.
+ */
+static gboolean
+keep_digits (LadleStep *step, LadleSheetColumn *column, LadleRow *row, LadleValue *cell,
+             GError **error)
+{
+  LadleArena *arena = ladle_row_get_scratch (row);
+  const LadleField *field = &ladle_step_get_input_fields (step)->fields[column->field];
+  LadleValue exact;
+
+  if (field->type != LADLE_VALUE_INTEGER && field->type != LADLE_VALUE_BIGNUMBER)
+    return TRUE;
+  if (rounds_enough (field->type == LADLE_VALUE_INTEGER ? "0" : column->own_format, cell->number))
+    return TRUE;
+  if (!ladle_row_get (row, column->field, &exact, error))
+    return FALSE;
+  if (is_exact (cell->number, exact, arena))
+    return TRUE;
+  exact = ladle_value_to_plain_text (exact, arena);
+  if (!column->has_long_numbers)
+    ladle_step_log (
+        step, LADLE_LOG_MINIMAL,
+        _ ("Warning: field “%s” has numbers with more digits than a cell holds, such as %.*s. They are written as text"),
+        field->name, (int) exact.length, exact.bytes);
+  column->has_long_numbers = TRUE;
+  *cell = exact;
+  return TRUE;
+}
+
 gboolean
 ladle_sheet_output_process (LadleStep *step, LadleRow *row, GError **error)
 {
@@ -129,10 +197,12 @@ ladle_sheet_output_process (LadleStep *step, LadleRow *row, GError **error)
     return FALSE;
   for (guint i = 0; i < self->columns->len; i++)
     {
-      const LadleSheetColumn *column = &g_array_index (self->columns, LadleSheetColumn, i);
+      LadleSheetColumn *column = &g_array_index (self->columns, LadleSheetColumn, i);
       LadleValue value;
 
       if (!ladle_row_get_as (row, column->field, column->type, &value, error))
+        return FALSE;
+      if (value.type == LADLE_VALUE_NUMBER && !keep_digits (step, column, row, &value, error))
         return FALSE;
       if (value.type == LADLE_VALUE_DATE)
         value.integer = ladle_zone_to_wall (self->zone, value.integer);

@@ -46,7 +46,9 @@ typedef struct
   guint field;
   LadleValueType type; /* of the cell */
   gboolean is_formula;
+  gboolean has_long_numbers;
   const char *title;
+  const char *own_format; /* as listed, without a default */
   LadleCellStyle title_style;
   LadleCellStyle style;
 } LadleSheetColumn;

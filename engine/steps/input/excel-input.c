@@ -4,6 +4,8 @@
 #include "value/zone.h"
 
 #define SHEETS "sheets/sheet"
+/* A smaller count would be a time in the first months of 1970. */
+#define LEAST_MILLISECONDS 1e10
 #define SAMPLE_ROWS 100
 
 enum
@@ -62,7 +64,10 @@ open_first (const LadleFieldsContext *context, GError **error)
   g_autofree char *path = ladle_settings_dup_first_file (context->settings, context->cancellable,
                                                          error);
 
-  return path != NULL ? ladle_workbook_open (path, context->cancellable, error) : NULL;
+  return path != NULL
+             ? ladle_workbook_open (path, ladle_settings_get_string (context->settings, "encoding"),
+                                    context->cancellable, error)
+             : NULL;
 }
 
 static gboolean
@@ -178,7 +183,7 @@ static const LadleOption options[] = {
   { "add_to_result_filenames", LADLE_OPTION_BOOLEAN, N_ ("Add the file to the result"),
     .initial = "Y", .missing = "Y" },
   LADLE_KEPT ("spreadsheet_type", "POI"),
-  LADLE_KEPT ("encoding", NULL),
+  { "encoding", LADLE_OPTION_ENCODING, N_ ("Encoding"), N_ ("Only for files of Excel 5 and 95.") },
   LADLE_KEPT ("password", "Encrypted "),
   LADLE_PAGE (N_ ("Fields")),
   { "header", LADLE_OPTION_BOOLEAN, N_ ("The first row is a header"), .initial = "Y" },
@@ -203,6 +208,7 @@ static const LadleOption options[] = {
 typedef struct
 {
   LadleRecords *records;
+  LadleWorkbook *book;
   LadleZone *zone;
   LadleConverter **converters; /* for each field, and for each type of cell */
   const Place *place;
@@ -217,15 +223,57 @@ static gboolean
 suits (LadleValueType cell, LadleValueType field)
 {
   return field == LADLE_VALUE_STRING || field == cell
-         || (cell == LADLE_VALUE_NUMBER && ladle_value_type_is_numeric (field))
+         || (ladle_value_type_is_numeric (cell) && ladle_value_type_is_numeric (field))
          || (cell == LADLE_VALUE_STRING && field > LADLE_VALUE_DATE);
+}
+
+/* The digits of @number if they fill @mask, as 20240305 does yyyyMMdd, or else null. */
+static LadleValue
+spell_for_mask (double number, const char *mask, LadleArena *arena)
+{
+  g_autofree char *digits = NULL;
+  int width = mask != NULL ? (int) strlen (mask) : 0;
+
+  if (width == 0 || mask[strspn (mask, "yMdDHmsS")] != '\0' || number < 0
+      || number != floor (number))
+    return LADLE_NULL;
+  /* A number has lost the zero that a day, a month or an hour starts with. */
+  digits = g_strdup_printf ("%s%.0f", *mask != 'y' && number < pow (10, width - 1) ? "0" : "",
+                            number);
+  if ((int) strlen (digits) != width)
+    return LADLE_NULL;
+  return ladle_text_take (g_steal_pointer (&digits), arena);
+}
+
+/* Kettle takes any number for milliseconds since 1970, and so turns a date that has lost its format
+ * into the first day of that year. */
+static gboolean
+read_number_as_date (State *self, const LadleField *field, LadleValue *cell, GError **error)
+{
+  LadleValue date = spell_for_mask (cell->number, field->format.mask, self->records->arena);
+  g_autofree char *shown = NULL;
+
+  if (ladle_value_is_null (date))
+    date = ladle_workbook_serial_to_date (self->book, cell->number);
+  if (!ladle_value_is_null (date))
+    {
+      *cell = date;
+      return TRUE;
+    }
+  if (fabs (cell->number) >= LEAST_MILLISECONDS)
+    return TRUE;
+  shown = g_strdup_printf ("%.15g", cell->number);
+  return ladle_fail (
+      error, LADLE_ERROR_VALUE,
+      _ ("Field “%s”: the number %s is no date. If its digits are one, give the field a format such as yyyyMMdd"),
+      field->name, shown);
 }
 
 static gboolean
 convert (State *self, guint index, LadleValue cell, GError **error)
 {
   LadleRecords *records = self->records;
-  LadleConverter **converter = &self->converters[index * LADLE_N_VALUE_TYPES + cell.type];
+  LadleConverter **converter;
   const LadleField *field = &records->fields[index];
 
   if (ladle_value_is_null (cell))
@@ -234,10 +282,14 @@ convert (State *self, guint index, LadleValue cell, GError **error)
     return ladle_fail (
         error, LADLE_ERROR_VALUE, _ ("Field “%s” is of type %s, but the cell is of type %s"),
         field->name, ladle_value_type_to_name (field->type), ladle_value_type_to_name (cell.type));
+  if (cell.type == LADLE_VALUE_NUMBER && ladle_value_type_is_date (field->type)
+      && !read_number_as_date (self, field, &cell, error))
+    return FALSE;
   if (cell.type == LADLE_VALUE_STRING)
     return ladle_records_convert (records, index, cell, error);
   if (cell.type == LADLE_VALUE_DATE)
     cell.integer = ladle_zone_to_instant (self->zone, cell.integer);
+  converter = &self->converters[index * LADLE_N_VALUE_TYPES + cell.type];
   if (*converter == NULL)
     {
       LadleField source = ladle_field_make (field->name, cell.type);
@@ -316,10 +368,13 @@ static gboolean
 read_file (LadleRecords *records, GError **error)
 {
   State *self = ladle_step_get_state (records->step);
-  g_autoptr (LadleWorkbook) book = ladle_workbook_open (records->path, records->cancellable, error);
+  g_autoptr (LadleWorkbook) book = ladle_workbook_open (
+      records->path, ladle_settings_get_string (records->settings, "encoding"),
+      records->cancellable, error);
   g_autoptr (GArray) places = book != NULL ? list_places (records->settings, book) : NULL;
 
   self->records = records;
+  self->book = book;
   if (book != NULL && places->len == 0)
     ladle_step_log (records->step, LADLE_LOG_MINIMAL,
                     _ ("Warning: “%s” has none of the listed sheets"), records->path);
