@@ -74,6 +74,8 @@ ladle_decimal_calculate (LadleOperation operation, LadleValue left, LadleValue r
 {
   if (operation == LADLE_DIVIDE)
     return ladle_big_number_divide (left, right, 0, LADLE_ROUND_UNNECESSARY, arena, result, error);
+  if (operation == LADLE_REMAINDER)
+    return ladle_big_number_remainder (left, right, arena, result, error);
   if (operation != LADLE_MULTIPLY)
     return ladle_value_calculate (operation, left, right, NULL, arena, result, error);
   *result = ladle_big_number_multiply (left, right, arena);

@@ -14,7 +14,7 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_decimal_divide (LadleValue left, LadleV
                                                          int scale, LadleRounding rounding,
                                                          LadleArena *arena, LadleValue *result,
                                                          GError **error);
-/* As ladle_value_calculate(), but a product always has Java's scale and a quotient is exact. */
+/* As ladle_value_calculate(), but always with Java's scale, and a quotient must be exact. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_decimal_calculate (LadleOperation operation,
                                                             LadleValue left, LadleValue right,
                                                             LadleArena *arena, LadleValue *result,

@@ -49,6 +49,12 @@ ladle_expression_free (LadleExpression *self)
   g_free (self);
 }
 
+void
+ladle_expression_set_variables (LadleExpression *self, LadleVariables *variables)
+{
+  self->variables = variables;
+}
+
 const GError *
 ladle_expression_get_flaw (const LadleExpression *self)
 {
@@ -181,22 +187,43 @@ ladle_call_refuse_type (const LadleCall *call, LadleValue value, GError **error)
                      call->term->operator->name, ladle_value_type_to_name (value.type));
 }
 
+static LadleValueType
+get_java_value_type (char type)
+{
+  switch (type)
+    {
+    case 'Z':
+      return LADLE_VALUE_BOOLEAN;
+    case 'C':
+    case 'I':
+    case 'J':
+      return LADLE_VALUE_INTEGER;
+    case 'R':
+    case 'D':
+      return LADLE_VALUE_NUMBER;
+    case 'B':
+      return LADLE_VALUE_BIGNUMBER;
+    case 'T':
+      return LADLE_VALUE_DATE;
+    case 'A':
+      return LADLE_VALUE_BINARY;
+    default:
+      return LADLE_VALUE_STRING;
+    }
+}
+
 static gboolean
 convert_for_java (const LadleCall *call, char type, LadleValue *value, GError **error)
 {
-  LadleValueType wanted = type == 'Z'                    ? LADLE_VALUE_BOOLEAN
-                          : type == 'D'                  ? LADLE_VALUE_NUMBER
-                          : type == 'B'                  ? LADLE_VALUE_BIGNUMBER
-                          : type == 'T'                  ? LADLE_VALUE_DATE
-                          : type == 'A'                  ? LADLE_VALUE_BINARY
-                          : strchr ("CIJ", type) != NULL ? LADLE_VALUE_INTEGER
-                                                         : LADLE_VALUE_STRING;
-
+  if (type == 'X' && ladle_value_is_null (*value))
+    return TRUE;
   if (type == 'D' && value->type == LADLE_VALUE_INTEGER)
     *value = ladle_value_number ((double) value->integer);
+  if (type == 'R' && value->type == LADLE_VALUE_INTEGER)
+    *value = ladle_value_number ((float) value->integer);
   if (type == 'T' && value->type == LADLE_VALUE_TIMESTAMP)
     *value = ladle_value_date (value->integer);
-  return value->type == wanted || ladle_call_refuse_type (call, *value, error);
+  return value->type == get_java_value_type (type) || ladle_call_refuse_type (call, *value, error);
 }
 
 static gboolean
@@ -220,7 +247,7 @@ evaluate (LadleExpression *self, LadleTerm *term, LadleArena *arena, LadleValue 
         continue;
       if (!ladle_call_evaluate (&call, i, type, &arguments[i], error))
         return FALSE;
-      if (ladle_value_is_null (arguments[i]) && type != 'O')
+      if (ladle_value_is_null (arguments[i]) && self->language == LADLE_LANGUAGE_FORMULA)
         return TRUE;
     }
   return term->operator->func (&call, result, error);
@@ -295,6 +322,14 @@ ladle_expression_get_mask (LadleExpression *self, const char *pattern)
   return mask;
 }
 
+LadleValue
+ladle_expression_write_date (LadleExpression *self, const char *pattern, LadleValue date,
+                             LadleArena *arena)
+{
+  return ladle_date_mask_format (ladle_expression_get_mask (self, pattern),
+                                 ladle_value_date (date.integer), arena);
+}
+
 static gboolean
 has_compiled (LadleTerm *self, LadleValue source, GDestroyNotify destroy)
 {
@@ -306,8 +341,9 @@ has_compiled (LadleTerm *self, LadleValue source, GDestroyNotify destroy)
   return FALSE;
 }
 
-LadleDateMask *
-ladle_call_get_date_mask (const LadleCall *call, const LadleFormat *format, GError **error)
+gboolean
+ladle_call_parse_date (const LadleCall *call, const LadleFormat *format, LadleValue text,
+                       LadleValue *result, GError **error)
 {
   g_autofree char *key = g_strdup_printf ("%s\n%s\n%s", format->mask,
                                           format->locale != NULL ? format->locale : "",
@@ -315,7 +351,12 @@ ladle_call_get_date_mask (const LadleCall *call, const LadleFormat *format, GErr
 
   if (!has_compiled (call->term, ladle_value_string (key), (GDestroyNotify) ladle_date_mask_free))
     call->term->compiled = ladle_date_mask_new (format->mask, format, LADLE_VALUE_DATE, error);
-  return call->term->compiled;
+  if (call->term->compiled == NULL)
+    return FALSE;
+  if (!ladle_date_mask_parse (call->term->compiled, text, result))
+    return ladle_fail (error, LADLE_ERROR_VALUE, _ ("%s cannot read “%.*s” with the mask “%s”"),
+                       call->term->operator->name, (int) text.length, text.bytes, format->mask);
+  return TRUE;
 }
 
 GRegex *
@@ -327,19 +368,24 @@ ladle_call_get_regex (const LadleCall *call, LadleValue pattern, gboolean whole,
 }
 
 gboolean
-ladle_call_convert (const LadleCall *call, LadleValue mask, LadleValue value, LadleValueType type,
-                    LadleValue *result, GError **error)
+ladle_call_format (const LadleCall *call, LadleValue mask, LadleValue value, LadleValue *result,
+                   GError **error)
 {
   LadleTerm *term = call->term;
 
+  /* To Java an empty pattern is a pattern too, and not a wish for the default. */
+  if (mask.length == 0 && ladle_value_type_is_date (value.type))
+    return ladle_give (result, mask);
+  if (mask.length == 0)
+    mask = ladle_value_string ("#,###.########################################");
   if (term->constant.integer != value.type)
     forget_compiled (term);
   if (!has_compiled (term, mask, (GDestroyNotify) ladle_converter_free))
     {
       LadleField field = ladle_field_make (term->operator->name, value.type);
 
-      field.format = (LadleFormat){ term->source, .lenient_date = TRUE, .lenient_number = TRUE };
-      term->compiled = ladle_converter_new (&field, type);
+      field.format = (LadleFormat){ .mask = term->source };
+      term->compiled = ladle_converter_new (&field, LADLE_VALUE_STRING);
       term->constant.integer = value.type;
     }
   return ladle_converter_convert (term->compiled, value, call->arena, result, error);

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "document/variables.h"
 #include "rows/schema.h"
 
 typedef struct _LadleExpression LadleExpression;
@@ -18,6 +19,9 @@ typedef enum
 LadleExpression *ladle_expression_new (LadleLanguage language, const char *text,
                                        const LadleSchema *fields, GError **error);
 void ladle_expression_free (LadleExpression *self);
+
+/* Where Java finds the properties of the system. @variables must outlive it. */
+void ladle_expression_set_variables (LadleExpression *self, LadleVariables *variables);
 
 /* A mistake, such as an unknown field, that fails only the rows that reach it. Or NULL. */
 const GError *ladle_expression_get_flaw (const LadleExpression *self);

@@ -185,15 +185,8 @@ parse_date (const LadleCall *call, LadleValue *result, GError **error)
   g_autofree char *locale = dup_option (call, 2);
   g_autofree char *zone = dup_option (call, 3);
   LadleFormat format = { .mask = pattern, .locale = locale, .zone = zone };
-  LadleDateMask *mask = ladle_call_get_date_mask (call, &format, error);
 
-  if (mask == NULL)
-    return FALSE;
-  if (!ladle_date_mask_parse (mask, call->a[0], result))
-    return ladle_fail (error, LADLE_ERROR_VALUE, _ ("%s needs %s, but has “%.*s”"),
-                       call->term->operator->name, _ ("a date"), (int) call->a[0].length,
-                       call->a[0].bytes);
-  return TRUE;
+  return ladle_call_parse_date (call, &format, call->a[0], result, error);
 }
 
 static gboolean

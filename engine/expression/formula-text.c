@@ -343,7 +343,7 @@ write_text (const LadleCall *call, LadleValue *result, GError **error)
     value = ladle_value_date (value.integer);
   else if (!ladle_formula_convert (call, origin, 'r', &value, error))
     return FALSE;
-  return ladle_call_convert (call, call->a[1], value, LADLE_VALUE_STRING, result, error);
+  return ladle_call_format (call, call->a[1], value, result, error);
 }
 
 /* The variant makes it an amount of dollars. A third argument leaves out the commas. */
@@ -360,8 +360,8 @@ write_fixed (const LadleCall *call, LadleValue *result, GError **error)
     g_string_append (digits, i == 0 ? ".0" : "0");
   if (call->variant)
     mask = g_strdup_printf ("$%s;($%s)", digits->str, digits->str);
-  return ladle_call_convert (call, ladle_value_string (mask != NULL ? mask : digits->str),
-                             call->a[0], LADLE_VALUE_STRING, result, error);
+  return ladle_call_format (call, ladle_value_string (mask != NULL ? mask : digits->str),
+                            call->a[0], result, error);
 }
 
 const LadleOperator ladle_formula_text_operators[] = {

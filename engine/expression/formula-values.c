@@ -125,23 +125,16 @@ to_day (const LadleCall *call, char origin, LadleValue *value, GError **error)
   return ladle_give (value, ladle_value_integer (ladle_floor_divide (wall, LADLE_DAY)));
 }
 
-static LadleValue
-write_date (LadleExpression *self, const char *pattern, LadleValue date, LadleArena *arena)
-{
-  return ladle_date_mask_format (ladle_expression_get_mask (self, pattern),
-                                 ladle_value_date (date.integer), arena);
-}
-
 LadleValue
 ladle_formula_to_java_text (LadleExpression *self, char origin, LadleValue value, LadleArena *arena)
 {
   if (!ladle_value_type_is_date (value.type))
     return ladle_value_to_plain_text (value, arena);
   if (origin == 'd')
-    return write_date (self, "yyyy-MM-dd", value, arena);
+    return ladle_expression_write_date (self, "yyyy-MM-dd", value, arena);
   if (origin == 'h')
-    return write_date (self, "HH:mm:ss", value, arena);
-  return write_date (self, "EEE MMM dd HH:mm:ss zzz yyyy", value, arena);
+    return ladle_expression_write_date (self, "HH:mm:ss", value, arena);
+  return ladle_expression_write_date (self, LADLE_JAVA_DATE_MASK, value, arena);
 }
 
 static LadleValue
@@ -154,11 +147,12 @@ to_text (const LadleCall *call, char origin, LadleValue value)
     case 'l':
       return ladle_value_string (value.integer ? "TRUE" : "FALSE");
     case 'd':
-      return write_date (self, "EEEE, MMMM d, yyyy", value, call->arena);
+      return ladle_expression_write_date (self, "EEEE, MMMM d, yyyy", value, call->arena);
     case 'h':
-      return write_date (self, "h:mm:ss a", value, call->arena);
+      return ladle_expression_write_date (self, "h:mm:ss a", value, call->arena);
     case 'm':
-      return write_date (self, "EEEE, MMMM d, yyyy h:mm:ss a z", value, call->arena);
+      return ladle_expression_write_date (self, "EEEE, MMMM d, yyyy h:mm:ss a z", value,
+                                          call->arena);
     default:
       return ladle_formula_to_java_text (self, origin, value, call->arena);
     }

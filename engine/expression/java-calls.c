@@ -1,7 +1,9 @@
 #include "expression/java-calls.h"
 
+#include <float.h>
+
 /* From the narrowest. */
-#define NUMBERS "CIJD"
+static const char numbers[] = "CIJRD";
 
 static const struct
 {
@@ -9,6 +11,7 @@ static const struct
   char type;
   gint64 integer;
   double number;
+  const char *text;
 } constants[] = {
   { "Boolean.TRUE", 'Z', TRUE },
   { "Boolean.FALSE", 'Z', FALSE },
@@ -16,6 +19,12 @@ static const struct
   { "Math.E", 'D', .number = G_E },
   { "Double.NaN", 'D', .number = NAN },
   { "Double.MAX_VALUE", 'D', .number = G_MAXDOUBLE },
+  { "Double.MIN_VALUE", 'D', .number = DBL_TRUE_MIN },
+  { "Double.POSITIVE_INFINITY", 'D', .number = INFINITY },
+  { "Double.NEGATIVE_INFINITY", 'D', .number = -INFINITY },
+  { "File.separator", 'S', .text = "/" },
+  { "Const.FILE_SEPARATOR", 'S', .text = "/" },
+  { "Const.CR", 'S', .text = "\n" },
   { "Long.MAX_VALUE", 'J', G_MAXINT64 },
   { "Long.MIN_VALUE", 'J', G_MININT64 },
   { "Integer.MAX_VALUE", 'I', G_MAXINT32 },
@@ -26,8 +35,26 @@ static const struct
 };
 
 /* In the order of LadleRounding. */
-static const char *const roundings[] = { "UP",      "DOWN",      "CEILING",  "FLOOR",
-                                         "HALF_UP", "HALF_DOWN", "HALF_EVEN" };
+static const char *const roundings[] = { "UP",      "DOWN",      "CEILING",   "FLOOR",
+                                         "HALF_UP", "HALF_DOWN", "HALF_EVEN", "UNNECESSARY" };
+
+static LadleValue
+get_constant_value (guint index, LadleArena *arena)
+{
+  switch (constants[index].type)
+    {
+    case 'Z':
+      return ladle_value_boolean ((gboolean) constants[index].integer);
+    case 'D':
+      return ladle_value_number (constants[index].number);
+    case 'S':
+      return ladle_value_string (constants[index].text);
+    case 'B':
+      return ladle_big_number_from_integer (constants[index].integer, arena);
+    default:
+      return ladle_value_integer (constants[index].integer);
+    }
+}
 
 LadleTerm *
 ladle_java_get_constant (LadleExpression *self, const char *name)
@@ -40,33 +67,45 @@ ladle_java_get_constant (LadleExpression *self, const char *name)
     if (g_str_equal (rounding, roundings[i]))
       return ladle_term_new_constant (self, 'I', ladle_value_integer (i));
   for (guint i = 0; i < G_N_ELEMENTS (constants); i++)
-    {
-      char type = constants[i].type;
-
-      if (g_str_equal (name, constants[i].name))
-        return ladle_term_new_constant (
-            self, type,
-            type == 'Z'   ? ladle_value_boolean ((gboolean) constants[i].integer)
-            : type == 'D' ? ladle_value_number (constants[i].number)
-            : type == 'B' ? ladle_big_number_from_integer (constants[i].integer, self->arena)
-                          : ladle_value_integer (constants[i].integer));
-    }
+    if (g_str_equal (name, constants[i].name))
+      return ladle_term_new_constant (self, constants[i].type, get_constant_value (i, self->arena));
   return ladle_expression_fail (self, LADLE_ERROR_UNSUPPORTED, _ ("Java’s %s is unsupported"),
                                 name);
+}
+
+gboolean
+ladle_java_is_primitive (const LadleTerm *term)
+{
+  const char *name = term->operator!= NULL ? term->operator->name : "";
+
+  if ((term->type != 'Z' && strchr (numbers, term->type) == NULL) || term->field >= 0)
+    return FALSE;
+  if (g_str_equal (name, "?:"))
+    return ladle_java_is_primitive (term->arguments[1])
+           && ladle_java_is_primitive (term->arguments[2]);
+  return !g_str_has_prefix (name, "new ") && !g_str_has_suffix (name, ".valueOf");
 }
 
 static gboolean
 fits (char given, char wanted)
 {
-  return given == wanted || given == 'O' || wanted == 'O' || wanted == '?'
-         || (given == 'N' && strchr ("SBT", wanted) != NULL)
-         || (strchr (NUMBERS, given) != NULL && strchr (strchr (NUMBERS, given), wanted) != NULL);
+  if (wanted == 'X')
+    wanted = 'S';
+  if (wanted == 'O')
+    return strchr (LADLE_JAVA_OPAQUE, given) == NULL;
+  if (given == wanted || given == 'O' || wanted == '?')
+    return TRUE;
+  if (given == 'N')
+    return strchr ("SBT", wanted) != NULL;
+  return strchr (numbers, given) != NULL && strchr (strchr (numbers, given), wanted) != NULL;
 }
 
 static const LadleOperator *
 find_operator (const char *name, LadleTerm *const *arguments, guint n_arguments)
 {
-  const LadleOperator *tables[] = { ladle_java_operators, ladle_java_text_operators };
+  const LadleOperator *tables[] = { ladle_java_operators, ladle_java_text_operators,
+                                    ladle_java_conversion_operators, ladle_java_decimal_operators,
+                                    ladle_java_helper_operators };
 
   for (guint table = 0; table < G_N_ELEMENTS (tables); table++)
     for (const LadleOperator *operator= tables[table]; operator->name != NULL; operator++)
@@ -120,6 +159,7 @@ ladle_java_call (LadleExpression *self, const char *name, LadleTerm **arguments,
 LadleTerm *
 ladle_java_choose (LadleExpression *self, LadleTerm *condition, LadleTerm *first, LadleTerm *second)
 {
+  static const char *const casts[] = { "(char)", "(int)", "(long)", "(float)", "(double)" };
   LadleTerm *arguments[] = { condition, first, second };
   LadleTerm *term;
   char type;
@@ -129,12 +169,17 @@ ladle_java_choose (LadleExpression *self, LadleTerm *condition, LadleTerm *first
   type = (char) (first->type == 'N' || first->type == second->type ? second->type
                  : second->type == 'N'                             ? first->type
                                                                    : 'O');
-  if (type == 'O' && strchr (NUMBERS, first->type) != NULL
-      && strchr (NUMBERS, second->type) != NULL)
-    type = *MAX (strchr (NUMBERS, first->type), strchr (NUMBERS, second->type));
-  for (guint i = 1; type == 'D' && i <= 2 && self->failure == NULL; i++)
-    if (arguments[i]->type != 'D' && arguments[i]->type != 'N')
-      arguments[i] = ladle_java_call (self, "(double)", &arguments[i], 1);
+  if (type == 'O' && strchr (numbers, first->type) != NULL
+      && strchr (numbers, second->type) != NULL)
+    type = *MAX (strchr (numbers, first->type), strchr (numbers, second->type));
+
+  /* Numbers are unboxed and widened, unless both are objects of one class. */
+  if (first->type != 'N' && second->type != 'N' && strchr (numbers, type) != NULL
+      && (first->type != second->type
+          || ladle_java_is_primitive (first) != ladle_java_is_primitive (second)))
+    for (guint i = 1; i <= 2; i++)
+      arguments[i] = ladle_java_call (self, casts[strchr (numbers, type) - numbers], &arguments[i],
+                                      1);
   if ((term = ladle_java_call (self, "?:", arguments, 3)) != NULL)
     term->type = type;
   return term;

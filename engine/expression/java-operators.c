@@ -1,10 +1,9 @@
-/* Java's operators, and the methods of its numbers and dates. The first that fits is taken. */
+/* Java's operators, and the methods of its numbers and dates. */
 
+#include "expression/java-calls.h"
 #include "expression/text-tools.h"
 #include "value/calendar.h"
 #include "value/compare.h"
-
-#define MOST_DECIMALS 1000
 
 enum
 {
@@ -13,6 +12,7 @@ enum
   XOR,
   LEFT,
   RIGHT,
+  UNSIGNED_RIGHT,
   LEAST,
   MOST
 };
@@ -63,6 +63,8 @@ operate_on_integers (const LadleCall *call, LadleValue *result, GError **error)
                               left ^ right,
                               (guint64) left << shift,
                               left >> shift,
+                              (call->term->operator->type == 'I' ? (guint32) left : (guint64) left)
+                                  >> shift,
                               MIN (left, right),
                               MAX (left, right) };
 
@@ -72,72 +74,57 @@ operate_on_integers (const LadleCall *call, LadleValue *result, GError **error)
 }
 
 static gboolean
+complement (const LadleCall *call, LadleValue *result, GError **error)
+{
+  return give_integer (call, ~(guint64) call->a[0].integer, result);
+}
+
+/* The variant says whether it is the quotient or what remains. */
+static gboolean
+divide_downwards (const LadleCall *call, LadleValue *result, GError **error)
+{
+  gint64 left = call->a[0].integer;
+  gint64 right = call->a[1].integer;
+  guint64 quotient = -(guint64) left;
+
+  if (right == 0)
+    return ladle_fail (error, LADLE_ERROR_VALUE, "%s", _ ("Division by zero"));
+  if (right != -1)
+    quotient = left / right - (left % right != 0 && (left < 0) != (right < 0));
+  return give_integer (call, call->variant == LADLE_DIVIDE ? quotient : left - quotient * right,
+                       result);
+}
+
+/* A float is a Number that has been rounded to one. */
+static gboolean
+give_double (const LadleCall *call, double number, LadleValue *result)
+{
+  return ladle_give (
+      result, ladle_value_number (call->term->operator->type == 'R' ? (float) number : number));
+}
+
+/* NaN wins, and -0.0 is below 0.0. */
+static gboolean
+pick_double (const LadleCall *call, LadleValue *result, GError **error)
+{
+  double left = call->a[0].number;
+  double right = call->a[1].number;
+  gboolean is_below = left == right ? signbit (left) != 0 : left < right;
+
+  if (isunordered (left, right))
+    return give_double (call, NAN, result);
+  return give_double (call, is_below == (call->variant == LEAST) ? left : right, result);
+}
+
+static gboolean
 operate_on_doubles (const LadleCall *call, LadleValue *result, GError **error)
 {
   double left = call->n > 1 ? call->a[0].number : -0.0;
   double right = call->a[call->n - 1].number;
-  const double answers[] = { left + right,
-                             left - right,
-                             left * right,
-                             left / right,
-                             call->variant == LADLE_REMAINDER ? fmod (left, right) : 0,
-                             [LEAST] = isnan (left) ? left : MIN (left, right),
-                             isnan (left) ? left : MAX (left, right) };
+  const double answers[] = { left + right, left - right, left * right, left / right,
+                             call->variant == LADLE_REMAINDER ? fmod (left, right) : 0 };
 
-  return ladle_give (result, ladle_value_number (answers[call->variant]));
-}
-
-static gboolean
-read_rounding (const LadleCall *call, guint index, LadleRounding *rounding, GError **error)
-{
-  *rounding = index < call->n ? (LadleRounding) call->a[index].integer : LADLE_ROUND_HALF_UP;
-  return (*rounding <= LADLE_ROUND_HALF_EVEN
-          && (index > call->n || ABS (call->a[index - 1].integer) <= MOST_DECIMALS))
-         || ladle_call_refuse_range (call, error);
-}
-
-static gboolean
-operate_on_decimals (const LadleCall *call, LadleValue *result, GError **error)
-{
-  LadleValue left = call->n > 1 ? call->a[0] : ladle_big_number_from_integer (0, call->arena);
-  LadleValue right = call->a[call->n - 1];
-
-  if (call->variant >= LEAST)
-    return ladle_give (
-        result,
-        (ladle_big_number_compare (left, right) <= 0) == (call->variant == LEAST) ? left : right);
-  return ladle_value_calculate (call->variant, left, right, NULL, call->arena, result, error);
-}
-
-static gboolean
-divide_to_scale (const LadleCall *call, LadleValue *result, GError **error)
-{
-  LadleRounding rounding;
-
-  /* Rounding up far behind the last decimal keeps a tie apart from what is just above it. */
-  return read_rounding (call, 3, &rounding, error)
-         && ladle_big_number_divide (
-             call->a[0], call->a[1],
-             (int) (call->a[0].length + 2 * call->a[1].length + ABS (call->a[2].integer)) + 50,
-             LADLE_ROUND_UP, call->arena, result, error)
-         && ladle_give (result, ladle_big_number_set_scale (*result, (int) call->a[2].integer,
-                                                            rounding, call->arena));
-}
-
-static gboolean
-set_scale (const LadleCall *call, LadleValue *result, GError **error)
-{
-  LadleRounding rounding;
-
-  return read_rounding (call, 2, &rounding, error)
-         && ladle_give (result, ladle_big_number_set_scale (call->a[0], (int) call->a[1].integer,
-                                                            rounding, call->arena));
-}
-
-static gboolean
-strip_zeros (const LadleCall *call, LadleValue *result, GError **error)
-{
-  return ladle_give (result, ladle_big_number_strip_zeros (call->a[0], call->arena));
+  return give_double (call, answers[call->variant], result);
 }
 
 static gboolean
@@ -145,9 +132,6 @@ take_absolute (const LadleCall *call, LadleValue *result, GError **error)
 {
   LadleValue value = call->a[0];
 
-  if (value.type == LADLE_VALUE_BIGNUMBER)
-    return ladle_give (result, ladle_value_bytes (value.type, value.bytes + (*value.bytes == '-'),
-                                                  value.length - (*value.bytes == '-')));
   return value.type == LADLE_VALUE_NUMBER
              ? ladle_give (result, ladle_value_number (fabs (value.number)))
              : give_integer (call,
@@ -158,21 +142,46 @@ take_absolute (const LadleCall *call, LadleValue *result, GError **error)
 static gboolean
 take_sign (const LadleCall *call, LadleValue *result, GError **error)
 {
-  double sign = (ladle_value_to_double (call->a[0]) > 0) - (ladle_value_to_double (call->a[0]) < 0);
+  double number = call->a[0].number;
 
-  return ladle_give (result, call->term->operator->type == 'D'
-                                 ? ladle_value_number (sign)
-                                 : ladle_value_integer ((gint64) sign));
+  return give_double (call, islessgreater (number, 0) ? copysign (1, number) : number, result);
+}
+
+static gboolean
+convert_angle (const LadleCall *call, LadleValue *result, GError **error)
+{
+  double angle = call->a[0].number;
+
+  return give_double (call, call->variant ? angle / 180 * G_PI : angle * 180 / G_PI, result);
+}
+
+/* Java has no power of 1 for an exponent that is not finite. */
+static gboolean
+raise_to_power (const LadleCall *call, LadleValue *result, GError **error)
+{
+  double base = call->a[0].number;
+  double exponent = call->a[1].number;
+
+  return give_double (call, fabs (base) == 1 && !isfinite (exponent) ? NAN : pow (base, exponent),
+                      result);
+}
+
+static gboolean
+find_angle (const LadleCall *call, LadleValue *result, GError **error)
+{
+  return give_double (call, atan2 (call->a[0].number, call->a[1].number), result);
+}
+
+static gboolean
+draw_random (const LadleCall *call, LadleValue *result, GError **error)
+{
+  return give_double (call, g_random_double (), result);
 }
 
 static gboolean
 apply_curve (const LadleCall *call, LadleValue *result, GError **error)
 {
-  return ladle_give (
-      result, ladle_value_number (call->n == 0   ? g_random_double ()
-                                  : call->n == 1 ? curves[call->variant].func (call->a[0].number)
-                                                 : (call->variant ? atan2 : pow) (
-                                                     call->a[0].number, call->a[1].number)));
+  return give_double (call, curves[call->variant].func (call->a[0].number), result);
 }
 
 /* To the operator's type. The variant rounds first. */
@@ -183,8 +192,8 @@ cast (const LadleCall *call, LadleValue *result, GError **error)
   char type = call->term->operator->type;
   double most = type == 'J' ? 0x1p63 : 0x1p31;
 
-  if (type == 'D')
-    return ladle_give (result, ladle_value_number (ladle_value_to_double (value)));
+  if (type == 'D' || type == 'R')
+    return give_double (call, ladle_value_to_double (value), result);
   if (type == 'T')
     return ladle_give (result, ladle_value_date (value.integer));
   if (value.type == LADLE_VALUE_BIGNUMBER
@@ -193,13 +202,24 @@ cast (const LadleCall *call, LadleValue *result, GError **error)
     return ladle_call_refuse_range (call, error);
   if (value.type == LADLE_VALUE_NUMBER)
     {
-      double number = call->variant ? floor (value.number + 0.5) : value.number;
+      double number = value.number;
 
+      if (call->variant)
+        number = floor (number) + (number - floor (number) >= 0.5);
       value.integer = isnan (number)   ? 0
                       : number >= most ? (type == 'J' ? G_MAXINT64 : G_MAXINT32)
                                        : (gint64) MAX (number, -most);
     }
   return give_integer (call, value.integer, result);
+}
+
+/* The variant is how many bits stay. */
+static gboolean
+narrow (const LadleCall *call, LadleValue *result, GError **error)
+{
+  gint64 sign = (gint64) 1 << (call->variant - 1);
+
+  return give_integer (call, ((call->a[0].integer & (2 * sign - 1)) ^ sign) - sign, result);
 }
 
 static gboolean
@@ -228,6 +248,9 @@ compare (const LadleCall *call, LadleValue *result, GError **error)
 {
   int order = ladle_value_compare (call->a[0], call->a[1]);
 
+  if (call->variant != 0 && call->a[0].type == LADLE_VALUE_NUMBER
+      && call->a[0].number == call->a[1].number)
+    order = 0;
   if (call->variant == 0)
     return ladle_give (result, ladle_value_integer ((order > 0) - (order < 0)));
   return ladle_give (result, call->a[0].type == LADLE_VALUE_NUMBER
@@ -242,15 +265,17 @@ test_sameness (const LadleCall *call, LadleValue *result, GError **error)
 {
   LadleValue left = call->a[0];
   LadleValue right = call->a[1];
-  gboolean are_numbers = ladle_value_type_is_numeric (left.type)
-                         && ladle_value_type_is_numeric (right.type)
-                         && (left.type == LADLE_VALUE_NUMBER || right.type == LADLE_VALUE_NUMBER);
+  gboolean is_same = left.type == right.type && ladle_value_compare (left, right) == 0;
 
-  return ladle_give (
-      result, ladle_value_boolean (
-                  (are_numbers ? ladle_value_to_double (left) == ladle_value_to_double (right)
-                               : left.type == right.type && ladle_value_compare (left, right) == 0)
-                  == call->variant));
+  /* An object beside a primitive is unboxed. */
+  for (guint i = 0; i < 2; i++)
+    if (ladle_value_is_null (call->a[i]) && call->term->arguments[i]->type != 'N'
+        && ladle_java_is_primitive (call->term->arguments[1 - i]))
+      return ladle_call_refuse_type (call, call->a[i], error);
+  if (ladle_value_type_is_numeric (left.type) && ladle_value_type_is_numeric (right.type)
+      && (left.type == LADLE_VALUE_NUMBER || right.type == LADLE_VALUE_NUMBER))
+    is_same = ladle_value_to_double (left) == ladle_value_to_double (right);
+  return ladle_give (result, ladle_value_boolean (is_same == call->variant));
 }
 
 /* A Long never equals an int. */
@@ -260,8 +285,7 @@ test_equality (const LadleCall *call, LadleValue *result, GError **error)
   char types[] = { call->term->arguments[0]->type, call->term->arguments[1]->type };
 
   if (ladle_value_is_null (call->a[0]))
-    return ladle_fail (error, LADLE_ERROR_VALUE, _ ("“%s” is used with null"),
-                       call->term->operator->name);
+    return ladle_call_refuse_type (call, call->a[0], error);
   return ladle_give (
       result, ladle_value_boolean (call->a[0].type == call->a[1].type
                                    && (types[0] == types[1] || memchr (types, 'O', 2) != NULL)
@@ -299,10 +323,12 @@ choose (const LadleCall *call, LadleValue *result, GError **error)
 #define ON_INTEGERS(name, operation) \
   { name, "II", 'I', operate_on_integers, operation }, \
   { name, "JJ", 'J', operate_on_integers, operation }
-#define ARITHMETIC(name, method, operation) \
+#define ARITHMETIC(name, func, operation) \
   ON_INTEGERS (name, operation), \
-  { name, "DD", 'D', operate_on_doubles, operation }, \
-  { method, "BB", 'B', operate_on_decimals, operation }
+  { name, "RR", 'R', func, operation }, { name, "DD", 'D', func, operation }
+#define SHIFT(name, operation) \
+  { name, "IJ", 'I', operate_on_integers, operation }, \
+  { name, "JJ", 'J', operate_on_integers, operation }
 #define BITWISE(name, operation) \
   { name, "ZZ", 'Z', operate_on_integers, operation }, ON_INTEGERS (name, operation)
 #define COMPARISON(name, type, wanted) \
@@ -312,22 +338,25 @@ choose (const LadleCall *call, LadleValue *result, GError **error)
 /* clang-format on */
 
 const LadleOperator ladle_java_operators[] = {
-  ARITHMETIC ("+", ".add", LADLE_ADD),
-  ARITHMETIC ("-", ".subtract", LADLE_SUBTRACT),
-  ARITHMETIC ("*", ".multiply", LADLE_MULTIPLY),
-  ARITHMETIC ("/", ".divide", LADLE_DIVIDE),
-  ARITHMETIC ("%", ".remainder", LADLE_REMAINDER),
-  ARITHMETIC ("Math.min", ".min", LEAST),
-  ARITHMETIC ("Math.max", ".max", MOST),
+  ARITHMETIC ("+", operate_on_doubles, LADLE_ADD),
+  ARITHMETIC ("-", operate_on_doubles, LADLE_SUBTRACT),
+  ARITHMETIC ("*", operate_on_doubles, LADLE_MULTIPLY),
+  ARITHMETIC ("/", operate_on_doubles, LADLE_DIVIDE),
+  ARITHMETIC ("%", operate_on_doubles, LADLE_REMAINDER),
+  ARITHMETIC ("Math.min", pick_double, LEAST),
+  ARITHMETIC ("Math.max", pick_double, MOST),
   { "-", "I", 'I', operate_on_integers, LADLE_SUBTRACT },
   { "-", "J", 'J', operate_on_integers, LADLE_SUBTRACT },
+  { "-", "R", 'R', operate_on_doubles, LADLE_SUBTRACT },
   { "-", "D", 'D', operate_on_doubles, LADLE_SUBTRACT },
-  { ".negate", "B", 'B', operate_on_decimals, LADLE_SUBTRACT },
   BITWISE ("&", AND),
   BITWISE ("|", OR),
   BITWISE ("^", XOR),
-  ON_INTEGERS ("<<", LEFT),
-  ON_INTEGERS (">>", RIGHT),
+  SHIFT ("<<", LEFT),
+  SHIFT (">>", RIGHT),
+  SHIFT (">>>", UNSIGNED_RIGHT),
+  { "~", "I", 'I', complement },
+  { "~", "J", 'J', complement },
   COMPARISON ("<", 'Z', LADLE_IF_BELOW),
   COMPARISON ("<=", 'Z', LADLE_IF_BELOW | LADLE_IF_EQUAL),
   COMPARISON (">", 'Z', LADLE_IF_ABOVE),
@@ -351,25 +380,29 @@ const LadleOperator ladle_java_operators[] = {
   CAST ("(long)", 'J'),
   CAST ("(char)", 'C'),
   CAST ("(double)", 'D'),
-  CAST ("(float)", 'D'),
+  CAST ("(float)", 'R'),
+  { "(short)", "J", 'I', narrow, 16 },
+  { "(byte)", "J", 'I', narrow, 8 },
   CAST (".intValue", 'I'),
   CAST (".longValue", 'J'),
   CAST (".doubleValue", 'D'),
-  CAST (".floatValue", 'D'),
+  CAST (".floatValue", 'R'),
   { "Integer.valueOf", "I", 'I', cast },
   { "new Integer", "I", 'I', cast },
   { "Long.valueOf", "J", 'J', cast },
   { "new Long", "J", 'J', cast },
   { "Double.valueOf", "D", 'D', cast },
   { "new Double", "D", 'D', cast },
+  { "Math.round", "I", 'I', cast },
   { "Math.round", "J", 'J', cast },
+  { "Math.round", "R", 'I', cast, TRUE },
   { "Math.round", "D", 'J', cast, TRUE },
   { "Math.abs", "I", 'I', take_absolute },
   { "Math.abs", "J", 'J', take_absolute },
+  { "Math.abs", "R", 'R', take_absolute },
   { "Math.abs", "D", 'D', take_absolute },
-  { ".abs", "B", 'B', take_absolute },
+  { "Math.signum", "R", 'R', take_sign },
   { "Math.signum", "D", 'D', take_sign },
-  { ".signum", "B", 'I', take_sign },
   { "Math.floor", "D", 'D', apply_curve, 0 },
   { "Math.ceil", "D", 'D', apply_curve, 1 },
   { "Math.rint", "D", 'D', apply_curve, 2 },
@@ -384,15 +417,18 @@ const LadleOperator ladle_java_operators[] = {
   { "Math.asin", "D", 'D', apply_curve, 11 },
   { "Math.acos", "D", 'D', apply_curve, 12 },
   { "Math.atan", "D", 'D', apply_curve, 13 },
-  { "Math.pow", "DD", 'D', apply_curve, FALSE },
-  { "Math.atan2", "DD", 'D', apply_curve, TRUE },
-  { "Math.random", "", 'D', apply_curve },
+  { "Math.pow", "DD", 'D', raise_to_power },
+  { "Math.atan2", "DD", 'D', find_angle },
+  { "Math.random", "", 'D', draw_random },
+  { "Math.toRadians", "D", 'D', convert_angle, TRUE },
+  { "Math.toDegrees", "D", 'D', convert_angle, FALSE },
+  { "Math.floorDiv", "II", 'I', divide_downwards, LADLE_DIVIDE },
+  { "Math.floorDiv", "JJ", 'J', divide_downwards, LADLE_DIVIDE },
+  { "Math.floorMod", "II", 'I', divide_downwards, LADLE_REMAINDER },
+  { "Math.floorMod", "JJ", 'J', divide_downwards, LADLE_REMAINDER },
   { ".isNaN", "D", 'Z', test_number, FALSE },
   { "Double.isNaN", "D", 'Z', test_number, FALSE },
   { ".isInfinite", "D", 'Z', test_number, TRUE },
-  { ".divide", "BBII", 'B', divide_to_scale },
-  { ".setScale", "BI|I", 'B', set_scale },
-  { ".stripTrailingZeros", "B", 'B', strip_zeros },
   { "new Date", "", 'T', get_now },
   { "System.currentTimeMillis", "", 'J', get_now },
   { "new Date", "J", 'T', cast },

@@ -1,5 +1,7 @@
 #include "expression/java-calls.h"
 
+#define OCTAL_DIGITS "01234567"
+
 static LadleTerm *parse_choice (LadleExpression *self);
 static LadleTerm *parse_unary (LadleExpression *self);
 
@@ -11,7 +13,7 @@ static const char *const levels[][5] = { { "||" },
                                          { "&" },
                                          { "==", "!=" },
                                          { "<=", ">=", "<", ">" },
-                                         { "<<", ">>" },
+                                         { "<<", ">>>", ">>" },
                                          { "+", "-" },
                                          { "*", "/", "%" } };
 
@@ -47,24 +49,33 @@ parse_word (LadleExpression *self)
 }
 
 static gunichar
+parse_code (LadleExpression *self, gsize n_digits, guint radix)
+{
+  g_autofree char *digits = g_strndup (self->next, n_digits);
+
+  self->next += n_digits;
+  return g_ascii_strtoull (digits, NULL, radix);
+}
+
+static gunichar
 parse_character (LadleExpression *self)
 {
-  static const char letters[] = "btnfr0";
+  static const char letters[] = "btnfr";
   gunichar character = g_utf8_get_char (self->next);
-  g_autofree char *digits = NULL;
 
   self->next = g_utf8_next_char (self->next);
   if (character != '\\' || *self->next == '\0')
     return character;
+  if (strspn (self->next, OCTAL_DIGITS) > 0)
+    return parse_code (self, MIN (strspn (self->next, OCTAL_DIGITS), *self->next <= '3' ? 3 : 2),
+                       8);
   character = g_utf8_get_char (self->next);
   self->next = g_utf8_next_char (self->next);
   if (character < 0x80 && strchr (letters, (char) character) != NULL)
     return "\b\t\n\f\r"[strchr (letters, (char) character) - letters];
   if (character != 'u' || strspn (self->next, "0123456789abcdefABCDEF") < 4)
     return character;
-  digits = g_strndup (self->next, 4);
-  self->next += 4;
-  return g_ascii_strtoull (digits, NULL, 16);
+  return parse_code (self, 4, 16);
 }
 
 static LadleTerm *
@@ -87,6 +98,7 @@ parse_string (LadleExpression *self)
 static LadleTerm *
 parse_number (LadleExpression *self)
 {
+  gboolean is_bits = *self->next == '0';
   char *whole_end;
   char *end;
   gint64 integer = (gint64) g_ascii_strtoull (self->next, &whole_end, 0);
@@ -94,11 +106,45 @@ parse_number (LadleExpression *self)
   char suffix = g_ascii_toupper (*end);
 
   self->next = end + (suffix == 'L' || suffix == 'D' || suffix == 'F');
-  if (end > whole_end || suffix == 'D' || suffix == 'F')
+  if (suffix == 'F')
+    return ladle_term_new_constant (self, 'R', ladle_value_number ((float) number));
+  if (end > whole_end || suffix == 'D')
     return ladle_term_new_constant (self, 'D', ladle_value_number (number));
-  return ladle_term_new_constant (self,
-                                  suffix == 'L' || integer > G_MAXINT32 || integer < 0 ? 'J' : 'I',
+  if (is_bits && suffix != 'L' && (guint64) integer <= G_MAXUINT32)
+    integer = (gint32) integer;
+  return ladle_term_new_constant (self, suffix == 'L' || integer != (gint32) integer ? 'J' : 'I',
                                   ladle_value_integer (integer));
+}
+
+static void
+parse_list (LadleExpression *self, GPtrArray *arguments, const char *close)
+{
+  if (take (self, close))
+    return;
+  do
+    g_ptr_array_add (arguments, parse_choice (self));
+  while (take (self, ","));
+  expect (self, NULL, close);
+}
+
+/* The values for a format may be written as an array, which older compilers needed. */
+static void
+parse_format_arguments (LadleExpression *self, GPtrArray *arguments)
+{
+  const char *start;
+
+  g_ptr_array_add (arguments, parse_choice (self));
+  take (self, ",");
+  start = self->next;
+  if (take (self, "new") && take (self, "Object") && take (self, "[") && take (self, "]")
+      && take (self, "{"))
+    {
+      parse_list (self, arguments, "}");
+      expect (self, NULL, ")");
+      return;
+    }
+  self->next = start;
+  parse_list (self, arguments, ")");
 }
 
 /* After the opening bracket. @object may be NULL. */
@@ -109,13 +155,10 @@ parse_call (LadleExpression *self, const char *name, LadleTerm *object)
 
   if (object != NULL)
     g_ptr_array_add (arguments, object);
-  if (!take (self, ")"))
-    {
-      do
-        g_ptr_array_add (arguments, parse_choice (self));
-      while (take (self, ","));
-      expect (self, NULL, ")");
-    }
+  if (g_str_equal (name, "String.format"))
+    parse_format_arguments (self, arguments);
+  else
+    parse_list (self, arguments, ")");
   return ladle_java_call (self, name, (LadleTerm **) arguments->pdata, arguments->len);
 }
 
@@ -178,8 +221,9 @@ parse_name (LadleExpression *self)
 static LadleTerm *
 parse_bracket (LadleExpression *self)
 {
-  static const char *const casts[] = { "int",  "long",   "double",  "float",  "char", "String",
-                                       "Long", "Double", "Integer", "Object", NULL };
+  static const char *const casts[] = { "int",     "long",   "double", "float", "char",
+                                       "short",   "byte",   "String", "Long",  "Double",
+                                       "Integer", "Object", NULL };
   const char *start = self->next;
   g_autofree char *word = parse_word (self);
   g_autofree char *name = g_strdup_printf ("(%s)", word);
@@ -223,6 +267,8 @@ parse_unary (LadleExpression *self)
     term = ladle_java_call (self, "-", (LadleTerm *[]){ parse_unary (self) }, 1);
   else if (take (self, "!"))
     term = ladle_java_call (self, "!", (LadleTerm *[]){ parse_unary (self) }, 1);
+  else if (take (self, "~"))
+    term = ladle_java_call (self, "~", (LadleTerm *[]){ parse_unary (self) }, 1);
   else if (take (self, "+"))
     term = parse_unary (self);
   else if (take (self, "("))
@@ -280,6 +326,9 @@ ladle_java_parse (LadleExpression *self)
 {
   LadleTerm *term = parse_choice (self);
 
+  if (term != NULL && strchr (LADLE_JAVA_OPAQUE, term->type) != NULL)
+    return ladle_expression_fail (self, LADLE_ERROR_SETTINGS, "%s",
+                                  _ ("No field can hold an array or a format"));
   return take (self, "") && *self->next == '\0'
              ? term
              : ladle_expression_give_up (self, LADLE_ERROR_UNSUPPORTED);

@@ -1,82 +1,10 @@
-/* The methods of Java's strings, and its ways between text and other types. */
+/* The methods of Java's strings. */
 
+#include "expression/java-calls.h"
 #include "expression/text-tools.h"
 #include "value/compare.h"
 #include "value/encoding.h"
 #include "value/regex.h"
-
-static LadleValue
-as_text (const LadleCall *call, guint index)
-{
-  return call->a[index].type == LADLE_VALUE_INTEGER
-             ? ladle_text_from_character (call->a[index].integer, call->arena)
-             : call->a[index];
-}
-
-/* The variant says whether null is allowed. */
-static gboolean
-write_value (const LadleCall *call, LadleValue *result, GError **error)
-{
-  LadleValue value = call->a[0];
-
-  if (ladle_value_is_null (value))
-    return call->variant ? ladle_give (result, ladle_value_string ("null"))
-                         : ladle_fail (error, LADLE_ERROR_VALUE, _ ("“%s” is used with null"),
-                                       call->term->operator->name);
-  if (ladle_value_type_is_date (value.type))
-    return ladle_call_convert (call, ladle_value_string ("EEE MMM dd HH:mm:ss zzz yyyy"),
-                               ladle_value_date (value.integer), LADLE_VALUE_STRING, result, error);
-  if (value.type > LADLE_VALUE_BIGNUMBER)
-    return ladle_fail (error, LADLE_ERROR_VALUE, _ ("“%s” is used with a value of type %s"),
-                       call->term->operator->name, ladle_value_type_to_name (value.type));
-  return ladle_give (result, call->term->arguments[0]->type == 'C'
-                                 ? as_text (call, 0)
-                                 : ladle_value_to_plain_text (value, call->arena));
-}
-
-static gboolean
-write_without_exponent (const LadleCall *call, LadleValue *result, GError **error)
-{
-  LadleValue value = call->a[0];
-
-  return memchr (value.bytes, 'E', value.length) == NULL
-             ? ladle_give (result, ladle_value_text (value.bytes, value.length))
-             : ladle_call_convert (
-                 call, ladle_value_string ("0.########################################"), value,
-                 LADLE_VALUE_STRING, result, error);
-}
-
-static gboolean
-parse_value (const LadleCall *call, LadleValue *result, GError **error)
-{
-  LadleValue text = ladle_value_to_plain_text (call->a[0], call->arena);
-  g_autofree char *string = ladle_value_dup_string (text);
-  char type = call->term->operator->type;
-  char *end;
-
-  if (type == 'Z')
-    return ladle_give (result, ladle_value_boolean (g_ascii_strcasecmp (string, "true") == 0));
-  if (type == 'D')
-    *result = ladle_value_number (g_ascii_strtod (g_strstrip (string), &end));
-  else if (type != 'B')
-    result->type = LADLE_VALUE_INTEGER;
-  return (type == 'D'   ? end > string && *end == '\0'
-          : type == 'B' ? ladle_big_number_parse (text, call->arena, result)
-                        : g_ascii_string_to_signed (
-                            string, 10, type == 'I' ? G_MININT32 : G_MININT64,
-                            type == 'I' ? G_MAXINT32 : G_MAXINT64, &result->integer, NULL))
-         || ladle_fail (error, LADLE_ERROR_VALUE, _ ("%s needs %s, but has “%s”"),
-                        call->term->operator->name, _ ("a number"), string);
-}
-
-/* A format is its pattern. The variant is the type to convert to. */
-static gboolean
-apply_format (const LadleCall *call, LadleValue *result, GError **error)
-{
-  return call->n == 1
-             ? ladle_give (result, call->a[0])
-             : ladle_call_convert (call, call->a[0], call->a[1], call->variant, result, error);
-}
 
 static gboolean
 measure (const LadleCall *call, LadleValue *result, GError **error)
@@ -103,22 +31,46 @@ take_part (const LadleCall *call, LadleValue *result, GError **error)
                                     result->length > 0 ? g_utf8_get_char (result->bytes) : '?'));
 }
 
+LadleValue
+ladle_java_trim (LadleValue text)
+{
+  for (; text.length > 0 && (guchar) *text.bytes <= ' '; text.length--)
+    text.bytes++;
+  while (text.length > 0 && (guchar) text.bytes[text.length - 1] <= ' ')
+    text.length--;
+  return text;
+}
+
 static gboolean
 trim (const LadleCall *call, LadleValue *result, GError **error)
 {
-  *result = call->a[0];
-  for (; result->length > 0 && (guchar) *result->bytes <= ' '; result->length--)
-    result->bytes++;
-  while (result->length > 0 && (guchar) result->bytes[result->length - 1] <= ' ')
-    result->length--;
-  return TRUE;
+  return ladle_give (result, ladle_java_trim (call->a[0]));
+}
+
+static gboolean
+reverse (const LadleCall *call, LadleValue *result, GError **error)
+{
+  return ladle_give (
+      result,
+      ladle_text_take (g_utf8_strreverse (call->a[0].bytes, call->a[0].length), call->arena));
+}
+
+static gboolean
+test_part_at (const LadleCall *call, LadleValue *result, GError **error)
+{
+  gint64 start = call->a[2].integer;
+
+  if (start < 0 || start > (gint64) ladle_text_length (call->a[0]))
+    return ladle_give (result, ladle_value_boolean (FALSE));
+  return ladle_give (result, ladle_value_boolean (ladle_text_has_prefix (
+                                 ladle_text_slice (call->a[0], start, G_MAXUINT32), call->a[1])));
 }
 
 static gboolean
 find_first (const LadleCall *call, LadleValue *result, GError **error)
 {
   return ladle_give (
-      result, ladle_value_integer (ladle_text_index_of (call->a[0], as_text (call, 1),
+      result, ladle_value_integer (ladle_text_index_of (call->a[0], ladle_java_get_text (call, 1),
                                                         call->n > 2 ? call->a[2].integer : 0)));
 }
 
@@ -126,14 +78,15 @@ static gboolean
 find_last (const LadleCall *call, LadleValue *result, GError **error)
 {
   LadleValue text = call->a[0];
-  LadleValue part = as_text (call, 1);
-  gint64 start = (gint64) text.length - part.length;
+  gint64 from = call->n > 2 ? call->a[2].integer : G_MAXINT32;
+  gint64 place = -1;
 
-  while (start >= 0 && memcmp (text.bytes + start, part.bytes, part.length) != 0)
-    start--;
-  return ladle_give (result, ladle_value_integer (start >= 0 ? (gint64) ladle_text_length (
-                                                      ladle_value_text (text.bytes, start))
-                                                             : -1));
+  if (from >= 0)
+    place = ladle_text_find_last (text, ladle_java_get_text (call, 1),
+                                  ladle_text_slice (text, 0, from).length);
+  if (place >= 0)
+    place = (gint64) ladle_text_length (ladle_value_text (text.bytes, place));
+  return ladle_give (result, ladle_value_integer (place));
 }
 
 static gboolean
@@ -167,14 +120,30 @@ test_likeness (const LadleCall *call, LadleValue *result, GError **error)
 static gboolean
 hash (const LadleCall *call, LadleValue *result, GError **error)
 {
+  if (ladle_value_is_null (call->a[0]))
+    return ladle_call_refuse_type (call, call->a[0], error);
+  if (call->term->arguments[0]->type == 'I')
+    return ladle_give (result, call->a[0]);
   return ladle_give (result, ladle_value_integer ((gint32) ladle_value_java_hash (call->a[0])));
 }
 
+/* An empty part is found before each character, and at the end. */
 static gboolean
 replace (const LadleCall *call, LadleValue *result, GError **error)
 {
-  return ladle_call_substitute (call, call->a[0], as_text (call, 1), as_text (call, 2), result,
-                                error);
+  g_autoptr (GString) out = NULL;
+  LadleValue text = call->a[0];
+  LadleValue part = ladle_java_get_text (call, 1);
+  LadleValue other = ladle_java_get_text (call, 2);
+
+  if (part.length > 0)
+    return ladle_call_substitute (call, text, part, other, result, error);
+  if (!ladle_require_short (((gsize) text.length + 1) * (other.length + 1), error))
+    return FALSE;
+  out = g_string_new_len (other.bytes, other.length);
+  for (const char *c = text.bytes; c < text.bytes + text.length; c = g_utf8_next_char (c))
+    ladle_text_append (g_string_append_unichar (out, g_utf8_get_char (c)), other);
+  return ladle_give (result, ladle_text_from_buffer (out, call->arena));
 }
 
 static gboolean
@@ -281,53 +250,13 @@ make_uuid (const LadleCall *call, LadleValue *result, GError **error)
   return ladle_give (result, ladle_text_take (g_uuid_string_random (), call->arena));
 }
 
-/* The variant ignores white space. */
-static gboolean
-test_emptiness (const LadleCall *call, LadleValue *result, GError **error)
-{
-  return ladle_give (result,
-                     ladle_value_boolean (
-                         ladle_text_is_empty (call->a[0].type == LADLE_VALUE_STRING && call->variant
-                                                  ? ladle_text_trim (call->a[0], LADLE_TRIM_BOTH)
-                                                  : call->a[0])
-                         != (strstr (call->term->operator->name, "Not") != NULL)));
-}
-
 const LadleOperator ladle_java_text_operators[] = {
   { "+", "SS", 'S', ladle_call_concatenate },
   { ".concat", "SS", 'S', ladle_call_concatenate },
   { "new String", "|S", 'S', ladle_call_concatenate },
-  { "String.valueOf", "O", 'S', write_value, TRUE },
-  { ".toString", "O", 'S', write_value },
-  { "Long.toString", "J", 'S', write_value },
-  { "Integer.toString", "I", 'S', write_value },
-  { "Double.toString", "D", 'S', write_value },
-  { ".toPlainString", "B", 'S', write_without_exponent },
-  { "Integer.parseInt", "S", 'I', parse_value },
-  { "Integer.valueOf", "S", 'I', parse_value },
-  { "new Integer", "S", 'I', parse_value },
-  { "Long.parseLong", "S", 'J', parse_value },
-  { "Long.valueOf", "S", 'J', parse_value },
-  { "new Long", "S", 'J', parse_value },
-  { "Double.parseDouble", "S", 'D', parse_value },
-  { "Double.valueOf", "S", 'D', parse_value },
-  { "new Double", "S", 'D', parse_value },
-  { "Boolean.parseBoolean", "S", 'Z', parse_value },
-  { "Boolean.valueOf", "S", 'Z', parse_value },
-  { "new Boolean", "S", 'Z', parse_value },
-  { "new BigDecimal", "S", 'B', parse_value },
-  { "new BigDecimal", "J", 'B', parse_value },
-  { "new BigDecimal", "D", 'B', parse_value },
-  { "BigDecimal.valueOf", "J", 'B', parse_value },
-  { "BigDecimal.valueOf", "D", 'B', parse_value },
-  { "new SimpleDateFormat", "S", 'F', apply_format },
-  { "new DecimalFormat", "S", 'M', apply_format },
-  { ".format", "FT", 'S', apply_format, LADLE_VALUE_STRING },
-  { ".parse", "FS", 'T', apply_format, LADLE_VALUE_DATE },
-  { ".format", "MJ", 'S', apply_format, LADLE_VALUE_STRING },
-  { ".format", "MD", 'S', apply_format, LADLE_VALUE_STRING },
-  { ".format", "MB", 'S', apply_format, LADLE_VALUE_STRING },
   { ".length", "S", 'I', measure, FALSE },
+  { ".length", "U", 'I', measure, FALSE },
+  { ".reverse", "U", 'U', reverse },
   { ".isEmpty", "S", 'Z', measure, TRUE },
   { ".substring", "SI|I", 'S', take_part, FALSE },
   { ".charAt", "SI", 'C', take_part, TRUE },
@@ -335,12 +264,13 @@ const LadleOperator ladle_java_text_operators[] = {
   { ".toUpperCase", "S", 'S', ladle_call_change_case, LADLE_CASE_UPPER },
   { ".toLowerCase", "S", 'S', ladle_call_change_case, LADLE_CASE_LOWER },
   { ".startsWith", "SS", 'Z', ladle_call_test_part, LADLE_AT_START },
+  { ".startsWith", "SSI", 'Z', test_part_at },
   { ".endsWith", "SS", 'Z', ladle_call_test_part, LADLE_AT_END },
   { ".contains", "SS", 'Z', ladle_call_test_part, LADLE_ANYWHERE },
   { ".indexOf", "SS|I", 'I', find_first },
   { ".indexOf", "SI|I", 'I', find_first },
-  { ".lastIndexOf", "SS", 'I', find_last },
-  { ".lastIndexOf", "SI", 'I', find_last },
+  { ".lastIndexOf", "SS|I", 'I', find_last },
+  { ".lastIndexOf", "SI|I", 'I', find_last },
   { ".compareTo", "SS", 'I', compare, FALSE },
   { ".compareToIgnoreCase", "SS", 'I', compare, TRUE },
   { ".equalsIgnoreCase", "SO", 'Z', test_likeness },
@@ -356,9 +286,5 @@ const LadleOperator ladle_java_text_operators[] = {
   { "URLEncoder.encode", "S|S", 'S', ladle_call_encode_url, '+' },
   { "URLDecoder.decode", "S|S", 'S', decode_url },
   { "UUID.randomUUID", "", 'S', make_uuid },
-  { "StringUtils.isEmpty", "O", 'Z', test_emptiness, FALSE },
-  { "StringUtils.isNotEmpty", "O", 'Z', test_emptiness, FALSE },
-  { "StringUtils.isBlank", "O", 'Z', test_emptiness, TRUE },
-  { "StringUtils.isNotBlank", "O", 'Z', test_emptiness, TRUE },
   { 0 },
 };

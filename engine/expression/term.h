@@ -14,6 +14,9 @@
 #include "value/date-mask.h"
 #include "value/zone.h"
 
+/* That of Date.toString(). */
+#define LADLE_JAVA_DATE_MASK "EEE MMM dd HH:mm:ss zzz yyyy"
+
 typedef struct _LadleTerm LadleTerm;
 
 typedef struct
@@ -28,9 +31,9 @@ typedef struct
 
 /* A letter of a signature stands for a type.
  *
- * Java's are checked when compiling, and refuse null: Z boolean, C char, I int, J long, D double, S
- * String, B BigDecimal, T Date, A String[], F SimpleDateFormat and M DecimalFormat, which are their
- * patterns. N is that of null, and O any.
+ * Java's are checked when compiling, and refuse null: Z boolean, C char, I int, J long, R float, D
+ * double, S String, U StringBuilder, B BigDecimal, T Date, A String[], F SimpleDateFormat and M
+ * DecimalFormat, which are their patterns. N is that of null, X a String or null, and O any.
  *
  * A formula's are small letters, which formula.h explains.
  *
@@ -71,6 +74,7 @@ struct _LadleExpression
   LadleZone *zone;
   GHashTable *masks;
   GError *flaw;
+  LadleVariables *variables; /* or NULL */
   const LadleValue *values;
 
   /* For the field that takes the results. */
@@ -103,10 +107,6 @@ LadleTerm *ladle_term_new_call (LadleExpression *self, const LadleOperator *oper
 gboolean ladle_operator_takes (const LadleOperator *self, guint n_arguments);
 char ladle_operator_get_parameter (const LadleOperator *self, guint index);
 
-/* Each ends with an empty one. */
-extern const LadleOperator ladle_java_operators[];
-extern const LadleOperator ladle_java_text_operators[];
-
 /* Evaluates an argument as the letter @type says. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_call_evaluate (const LadleCall *call, guint index,
                                                         char type, LadleValue *value,
@@ -115,14 +115,19 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_call_evaluate (const LadleCall *call, g
 gboolean ladle_call_refuse_type (const LadleCall *call, LadleValue value, GError **error);
 /* @pattern is static and sound. */
 LadleDateMask *ladle_expression_get_mask (LadleExpression *self, const char *pattern);
+LadleValue ladle_expression_write_date (LadleExpression *self, const char *pattern, LadleValue date,
+                                        LadleArena *arena);
 /* These keep what they compile for the next call. */
-LadleDateMask *ladle_call_get_date_mask (const LadleCall *call, const LadleFormat *format,
-                                         GError **error);
 GRegex *ladle_call_get_regex (const LadleCall *call, LadleValue pattern, gboolean whole,
                               GError **error);
-G_GNUC_WARN_UNUSED_RESULT gboolean ladle_call_convert (const LadleCall *call, LadleValue mask,
-                                                       LadleValue value, LadleValueType type,
-                                                       LadleValue *result, GError **error);
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_call_parse_date (const LadleCall *call,
+                                                          const LadleFormat *format,
+                                                          LadleValue text, LadleValue *result,
+                                                          GError **error);
+/* @value is a number or a date. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_call_format (const LadleCall *call, LadleValue mask,
+                                                      LadleValue value, LadleValue *result,
+                                                      GError **error);
 
 /* Which of the orders below, equal and above make a comparison true. */
 enum

@@ -10,6 +10,15 @@ ladle_text_index_of (LadleValue text, LadleValue part, gint64 from)
   return found >= 0 ? (gint64) ladle_text_length (ladle_value_text (text.bytes, found)) : -1;
 }
 
+gssize
+ladle_text_find_last (LadleValue text, LadleValue part, gsize from)
+{
+  for (gssize start = MIN ((gssize) text.length - part.length, (gssize) from); start >= 0; start--)
+    if (ladle_text_equal (ladle_value_text (text.bytes + start, part.length), part))
+      return start;
+  return -1;
+}
+
 LadleValue
 ladle_text_from_character (gunichar character, LadleArena *arena)
 {

@@ -16,6 +16,8 @@ enum
 
 /* -1 if it is not there. */
 gint64 ladle_text_index_of (LadleValue text, LadleValue part, gint64 from);
+/* The byte offset of the last @part that starts at or before the byte @from, or -1. */
+gssize ladle_text_find_last (LadleValue text, LadleValue part, gsize from);
 LadleValue ladle_text_from_character (gunichar character, LadleArena *arena);
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_require_short (gsize length, GError **error);
 /* Replaces every @part, unless that is empty. */

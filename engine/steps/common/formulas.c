@@ -114,6 +114,7 @@ ladle_formulas_prepare (LadleStep *step, GError **error)
           g_prefix_error (error, _ ("Field “%s”: "), ladle_settings_get_string (row, "field_name"));
           return FALSE;
         }
+      ladle_expression_set_variables (formula.expression, ladle_step_get_variables (step));
       g_array_append_val (self->formulas, formula);
     }
   return TRUE;

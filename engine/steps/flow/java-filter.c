@@ -74,7 +74,10 @@ prepare (LadleStep *step, GError **error)
                             ladle_settings_get_string (ladle_step_get_settings (step), "condition"),
                             fields, error),
       ladle_expression_free);
-  return self->condition != NULL && ladle_two_ways_init (&self->ways, step, test, self, error);
+  if (self->condition == NULL)
+    return FALSE;
+  ladle_expression_set_variables (self->condition, ladle_step_get_variables (step));
+  return ladle_two_ways_init (&self->ways, step, test, self, error);
 }
 
 const LadleDescriptor ladle_step_java_filter = {
