@@ -8,7 +8,8 @@ typedef struct
 {
   int index; /* -1 for the constant */
   LadleField field;
-  LadleConverter *parser;
+  LadleConverter *reader;
+  LadleConverter *writer;
 } Operand;
 
 struct _LadlePredicate
@@ -31,12 +32,19 @@ struct _LadlePredicate
   GHashTable *list;
 };
 
+static void
+clear_operand (Operand *operand)
+{
+  g_clear_pointer (&operand->reader, ladle_converter_free);
+  g_clear_pointer (&operand->writer, ladle_converter_free);
+}
+
 void
 ladle_predicate_free (LadlePredicate *self)
 {
   g_ptr_array_unref (self->children);
-  g_clear_pointer (&self->left.parser, ladle_converter_free);
-  g_clear_pointer (&self->right.parser, ladle_converter_free);
+  clear_operand (&self->left);
+  clear_operand (&self->right);
   g_clear_pointer (&self->comparator, ladle_comparator_free);
   g_clear_pointer (&self->regex, g_regex_unref);
   g_clear_pointer (&self->list, g_hash_table_unref);
@@ -89,10 +97,12 @@ compile_test (LadlePredicate *self, const LadleCondition *condition, const Ladle
           && !find_operand (&self->right, fields, condition->right_field, error))
         return FALSE;
     }
-  self->left.parser = ladle_converter_new (&self->left.field, self->left.field.type);
-  self->right.parser = ladle_converter_new (&self->right.field, self->test == LADLE_TEST_IN_LIST
-                                                                    ? LADLE_VALUE_STRING
-                                                                    : self->right.field.type);
+  self->left.reader = ladle_converter_new_reader (&self->left.field);
+  self->left.writer = ladle_converter_new_key_writer (&self->left.field);
+  if (self->test == LADLE_TEST_IN_LIST)
+    self->right.writer = ladle_converter_new (&self->right.field, LADLE_VALUE_STRING);
+  else
+    self->right.writer = ladle_converter_new_key_writer (&self->right.field);
   self->comparator = ladle_comparator_new (&self->left.field, &self->right.field);
   return TRUE;
 }
@@ -187,28 +197,32 @@ is_listed (LadlePredicate *self, LadleValue text, LadleValue list)
 }
 
 static gboolean
-read_text (LadlePredicate *self, const Operand *operand, LadleValue *value, GError **error)
+test_null (LadlePredicate *self, LadleValue left, gboolean *is_null, GError **error)
 {
-  if (!ladle_converter_convert (operand->parser, *value, self->scratch, value, error))
+  ladle_arena_reset (self->scratch);
+  if (!ladle_converter_convert (self->left.reader, left, self->scratch, &left, error))
     return FALSE;
-  if (value->type == LADLE_VALUE_BOOLEAN)
-    *value = ladle_value_string (operand->field.length >= 3 ? (value->integer ? "true" : "false")
-                                                            : (value->integer ? "Y" : "N"));
-  else if (!ladle_value_is_null (*value))
-    *value = ladle_value_to_plain_text (*value, self->scratch);
+  *is_null = ladle_field_is_null (&self->left.field, left);
   return TRUE;
 }
 
 static gboolean
 test_text (LadlePredicate *self, LadleValue left, LadleValue right, gboolean *holds, GError **error)
 {
-  ladle_arena_reset (self->scratch);
-  if (!read_text (self, &self->left, &left, error)
-      || !read_text (self, &self->right, &right, error))
+  gboolean is_null;
+
+  if (!test_null (self, left, &is_null, error))
     return FALSE;
   if (self->test == LADLE_TEST_NULL || self->test == LADLE_TEST_NOT_NULL)
-    *holds = ladle_field_is_null (&self->left.field, left) == (self->test == LADLE_TEST_NULL);
-  else if (ladle_value_is_null (left) || ladle_value_is_null (right))
+    {
+      *holds = is_null == (self->test == LADLE_TEST_NULL);
+      return TRUE;
+    }
+
+  if (!ladle_converter_convert (self->left.writer, left, self->scratch, &left, error)
+      || !ladle_converter_convert (self->right.writer, right, self->scratch, &right, error))
+    return FALSE;
+  if (ladle_value_is_null (left) || ladle_value_is_null (right))
     *holds = FALSE;
   else if (self->test == LADLE_TEST_IN_LIST)
     *holds = is_listed (self, left, right);
@@ -218,7 +232,7 @@ test_text (LadlePredicate *self, LadleValue left, LadleValue right, gboolean *ho
     *holds = ladle_text_has_prefix (left, right);
   else if (self->test == LADLE_TEST_ENDS_WITH)
     *holds = left.length > 0 && ladle_text_has_suffix (left, right);
-  else if (!ladle_field_is_null (&self->left.field, left))
+  else if (!is_null)
     return matches (self, left, right, holds, error);
   return TRUE;
 }

@@ -57,7 +57,7 @@ ladle_batch_conform (LadleBatch *batch, const LadleSchema *fields, guint *failed
 
       if (!field->lazy || fields->fields[i].lazy)
         continue;
-      converter = ladle_converter_new (field, field->type);
+      converter = ladle_converter_new_reader (field);
       column = ladle_column_convert (batch->columns[i], batch->n_rows, converter, failed_row,
                                      error);
       if (column == NULL)

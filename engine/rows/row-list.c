@@ -71,7 +71,7 @@ LadleValue *
 ladle_row_list_parse_column (const LadleRowList *self, guint column, LadleArena *arena)
 {
   const LadleField *field = &self->fields->fields[column];
-  g_autoptr (LadleConverter) parser = ladle_converter_new (field, field->type);
+  g_autoptr (LadleConverter) parser = ladle_converter_new_reader (field);
   g_autofree LadleValue *values = g_new (LadleValue, self->n_rows + 1);
 
   for (guint row = 0; row < self->n_rows; row++)

@@ -227,8 +227,7 @@ bind_fields (Transformer *self, const char *source)
         && strstr (source, fields->fields[i].name) != NULL)
       {
         g_array_append_val (self->bound, i);
-        g_ptr_array_add (self->parsers,
-                         ladle_converter_new (&fields->fields[i], fields->fields[i].type));
+        g_ptr_array_add (self->parsers, ladle_converter_new_reader (&fields->fields[i]));
       }
 }
 

@@ -15,6 +15,7 @@ struct _LadleComparator
   LadleField field;
   LadleConverter *left;
   LadleConverter *right;
+  LadleConverter *shaper; /* trims or pads the Strings of both sides, or is NULL */
   LadleArena *scratch;
   UCollator *collator;
   gboolean is_for_columns;
@@ -33,6 +34,36 @@ open_collator (int strength)
   return U_SUCCESS (status) ? collator : NULL;
 }
 
+/* Nulls are told before the trimming, so a String of only spaces is not one. */
+static LadleConverter *
+open_shaper (const LadleField *field)
+{
+  LadleField parsed = *field;
+  g_autoptr (LadleConverter) shaper = NULL;
+
+  if (field->type != LADLE_VALUE_STRING)
+    return NULL;
+  parsed.lazy = FALSE;
+  shaper = ladle_converter_new (&parsed, LADLE_VALUE_STRING);
+  return ladle_converter_keeps_values (shaper) ? NULL : g_steal_pointer (&shaper);
+}
+
+static LadleConverter *
+open_side (const LadleField *side, const LadleField *as)
+{
+  LadleField stored = *side;
+
+  if (side->type != as->type)
+    return ladle_converter_new (side, as->type);
+  /* Beside a lazy String, a String is trimmed by both fields before anything else. */
+  if (as->lazy && side->type == LADLE_VALUE_STRING)
+    {
+      stored.source.trim = as->source.trim | (side->lazy ? side->source.trim : side->format.trim);
+      stored.lazy = TRUE;
+    }
+  return ladle_converter_new_reader (&stored);
+}
+
 LadleComparator *
 ladle_comparator_new (const LadleField *left, const LadleField *right)
 {
@@ -41,8 +72,9 @@ ladle_comparator_new (const LadleField *left, const LadleField *right)
   self->field = *left;
   if (left->type == LADLE_VALUE_INTEGER && right->type == LADLE_VALUE_NUMBER)
     self->field.type = LADLE_VALUE_NUMBER;
-  self->left = ladle_converter_new (left, self->field.type);
-  self->right = ladle_converter_new (right, self->field.type);
+  self->left = open_side (left, &self->field);
+  self->right = open_side (right, &self->field);
+  self->shaper = open_shaper (left);
   self->scratch = ladle_arena_new ();
   if (left->order.collate && left->type == LADLE_VALUE_STRING)
     self->collator = open_collator (left->order.collator_strength);
@@ -63,6 +95,7 @@ ladle_comparator_free (LadleComparator *self)
 {
   ladle_converter_free (self->left);
   ladle_converter_free (self->right);
+  g_clear_pointer (&self->shaper, ladle_converter_free);
   ladle_arena_unref (self->scratch);
   g_clear_pointer (&self->collator, ucol_close);
   g_free (self);
@@ -103,7 +136,7 @@ gboolean
 ladle_comparator_compare (LadleComparator *self, LadleValue left, LadleValue right, int *order,
                           GError **error)
 {
-  gboolean left_is_null = ladle_field_is_null (&self->field, left);
+  gboolean left_is_null;
   gboolean right_is_null;
   gint64 numbers[2];
 
@@ -118,8 +151,13 @@ ladle_comparator_compare (LadleComparator *self, LadleValue left, LadleValue rig
       || !ladle_converter_convert (self->right, right, self->scratch, &right, error))
     return FALSE;
 
-  left_is_null |= ladle_value_is_null (left);
+  left_is_null = ladle_field_is_null (&self->field, left);
   right_is_null = ladle_field_is_null (&self->field, right);
+  if (self->shaper != NULL
+      && (!ladle_converter_convert (self->shaper, left, self->scratch, &left, error)
+          || !ladle_converter_convert (self->shaper, right, self->scratch, &right, error)))
+    return FALSE;
+
   if (left_is_null || right_is_null)
     *order = right_is_null - left_is_null;
   else if (left.type == LADLE_VALUE_STRING)
@@ -147,9 +185,19 @@ compare_binary (LadleValue left, LadleValue right)
   /* Java's bytes are signed. */
   for (guint32 i = 0; i < left.length; i++)
     if (left.bytes[i] != right.bytes[i])
-      return left.type == LADLE_VALUE_INET ? (guchar) left.bytes[i] - (guchar) right.bytes[i]
-                                           : (gint8) left.bytes[i] - (gint8) right.bytes[i];
+      return (gint8) left.bytes[i] - (gint8) right.bytes[i];
   return 0;
+}
+
+/* As numbers, whichever version of IP they are of. */
+static int
+compare_addresses (LadleValue left, LadleValue right)
+{
+  char numbers[2][16] = { 0 };
+
+  memcpy (numbers[0] + sizeof numbers[0] - left.length, left.bytes, left.length);
+  memcpy (numbers[1] + sizeof numbers[1] - right.length, right.bytes, right.length);
+  return memcmp (numbers[0], numbers[1], sizeof numbers[0]);
 }
 
 static int
@@ -180,8 +228,9 @@ ladle_value_compare (LadleValue left, LadleValue right)
     case LADLE_VALUE_BIGNUMBER:
       return ladle_big_number_compare (left, right);
     case LADLE_VALUE_BINARY:
-    case LADLE_VALUE_INET:
       return compare_binary (left, right);
+    case LADLE_VALUE_INET:
+      return compare_addresses (left, right);
     case LADLE_VALUE_BOOLEAN:
     case LADLE_VALUE_DATE:
       return ORDER (left.integer, right.integer);

@@ -7,7 +7,7 @@
 typedef struct _LadleComparator LadleComparator;
 
 /* Compares values of @left with values of @right, lazy or not and of any two types, in the type
- * and order of @left. A comparator belongs to one thread. */
+ * and order of @left, whose trim type applies to both sides. A comparator belongs to one thread. */
 LadleComparator *ladle_comparator_new (const LadleField *left, const LadleField *right);
 /* The same to tell whether a table's column would change: a Boolean counts as the number that it is
  * stored as, so a tinyint(1) of 2 differs from one of 1. */

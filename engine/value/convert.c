@@ -23,6 +23,8 @@ struct _LadleConverter
   LadleConverter *parser; /* of lazy text */
   gboolean keeps_values;
   gboolean refuses_null;
+  gboolean ignores_mask;
+  int width; /* of the Strings that it makes, or 0 */
   gboolean lenient_numbers;
   const char *pattern;
   LadleNumberMask *number_mask;
@@ -88,8 +90,32 @@ ladle_converter_new (const LadleField *from, LadleValueType to)
   if (from->lazy && (from->type != LADLE_VALUE_STRING || from->source.trim != LADLE_TRIM_NONE))
     self->parser = new_parser (from, &from->source);
   self->refuses_null = is_impossible (from->type, to);
-  self->keeps_values = from->type == to && self->parser == NULL
+  if (from->padded && to == LADLE_VALUE_STRING && from->length <= LADLE_LONGEST_PADDING)
+    self->width = MAX (from->length, 0);
+  self->keeps_values = from->type == to && self->parser == NULL && self->width == 0
                        && (to != LADLE_VALUE_STRING || from->format.trim == LADLE_TRIM_NONE);
+  return self;
+}
+
+LadleConverter *
+ladle_converter_new_reader (const LadleField *field)
+{
+  LadleField plain = *field;
+
+  plain.format.trim = LADLE_TRIM_NONE;
+  plain.padded = FALSE;
+  return ladle_converter_new (&plain, plain.type);
+}
+
+LadleConverter *
+ladle_converter_new_key_writer (const LadleField *field)
+{
+  LadleConverter *self = ladle_converter_new (field, LADLE_VALUE_STRING);
+
+  self->ignores_mask = field->type == LADLE_VALUE_INTEGER || field->type == LADLE_VALUE_NUMBER
+                       || field->type == LADLE_VALUE_DATE;
+  if (self->ignores_mask)
+    self->width = 0;
   return self;
 }
 
@@ -107,13 +133,16 @@ keeps_its_text (const LadleField *field)
 
   if (!field->lazy || now->trim != LADLE_TRIM_NONE || field->type == LADLE_VALUE_INTEGER)
     return FALSE;
+  /* Kettle thinks again about a trimmed number or date only while the encoding stays the same. */
+  if (then->trim != LADLE_TRIM_NONE
+      && (field->type == LADLE_VALUE_BOOLEAN || g_strcmp0 (now->encoding, then->encoding) != 0))
+    return FALSE;
   if (ladle_value_type_is_date (field->type))
     return g_strcmp0 (now->mask, then->mask) == 0;
   if (!ladle_value_type_is_numeric (field->type))
     return TRUE;
-  return field->type == LADLE_VALUE_NUMBER && field->length == -1 && field->precision == -1
-         && now->mask != NULL && now->grouping != NULL && g_strcmp0 (now->mask, then->mask) == 0
-         && g_strcmp0 (now->grouping, then->grouping) == 0
+  return field->length == -1 && field->precision == -1 && now->mask != NULL && now->grouping != NULL
+         && g_strcmp0 (now->mask, then->mask) == 0 && g_strcmp0 (now->grouping, then->grouping) == 0
          && g_strcmp0 (now->decimal != NULL ? now->decimal : ".",
                        then->decimal != NULL ? then->decimal : ".")
                 == 0
@@ -127,6 +156,7 @@ ladle_converter_new_writer (const LadleField *field)
 {
   LadleConverter *self = ladle_converter_new (field, LADLE_VALUE_STRING);
 
+  self->width = 0;
   self->keeps_values |= keeps_its_text (field);
   return self;
 }
@@ -297,19 +327,39 @@ from_text (LadleConverter *self, LadleValue text, LadleArena *arena, LadleValue 
 }
 
 static gboolean
+decode (const LadleConverter *self, LadleValue bytes, LadleArena *arena, LadleValue *result,
+        GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+
+  if (bytes.length == 0 && !ladle_value_properties_get ()->empty_string_differs_from_null)
+    {
+      *result = LADLE_NULL;
+      return TRUE;
+    }
+  return ladle_encoding_decode_strictly (ladle_encoding_or_default (self->from.format.encoding),
+                                         bytes, arena, result, &cause)
+         || fail (self, bytes, cause->message, error);
+}
+
+static gboolean
 to_text (LadleConverter *self, LadleValue value, LadleArena *arena, LadleValue *result,
          GError **error)
 {
   static const char *const flags[2][2] = { { "N", "Y" }, { "false", "true" } };
 
+  if (self->ignores_mask)
+    {
+      *result = ladle_value_to_plain_text (value, arena);
+      return TRUE;
+    }
   switch (value.type)
     {
     case LADLE_VALUE_BOOLEAN:
       *result = ladle_value_string (flags[self->from.length >= 3][value.integer]);
       return TRUE;
     case LADLE_VALUE_BINARY:
-      return ladle_encoding_decode (ladle_encoding_or_default (self->from.format.encoding), value,
-                                    arena, result, error);
+      return decode (self, value, arena, result, error);
     case LADLE_VALUE_INET:
       *result = ladle_inet_format (value, arena);
       return TRUE;
@@ -448,8 +498,8 @@ between_types (LadleConverter *self, LadleValue value, LadleArena *arena, LadleV
 }
 
 static inline gboolean
-convert (LadleConverter *self, LadleValue value, LadleArena *arena, LadleValue *result,
-         GError **error)
+change_type (LadleConverter *self, LadleValue value, LadleArena *arena, LadleValue *result,
+             GError **error)
 {
   if (self->parser != NULL && value.type == LADLE_VALUE_STRING
       && !from_text (self->parser, value, arena, &value, error))
@@ -469,6 +519,17 @@ convert (LadleConverter *self, LadleValue value, LadleArena *arena, LadleValue *
   if (self->to == LADLE_VALUE_STRING)
     return to_text (self, value, arena, result, error);
   return between_types (self, value, arena, result, error);
+}
+
+static inline gboolean
+convert (LadleConverter *self, LadleValue value, LadleArena *arena, LadleValue *result,
+         GError **error)
+{
+  if (!change_type (self, value, arena, result, error))
+    return FALSE;
+  if (G_UNLIKELY (self->width > 0))
+    *result = ladle_text_fit (*result, self->width, arena);
+  return TRUE;
 }
 
 gboolean

@@ -10,9 +10,16 @@
 
 typedef struct _LadleConverter LadleConverter;
 
-/* Converts values of @from to @to. Text is read and written with the format of @from. With @to
- * equal to the field's own type, this only parses lazy text. */
+/* Converts values of @from to @to. Text is read and written with the format of @from. A String is
+ * trimmed as its field says even if it stays a String. */
 LadleConverter *ladle_converter_new (const LadleField *from, LadleValueType to);
+
+/* Parses lazy text, and leaves every other value exactly as it is. */
+LadleConverter *ladle_converter_new_reader (const LadleField *field);
+
+/* Makes the Strings that keys and text tests go by: an Integer, Number or Date has no mask, and the
+ * other types have their format. */
+LadleConverter *ladle_converter_new_key_writer (const LadleField *field);
 
 /* Reads Strings as values of @field, with its format and trimming, as an input step does. */
 LadleConverter *ladle_converter_new_parser (const LadleField *field);

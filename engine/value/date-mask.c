@@ -50,6 +50,16 @@ ladle_date_mask_new (const char *pattern, const LadleFormat *format, LadleValueT
   self->lenient = format->lenient_date;
   self->zone = ladle_zone_new (format->zone);
   ladle_date_names_init (&self->names, format->locale);
+  if (type == LADLE_VALUE_TIMESTAMP && format->zone != NULL)
+    self->own_zone = ladle_zone_new (NULL);
+  if (type == LADLE_VALUE_TIMESTAMP && format->locale != NULL)
+    {
+      LadleDateNames usual;
+
+      /* Kettle takes only the words of a Timestamp's locale. */
+      ladle_date_names_init (&usual, NULL);
+      self->names.weeks = usual.weeks;
+    }
   ladle_calendar_split (g_get_real_time () / 1000, &now);
   self->century_start = now.year - 80;
 
@@ -64,5 +74,6 @@ ladle_date_mask_free (LadleDateMask *self)
 {
   g_array_unref (self->tokens);
   ladle_zone_free (self->zone);
+  g_clear_pointer (&self->own_zone, ladle_zone_free);
   g_free (self);
 }

@@ -243,10 +243,11 @@ read_number (const LadleDateMask *self, Reader *reader, const LadleDateToken *to
     case 's':
       return set_within (self, reader, SECOND, value, 0, 59);
     case 'S':
-      value *= (gint64) ladle_powers_of_ten[self->type == LADLE_VALUE_DATE || token->count <= 3
-                                                ? 6
-                                                : 9 - MIN (token->count, 9)];
-      return set_within (self, reader, NANOSECOND, value, 0, 999999999);
+      /* It counts milliseconds, but a Timestamp's longer mask reads a true fraction. */
+      if (self->type == LADLE_VALUE_DATE || token->count <= 3)
+        return set_within (self, reader, NANOSECOND, value * 1000000, 0, 999999999);
+      return !negative && n_digits <= 9
+             && set (reader, NANOSECOND, value * (gint64) ladle_powers_of_ten[9 - n_digits]);
     case 'k':
       return set_within (self, reader, HOUR, value, 1, 24)
              && (value != 24 || set (reader, HOUR, 0));
@@ -359,8 +360,19 @@ is_consistent (const Reader *reader, gint64 year, gint64 days, gint64 hour)
          && get (reader, DAY, time.day) == time.day;
 }
 
+/* Whether @shown, which the clocks jumped to from @wall, differs in a part that the text gave. */
 static gboolean
-resolve (LadleDateMask *self, const Reader *reader, gboolean lenient, LadleValue *result)
+contradicts (const Reader *reader, gint64 wall, gint64 shown)
+{
+  if (shown == wall)
+    return FALSE;
+  return has (reader, HOUR) || has (reader, HOUR_OF_HALF) || has (reader, MINUTE)
+         || ladle_floor_divide (shown, LADLE_DAY) != ladle_floor_divide (wall, LADLE_DAY);
+}
+
+static gboolean
+resolve (LadleDateMask *self, const Reader *reader, LadleZone *zone, gboolean lenient,
+         LadleValue *result)
 {
   gint64 year = get (reader, ERA, 1) == 1 ? get (reader, YEAR, 1970) : 1 - get (reader, YEAR, 1970);
   gint64 days = find_days (self, reader, year);
@@ -387,8 +399,8 @@ resolve (LadleDateMask *self, const Reader *reader, gboolean lenient, LadleValue
     instant = wall - reader->parts[OFFSET];
   else
     {
-      instant = ladle_zone_to_instant (self->zone, wall);
-      if (!lenient && ladle_zone_to_wall (self->zone, instant) != wall)
+      instant = ladle_zone_to_instant (zone, wall);
+      if (!lenient && contradicts (reader, wall, ladle_zone_to_wall (zone, instant)))
         return FALSE;
     }
   *result = self->type == LADLE_VALUE_DATE
@@ -445,12 +457,13 @@ ladle_date_mask_parse (LadleDateMask *self, LadleValue text, LadleValue *result)
     {
       start_reading (&reader, ladle_text_trim (text, LADLE_TRIM_BOTH));
       if (read_sql_timestamp (&reader))
-        return resolve (self, &reader, TRUE, result);
+        return resolve (self, &reader, self->own_zone != NULL ? self->own_zone : self->zone, TRUE,
+                        result);
     }
 
   start_reading (&reader, text);
   for (guint i = 0; i < self->tokens->len; i++)
     if (!read_token (self, &reader, &g_array_index (self->tokens, LadleDateToken, i)))
       return FALSE;
-  return resolve (self, &reader, self->lenient, result);
+  return resolve (self, &reader, self->zone, self->lenient, result);
 }

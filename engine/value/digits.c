@@ -71,12 +71,30 @@ print_digits (LadleDigits *self, double magnitude, int n_digits)
   ladle_digits_normalize (self);
 }
 
+/* Java 8 writes such a number as the integer that it is, less the digits that are sure to be noise.
+ */
+static void
+set_large_double (LadleDigits *self, double magnitude)
+{
+  guint64 noise = (guint64) (nextafter (magnitude, INFINITY) - magnitude) / 4;
+  guint64 unit = 1;
+
+  while (unit * 10 <= noise)
+    unit *= 10;
+  ladle_digits_set_integer (self, ((guint64) magnitude + unit / 2) / unit * unit, 0);
+}
+
 void
 ladle_digits_set_double (LadleDigits *self, double number)
 {
   double magnitude = fabs (number);
 
   self->negative = signbit (number) != 0;
+  if (magnitude >= 0x1p53 && magnitude < 0x1p63)
+    {
+      set_large_double (self, magnitude);
+      return;
+    }
   for (int scale = 0;
        scale <= LARGEST_POWER && magnitude * ladle_powers_of_ten[scale] < EXACT_LIMIT; scale++)
     {

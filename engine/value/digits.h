@@ -20,7 +20,7 @@ extern const double ladle_powers_of_ten[23];
 
 /* @magnitude × 10^-@scale. */
 void ladle_digits_set_integer (LadleDigits *self, guint64 magnitude, int scale);
-/* The fewest digits that read back as @number, which is finite. */
+/* The digits that Java 8 writes for @number, which is finite: mostly the fewest that read back. */
 void ladle_digits_set_double (LadleDigits *self, double number);
 /* The same, rounded to @n_decimals by the exact binary value, with ties to even. */
 void ladle_digits_set_rounded_double (LadleDigits *self, double number, int n_decimals);

@@ -29,6 +29,34 @@ ladle_field_end_laziness (LadleField *field)
   field->from_text = FALSE;
 }
 
+void
+ladle_field_change_type (LadleField *field, LadleValueType type)
+{
+  field->lazy = FALSE;
+  if (type == field->type)
+    return;
+  field->precision = ladle_field_get_precision (field);
+  field->type = type;
+  field->padded = FALSE;
+  field->order.descending = FALSE;
+}
+
+int
+ladle_field_get_precision (const LadleField *field)
+{
+  switch (field->type)
+    {
+    case LADLE_VALUE_INTEGER:
+    case LADLE_VALUE_BINARY:
+      return 0;
+    case LADLE_VALUE_STRING:
+    case LADLE_VALUE_BOOLEAN:
+      return -1;
+    default:
+      return field->precision;
+    }
+}
+
 gboolean
 ladle_field_is_null (const LadleField *field, LadleValue value)
 {

@@ -49,6 +49,9 @@ typedef struct
   int precision; /* -1 if not set */
   LadleFormat format;
   LadleOrder order;
+  /* Text file output leaves this on the fields that it lists: their text is as wide as their
+   * length. */
+  gboolean padded;
 
   /* A lazy field's values are Strings, whatever its type: the text as it was read, in UTF-8. */
   gboolean lazy;
@@ -64,6 +67,12 @@ LadleField ladle_field_make (const char *name, LadleValueType type);
 void ladle_field_set_read_from_text (LadleField *field, gboolean lazy);
 /* Describes the same field once its values are parsed and their origin is forgotten. */
 void ladle_field_end_laziness (LadleField *field);
+
+/* Gives @field values of @type, which are not lazy. It keeps its size and most of its format. */
+void ladle_field_change_type (LadleField *field, LadleValueType type);
+
+/* The precision that Kettle reports, which for some types is fixed. */
+int ladle_field_get_precision (const LadleField *field);
 
 /* Whether Kettle's tests take @value for null. */
 gboolean ladle_field_is_null (const LadleField *field, LadleValue value);

@@ -27,6 +27,7 @@ static const char *const classes[][2] = {
   { "p{InCombiningDiacriticalMarks}", "\\x{300}-\\x{36f}" },
 };
 
+#define TURKISH_I "Ii\\x{130}\\x{131}"
 #define DEEPEST_CLASS 50
 #define FLAG_LETTERS "idmsuxU"
 
@@ -52,8 +53,58 @@ static gboolean
 keeps_case (const Reader *reader, gunichar character)
 {
   return character > 0x7f
-         && (reader->flags & (CASELESS | UNICODE_CASE | UNICODE_CLASSES)) == CASELESS
-         && g_unichar_tolower (character) != g_unichar_toupper (character);
+         && (reader->flags & (CASELESS | UNICODE_CASE | UNICODE_CLASSES)) == CASELESS;
+}
+
+/* When told otherwise, it takes the Turkish I with and without a dot for cases of i too. */
+static gboolean
+adds_turkish_i (const Reader *reader, gunichar first, gunichar last)
+{
+  static const gunichar cases[] = { 'I', 'i', 0x130, 0x131 };
+
+  if (!(reader->flags & CASELESS) || !(reader->flags & (UNICODE_CASE | UNICODE_CLASSES)))
+    return FALSE;
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    if (first == last && first == cases[i])
+      return TRUE;
+  return first <= 'i' && last >= 'i';
+}
+
+/* The character at @p, which may be written by its number. It is 0 for any other escape. */
+static gunichar
+peek_character (const char *p)
+{
+  gsize n_digits;
+  gunichar character = 0;
+
+  if (*p != '\\')
+    return g_utf8_get_char (p);
+  if (p[1] != 'u' && p[1] != 'x')
+    return 0;
+  n_digits = p[1] == 'u' ? 4 : 2;
+  for (gsize i = 0; i < n_digits && g_ascii_isxdigit (p[2 + i]); i++)
+    character = character * 16 + g_ascii_xdigit_value (p[2 + i]);
+  return character;
+}
+
+/* The members of the class that the escape at the reader names, or NULL. */
+static const char *const *
+find_class (const Reader *reader)
+{
+  for (guint i = 0; *reader->p == '\\' && i < G_N_ELEMENTS (classes); i++)
+    if (g_str_has_prefix (reader->p + 1, classes[i][0])
+        && !((reader->flags & UNICODE_CLASSES) && classes[i][0][1] == '\0'))
+      return classes[i];
+  return NULL;
+}
+
+/* A named class is the same whether case is ignored or not. */
+static gboolean
+is_exact (const Reader *reader)
+{
+  if (find_class (reader) != NULL)
+    return (reader->flags & CASELESS) != 0;
+  return keeps_case (reader, peek_character (reader->p));
 }
 
 static void
@@ -65,21 +116,28 @@ copy_character (Reader *reader, GString *out)
   reader->p = end;
 }
 
+/* The name of a group, up to its closing bracket. */
+static void
+copy_name (Reader *reader, GString *out)
+{
+  while (*reader->p != '\0' && *reader->p != '>')
+    copy_character (reader, out);
+}
+
 /* Returns whether it was a class. */
 static gboolean
 translate_escape (Reader *reader, GString *out, gboolean in_class)
 {
+  const char *const *class = find_class (reader);
   const char *p = ++reader->p;
   const char *end;
 
-  for (guint i = 0; i < G_N_ELEMENTS (classes); i++)
-    if (g_str_has_prefix (p, classes[i][0])
-        && !((reader->flags & UNICODE_CLASSES) && classes[i][0][1] == '\0'))
-      {
-        g_string_append_printf (out, in_class ? "%s" : "[%s]", classes[i][1]);
-        reader->p += strlen (classes[i][0]);
-        return TRUE;
-      }
+  if (class != NULL)
+    {
+      g_string_append_printf (out, in_class ? "%s" : "[%s]", class[1]);
+      reader->p += strlen (class[0]);
+      return TRUE;
+    }
   if (*p == 'u' && strspn (p + 1, "0123456789abcdefABCDEF") >= 4)
     {
       g_string_append_printf (out, "\\x{%.4s}", p + 1);
@@ -93,6 +151,13 @@ translate_escape (Reader *reader, GString *out, gboolean in_class)
       reader->p = end + 1;
       return TRUE;
     }
+  else if (*p == 'x' && g_ascii_isxdigit (p[1]) && g_ascii_isxdigit (p[2]))
+    {
+      g_string_append_printf (out, "\\x{%.2s}", p + 1);
+      reader->p += 3;
+    }
+  else if (*p == 'k' && p[1] == '<')
+    copy_name (reader, g_string_append_c (out, '\\'));
   else if (*p == 'Q')
     {
       end = strstr (p, "\\E") != NULL ? strstr (p, "\\E") : strchr (p, '\0');
@@ -108,20 +173,24 @@ translate_escape (Reader *reader, GString *out, gboolean in_class)
 static void
 translate_member (Reader *reader, GString *members, GString *exact)
 {
-  gboolean is_exact = keeps_case (reader, g_utf8_get_char (reader->p));
-  GString *out = is_exact ? exact : members;
+  GString *out = is_exact (reader) ? exact : members;
+  gunichar first = peek_character (reader->p);
+  gunichar last = first;
 
   for (guint end = 0; end < 2; end++)
     {
+      last = peek_character (reader->p);
       if (*reader->p != '\\')
         copy_character (reader,
                         g_string_append (out, strchr ("^-[]:", *reader->p) != NULL ? "\\" : ""));
       else if (translate_escape (reader, out, TRUE))
         return;
       if (end > 0 || *reader->p != '-' || strchr ("[]", reader->p[1]) != NULL)
-        return;
+        break;
       copy_character (reader, out);
     }
+  if (adds_turkish_i (reader, first, last))
+    g_string_append (exact, TURKISH_I);
 }
 
 static void translate_class (Reader *reader, GString *out, guint depth);
@@ -191,6 +260,8 @@ translate_group (Reader *reader, GString *out, GArray *outer)
 
   g_array_append_val (outer, reader->flags);
   copy_character (reader, out);
+  if (g_str_has_prefix (reader->p, "?<") && g_ascii_isalpha (reader->p[2]))
+    copy_name (reader, out);
   if (length == 0 || (reader->p[1 + length] != ')' && reader->p[1 + length] != ':'))
     return;
   for (copy_character (reader, out); length-- > 0; reader->p++)
@@ -210,7 +281,18 @@ translate_group (Reader *reader, GString *out, GArray *outer)
 static void
 translate_next (Reader *reader, GString *out, GArray *outer)
 {
-  if (*reader->p == '\\')
+  gunichar character = peek_character (reader->p);
+
+  if (is_exact (reader))
+    {
+      g_string_append (out, "(?-i:");
+      if (*reader->p == '\\')
+        translate_escape (reader, out, FALSE);
+      else
+        copy_character (reader, out);
+      g_string_append_c (out, ')');
+    }
+  else if (*reader->p == '\\')
     translate_escape (reader, out, FALSE);
   else if (*reader->p == '[')
     translate_class (reader, out, 0);
@@ -224,10 +306,10 @@ translate_next (Reader *reader, GString *out, GArray *outer)
                                                          : "[^\\n\\r\\x{85}\\x{2028}\\x{2029}]");
       reader->p++;
     }
-  else if (keeps_case (reader, g_utf8_get_char (reader->p)))
+  else if (adds_turkish_i (reader, character, character))
     {
-      copy_character (reader, g_string_append (out, "(?-i:"));
-      g_string_append_c (out, ')');
+      g_string_append (out, "[" TURKISH_I "]");
+      reader->p = g_utf8_next_char (reader->p);
     }
   else
     {

@@ -49,6 +49,22 @@ ladle_text_slice (LadleValue text, gsize start, gsize end)
   return ladle_value_text (first, (gsize) (last - first));
 }
 
+LadleValue
+ladle_text_fit (LadleValue text, gsize width, LadleArena *arena)
+{
+  gsize length;
+  char *padded;
+
+  if (ladle_value_is_null (text))
+    return text;
+  length = ladle_text_length (text);
+  if (length >= width)
+    return ladle_text_slice (text, 0, width);
+  padded = ladle_arena_alloc (arena, text.length + width - length);
+  memset (mempcpy (padded, text.bytes, text.length), ' ', width - length);
+  return ladle_value_text (padded, text.length + width - length);
+}
+
 gsize
 ladle_text_length (LadleValue text)
 {

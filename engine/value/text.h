@@ -4,12 +4,17 @@
 
 #include "value/field.h"
 
+/* Databases give text columns greater lengths to mean "any". */
+#define LADLE_LONGEST_PADDING 9999998
+
 gboolean ladle_char_is_space (gunichar character);
 
 /* These take and return Strings, and borrow their bytes. Null stays null. */
 LadleValue ladle_text_trim (LadleValue text, LadleTrim trim);
 /* The UTF-16 units from @start up to @end, as far as @text reaches. */
 LadleValue ladle_text_slice (LadleValue text, gsize start, gsize end);
+/* Cut to @width UTF-16 units, or filled up with spaces in @arena. */
+LadleValue ladle_text_fit (LadleValue text, gsize width, LadleArena *arena);
 
 /* In UTF-16 units. */
 gsize ladle_text_length (LadleValue text);

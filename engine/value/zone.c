@@ -113,11 +113,57 @@ ladle_zone_to_instant (LadleZone *self, gint64 wall)
   return (gint64) ((guint64) wall - (guint64) offset);
 }
 
+/* The zones that the tz database names by their offset, and Java by letters. */
+static const struct
+{
+  const char *zones;
+  const char *names[2]; /* in winter and in summer */
+} lettered_zones[] = {
+  { "America/Sao_Paulo America/Bahia America/Belem America/Fortaleza America/Recife Brazil/East",
+    { "BRT", "BRST" } },
+  { "America/Cuiaba America/Manaus", { "AMT", "AMST" } },
+  { "America/Argentina/Buenos_Aires America/Buenos_Aires", { "ART", "ARST" } },
+  { "America/Asuncion", { "PYT", "PYST" } },
+  { "America/Bogota", { "COT", "COST" } },
+  { "America/Caracas", { "VET", "VEST" } },
+  { "America/Guayaquil", { "ECT", "ECST" } },
+  { "America/La_Paz", { "BOT", "BOST" } },
+  { "America/Lima", { "PET", "PEST" } },
+  { "America/Montevideo", { "UYT", "UYST" } },
+  { "America/Santiago", { "CLT", "CLST" } },
+  { "Asia/Bangkok Asia/Ho_Chi_Minh Asia/Saigon", { "ICT", "ICST" } },
+  { "Asia/Dhaka", { "BDT", "BDST" } },
+  { "Asia/Dubai", { "GST", "GDT" } },
+  { "Asia/Kuala_Lumpur", { "MYT", "MYST" } },
+  { "Asia/Riyadh", { "AST", "ADT" } },
+  { "Asia/Singapore", { "SGT", "SGST" } },
+  { "Asia/Tehran", { "IRST", "IRDT" } },
+  { "Asia/Urumqi", { "XJT", "XJDT" } },
+  { "Europe/Istanbul", { "TRT", "TRST" } },
+};
+
+/* Java has one name for a zone's winter and one for its summer, which are the latest. */
+static const char *
+find_abbreviation (LadleZone *self, gboolean is_summer)
+{
+  int interval = find_interval (self, g_get_real_time () / G_USEC_PER_SEC);
+  const char *name;
+
+  while (interval > 0 && g_time_zone_is_dst (self->rules, interval) != is_summer)
+    interval--;
+  name = g_time_zone_get_abbreviation (self->rules, interval);
+  for (guint i = 0; i < G_N_ELEMENTS (lettered_zones) && !g_ascii_isalpha (*name); i++)
+    if (strstr (lettered_zones[i].zones, self->identifier) != NULL)
+      name = lettered_zones[i].names[is_summer];
+  return name;
+}
+
 char *
 ladle_zone_describe (LadleZone *self, gint64 instant, gboolean full)
 {
   int interval = find_interval (self, ladle_floor_divide (instant, 1000));
-  const char *abbreviation = g_time_zone_get_abbreviation (self->rules, interval);
+  gboolean is_summer = g_time_zone_is_dst (self->rules, interval);
+  const char *abbreviation = find_abbreviation (self, is_summer);
   g_autofree gunichar2 *identifier = NULL;
   UErrorCode status = U_ZERO_ERROR;
   UChar name[NAME_SIZE];
@@ -131,9 +177,8 @@ ladle_zone_describe (LadleZone *self, gint64 instant, gboolean full)
 
   identifier = g_utf8_to_utf16 (self->identifier, -1, NULL, NULL, NULL);
   calendar = ucal_open (identifier, -1, "en_US", UCAL_GREGORIAN, &status);
-  length = ucal_getTimeZoneDisplayName (
-      calendar, g_time_zone_is_dst (self->rules, interval) ? UCAL_DST : UCAL_STANDARD, "en_US",
-      name, NAME_SIZE, &status);
+  length = ucal_getTimeZoneDisplayName (calendar, is_summer ? UCAL_DST : UCAL_STANDARD, "en_US",
+                                        name, NAME_SIZE, &status);
   ucal_close (calendar);
   if (U_FAILURE (status))
     return g_strdup (abbreviation);

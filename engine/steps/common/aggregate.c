@@ -8,6 +8,7 @@
 #include "value/text.h"
 
 #define TABLE "fields/field"
+#define NULLS_ARE_ZERO "KETTLE_AGGREGATION_ALL_NULLS_ARE_ZERO"
 
 typedef enum
 {
@@ -120,6 +121,13 @@ is_count (Kind kind)
   return kind >= COUNT_VALUES && kind <= COUNT_DISTINCT;
 }
 
+/* Whether the result is one of the subject's values. */
+static gboolean
+is_choice (Kind kind)
+{
+  return kind == MINIMUM || kind == MAXIMUM || (kind >= FIRST && kind <= LAST_OR_NULL);
+}
+
 static LadleValueType
 get_result_type (const LadleSettings *row, const LadleField *subject, LadleVariables *variables)
 {
@@ -133,7 +141,7 @@ get_result_type (const LadleSettings *row, const LadleField *subject, LadleVaria
     return LADLE_VALUE_INTEGER;
   if (kind == JOIN_COMMA || kind == JOIN_TEXT)
     return LADLE_VALUE_STRING;
-  if (kind == MINIMUM || kind == MAXIMUM || (kind >= FIRST && kind <= LAST_OR_NULL))
+  if (is_choice (kind))
     return subject->type;
   if (kind == SUM || kind == AVERAGE || kind == CUMULATIVE_SUM
       || (kind == CUMULATIVE_AVERAGE && subject->type != LADLE_VALUE_INTEGER))
@@ -144,9 +152,10 @@ get_result_type (const LadleSettings *row, const LadleField *subject, LadleVaria
 
 /* Kettle describes an aggregate in one way beside the rows of its group, and in another alone. */
 static LadleField
-describe (const LadleSettings *row, const LadleField *subject, LadleValueType type,
+describe (const LadleSettings *row, const LadleField *subject, LadleVariables *variables,
           gboolean is_beside_rows)
 {
+  LadleValueType type = get_result_type (row, subject, variables);
   Kind kind = ladle_settings_get_choice (row, "type");
   gboolean in_memory = ladle_settings_get_options (row) == ladle_memory_aggregate_columns;
   LadleField field = ladle_field_make (ladle_settings_get_string (row, "aggregate"), type);
@@ -160,33 +169,32 @@ describe (const LadleSettings *row, const LadleField *subject, LadleValueType ty
   else if (!is_count (kind))
     {
       field.length = subject->length;
-      field.precision = subject->precision;
+      field.precision = ladle_field_get_precision (subject);
       if (type == subject->type
-          && (kind == MINIMUM || kind == MAXIMUM || (kind >= FIRST && kind <= LAST_OR_NULL)
-              || (in_memory && (kind == SUM || kind == AVERAGE))))
-        field = (LadleField){ field.name,
-                              NULL,
-                              NULL,
-                              type,
-                              field.length,
-                              field.precision,
-                              subject->format,
-                              subject->order,
-                              FALSE,
-                              subject->from_text,
-                              subject->source };
+          && (is_choice (kind) || (in_memory && (kind == SUM || kind == AVERAGE))))
+        {
+          field.format = subject->format;
+          field.order = subject->order;
+          field.padded = subject->padded;
+          field.from_text = subject->from_text;
+          field.source = subject->source;
+          field.lazy = subject->lazy && !in_memory
+                       && !ladle_variables_get_boolean (variables, NULLS_ARE_ZERO);
+        }
     }
   return field;
+}
+
+static gboolean
+keeps_all_rows (const LadleSettings *settings)
+{
+  return ladle_options_find (ladle_settings_get_options (settings), "all_rows") != NULL
+         && ladle_settings_get_boolean (settings, "all_rows");
 }
 
 void
 ladle_aggregates_derive (const LadleFieldsContext *context, LadleSchema *fields)
 {
-  gboolean is_beside_rows = ladle_options_find (ladle_settings_get_options (context->settings),
-                                                "all_rows")
-                                != NULL
-                            && ladle_settings_get_boolean (context->settings, "all_rows");
-
   for (guint i = 0; i < ladle_settings_get_n_rows (context->settings, TABLE); i++)
     {
       const LadleSettings *row = ladle_settings_get_row (context->settings, TABLE, i);
@@ -194,9 +202,8 @@ ladle_aggregates_derive (const LadleFieldsContext *context, LadleSchema *fields)
       LadleField subject = index >= 0 ? context->input->fields[index]
                                       : ladle_field_make (NULL, LADLE_VALUE_INTEGER);
 
-      ladle_schema_add (fields, describe (row, &subject,
-                                          get_result_type (row, &subject, context->variables),
-                                          is_beside_rows));
+      ladle_schema_add (
+          fields, describe (row, &subject, context->variables, keeps_all_rows (context->settings)));
     }
 }
 
@@ -242,8 +249,14 @@ set_up (LadleAggregates *self, Aggregate *aggregate, const LadleSettings *row, G
   if (!is_count (kind)
       && !(kind == CUMULATIVE_AVERAGE && aggregate->field.type == LADLE_VALUE_INTEGER))
     aggregate->field.type = aggregate->result_type;
-  aggregate->converter = ladle_converter_new (&input->fields[index], aggregate->field.type);
-  ladle_field_end_laziness (&aggregate->field);
+  if (is_count (kind) || is_choice (kind))
+    aggregate->converter = ladle_converter_new_reader (&input->fields[index]);
+  else
+    aggregate->converter = ladle_converter_new (&input->fields[index], aggregate->field.type);
+  aggregate->field.lazy = describe (row, &input->fields[index],
+                                    ladle_step_get_variables (self->step),
+                                    keeps_all_rows (ladle_step_get_settings (self->step)))
+                              .lazy;
   aggregate->field.order.descending = FALSE;
   aggregate->comparator = ladle_comparator_new (&aggregate->field, &aggregate->field);
   return TRUE;
@@ -267,7 +280,7 @@ ladle_aggregates_new (LadleStep *step, GError **error)
 
   self->step = step;
   self->nulls_are_zero = ladle_variables_get_boolean (ladle_step_get_variables (step),
-                                                      "KETTLE_AGGREGATION_ALL_NULLS_ARE_ZERO");
+                                                      NULLS_ARE_ZERO);
   self->null_is_least = ladle_variables_get_boolean (ladle_step_get_variables (step),
                                                      "KETTLE_AGGREGATION_MIN_NULL_IS_VALUED");
   self->scratch = ladle_arena_new ();
@@ -319,6 +332,19 @@ ladle_aggregates_free (LadleAggregates *self)
   g_free (self);
 }
 
+/* Puts the texts of @source back in place of the values that they were read as. Nulls stay. */
+static void
+restore_texts (Aggregate *aggregate, LadleColumn *source, guint n_rows)
+{
+  g_autoptr (LadleColumn) parsed = aggregate->column;
+
+  aggregate->column = ladle_column_new (n_rows, source->arena);
+  for (guint row = 0; row < n_rows; row++)
+    aggregate->column->values[row] = ladle_value_is_null (parsed->values[row])
+                                         ? LADLE_NULL
+                                         : source->values[row];
+}
+
 gboolean
 ladle_aggregates_load (LadleAggregates *self, const LadleBatch *batch, GError **error)
 {
@@ -337,6 +363,8 @@ ladle_aggregates_load (LadleAggregates *self, const LadleBatch *batch, GError **
           ladle_step_blame_row (self->step, failed_row);
           return FALSE;
         }
+      if (aggregate->field.lazy)
+        restore_texts (aggregate, batch->columns[aggregate->subject], batch->n_rows);
     }
   return TRUE;
 }

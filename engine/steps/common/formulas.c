@@ -48,7 +48,7 @@ add_field (const LadleSettings *row, LadleSchema *fields)
     return -1;
   fields->fields[index].length = field.length;
   fields->fields[index].precision = field.precision;
-  ladle_field_end_laziness (&fields->fields[index]);
+  fields->fields[index].lazy = FALSE;
   return index;
 }
 

@@ -1,4 +1,5 @@
 #include "steps/common/java-text.h"
+#include "value/text.h"
 
 gboolean
 ladle_row_get_key_text (LadleRow *row, guint field, LadleValue *text, GError **error)
@@ -27,6 +28,15 @@ format_date (LadleValue date, LadleArena *arena, LadleValue *text, GError **erro
   return TRUE;
 }
 
+/* The slash follows the name of the host, which is not known. */
+static LadleValue
+format_address (LadleValue address, LadleArena *arena)
+{
+  LadleValue text = ladle_value_to_plain_text (address, arena);
+
+  return ladle_text_take (g_strdup_printf ("/%.*s", (int) text.length, text.bytes), arena);
+}
+
 gboolean
 ladle_row_get_java_text (LadleRow *row, guint field, LadleValue *text, GError **error)
 {
@@ -36,7 +46,9 @@ ladle_row_get_java_text (LadleRow *row, guint field, LadleValue *text, GError **
     return format_date (*text, ladle_row_get_scratch (row), text, error);
   if (text->type == LADLE_VALUE_STRING)
     return ladle_row_get_as (row, field, LADLE_VALUE_STRING, text, error);
-  if (text->type != LADLE_VALUE_BINARY && !ladle_value_is_null (*text))
+  if (text->type == LADLE_VALUE_INET)
+    *text = format_address (*text, ladle_row_get_scratch (row));
+  else if (text->type != LADLE_VALUE_BINARY && !ladle_value_is_null (*text))
     *text = ladle_value_to_plain_text (*text, ladle_row_get_scratch (row));
   return TRUE;
 }

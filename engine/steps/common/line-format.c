@@ -3,15 +3,12 @@
 #include "value/text.h"
 
 #define TABLE "fields/field"
-/* Databases give text columns such lengths to mean "any". */
-#define LONGEST_PADDING 9999998
 
 typedef struct
 {
   guint index;
   LadleField field;
   LadleConverter *converter;
-  gboolean is_listed;
   LadleValue null_text;
   LadleColumn *texts;
 } Column;
@@ -57,11 +54,28 @@ ladle_line_format_derive (const LadleSettings *settings, LadleSchema *fields)
       field->format.grouping = wanted.format.grouping;
       field->format.currency = wanted.format.currency;
       field->format.trim = wanted.format.trim;
+      if (ladle_settings_get_string (settings, "encoding") != NULL)
+        field->format.encoding = g_intern_string (ladle_settings_get_string (settings, "encoding"));
+      field->padded = TRUE;
     }
 }
 
+static LadleConverter *
+open_converter (const LadleField *field, const LadleSettings *settings, gboolean takes_bytes)
+{
+  LadleField encoded = *field;
+
+  if (field->type != LADLE_VALUE_BINARY)
+    return ladle_converter_new_writer (field);
+  if (takes_bytes)
+    return ladle_converter_new_reader (field);
+  encoded.format.encoding = g_intern_string (ladle_settings_get_string (settings, "encoding"));
+  return ladle_converter_new_writer (&encoded);
+}
+
 LadleLineFormat *
-ladle_line_format_new (const LadleSettings *settings, const LadleSchema *input, GError **error)
+ladle_line_format_new (const LadleSettings *settings, const LadleSchema *input,
+                       gboolean takes_bytes, GError **error)
 {
   g_autoptr (GArray) listed = ladle_settings_find_fields (settings, TABLE, "name", input, error);
   g_autoptr (LadleSchema) fields = ladle_schema_copy (input);
@@ -92,12 +106,11 @@ ladle_line_format_new (const LadleSettings *settings, const LadleSchema *input, 
 
       column->index = listed->len > 0 ? g_array_index (listed, guint, i) : i;
       column->field = fields->fields[column->index];
-      column->converter = ladle_converter_new_writer (&column->field);
+      column->converter = open_converter (&column->field, settings, takes_bytes);
       if (listed->len > 0)
         {
           const LadleSettings *row = ladle_settings_get_row (settings, TABLE, i);
 
-          column->is_listed = TRUE;
           column->field.name = ladle_settings_get_string (row, "name");
           column->null_text = ladle_value_string (ladle_settings_get_string (row, "nullif"));
         }
@@ -172,17 +185,11 @@ ladle_line_format_write_header (LadleLineFormat *self, GString *out)
     }
 }
 
-static LadleValue
-fit (LadleValue text, gsize width, LadleArena *arena)
+static gboolean
+pads_nulls (const Column *column)
 {
-  gsize length = ladle_text_length (text);
-  char *padded;
-
-  if (length >= width)
-    return ladle_text_slice (text, 0, width);
-  padded = ladle_arena_alloc (arena, text.length + width - length);
-  memset (mempcpy (padded, text.bytes, text.length), ' ', width - length);
-  return ladle_value_text (padded, text.length + width - length);
+  return column->field.padded && column->field.length > 0
+         && column->field.length <= LADLE_LONGEST_PADDING && column->null_text.length == 0;
 }
 
 static LadleValue
@@ -190,8 +197,7 @@ shape (const LadleLineFormat *self, const Column *column, LadleValue value, Ladl
 {
   const LadleField *field = &column->field;
 
-  if (ladle_value_is_null (value)
-      && (!column->is_listed || self->fast || field->length <= 0 || column->null_text.length > 0))
+  if (ladle_value_is_null (value) && (self->fast || !pads_nulls (column)))
     return value;
   if (ladle_value_is_null (value))
     value = ladle_value_string ("");
@@ -202,8 +208,31 @@ shape (const LadleLineFormat *self, const Column *column, LadleValue value, Ladl
                ? value
                : ladle_value_to_plain_text (value, arena);
   value = ladle_text_trim (value, field->format.trim);
-  return field->length >= 0 && field->length <= LONGEST_PADDING ? fit (value, field->length, arena)
-                                                                : value;
+  return field->length >= 0 && field->length <= LADLE_LONGEST_PADDING
+             ? ladle_text_fit (value, field->length, arena)
+             : value;
+}
+
+/* Kettle pads the empty cell of a lazy Integer or Number, but no other null that is not a String.
+ */
+static LadleColumn *
+convert (const Column *column, LadleColumn *source, guint n_rows, LadleFaults *faults)
+{
+  const LadleField *field = &column->field;
+  g_autoptr (LadleColumn)
+      texts = ladle_faults_convert (faults, source, column->converter, field->name);
+  LadleColumn *padded;
+  LadleValue spaces;
+
+  if (!field->lazy || !pads_nulls (column)
+      || (field->type != LADLE_VALUE_INTEGER && field->type != LADLE_VALUE_NUMBER))
+    return g_steal_pointer (&texts);
+  padded = ladle_column_new (n_rows, NULL);
+  ladle_arena_hold (padded->arena, texts->arena);
+  spaces = ladle_text_fit (ladle_value_string (""), field->length, padded->arena);
+  for (guint row = 0; row < n_rows; row++)
+    padded->values[row] = ladle_value_is_null (texts->values[row]) ? spaces : texts->values[row];
+  return padded;
 }
 
 void
@@ -216,7 +245,7 @@ ladle_line_format_load (LadleLineFormat *self, const LadleBatch *batch, LadleFau
 
       ladle_column_unref (column->texts);
       if (!self->fast && field->type != LADLE_VALUE_STRING)
-        column->texts = ladle_faults_convert (faults, source, column->converter, field->name);
+        column->texts = convert (column, source, batch->n_rows, faults);
       else if (!self->fast && field->length < 0 && field->format.trim == LADLE_TRIM_NONE
                && column->null_text.length == 0
                && (!field->lazy || field->source.trim == LADLE_TRIM_NONE))

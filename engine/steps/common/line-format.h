@@ -13,9 +13,10 @@ extern const LadleOption ladle_line_format_columns[];
 void ladle_line_format_derive (const LadleSettings *settings, LadleSchema *fields);
 
 /* Reads "separator", "enclosure", "enclosure_forced", "enclosure_fix_disabled", "file/pad",
- * "file/fast_dump" and the table, which if empty stands for every field. */
+ * "file/fast_dump" and the table, which if empty stands for every field. With @takes_bytes, a
+ * Binary is written as it is, and otherwise it must be text in the "encoding". */
 LadleLineFormat *ladle_line_format_new (const LadleSettings *settings, const LadleSchema *input,
-                                        GError **error);
+                                        gboolean takes_bytes, GError **error);
 void ladle_line_format_free (LadleLineFormat *self);
 
 void ladle_line_format_write_header (LadleLineFormat *self, GString *out);

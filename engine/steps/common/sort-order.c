@@ -5,6 +5,7 @@
 
 #include "steps/common/keys.h"
 #include "steps/common/sort-order.h"
+#include "value/text.h"
 #include "value/wall-time.h"
 
 #define SMALL_RANGE 32
@@ -35,7 +36,7 @@ static gboolean
 has_encoding (const LadleField *field)
 {
   return field->type < LADLE_VALUE_STRING
-         || (field->type == LADLE_VALUE_STRING && !field->order.collate);
+         || (field->type == LADLE_VALUE_STRING && !field->order.collate && !field->padded);
 }
 
 static guint8 *
@@ -61,10 +62,13 @@ put_bytes (guint8 *out, const char *bytes, gsize length)
 }
 
 static guint8 *
-put_text (guint8 *out, LadleValue text, gboolean ignore_case)
+put_text (guint8 *out, const LadleField *field, LadleValue text)
 {
+  gboolean ignore_case = field->order.ignore_case;
   char character[6];
 
+  if (field->format.trim != LADLE_TRIM_NONE)
+    text = ladle_text_trim (text, field->format.trim);
   if (!ignore_case)
     out = put_bytes (out, text.bytes, text.length);
   for (const char *c = text.bytes; ignore_case && c < text.bytes + text.length;
@@ -108,7 +112,7 @@ put_value (guint8 *out, const LadleField *field, LadleValue value)
                          : value.integer < 0  ? ~(guint64) value.integer
                                               : value.integer | SIGN_BIT);
   else if (value.type == LADLE_VALUE_STRING && !is_null)
-    out = put_text (out, value, field->order.ignore_case);
+    out = put_text (out, field, value);
   else if (ladle_value_type_is_date (value.type))
     out = put_time (out, field, value);
   else if (!is_null)

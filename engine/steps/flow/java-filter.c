@@ -65,9 +65,8 @@ prepare (LadleStep *step, GError **error)
   self->values = ladle_step_new_array (step, LadleValue, fields->n_fields);
   self->parsers = ladle_step_new_array (step, LadleConverter *, fields->n_fields);
   for (guint i = 0; i < fields->n_fields; i++)
-    self->parsers[i] = ladle_step_keep (
-        step, ladle_converter_new (&fields->fields[i], fields->fields[i].type),
-        ladle_converter_free);
+    self->parsers[i] = ladle_step_keep (step, ladle_converter_new_reader (&fields->fields[i]),
+                                        ladle_converter_free);
   self->condition = ladle_step_keep (
       step,
       ladle_expression_new (LADLE_LANGUAGE_JAVA,

@@ -1,3 +1,4 @@
+#include "functions/text-edit.h"
 #include "steps/common/key-table.h"
 #include "steps/common/options.h"
 #include "value/big-number.h"
@@ -10,7 +11,7 @@ typedef struct
 {
   guint index;
   LadleConverter *converter;
-  gboolean becomes_text; /* with no mask */
+  const LadleField *compared_as; /* of a key that need not be identical, or NULL */
   LadleColumn *values;
 } Column;
 
@@ -41,8 +42,8 @@ static const LadleOption value_columns[] = {
 static const LadleOption options[] = {
   { "from", LADLE_OPTION_INFO_STEP, N_ ("Lookup step"), .flags = LADLE_OPTION_REQUIRED },
   LADLE_KEPT ("input_sorted", "N"),
-  LADLE_KEPT ("preserve_memory", "Y"),
-  LADLE_KEPT ("sorted_list", "N"),
+  { "preserve_memory", LADLE_OPTION_BOOLEAN, .flags = LADLE_OPTION_HIDDEN, .initial = "Y" },
+  { "sorted_list", LADLE_OPTION_BOOLEAN, .flags = LADLE_OPTION_HIDDEN },
   LADLE_KEPT ("integer_pair", "N"),
   { KEYS, LADLE_OPTION_TABLE, N_ ("Keys"), .flags = LADLE_OPTION_REQUIRED, .columns = key_columns },
   { VALUES, LADLE_OPTION_TABLE, N_ ("Values to add"), .columns = value_columns,
@@ -105,6 +106,16 @@ parse_default (const LadleSettings *row, LadleValueType type, LadleArena *arena)
     }
 }
 
+static LadleConverter *
+open_converter (const LadleField *field, LadleValueType type)
+{
+  if (type == field->type)
+    return ladle_converter_new_reader (field);
+  if (type == LADLE_VALUE_STRING)
+    return ladle_converter_new_key_writer (field);
+  return ladle_converter_new (field, type);
+}
+
 static gboolean
 open_column (LadleStep *step, Column *column, const LadleSchema *fields, const char *name,
              const LadleField *wanted, GError **error)
@@ -115,14 +126,37 @@ open_column (LadleStep *step, Column *column, const LadleSchema *fields, const c
     return FALSE;
   field = &fields->fields[column->index];
   wanted = wanted != NULL ? wanted : &(LadleField){ .type = field->type };
-  column->becomes_text = wanted->type == LADLE_VALUE_STRING
-                         && (field->type == LADLE_VALUE_INTEGER || field->type == LADLE_VALUE_NUMBER
-                             || field->type == LADLE_VALUE_DATE);
-  if (!wanted->lazy && (field->lazy || field->type != wanted->type))
-    column->converter = ladle_step_keep (
-        step, ladle_converter_new (field, column->becomes_text ? field->type : wanted->type),
-        ladle_converter_free);
+  if (!wanted->lazy)
+    column->converter = ladle_step_keep (step, open_converter (field, wanted->type),
+                                         ladle_converter_free);
   return TRUE;
+}
+
+/* The one form of all the values that compare as equal to @value. */
+static LadleValue
+normalize (const LadleField *field, LadleValue value, LadleArena *arena)
+{
+  if (ladle_field_is_null (field, value))
+    return LADLE_NULL;
+  if (value.type == LADLE_VALUE_BIGNUMBER)
+    return ladle_big_number_strip_zeros (value, arena);
+  if (value.type != LADLE_VALUE_STRING)
+    return value;
+  value = ladle_text_trim (value, field->format.trim);
+  if (field->order.ignore_case)
+    value = ladle_text_change_case (value, LADLE_CASE_LOWER, arena);
+  return value;
+}
+
+static LadleColumn *
+normalize_column (const LadleField *field, LadleColumn *source, guint n_rows)
+{
+  LadleColumn *column = ladle_column_new (n_rows, NULL);
+
+  ladle_arena_hold (column->arena, source->arena);
+  for (guint row = 0; row < n_rows; row++)
+    column->values[row] = normalize (field, source->values[row], column->arena);
+  return column;
 }
 
 static gboolean
@@ -144,13 +178,10 @@ load_columns (LadleStep *step, Column *columns, guint n_columns, const LadleBatc
           return FALSE;
         }
       g_clear_pointer (&column->values, ladle_column_unref);
-      column->values = column->becomes_text ? ladle_column_new (batch->n_rows, NULL)
-                                            : ladle_column_ref (parsed);
-      for (guint row = 0; column->becomes_text && row < batch->n_rows; row++)
-        column->values->values[row] = ladle_value_is_null (parsed->values[row])
-                                          ? LADLE_NULL
-                                          : ladle_value_to_plain_text (parsed->values[row],
-                                                                       column->values->arena);
+      if (column->compared_as != NULL)
+        column->values = normalize_column (column->compared_as, parsed, batch->n_rows);
+      else
+        column->values = g_steal_pointer (&parsed);
     }
   return TRUE;
 }
@@ -167,6 +198,9 @@ static gboolean
 open_columns (LadleStep *step, const LadleSchema *lookup, GError **error)
 {
   State *self = ladle_step_get_state (step);
+  /* Kettle's sorted list compares its keys, where its hash tables need identical ones. */
+  gboolean compares = ladle_settings_get_boolean (ladle_step_get_settings (step), "preserve_memory")
+                      && ladle_settings_get_boolean (ladle_step_get_settings (step), "sorted_list");
 
   for (guint i = 0; i < self->n_keys; i++)
     {
@@ -182,6 +216,9 @@ open_columns (LadleStep *step, const LadleSchema *lookup, GError **error)
                                                                                        : "name"),
               &(LadleField){ .type = lookup->fields[self->lookup[i].index].type }, error))
         return FALSE;
+      if (compares)
+        self->main[i].compared_as = self->lookup[i].compared_as =
+            &lookup->fields[self->lookup[i].index];
     }
   for (guint i = 0; i < self->n_values; i++)
     if (!open_column (

@@ -4,6 +4,7 @@
 #include "steps/common/file-name.h"
 #include "steps/common/line-format.h"
 #include "steps/common/options.h"
+#include "value/encoding.h"
 #include "value/text.h"
 
 /* With names from a field, the others are closed, and opened again if rows come for them. */
@@ -238,8 +239,11 @@ prepare (LadleStep *step, GError **error)
       self->namer = ladle_converter_new (
           &ladle_step_get_input_fields (step)->fields[self->name_field], LADLE_VALUE_STRING);
     }
-  self->format = ladle_line_format_new (ladle_step_get_settings (step),
-                                        ladle_step_get_input_fields (step), error);
+  self->format = ladle_line_format_new (
+      ladle_step_get_settings (step), ladle_step_get_input_fields (step),
+      ladle_encoding_is_utf8 (ladle_encoding_or_default (
+          ladle_settings_get_string (ladle_step_get_settings (step), "encoding"))),
+      error);
   return self->format != NULL;
 }
 

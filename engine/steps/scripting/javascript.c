@@ -98,8 +98,7 @@ derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
       if (ladle_settings_get_boolean (row, "replace"))
         {
           field = &fields->fields[replaced];
-          ladle_field_end_laziness (field);
-          field->type = given.type;
+          ladle_field_change_type (field, given.type);
           field->origin = NULL;
         }
       else

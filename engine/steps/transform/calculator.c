@@ -141,9 +141,33 @@ compile_constant (Calculation *self, const LadleSettings *row, const LadleField 
                                  field->type, arena, &self->constant, error);
 }
 
-/* Adds the result to @fields, even if it fails. */
+/* The fields that a calculation can name. Its own and those after it are still null. */
+static LadleSchema *
+list_all_fields (const LadleSettings *settings, const LadleSchema *input)
+{
+  LadleSchema *fields = ladle_schema_copy (input);
+
+  for (guint i = 0; i < ladle_settings_get_n_rows (settings, TABLE); i++)
+    {
+      const LadleSettings *row = ladle_settings_get_row (settings, TABLE, i);
+
+      if (ladle_settings_get_string (row, "field_name") != NULL)
+        ladle_schema_add (fields, get_result_field (row));
+    }
+  return fields;
+}
+
+/* Copying and the functions of plain text take a String as it is, and the others trim it. */
+static LadleConverter *
+open_argument (const LadleField *source, LadleValueType type, gboolean is_raw)
+{
+  if (source->type == type && (is_raw || type != LADLE_VALUE_STRING))
+    return source->lazy ? ladle_converter_new_reader (source) : NULL;
+  return ladle_converter_new (source, type);
+}
+
 static gboolean
-compile (Calculation *self, const LadleSettings *row, LadleSchema *fields, LadleArena *arena,
+compile (Calculation *self, const LadleSettings *row, const LadleSchema *fields, LadleArena *arena,
          GError **error)
 {
   guint choice = ladle_settings_get_choice (row, "calc_type");
@@ -164,7 +188,6 @@ compile (Calculation *self, const LadleSettings *row, LadleSchema *fields, Ladle
       else if (!ladle_schema_require (fields, name, &self->arguments[i].index, &failure))
         break;
     }
-  ladle_schema_add (fields, field);
   if (failure != NULL)
     {
       g_propagate_prefixed_error (error, g_steal_pointer (&failure), "%s: ", field.name);
@@ -186,11 +209,9 @@ compile (Calculation *self, const LadleSettings *row, LadleSchema *fields, Ladle
       Argument *argument = &self->arguments[i];
       const LadleField *source = &fields->fields[argument->index];
 
-      argument->converter = source->lazy || source->type != argument->type
-                                    || source->type == LADLE_VALUE_STRING
-                                ? ladle_converter_new (source, argument->type)
-                                : NULL;
       argument->is_plain_text = g_ascii_toupper (self->function->arguments[i]) == 'T';
+      argument->converter = open_argument (
+          source, argument->type, argument->is_plain_text || strcmp (code, "COPY_FIELD") == 0);
       argument->may_be_null = g_ascii_islower (self->function->arguments[i]);
     }
   return TRUE;
@@ -210,7 +231,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Calculation, clear_calculation)
 static void
 check (const LadleFieldsContext *context, LadleCheck *problems)
 {
-  g_autoptr (LadleSchema) fields = ladle_schema_copy (context->input);
+  g_autoptr (LadleSchema) fields = list_all_fields (context->settings, context->input);
   g_autoptr (LadleArena) arena = ladle_arena_new ();
 
   for (guint i = 0; i < ladle_settings_get_n_rows (context->settings, TABLE); i++)
@@ -256,7 +277,7 @@ prepare (LadleStep *step, GError **error)
                                     .variables = ladle_step_get_variables (step),
                                     .needs_files = ladle_settings_get_boolean (settings,
                                                                                "failIfNoFile") };
-  self->fields = ladle_schema_copy (ladle_step_get_input_fields (step));
+  self->fields = list_all_fields (settings, ladle_step_get_input_fields (step));
   self->calculations = g_array_new (FALSE, TRUE, sizeof (Calculation));
   g_array_set_clear_func (self->calculations, (GDestroyNotify) clear_calculation);
   for (guint i = 0; i < ladle_settings_get_n_rows (settings, TABLE); i++)
@@ -320,7 +341,10 @@ calculate (const Calculation *self, LadleFunctionCall call, const LadleBatch *ba
     {
       const Argument *argument = &self->arguments[i];
       LadleColumn *source = batch->columns[argument->index];
+      g_autoptr (LadleColumn) nulls = NULL;
 
+      if (source == NULL)
+        source = nulls = ladle_column_new_constant (LADLE_NULL, batch->n_rows);
       sources[i] = argument->converter != NULL
                        ? ladle_faults_convert (faults, source, argument->converter, self->name)
                        : ladle_column_ref (source);

@@ -13,6 +13,7 @@ typedef struct
   LadleLineFormat *format;
   GArray *joined;
   GArray *kept; /* the input's fields that go on */
+  guint target;
   GString *line;
   gboolean has_rows;
 } State;
@@ -79,12 +80,26 @@ derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
                           (int) ladle_settings_get_integer (context->settings, LENGTH, 0));
 }
 
+/* Kettle adds a field in any case, but fills the first one of that name. */
+static guint
+find_target (LadleStep *step)
+{
+  const LadleSchema *fields = ladle_step_get_output_fields (step);
+  int index = ladle_schema_find (
+      fields, ladle_settings_get_string (ladle_step_get_settings (step), TARGET));
+
+  if (index >= 0 && fields->fields[index].type == LADLE_VALUE_STRING)
+    return index;
+  return fields->n_fields - 1;
+}
+
 static gboolean
 prepare (LadleStep *step, GError **error)
 {
   State *self = ladle_step_get_state (step);
 
   self->line = ladle_step_new_buffer (step);
+  self->target = find_target (step);
   self->kept = ladle_step_keep (step, g_array_new (FALSE, FALSE, sizeof (guint)), g_array_unref);
   for (guint i = 0; i < ladle_step_get_input_fields (step)->n_fields; i++)
     if (!is_removed (ladle_step_get_settings (step),
@@ -95,7 +110,7 @@ prepare (LadleStep *step, GError **error)
          && (self->format = ladle_step_keep (
                  step,
                  ladle_line_format_new (ladle_step_get_settings (step),
-                                        ladle_step_get_input_fields (step), error),
+                                        ladle_step_get_input_fields (step), FALSE, error),
                  ladle_line_format_free))
                 != NULL;
 }
@@ -110,7 +125,7 @@ emit_extra (LadleStep *step, const char *text, GError **error)
   g_string_assign (self->line, text != NULL ? text : "");
   if (text == NULL)
     ladle_line_format_write_header (self->format, self->line);
-  values[self->kept->len] = ladle_value_text (self->line->str, self->line->len);
+  values[self->target] = ladle_value_text (self->line->str, self->line->len);
   return ladle_step_emit_values (step, values, error);
 }
 
@@ -135,13 +150,20 @@ dump_row (LadleStep *step, LadleRow *row, GError **error)
       ladle_settings_get_boolean (settings, "enclosure_forced")
           ? ladle_settings_get_string (settings, "enclosure")
           : NULL);
-  g_autofree LadleValue *values = g_new (LadleValue, self->kept->len + 1);
+  g_autofree LadleValue *values = g_new0 (LadleValue, self->kept->len + 1);
   LadleValue text;
 
   g_string_truncate (self->line, 0);
   for (guint i = 0; i < self->joined->len; i++)
     {
-      if (!ladle_row_get_java_text (row, g_array_index (self->joined, guint, i), &text, error))
+      guint field = g_array_index (self->joined, guint, i);
+
+      if (!ladle_row_get (row, field, &text, error))
+        return FALSE;
+      if (text.type != LADLE_VALUE_STRING && !ladle_row_get_java_text (row, field, &text, error))
+        return FALSE;
+      if (text.type == LADLE_VALUE_BINARY
+          && !ladle_row_get_as (row, field, LADLE_VALUE_STRING, &text, error))
         return FALSE;
       if (ladle_value_is_null (text) && i < ladle_settings_get_n_rows (settings, TABLE))
         text = ladle_value_string (
@@ -155,7 +177,7 @@ dump_row (LadleStep *step, LadleRow *row, GError **error)
     }
   for (guint i = 0; i < self->kept->len; i++)
     values[i] = ladle_row_peek (row, g_array_index (self->kept, guint, i));
-  values[self->kept->len] = ladle_value_text (self->line->str, self->line->len);
+  values[self->target] = ladle_value_text (self->line->str, self->line->len);
   return ladle_step_emit_values (step, values, error);
 }
 
@@ -165,16 +187,18 @@ format_batch (LadleStep *step, LadleBatch *batch, GError **error)
   State *self = ladle_step_get_state (step);
   g_auto (LadleFaults) faults = { batch->n_rows };
   g_autoptr (LadleBatch) output = ladle_batch_derive (batch, ladle_step_get_output_fields (step));
-  LadleColumn *lines = output->columns[self->kept->len] = ladle_column_new (batch->n_rows, NULL);
+  LadleColumn *lines = ladle_column_new (batch->n_rows, NULL);
 
   for (guint i = 0; i < self->kept->len; i++)
     output->columns[i] = ladle_column_ref (batch->columns[g_array_index (self->kept, guint, i)]);
+  if (self->target < self->kept->len)
+    output->columns[self->kept->len] = ladle_column_new_constant (LADLE_NULL, batch->n_rows);
+  ladle_batch_set_column (output, self->target, lines);
   ladle_line_format_load (self->format, batch, &faults);
   for (guint row = 0; row < batch->n_rows; row++)
     {
       ladle_line_format_write_row (self->format, row, g_string_truncate (self->line, 0));
-      lines->values[row] = self->line->len > 0 ? ladle_text_from_buffer (self->line, lines->arena)
-                                               : LADLE_NULL;
+      lines->values[row] = ladle_text_from_buffer (self->line, lines->arena);
     }
   return ladle_step_emit_sound (step, output, batch, &faults, error);
 }

@@ -247,8 +247,7 @@ change_field (LadleField *field, Route *route, const LadleSettings *row, gboolea
           *field = ladle_field_make (field->name, type);
           change_format (&field->format, row);
         }
-      field->type = type;
-      ladle_field_end_laziness (field);
+      ladle_field_change_type (field, type);
     }
   if (ladle_names_equal (ladle_settings_get_string (row, "storage_type"), "normal"))
     field->lazy = FALSE;
@@ -373,10 +372,12 @@ prepare (LadleStep *step, GError **error)
     {
       Route *route = &g_array_index (self->routes, Route, i);
 
-      if (route->changed
-          && (route->read_as.type != fields->fields[i].type
-              || route->read_as.lazy != fields->fields[i].lazy))
+      if (!route->changed)
+        continue;
+      if (route->read_as.type != fields->fields[i].type)
         route->converter = ladle_converter_new (&route->read_as, fields->fields[i].type);
+      else if (route->read_as.lazy != fields->fields[i].lazy)
+        route->converter = ladle_converter_new_reader (&route->read_as);
     }
   return TRUE;
 }

@@ -36,16 +36,6 @@ process_batch (LadleStep *step, LadleBatch *batch, GError **error)
   return TRUE;
 }
 
-/* Kettle's types without a precision have their own way to say so. */
-static int
-get_precision (const LadleField *field)
-{
-  return field->type == LADLE_VALUE_INTEGER || field->type == LADLE_VALUE_BINARY ? 0
-         : field->type == LADLE_VALUE_STRING || field->type == LADLE_VALUE_BOOLEAN
-             ? -1
-             : field->precision;
-}
-
 static gboolean
 finish (LadleStep *step, GError **error)
 {
@@ -59,7 +49,7 @@ finish (LadleStep *step, GError **error)
                               ladle_value_string (field->comments),
                               ladle_value_string (ladle_value_type_to_name (field->type)),
                               ladle_value_integer (field->length),
-                              ladle_value_integer (get_precision (field)),
+                              ladle_value_integer (ladle_field_get_precision (field)),
                               ladle_value_string (field->origin),
                               ladle_value_integer (self->n_rows) };
 
