@@ -215,7 +215,7 @@ def draw_options(dice, flow):
         "SynchronizeAfterMerge": {"perform_lookup": sometimes(0.6), "use_batch": sometimes()},
         "DBLookup": {"cache": sometimes(), "cache_size": dice.choice([0, 5])},
         "CombinationLookup": {"cache_size": dice.choice([-1, 0, 5])},
-        "DimensionLookup": {"cache_size": dice.choice([-1, 0, 5])},
+        "DimensionLookup": {"cache_size": dice.choice([-1, 0, 5]), "update": "Y"},
     }
     options = choices.get(flow.step, {})
     if flow.step == "DBLookup":
