@@ -8,6 +8,7 @@
 #include "document/fields.h"
 #include "program.h"
 #include "report.h"
+#include "run/safe-mode.h"
 
 #define SUBJECT "Pan"
 #define PREVIEW_ROWS 100
@@ -21,7 +22,7 @@ static const LadleFlag flags[] = {
   { "rows", "N", N_ ("How many rows -preview prints; 100 if it is not given") },
   { "report", "FILE", N_ ("Writes the final counters to this file as JSON") },
   { "metrics", NULL, N_ ("Logs how long each step took") },
-  { "safemode" },
+  { "safemode", NULL, N_ ("Fails if the inputs of a step differ in any field") },
   { "exprep" },
   { "jarfile", "FILE" },
   { "stepname", "NAME" },
@@ -96,6 +97,8 @@ execute (LadleGraph *graph, LadleVariables *variables, const LadleCommandLine *l
   g_autoptr (GCancellable) interruption = g_cancellable_new ();
 
   ladle_run_set_arguments (run, (const char *const *) line->arguments->pdata);
+  if (ladle_command_line_has (line, "safemode"))
+    ladle_run_set_safe_mode (run);
 
   outcome = ladle_console_execute (execute_run, run, run, interruption, log, SUBJECT);
   if (ladle_command_line_has (line, "metrics"))

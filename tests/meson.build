@@ -30,6 +30,7 @@ foreach name : [
   'json',
   'keyed_steps',
   'kitchen',
+  'layouts',
   'mysql',
   'pan',
   'pooler',

@@ -2,6 +2,7 @@
 
 #include "document/check-private.h"
 #include "document/connection.h"
+#include "document/layouts.h"
 #include "document/log-tables.h"
 
 static void
@@ -139,9 +140,10 @@ check_inputs (LadleCheck *self, const LadleFieldsContext *context)
         continue;
       if (first == NULL)
         first = hop;
-      else if (!fields->open && !context->input->open
-               && !ladle_schema_match (context->input, fields, &error))
-        ladle_check_report (self, LADLE_PROBLEM_ERROR, NULL, -1,
+      else if (!self->only_unsupported && !fields->open && !context->input->open
+               && !ladle_layouts_require_unread (context->input, fields, self->graph, self->node,
+                                                 self->variables, &error))
+        ladle_check_report (self, LADLE_PROBLEM_WARNING, NULL, -1,
                             _ ("The rows from “%s” and “%s” differ in layout: %s"),
                             first->from->name, hop->from->name, error->message);
     }

@@ -1,5 +1,7 @@
+#include "document/layouts.h"
 #include "run/relay.h"
 #include "run/run-private.h"
+#include "run/safe-mode.h"
 
 struct _LadleInput
 {
@@ -9,6 +11,8 @@ struct _LadleInput
   guint turn;
   const LadleChannel *model; /* the one that gave the fields */
   LadleSchema *fields;
+  GPtrArray *alike;  /* the channels whose rows have come, and need no change */
+  GPtrArray *fitted; /* those whose rows lose the fields that differ */
   gint64 n_rows;
   LadleRow *row;
 };
@@ -21,6 +25,8 @@ ladle_input_new (LadleStep *step, GPtrArray *channels)
   self->step = step;
   self->channels = channels;
   self->turn = channels->len - 1;
+  self->alike = g_ptr_array_new ();
+  self->fitted = g_ptr_array_new ();
   g_ptr_array_add (step->inputs, self);
   return self;
 }
@@ -30,6 +36,8 @@ ladle_input_free (LadleInput *self)
 {
   g_clear_pointer (&self->row, ladle_row_free);
   g_clear_pointer (&self->fields, ladle_schema_unref);
+  g_ptr_array_unref (self->fitted);
+  g_ptr_array_unref (self->alike);
   g_ptr_array_unref (self->channels);
   g_free (self);
 }
@@ -112,23 +120,148 @@ ladle_step_split_input (LadleStep *self)
   return inputs;
 }
 
+/* The first with the most fields, since a step may remove one that the others lack. */
+static const LadleChannel *
+find_widest (const GPtrArray *channels)
+{
+  const LadleChannel *widest = NULL;
+
+  for (guint i = 0; i < channels->len; i++)
+    {
+      const LadleChannel *channel = channels->pdata[i];
+
+      if (widest == NULL || widest->fields->open
+          || (!channel->fields->open && channel->fields->n_fields > widest->fields->n_fields))
+        widest = channel;
+    }
+  return widest;
+}
+
+static gboolean
+require_unread (const LadleInput *self, const LadleChannel *first, const LadleChannel *second,
+                GError **error)
+{
+  return ladle_layouts_require_unread (first->fields, second->fields, self->step->run->graph,
+                                       self->step->node, self->step->variables, error);
+}
+
+static gboolean
+has_rival_layouts (const LadleInput *self)
+{
+  const LadleChannel *widest = find_widest (self->channels);
+
+  for (guint i = 0; i < self->channels->len; i++)
+    {
+      const LadleChannel *channel = self->channels->pdata[i];
+
+      if (!channel->fields->open && !require_unread (self, widest, channel, NULL))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static const LadleChannel *
+find_waiting (const LadleInput *self)
+{
+  for (guint i = 0; i < self->channels->len; i++)
+    if (((LadleChannel *) self->channels->pdata[i])->n_rows > 0)
+      return self->channels->pdata[i];
+  return NULL;
+}
+
+gboolean
+ladle_step_settle_layout (LadleStep *self, GError **error)
+{
+  LadleInput *input = ladle_step_get_input (self);
+  g_autoptr (GPtrArray) inputs = g_ptr_array_new ();
+  const LadleChannel *waiting;
+
+  if ((self->node->descriptor->flags & LADLE_STEP_MIXES_LAYOUTS) || !has_rival_layouts (input))
+    return TRUE;
+  g_ptr_array_add (inputs, input);
+  while (!ladle_input_is_ready (input))
+    if (!ladle_step_await_inputs (self, inputs, error))
+      return FALSE;
+  if ((waiting = find_waiting (input)) == NULL)
+    return TRUE;
+  /* Of the channels in that layout the first gives the names, whichever was quickest. */
+  for (guint i = 0; input->model == NULL; i++)
+    {
+      const LadleChannel *channel = input->channels->pdata[i];
+
+      if (ladle_layouts_are_alike (channel->fields, waiting->fields))
+        input->model = channel;
+    }
+  return TRUE;
+}
+
 const LadleSchema *
 ladle_input_get_fields (LadleInput *self)
 {
   if (self->fields != NULL)
     return self->fields;
 
-  for (guint i = 0; i < self->channels->len; i++)
-    if (self->model == NULL || self->model->fields->open)
-      self->model = self->channels->pdata[i];
+  if (self->model == NULL)
+    self->model = find_widest (self->channels);
   if (self->channels->len <= 1)
     return self->fields = self->model != NULL ? ladle_schema_ref (self->model->fields)
                                               : ladle_schema_new ();
 
   self->fields = ladle_schema_copy (self->model->fields);
   for (guint i = 0; i < self->channels->len; i++)
-    ladle_schema_reconcile (self->fields, ((LadleChannel *) self->channels->pdata[i])->fields);
+    {
+      const LadleChannel *channel = self->channels->pdata[i];
+      gboolean is_unknown = channel->fields->open && channel->fields->n_fields == 0;
+
+      if (!is_unknown && require_unread (self, self->model, channel, NULL))
+        ladle_layouts_merge (self->fields, self->model->fields, channel->fields);
+    }
   return self->fields;
+}
+
+void
+ladle_run_set_safe_mode (LadleRun *self)
+{
+  self->is_in_safe_mode = TRUE;
+}
+
+static gboolean
+is_in_safe_mode (const LadleRun *run)
+{
+  while (run->frame.ports != NULL)
+    run = run->frame.caller->run;
+  return run->is_in_safe_mode;
+}
+
+static gboolean
+name_sources (const LadleInput *self, const LadleChannel *channel, GError **error)
+{
+  g_prefix_error (error, _ ("The rows from “%s” and “%s” differ in layout: "),
+                  self->model->from->node->name, channel->from->node->name);
+  return FALSE;
+}
+
+/* For the first rows from @channel. Safe mode also looks at the channels that bring none. */
+static gboolean
+admit (LadleInput *self, LadleChannel *channel, GError **error)
+{
+  const LadleSchema *model = self->model->fields;
+
+  for (guint i = 0; is_in_safe_mode (self->step->run) && i < self->channels->len; i++)
+    {
+      const LadleChannel *other = self->channels->pdata[i];
+
+      if (other != self->model && !other->fields->open
+          && !ladle_layouts_require_same (model, other->fields, error))
+        return name_sources (self, other, error);
+    }
+  if (ladle_layouts_are_alike (model, channel->fields))
+    g_ptr_array_add (self->alike, channel);
+  else if (require_unread (self, self->model, channel, error))
+    g_ptr_array_add (self->fitted, channel);
+  else
+    return name_sources (self, channel, error);
+  return TRUE;
 }
 
 gint64
@@ -157,18 +290,21 @@ ladle_input_next_batch (LadleInput *self, LadleBatch **batch, GError **error)
     return TRUE;
 
   channel = self->channels->pdata[self->turn];
-  if (channel != self->model && !ladle_schema_match (fields, channel->fields, error))
-    {
-      g_prefix_error (error, _ ("The rows from “%s” and “%s” differ in layout: "),
-                      self->model->from->node->name, channel->from->node->name);
-      return FALSE;
-    }
+  if (!g_ptr_array_find (self->alike, channel, NULL)
+      && !g_ptr_array_find (self->fitted, channel, NULL) && !admit (self, channel, error))
+    return FALSE;
   ladle_run_tell_probes (step->run, taken, channel, pulled);
   if (gate != NULL)
     {
       g_autoptr (LadleBatch) arrived = pulled;
 
       pulled = gate->take (step->run->gate_data, step, arrived);
+    }
+  if (g_ptr_array_find (self->fitted, channel, NULL))
+    {
+      g_autoptr (LadleBatch) unlike = pulled;
+
+      pulled = ladle_layouts_fit (self->model->fields, channel->fields, unlike);
     }
   if ((*batch = ladle_batch_conform (pulled, fields, NULL, error)) == NULL)
     return FALSE;

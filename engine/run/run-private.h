@@ -257,6 +257,7 @@ struct _LadleRun
   GCancellable *cancellable; /* for what is done before the steps start */
   LadleLedger *ledger;       /* while it runs, if it has log tables */
   gboolean is_dry;
+  gboolean is_in_safe_mode;
 
   GPtrArray *steps;  /* upstream first */
   guint *first_copy; /* for each node, the index of its copy 0 in steps, or G_MAXUINT */
@@ -359,6 +360,9 @@ void ladle_step_close (LadleStep *self, LadleChannelState state);
 /* input.c. The step owns the result, which takes over @channels. */
 LadleInput *ladle_input_new (LadleStep *step, GPtrArray *channels);
 void ladle_input_free (LadleInput *self);
+/* Where a step reads a field in which the main inputs differ, only those of one layout may bring
+ * rows. This waits to see which. Call it before the input's fields are asked for. */
+gboolean ladle_step_settle_layout (LadleStep *self, GError **error);
 
 /* row.c */
 LadleRow *ladle_row_new (LadleStep *step, const LadleSchema *fields);

@@ -70,19 +70,39 @@ derive_fields (LadleStep *self)
     ladle_step_publish (self);
 }
 
+/* Rows that a step only looks things up in do not count, unless it has no others. */
+static gboolean
+await_first_row (LadleStep *self, gboolean *has_row, GError **error)
+{
+  g_autoptr (GPtrArray) channels = g_ptr_array_new ();
+  g_autoptr (LadleBatch) batch = NULL;
+  gboolean takes_all = !ladle_step_has_input (self);
+  guint turn = 0;
+
+  for (guint i = 0; i < self->channels_in->len; i++)
+    {
+      LadleChannel *channel = self->channels_in->pdata[i];
+
+      if (takes_all || !(channel->hop->roles & LADLE_HOP_INFO))
+        g_ptr_array_add (channels, channel);
+    }
+  if (!ladle_step_pull (self, channels, &turn, &batch, error))
+    return FALSE;
+  *has_row = batch != NULL;
+  return TRUE;
+}
+
 /* Kettle looks at its fields on the first row, so a file whose input is empty gets away with it. */
 static gboolean
 fail_on_first_row (LadleStep *self, const GError *failure, GError **error)
 {
-  g_autoptr (LadleBatch) batch = NULL;
   gboolean is_source = self->channels_in->len == 0
                        && !(self->node->descriptor->flags & LADLE_STEP_NEEDS_INPUT);
-  guint turn = 0;
+  gboolean has_row = FALSE;
 
-  if (!is_cancellation (failure)
-      && !ladle_step_pull (self, self->channels_in, &turn, &batch, error))
+  if (!is_cancellation (failure) && !await_first_row (self, &has_row, error))
     return FALSE;
-  if (batch != NULL || is_source || is_cancellation (failure))
+  if (has_row || is_source || is_cancellation (failure))
     {
       g_propagate_error (error, g_error_copy (failure));
       return FALSE;
@@ -169,7 +189,7 @@ process (LadleStep *self, GError **error)
 
   self->start_time = g_get_monotonic_time ();
   self->shown_state = LADLE_STEP_RUNNING;
-  if (!ladle_step_await_fields (self, error))
+  if (!ladle_step_await_fields (self, error) || !ladle_step_settle_layout (self, error))
     return FALSE;
   derive_fields (self);
   if (!call (self, descriptor->prepare, &failure))

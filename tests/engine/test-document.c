@@ -103,7 +103,7 @@ test_check_finds_problems (void)
   g_autofree char *problems = NULL;
 
   test_add_rows (&document, "One", "a:Integer");
-  test_add_rows (&document, "Two", "a:Integer | b:String");
+  test_add_rows (&document, "Two", "a:Integer | nothing:String");
   test_add_step (&document, "GroupBy", "Group",
                  "<group><field><name>nothing</name></field></group>");
   test_add_step (&document, "FilterRows", "Filter", "<send_true_to>Gone</send_true_to>");

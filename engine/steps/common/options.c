@@ -209,3 +209,11 @@ ladle_step_require_settings (LadleStep *step, GError **error)
 {
   return ladle_settings_require (ladle_step_get_settings (step), error);
 }
+
+gboolean
+ladle_step_require_result_field (LadleStep *step, GError **error)
+{
+  if (ladle_settings_get_string (ladle_step_get_settings (step), "resultfieldname") != NULL)
+    return TRUE;
+  return ladle_step_require_settings (step, error);
+}

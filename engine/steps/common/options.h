@@ -94,5 +94,8 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_settings_require_integer (const LadleSe
                                                                    const char *key, gint64 *integer,
                                                                    GError **error);
 
-/* An init for a step that only needs its required options. */
+/* For a step that only needs its required options: its init, or its prepare where Kettle misses
+ * them only on the first row. */
 gboolean ladle_step_require_settings (LadleStep *step, GError **error);
+/* An init for a step of which Kettle asks only “resultfieldname” at the start. */
+gboolean ladle_step_require_result_field (LadleStep *step, GError **error);

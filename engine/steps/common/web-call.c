@@ -47,7 +47,7 @@ ladle_web_call_init (LadleStep *step, GError **error)
         ladle_settings_get_integer (settings, "socketTimeout", 0)
       };
     }
-  return ladle_settings_require (settings, error);
+  return TRUE;
 }
 
 static gboolean

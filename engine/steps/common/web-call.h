@@ -41,7 +41,8 @@ extern const LadleOption ladle_web_argument_columns[];
 
 #define LADLE_WEB_CALL_WORK \
   .category = LADLE_CATEGORY_LOOKUP, .derive_fields = ladle_web_call_derive, \
-  .state_size = sizeof (LadleWebCall), .process_row = ladle_web_call_process
+  .state_size = sizeof (LadleWebCall), .prepare = ladle_step_require_settings, \
+  .process_row = ladle_web_call_process
 /* clang-format on */
 
 typedef struct

@@ -206,6 +206,6 @@ const LadleDescriptor ladle_step_xml_join = {
   .flags = LADLE_STEP_NEEDS_INPUT | LADLE_STEP_MIXES_LAYOUTS | LADLE_STEP_COMBINES_ROWS,
   .options = options,
   .derive_fields = derive_fields,
-  .init = ladle_step_require_settings,
+  .prepare = ladle_step_require_settings,
   .run = run,
 };

@@ -31,7 +31,7 @@ derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
 static gboolean
 init (LadleStep *step, GError **error)
 {
-  return ladle_settings_require (ladle_step_get_settings (step), error)
+  return ladle_step_require_result_field (step, error)
          && ladle_session_open (ladle_step_get_state (step), step, NULL, error);
 }
 
@@ -40,6 +40,8 @@ prepare (LadleStep *step, GError **error)
 {
   State *self = ladle_step_get_state (step);
 
+  if (!ladle_step_require_settings (step, error))
+    return FALSE;
   return ladle_step_find_field (step, "columnnamefield", &self->column, error)
          && (!ladle_settings_get_boolean (ladle_step_get_settings (step), "istablenameInfield")
              || ladle_step_find_field (step, "tablenamefield", &self->table, error));

@@ -57,8 +57,7 @@ init (LadleStep *step, GError **error)
 
   if (!ladle_settings_get_boolean (ladle_step_get_settings (step), "auto_commit"))
     self->session.commit_size = G_MAXINT64;
-  return ladle_settings_require (ladle_step_get_settings (step), error)
-         && ladle_session_open (&self->session, step, NULL, error);
+  return ladle_session_open (&self->session, step, NULL, error);
 }
 
 static gboolean
@@ -69,6 +68,8 @@ prepare (LadleStep *step, GError **error)
   guint n_arguments = first + ladle_settings_get_n_rows (ladle_step_get_settings (step), ARGUMENTS);
   guint next = ladle_step_get_input_fields (step)->n_fields;
 
+  if (!ladle_step_require_settings (step, error))
+    return FALSE;
   self->procedure = (LadleProcedure){
     ladle_settings_get_string (ladle_step_get_settings (step), "procedure"),
     ladle_step_new_array (step, LadleArgument, n_arguments), n_arguments

@@ -49,7 +49,8 @@ const LadleDescriptor ladle_step_file_exists = {
   .flags = LADLE_STEP_REJECTS | LADLE_STEP_NEEDS_INPUT,
   .options = options,
   .derive_fields = derive_fields,
-  .init = ladle_step_require_settings,
+  .init = ladle_step_require_result_field,
+  .prepare = ladle_step_require_settings,
   .process_row = process_row,
   .error_code = "FileExistsO01",
 };

@@ -25,7 +25,7 @@ derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
 static gboolean
 init (LadleStep *step, GError **error)
 {
-  return ladle_settings_require (ladle_step_get_settings (step), error)
+  return ladle_step_require_result_field (step, error)
          && ladle_session_open (ladle_step_get_state (step), step, NULL, error);
 }
 
@@ -34,6 +34,8 @@ prepare (LadleStep *step, GError **error)
 {
   State *self = ladle_step_get_state (step);
 
+  if (!ladle_step_require_settings (step, error))
+    return FALSE;
   return ladle_step_find_field (step, "tablenamefield", &self->table, error);
 }
 

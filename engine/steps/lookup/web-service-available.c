@@ -47,7 +47,8 @@ const LadleDescriptor ladle_step_web_service_available = {
   .flags = LADLE_STEP_REJECTS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_IS_SLOW,
   .options = options,
   .derive_fields = derive_fields,
-  .init = ladle_step_require_settings,
+  .init = ladle_step_require_result_field,
+  .prepare = ladle_step_require_settings,
   .process_row = process_row,
   .error_code = "WebServiceAvailable001",
 };

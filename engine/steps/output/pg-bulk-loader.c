@@ -66,13 +66,10 @@ init (LadleStep *step, GError **error)
   State *self = ladle_step_get_state (step);
   g_autofree char *name = g_strdup (
       ladle_settings_get_string (ladle_step_get_settings (step), "dbname_override"));
-  g_autoptr (LadleElement)
-      connection = ladle_settings_require (ladle_step_get_settings (step), error)
-                       ? ladle_connection_resolve (
-                           ladle_step_get_graph (step),
-                           ladle_settings_get_string (ladle_step_get_settings (step), "connection"),
-                           ladle_step_get_variables (step), error)
-                       : NULL;
+  g_autoptr (LadleElement) connection = ladle_connection_resolve (
+      ladle_step_get_graph (step),
+      ladle_settings_get_string (ladle_step_get_settings (step), "connection"),
+      ladle_step_get_variables (step), error);
 
   if (connection == NULL)
     return FALSE;
@@ -121,6 +118,8 @@ prepare (LadleStep *step, GError **error)
   State *self = ladle_step_get_state (step);
   guint n_columns = ladle_settings_get_n_rows (ladle_step_get_settings (step), TABLE);
 
+  if (!ladle_step_require_settings (step, error))
+    return FALSE;
   if (n_columns == 0)
     return ladle_fail (error, LADLE_ERROR_SETTINGS, "%s", _ ("No columns are listed"));
   self->sources = ladle_step_keep (step, g_array_new (FALSE, FALSE, sizeof (guint)), g_array_unref);

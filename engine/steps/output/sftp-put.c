@@ -24,8 +24,7 @@ init (LadleStep *step, GError **error)
 
   remote->transfer = ladle_step_new_transfer (step);
   remote->creates_folder = ladle_settings_get_boolean (settings, "createRemoteFolder");
-  return ladle_settings_require (settings, error)
-         && ladle_settings_get_sftp (settings, ladle_step_get_arena (step), remote, error);
+  return ladle_settings_get_sftp (settings, ladle_step_get_arena (step), remote, error);
 }
 
 static gboolean
@@ -94,6 +93,7 @@ const LadleDescriptor ladle_step_sftp_put = {
   .options = options,
   .state_size = sizeof (LadleRemote),
   .init = init,
+  .prepare = ladle_step_require_settings,
   .process_row = process_row,
   .error_code = "SFTPPUT001",
 };

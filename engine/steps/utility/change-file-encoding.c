@@ -67,7 +67,7 @@ const LadleDescriptor ladle_step_change_file_encoding = {
   .flags = LADLE_STEP_REJECTS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_HAS_EFFECTS
            | LADLE_STEP_IS_SLOW,
   .options = options,
-  .init = ladle_step_require_settings,
+  .prepare = ladle_step_require_settings,
   .process_row = process_row,
   .error_code = "ChangeFileEncoding001",
 };

@@ -33,7 +33,7 @@ static gboolean
 init (LadleStep *step, GError **error)
 {
   *(LadleTransfer **) ladle_step_get_state (step) = ladle_step_new_transfer (step);
-  return ladle_step_require_settings (step, error);
+  return TRUE;
 }
 
 static gboolean
@@ -122,6 +122,7 @@ const LadleDescriptor ladle_step_mail = {
   .options = options,
   .state_size = sizeof (LadleTransfer *),
   .init = init,
+  .prepare = ladle_step_require_settings,
   .process_row = process_row,
   .error_code = "MAIL001",
 };

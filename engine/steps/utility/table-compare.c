@@ -76,8 +76,6 @@ init (LadleStep *step, GError **error)
   static const char *const keys[] = { "reference_connection", "compare_connection" };
   State *self = ladle_step_get_state (step);
 
-  if (!ladle_settings_require (ladle_step_get_settings (step), error))
-    return FALSE;
   for (guint i = 0; i < 2; i++)
     if ((self->databases[i] = ladle_step_keep (
              step,
@@ -95,6 +93,8 @@ prepare (LadleStep *step, GError **error)
   State *self = ladle_step_get_state (step);
   guint index = 0;
 
+  if (!ladle_step_require_settings (step, error))
+    return FALSE;
   for (const LadleOption *option = options; option->kind != LADLE_OPTION_END; option++)
     {
       if (option->kind != LADLE_OPTION_FIELD)

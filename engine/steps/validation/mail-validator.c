@@ -123,7 +123,8 @@ const LadleDescriptor ladle_step_mail_validator = {
   .effects_when = "smtpCheck",
   .options = options,
   .derive_fields = derive_fields,
-  .init = ladle_step_require_settings,
+  .init = ladle_step_require_result_field,
+  .prepare = ladle_step_require_settings,
   .process_row = process_row,
   .error_code = "MailValidator001",
 };

@@ -93,8 +93,7 @@ derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
 static gboolean
 init (LadleStep *step, GError **error)
 {
-  return ladle_settings_require (ladle_step_get_settings (step), error)
-         && ladle_session_open (ladle_step_get_state (step), step, "commit", error);
+  return ladle_session_open (ladle_step_get_state (step), step, "commit", error);
 }
 
 static gboolean
@@ -104,6 +103,8 @@ prepare (LadleStep *step, GError **error)
   guint extras = ladle_step_get_input_fields (step)->n_fields;
   LadleField integer = ladle_field_make ("", LADLE_VALUE_INTEGER);
 
+  if (!ladle_step_require_settings (step, error))
+    return FALSE;
   if ((self->keys = ladle_step_read_equal_keys (step, KEYS, LADLE_KEY_EQUAL_OR_NULL, error))
       == NULL)
     return FALSE;

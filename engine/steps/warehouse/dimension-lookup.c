@@ -167,8 +167,7 @@ init (LadleStep *step, GError **error)
   State *self = ladle_step_get_state (step);
 
   self->now = ladle_value_date (g_get_real_time () / 1000);
-  return ladle_settings_require (ladle_step_get_settings (step), error)
-         && ladle_session_open (&self->dimension.session, step, "commit", error);
+  return ladle_session_open (&self->dimension.session, step, "commit", error);
 }
 
 static gboolean
@@ -176,6 +175,8 @@ prepare (LadleStep *step, GError **error)
 {
   State *self = ladle_step_get_state (step);
 
+  if (!ladle_step_require_settings (step, error))
+    return FALSE;
   self->sources = ladle_step_keep (step, g_array_new (FALSE, FALSE, sizeof (guint)), g_array_unref);
   self->date = ladle_schema_find (
       ladle_step_get_input_fields (step),
