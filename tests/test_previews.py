@@ -37,6 +37,14 @@ class ConnectingSql(PostgreSQLTest):
         self.assertIn("setkept", self.preview("SELECT concat(@v, v) AS c FROM own", **settings))
         self.assertEqual(ask("MYSQL", f"SELECT count(*) FROM {name}; SHOW COLUMNS FROM {name} LIKE 'v'"), ["0"])
 
+    def test_a_table_that_connecting_would_make_is_seen_but_not_made(self):
+        first_sql = "CREATE TABLE IF NOT EXISTS made (v text); INSERT INTO made VALUES ('seen')"
+        self.assertIn("\nseen", self.preview("SELECT v FROM made", first_sql=first_sql))
+        self.assertEqual(self.ask("SELECT to_regclass('made') IS NULL"), ["t"])
+        self.assertIn("\nseen", self.preview("SELECT v FROM made", kind="SQLITE", database="a.db", first_sql=first_sql))
+        with closing(sqlite3.connect(self.folder / "a.db")) as database:
+            self.assertEqual(database.execute("SELECT name FROM sqlite_master").fetchall(), [])
+
     def test_sqlite(self):
         with closing(sqlite3.connect(self.folder / "a.db")) as database:
             database.execute("CREATE TABLE audit (k int)")

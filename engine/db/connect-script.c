@@ -18,6 +18,7 @@
 #define MAKES_TEMPORARY \
   "^CREATE\\s+(?:OR\\s+REPLACE\\s+)?(?:(?:LOCAL\\s+)?TEMP(?:ORARY)?\\s+(?:TABLE|VIEW)\\s+" \
   "(?:IF\\s+NOT\\s+EXISTS\\s+)?|(?:TABLE|FUNCTION)\\s+(?=#|(?:pg_)?temp\\.))" TABLE
+#define MAKES_IF_MISSING "^CREATE\\s+TABLE\\s+IF\\s+NOT\\s+EXISTS\\s+([^\\s(;,.]+)[\\s(]"
 #define WRITES_TABLE \
   "^(?:(?:INSERT|REPLACE)\\s+(?:\\w+\\s+){0,2}?INTO|UPDATE|DELETE\\s+FROM)\\s+" TABLE
 /* How MySQL and MariaDB refuse a write. */
@@ -107,6 +108,42 @@ rehearse (LadleDatabase *self, const char *statement, Effect effect, GError **er
   return run_uncommitted (self, &script, error);
 }
 
+/* A table that the script would make is there for the preview too, as a temporary one. Where the
+ * server refuses that, the preview finds no table. */
+static gboolean
+stand_in_for_table (LadleDatabase *self, const char *statement, const char *table,
+                    GHashTable *temporary, GError **error)
+{
+  g_autofree char *sql = g_strconcat ("CREATE TEMPORARY", statement + strlen ("CREATE"), NULL);
+  g_autoptr (GError) refusal = NULL;
+  gboolean exists;
+
+  if (!ladle_database_probe (self, table, NULL, &exists, self->cancellable, error))
+    return FALSE;
+  if (exists)
+    return TRUE;
+  /* A pooler must not hand the table to its next client. */
+  if (self->dialect->family == LADLE_FAMILY_POSTGRESQL
+      && !ladle_database_begin (self, self->cancellable, error))
+    return FALSE;
+  if (!ladle_database_guard (self, self->cancellable, error))
+    return FALSE;
+  if (ladle_database_execute (self, sql, self->cancellable, &refusal))
+    g_hash_table_add (temporary, g_strdup (table));
+  return ladle_database_end_guard (self, refusal, self->cancellable, error);
+}
+
+static gboolean
+rehearse_statement (LadleDatabase *self, const char *statement, GHashTable *temporary,
+                    GError **error)
+{
+  g_autofree char *table = find_table (MAKES_IF_MISSING, statement);
+
+  if (table != NULL)
+    return stand_in_for_table (self, statement, table, temporary, error);
+  return rehearse (self, statement, judge (self->dialect, statement, temporary), error);
+}
+
 gboolean
 ladle_database_rehearse_script (LadleDatabase *self, const char *sql, GCancellable *cancellable,
                                 GError **error)
@@ -117,7 +154,7 @@ ladle_database_rehearse_script (LadleDatabase *self, const char *sql, GCancellab
       temporary = g_hash_table_new_full (ladle_name_hash, ladle_names_equal, g_free, NULL);
 
   for (guint i = 0; statements[i] != NULL; i++)
-    if (!rehearse (call, statements[i], judge (self->dialect, statements[i], temporary), error))
+    if (!rehearse_statement (call, statements[i], temporary, error))
       {
         if (statements[1] != NULL)
           g_prefix_error (error, _ ("Statement %u: "), i + 1);
