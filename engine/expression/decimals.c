@@ -68,6 +68,28 @@ ladle_decimal_divide (LadleValue left, LadleValue right, int scale, LadleRoundin
   return TRUE;
 }
 
+/* Its scale follows from that of the whole quotient, which Java keeps as near to the difference of
+ * the operands' scales as its digits allow. */
+static gboolean
+take_remainder (LadleValue left, LadleValue right, LadleArena *arena, LadleValue *result,
+                GError **error)
+{
+  int scale = ladle_decimal_get_scale (left, arena) - ladle_decimal_get_scale (right, arena);
+  LadleValue times;
+  LadleDigits digits;
+  int unused;
+
+  if (!ladle_decimal_divide (left, right, 0, LADLE_ROUND_DOWN, arena, &times, error))
+    return FALSE;
+  digits = get_digits (times, arena, &unused);
+  if (digits.n_digits > 0)
+    scale = MAX (scale, digits.n_digits - digits.point);
+  times = ladle_big_number_set_scale (times, scale, LADLE_ROUND_DOWN, arena);
+  *result = ladle_big_number_subtract (left, ladle_big_number_multiply (times, right, arena),
+                                       arena);
+  return TRUE;
+}
+
 gboolean
 ladle_decimal_calculate (LadleOperation operation, LadleValue left, LadleValue right,
                          LadleArena *arena, LadleValue *result, GError **error)
@@ -75,7 +97,7 @@ ladle_decimal_calculate (LadleOperation operation, LadleValue left, LadleValue r
   if (operation == LADLE_DIVIDE)
     return ladle_big_number_divide (left, right, 0, LADLE_ROUND_UNNECESSARY, arena, result, error);
   if (operation == LADLE_REMAINDER)
-    return ladle_big_number_remainder (left, right, arena, result, error);
+    return take_remainder (left, right, arena, result, error);
   if (operation != LADLE_MULTIPLY)
     return ladle_value_calculate (operation, left, right, NULL, arena, result, error);
   *result = ladle_big_number_multiply (left, right, arena);
