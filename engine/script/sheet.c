@@ -112,6 +112,8 @@ ladle_sheet_add_fields (LadleSheet *self, const LadleSchema *fields)
       ladle_sheet_add (self, ladle_value_integer (fields->fields[i].precision));
       ladle_sheet_add (self, ladle_value_string (fields->fields[i].format.mask));
       ladle_sheet_add (self, ladle_value_string (fields->fields[i].origin));
+      ladle_sheet_add (self,
+                       ladle_value_boolean (fields->fields[i].format.trim != LADLE_TRIM_NONE));
     }
 }
 

@@ -30,7 +30,8 @@ void ladle_sheet_clear (LadleSheet *self);
 void ladle_sheet_add (LadleSheet *self, LadleValue value);
 /* A cell that throws when it is read. */
 void ladle_sheet_add_fault (LadleSheet *self, const char *message);
-/* The number of fields, and the name, type, length, precision, mask and origin of each. */
+/* The number of fields, and the name, type, length, precision, mask and origin of each, and whether
+ * it is trimmed. */
 void ladle_sheet_add_fields (LadleSheet *self, const LadleSchema *fields);
 /* A value for each field. Lazy text that does not parse stays text. */
 void ladle_sheet_add_row (LadleSheet *self, const LadleBatch *batch, guint row);

@@ -58,6 +58,7 @@ function toInt(value) {
 }
 
 function toLong(value) {
+  if (Number.isSafeInteger(value)) return BigInt(value);
   const isExact = value instanceof ladle.LongNumber || isJava(value, 'Long');
   let whole = value;
   if (isExact || (typeof value == 'string' && /^-?\d+$/.test(value)))
@@ -111,7 +112,13 @@ function describeType(value) {
 // A type that ends in "?" also takes null. Java fails on null for the others.
 function readType(written) {
   const name = written.replace('?', '');
-  return {name, convert: CONVERTERS[name], isNullable: name != written || name == 'Object'};
+  return {
+    name,
+    convert: CONVERTERS[name],
+    isNullable: name != written || name == 'Object',
+    forNumber: weigh(0, name),
+    forString: weigh('', name),
+  };
 }
 
 // A last parameter of "..." takes the other arguments as they are.
@@ -129,7 +136,12 @@ function chooseForm(forms, given) {
     if (takesMore ? given.length < types.length : given.length != types.length) continue;
     // What a form leaves to its "..." fits least.
     let weight = MORE * (given.length - types.length);
-    for (let i = 0; i < types.length; i++) weight += weigh(given[i], types[i].name);
+    for (let i = 0; i < types.length; i++) {
+      if (typeof given[i] == 'number')
+        weight += types[i].forNumber;
+      else
+        weight += typeof given[i] == 'string' ? types[i].forString : weigh(given[i], types[i].name);
+    }
     if (weight < least) {
       best = forms[place];
       least = weight;
@@ -242,7 +254,9 @@ function share(kind, content, make) {
 }
 
 function text(value) {
-  return value == null ? null : share('s', value, () => new ladle.JavaString(value));
+  if (value == null) return null;
+  return ladle.comparesObjects ? share('s', value, () => new ladle.JavaString(value)) :
+                                 new ladle.JavaString(value);
 }
 
 Object.assign(ladle, {JavaObject, expose, exposeStatics, text, share, toJava, isJava});

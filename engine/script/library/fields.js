@@ -11,6 +11,8 @@ const READ_AS = ['String', 'Integer', 'Number', 'BigNumber', 'Boolean', 'Date', 
 
 // The engine converts it, with the field's format. Gives one of Java's objects.
 function convert(field, value, type) {
+  if (type == 'String' && field.type == type && !field.trims)
+    return value == null ? null : ladle.text(String(value));
   const cell = ladle.toCell(value ?? null, field);
   if (cell === null) return null;
   const [number, written] = typeof cell == 'string' ? [0, cell] : [cell, null];

@@ -2,6 +2,7 @@
 
 const {JavaObject, expose, JavaDate, TimeZone} = ladle;
 const DAY = 86400000;
+const GREGORIAN_DAYS = Date.UTC(1600, 0) / DAY;
 const number = (names, first) =>
     Object.fromEntries(names.split(' ').map((name, i) => [name, first + i]));
 const FIELDS = number(
@@ -37,7 +38,14 @@ const MILLISECONDS = {
 const DERIVED = 1;
 
 const modulo = (dividend, divisor) => (dividend % divisor + divisor) % divisor;
-const countDays = (year, month, day) => ladle.countDays(year, month + 1, day);
+
+// JavaScript's calendar is faster to ask, but lacks the Julian years.
+function countDays(year, month, day) {
+  const days = Date.UTC(year, month, day) / DAY;
+  const isGregorian = year > 1600 && month > -12 && days > GREGORIAN_DAYS;
+  return isGregorian ? days : ladle.countDays(year, month + 1, day);
+}
+
 const countDaysOfMonth = (year, month) => countDays(year, month + 1, 1) - countDays(year, month, 1);
 const findWeekday = days => modulo(days + 4, 7) + 1;
 const refuseField = (method, field) => ladle.lackForm(`Calendar.${method}(${field})`);
@@ -48,6 +56,7 @@ class Calendar extends JavaObject {
   #zone;
   #fields = null;  // with #order, while fields have been set and the time is not yet known
   #order = null;
+  #latest = DERIVED;
   #isLenient = true;
   #firstWeekday = 1;
   #leastDays = 1;
@@ -186,7 +195,7 @@ class Calendar extends JavaObject {
       this.#order = LEAST.map(() => DERIVED);
     }
     this.#fields[field] = value;
-    this.#order[field] = Math.max(...this.#order) + 1;
+    this.#order[field] = ++this.#latest;
   }
   #setParts(parts) { parts.forEach((value, i) => this.#set(PARTS[i], value)); }
   #addMonths(amount) {
@@ -218,7 +227,7 @@ class Calendar extends JavaObject {
     const copy = new Calendar(this.#millis, this.#zone);
     [copy.#fields, copy.#order] = [this.#fields?.slice(), this.#order?.slice()];
     [copy.#firstWeekday, copy.#leastDays] = [this.#firstWeekday, this.#leastDays];
-    copy.#isLenient = this.#isLenient;
+    [copy.#isLenient, copy.#latest] = [this.#isLenient, this.#latest];
     return copy;
   }
   'compareTo(Calendar)'(other) {

@@ -10,6 +10,8 @@ const STYLES = {
 };
 const {MEDIUM, SHORT} = STYLES;
 
+let lastDatePattern = null;
+
 class SimpleDateFormat extends JavaObject {
   #pattern;
   #locale;
@@ -26,9 +28,9 @@ class SimpleDateFormat extends JavaObject {
 
   #format(millis) { return ladle.formatDate(millis, this.#pattern, this.#locale, this.#zone); }
   'applyPattern(String)'(pattern) {
-    // This fails if the pattern is wrong.
-    ladle.formatDate(0, pattern, this.#locale, this.#zone);
-    this.#pattern = pattern;
+    // This fails if the pattern is wrong. Many scripts make the same format for each row.
+    if (pattern != lastDatePattern) ladle.formatDate(0, pattern, this.#locale, this.#zone);
+    this.#pattern = lastDatePattern = pattern;
   }
   'toPattern()'() { return this.#pattern; }
   'getTimeZone()'() { return new ladle.TimeZone(this.#zone); }

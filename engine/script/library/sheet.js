@@ -105,8 +105,8 @@ class Sheet {
   // `layout` is the number that C knows these fields by.
   takeFields(layout) {
     return Array.from({length: this.next()}, (_, place) => {
-      const [name, type, length, precision, mask, origin] = this.take(6);
-      return {name, type, length, precision, mask, origin, layout, place};
+      const [name, type, length, precision, mask, origin, trims] = this.take(7);
+      return {name, type, length, precision, mask, origin, trims, layout, place};
     });
   }
 }
