@@ -63,6 +63,9 @@ class Scripts(RunningTest):
             "row[0]": KEY,
             "'' + key": KEY,
             "key + ''": KEY,
+            "key ? none + key : 0": KEY,
+            "key + none": KEY,
+            "(() => { sum += key; return sum; })()": KEY,
             "trim(key)": KEY,
             "row[0].longValue()": KEY,
             "java.lang.Long.valueOf(key)": KEY,
@@ -73,7 +76,7 @@ class Scripts(RunningTest):
         }
         for kind in "String", "BigNumber", "Integer":
             wanted = {use: digits for use, digits in copies.items() if kind != "Integer" or digits == KEY}
-            source = "".join(f"var r{i} = {use};" for i, use in enumerate(wanted))
+            source = "var none = '', sum = '';" + "".join(f"var r{i} = {use};" for i, use in enumerate(wanted))
             copy = script(source, **{f"r{i}": kind for i in range(len(wanted))})
             show = script("var shown = row.slice(2).join();", shown="String")
             with self.subTest(kind):

@@ -12,6 +12,7 @@ const REGEX = /\/(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\/\w*/y;
 const ENDS_VALUE = /(?:[\p{ID_Continue}$)\]"'`]|\+\+|--)$/u;
 const STARTS_VALUE = /^(?:return|typeof|case|in|of|throw|void|delete|else|do)$/;
 const STARTS_BLOCK = /^(?:if|for|each|while|switch|catch|with)$/;
+const IS_NAME = /^[\p{ID_Start}$_]/u;
 const IS_TEXT = /^["']/;
 const COMPARES_OBJECTS = /\beval\b|[=!]==?(?!=)(?!\s*(?:["'\d]|(?:null|true|false|undefined)\b))/;
 const PLACE = 'script:';
@@ -48,14 +49,18 @@ function nest(tokens) {
   return tokens;
 }
 
-// Whether the name at `index` is only joined to a literal text.
-function isJoinedToText(tokens, index) {
-  const [outer, left, before, after, right, last] =
-      [-3, -2, -1, 1, 2, 3].map(step => tokens[index + step]?.text ?? '');
+// The literal text or the variable that the name at `index` is added to, if it is no more than
+// that.
+function findAddend(tokens, index) {
+  const at = step => tokens[index + step]?.text ?? '';
+  const isSimple = text => IS_TEXT.test(text) || (IS_NAME.test(text) && !STARTS_VALUE.test(text));
   const takesLeft = /^(?:[-*/%.~!]|typeof|new)$/, takesRight = /^(?:[*/%.[(=]|\+\+|--)$/;
-  if (before == '+' && IS_TEXT.test(left)) return !takesLeft.test(outer) && !takesRight.test(after);
-  return after == '+' && IS_TEXT.test(right) && /^(?:[=(,?:[]|return)$/.test(before) &&
-      !takesRight.test(last);
+  if (at(-1) == '+' && isSimple(at(-2)) && !takesLeft.test(at(-3)) && !takesRight.test(at(1)))
+    return at(-2);
+  if (at(-2) + at(-1) == '+=' && isSimple(at(-3)) && at(-4) != '.' && /^[;}]?$/.test(at(1)))
+    return at(-3);
+  const startsSum = /^(?:[=(,?:[]|return)$/.test(at(-1));
+  return startsSum && at(1) == '+' && isSimple(at(2)) && !takesRight.test(at(3)) ? at(2) : null;
 }
 
 // For share() in bridge.js.
@@ -67,8 +72,11 @@ function translate(source, name, bare) {
   return nest(tokenize(source))
       .map(({space, text, line, bracket}, i, tokens) => {
         const next = tokens[i + 1]?.text ?? '';
+        const addend = ladle.longFields?.has(text) && findAddend(tokens, i);
+        if (addend)
+          return `${space}$ladle.spell(${text}, ${IS_TEXT.test(addend) ? '\'\'' : addend})`;
         if (tokens[i - 1]?.text == '.' || next == ':') return space + text;
-        if (text == 'const' || (text == 'let' && !bracket.outer && /^[\p{ID_Start}$_]/u.test(next)))
+        if (text == 'const' || (text == 'let' && !bracket.outer && IS_NAME.test(next)))
           text = 'var';
         if (text == 'var' && bare && !bracket.inFunction)
           text = /^[[{]/.test(next) ? '0,' : '';
@@ -80,8 +88,6 @@ function translate(source, name, bare) {
           text = '))';
         else if (text == 'throw' && !tokens[i + 1]?.space.includes('\n'))
           text = `throw $ladle.thrownAt = ${JSON.stringify([name, line])},`;
-        else if (ladle.longFields?.has(text) && isJoinedToText(tokens, i))
-          text = `$ladle.spell(${text})`;
         return space + text;
       })
       .join('');
@@ -91,9 +97,11 @@ const helpers = {
   each: values => Array.isArray(values) || !ladle.isJava(values, 'Collection') ?
       Object.values(values ?? {}) :
       values,
-  // A plus sign would make a double of it first.
-  spell: value =>
-      typeof value == 'object' && value instanceof ladle.LongNumber ? `${value}` : value,
+  // A plus sign would make a double of it before it joined it to a text.
+  spell(value, addend) {
+    if (typeof value != 'object' || !(value instanceof ladle.LongNumber)) return value;
+    return typeof addend == 'string' || addend instanceof String ? `${value}` : value;
+  },
 };
 Object.defineProperty(globalThis, '$ladle', {value: helpers});
 
@@ -136,7 +144,7 @@ ladle.findToldObjects = sources => {
           (EQUALS.test(before) && IS_LITERAL.test(farBefore)));
   };
   words.forEach((word, i) => {
-    if (!told.has(word) && /^[\p{ID_Start}$_]/u.test(word) && tells(i)) told.add(word);
+    if (!told.has(word) && IS_NAME.test(word) && tells(i)) told.add(word);
   });
   const templates = words.filter(word => word[0] == '`');
   return name => told.has(name) || templates.some(template => template.includes(name));

@@ -33,6 +33,12 @@ const MILLISECONDS = {
   [SECOND]: 1000,
   [MILLISECOND]: 1
 };
+// The SHORT and the LONG name of a field's value.
+const NAME_MASKS = {
+  [MONTH]: ['MMM', 'MMMM'],
+  [DAY_OF_WEEK]: ['EEE', 'EEEE'],
+  [AM_PM]: ['a', 'a']
+};
 // The age of a field that was worked out from the time. One that is set is younger, and one that
 // has been cleared has none.
 const DERIVED = 1;
@@ -243,6 +249,11 @@ class Calendar extends JavaObject {
   }
 
   'get(int)'(field) { return this.#read(field); }
+  'getDisplayName(int,int,Locale)'(field, style, locale) {
+    const mask =
+        NAME_MASKS[field]?.[style - Calendar.SHORT] ?? refuseField('getDisplayName', field);
+    return ladle.formatDate(this.#resolve(), mask, locale, this.#zone);
+  }
   'set(int,int)'(field, value) { this.#set(field, value); }
   'set(int,int,int)'(...parts) { this.#setParts(parts); }
   'set(int,int,int,int,int)'(...parts) { this.#setParts(parts); }
@@ -305,6 +316,7 @@ expose(Calendar, 'Calendar');
 for (const holder of [Calendar, Calendar.prototype]) {
   Object.assign(
       holder, FIELDS, {DAY_OF_MONTH: DATE}, number('AM PM', 0), number('BC AD', 0),
+      number('SHORT LONG', 1),
       number('SUNDAY MONDAY TUESDAY WEDNESDAY THURSDAY FRIDAY SATURDAY', 1),
       number(
           'JANUARY FEBRUARY MARCH APRIL MAY JUNE JULY AUGUST SEPTEMBER OCTOBER NOVEMBER DECEMBER',

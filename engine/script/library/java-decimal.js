@@ -135,6 +135,15 @@ class BigDecimal extends JavaObject {
   'divide(BigDecimal,int,RoundingMode)'(other, scale, mode) {
     return this.#divide(other, scale, mode.ordinal());
   }
+  'remainder(BigDecimal)'(other) {
+    const [first, second, scale] = this.#align(other);
+    if (second == 0) ladle.refuseArgument('BigDecimal.remainder', other);
+    return new BigDecimal(first % second, scale).#strip(Math.max(this.#scale, 0));
+  }
+  'pow(int)'(power) {
+    if (power < 0) ladle.refuseArgument('BigDecimal.pow', power);
+    return new BigDecimal(this.#whole ** BigInt(checkScale(power)), this.#scale * power);
+  }
   'setScale(int)'(scale) { return this.setScale(scale, RoundingMode.UNNECESSARY); }
   'setScale(int,int)'(scale, mode) { return this.#divide(BigDecimal.ONE, scale, mode); }
   'setScale(int,RoundingMode)'(scale, mode) { return this.setScale(scale, mode.ordinal()); }

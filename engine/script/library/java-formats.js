@@ -136,7 +136,10 @@ class DecimalFormat extends JavaObject {
     if (this.#rounding) {
       const {prefix, suffix, maxDecimals} = readDigits(this.#pattern);
       const shift = (prefix + suffix).includes('%') ? 2 : 0;
+      const isNegative = number.signum() < 0;
       number = number.setScale(maxDecimals + shift, this.#rounding);
+      if (isNegative && number.signum() == 0)
+        return ladle.formatNumber(-0, this.#pattern, ...this.#symbols);
     }
     return ladle.formatDecimal(number, this.#pattern, ...this.#symbols);
   }
@@ -160,6 +163,12 @@ class DecimalFormat extends JavaObject {
   }
   'setMinimumFractionDigits(int)'(count) { this.#change({minDecimals: clamp(count)}); }
   'setMinimumIntegerDigits(int)'(count) { this.#change({minWhole: clamp(count)}); }
+  'setGroupingSize(int)'(size) {
+    if (readDigits(this.#pattern).group > 0)
+      this.#change({group: clamp(size)});
+    else
+      ladle.lackForm(`DecimalFormat.setGroupingSize (${this.#pattern})`);
+  }
   'setGroupingUsed(boolean)'(isUsed) {
     if (!isUsed)
       this.#change({group: 0});
@@ -196,6 +205,7 @@ const inLocale = locale => new DecimalFormat(GENERAL, DecimalFormatSymbols.new(l
 const NumberFormat = {
   'getInstance()': () => DecimalFormat.new(),
   'getInstance(Locale)': inLocale,
+  'getPercentInstance()': () => new DecimalFormat('#,##0%'),
   'getNumberInstance()': () => DecimalFormat.new(),
   'getNumberInstance(Locale)': inLocale,
 };

@@ -335,11 +335,16 @@ addChanges({from: 'Number', to: 'Number', accepts: isNumeric}, {
   'round()': data => Number(toLong(data)),
 });
 
-const formatNumber = (data, mask, decimal, grouping) =>
-    ladle.formatNumber(data, mask || null, decimal?.[0] ?? '.', grouping?.[0] ?? ',');
-const parseNumber = (data, mask, decimal, grouping) =>
-    ladle.parseNumber(data, mask || null, decimal?.[0] ?? '.', grouping?.[0] ?? ',');
-for (const list of ['', 'String?', 'String?,String?', 'String?,String?,String?']) {
+// A currency symbol counts only where the mask asks for one.
+const checkMask = (mask, currency) =>
+    currency && mask?.includes('¤') ? ladle.lackForm(`${mask} (${currency})`) : mask || null;
+const formatNumber = (data, mask, decimal, grouping, currency) =>
+    ladle.formatNumber(data, checkMask(mask, currency), decimal?.[0] ?? '.', grouping?.[0] ?? ',');
+const parseNumber = (data, mask, decimal, grouping, currency) =>
+    ladle.parseNumber(data, checkMask(mask, currency), decimal?.[0] ?? '.', grouping?.[0] ?? ',');
+for (const list
+         of ['', 'String?', 'String?,String?', 'String?,String?,String?',
+             'String?,String?,String?,String?']) {
   addChanges(
       {
         from: 'Number',
