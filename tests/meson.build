@@ -44,6 +44,7 @@ foreach name : [
   'services',
   'transactions',
   'workbooks',
+  'xml',
   'windows',
 ]
   test(

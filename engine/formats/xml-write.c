@@ -7,6 +7,8 @@
 #include "value/encoding.h"
 #include "value/text.h"
 
+#define LINE_SEPARATOR 0x2028
+
 gboolean
 ladle_xml_require_name (const char *name, GError **error)
 {
@@ -77,45 +79,134 @@ ladle_xml_node_to_text (xmlNode *node, LadleArena *arena)
   return text;
 }
 
-static int
-compare_attributes (gconstpointer a, gconstpointer b)
+/* Saxon's choice of references, which is not that of ladle_xml_append_text(). */
+static void
+append_escaped (GString *out, const xmlChar *content, gboolean in_attribute, const char *encoding)
 {
-  return xmlStrcmp (((const xmlAttr *) a)->name, ((const xmlAttr *) b)->name);
+  const char *text = content != NULL ? (const char *) content : "";
+  gboolean all_fit = fits (ladle_value_string (text), encoding);
+
+  for (const char *c = text, *next; *c != '\0'; c = next)
+    {
+      gunichar character = g_utf8_get_char (c);
+      gboolean is_control = (character >= 0x7f && character < 0xa0) || character == LINE_SEPARATOR;
+
+      next = g_utf8_next_char (c);
+      if (*c == '&')
+        g_string_append (out, "&amp;");
+      else if (*c == '<')
+        g_string_append (out, "&lt;");
+      else if (*c == '>')
+        g_string_append (out, "&gt;");
+      else if (*c == '\r' || (in_attribute && character < ' '))
+        g_string_append_printf (out, "&#x%X;", character);
+      else if (is_control || (in_attribute && *c == '"')
+               || (!all_fit && !fits (ladle_value_text (c, next - c), encoding)))
+        g_string_append_printf (out, "&#%u;", character);
+      else
+        g_string_append_len (out, c, next - c);
+    }
+}
+
+static const char *
+get_prefix (const xmlNs *space)
+{
+  return space != NULL ? (const char *) space->prefix : NULL;
+}
+
+static GString *
+append_name (GString *out, const char *prefix, const xmlChar *name)
+{
+  if (prefix != NULL)
+    g_string_append_c (g_string_append (out, prefix), ':');
+  return g_string_append (out, (const char *) name);
 }
 
 static void
-sort_attributes (xmlNode *element)
+append_attribute (GString *out, const char *prefix, const xmlChar *name, const xmlChar *value,
+                  const char *encoding)
+{
+  g_string_append (append_name (g_string_append_c (out, ' '), prefix, name), "=\"");
+  append_escaped (out, value, TRUE, encoding);
+  g_string_append_c (out, '"');
+}
+
+static int
+compare_attributes (gconstpointer a, gconstpointer b)
+{
+  const xmlAttr *left = a;
+  const xmlAttr *right = b;
+  g_autoptr (GString) first = append_name (g_string_new (NULL), get_prefix (left->ns), left->name);
+  g_autoptr (GString)
+      second = append_name (g_string_new (NULL), get_prefix (right->ns), right->name);
+
+  return strcmp (first->str, second->str);
+}
+
+static void
+append_attributes (GString *out, const xmlNode *element, const char *encoding)
 {
   g_autoptr (GSList) sorted = NULL;
-  xmlAttr **place = &element->properties;
-  xmlAttr *before = NULL;
 
+  for (const xmlNs *space = element->nsDef; space != NULL; space = space->next)
+    if (space->prefix != NULL)
+      append_attribute (out, "xmlns", space->prefix, space->href, encoding);
+    else
+      append_attribute (out, NULL, (const xmlChar *) "xmlns", space->href, encoding);
   for (xmlAttr *attribute = element->properties; attribute != NULL; attribute = attribute->next)
     sorted = g_slist_prepend (sorted, attribute);
   sorted = g_slist_sort (sorted, compare_attributes);
-  for (GSList *item = sorted; item != NULL; item = item->next)
+  for (const GSList *item = sorted; item != NULL; item = item->next)
     {
-      *place = item->data;
-      (*place)->prev = before;
-      before = *place;
-      place = &before->next;
+      const xmlAttr *attribute = item->data;
+      xmlChar *value = xmlNodeGetContent (item->data);
+
+      append_attribute (out, get_prefix (attribute->ns), attribute->name, value, encoding);
+      xmlFree (value);
     }
-  *place = NULL;
-  for (xmlNode *child = xmlFirstElementChild (element); child != NULL;
-       child = xmlNextElementSibling (child))
-    sort_attributes (child);
+}
+
+static void append_nodes (GString *out, const xmlNode *first, const char *encoding);
+
+static void
+append_element (GString *out, const xmlNode *element, const char *encoding)
+{
+  append_name (g_string_append_c (out, '<'), get_prefix (element->ns), element->name);
+  append_attributes (out, element, encoding);
+  if (element->children == NULL)
+    {
+      g_string_append (out, "/>");
+      return;
+    }
+  append_nodes (g_string_append_c (out, '>'), element->children, encoding);
+  append_name (g_string_append (out, "</"), get_prefix (element->ns), element->name);
+  g_string_append_c (out, '>');
+}
+
+static void
+append_nodes (GString *out, const xmlNode *first, const char *encoding)
+{
+  for (const xmlNode *node = first; node != NULL; node = node->next)
+    if (node->type == XML_ELEMENT_NODE)
+      append_element (out, node, encoding);
+    else if (node->type == XML_TEXT_NODE || node->type == XML_CDATA_SECTION_NODE)
+      append_escaped (out, node->content, FALSE, encoding);
+    else if (node->type == XML_COMMENT_NODE)
+      g_string_append_printf (out, "<!--%s-->", node->content);
+    else if (node->type == XML_PI_NODE && xmlStrlen (node->content) > 0)
+      g_string_append_printf (out, "<?%s %s?>", node->name, node->content);
+    else if (node->type == XML_PI_NODE)
+      g_string_append_printf (out, "<?%s?>", node->name);
 }
 
 LadleValue
-ladle_xml_document_to_text (xmlDoc *document, const char *encoding, LadleArena *arena)
+ladle_xml_document_to_text (xmlDoc *document, const char *encoding, gboolean is_declared,
+                            LadleArena *arena)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
-  sort_attributes (xmlDocGetRootElement (document));
-  if (encoding != NULL)
+  if (is_declared)
     g_string_printf (text, "<?xml version=\"1.0\" encoding=\"%s\"?>", encoding);
-  for (xmlNode *node = document->children; node != NULL; node = node->next)
-    if (node->type != XML_DTD_NODE)
-      ladle_text_append (text, ladle_xml_node_to_text (node, arena));
+  append_nodes (text, document->children, encoding);
   return ladle_text_from_buffer (text, arena);
 }

@@ -14,5 +14,7 @@ void ladle_xml_append_text (GString *out, LadleValue text, gboolean in_attribute
                             const char *encoding);
 
 LadleValue ladle_xml_node_to_text (xmlNode *node, LadleArena *arena);
-/* With sorted attributes, and with a declaration unless @encoding is NULL. */
-LadleValue ladle_xml_document_to_text (xmlDoc *document, const char *encoding, LadleArena *arena);
+/* As the Saxon that Kettle ships writes it: attributes are sorted, CDATA is plain text, and
+ * characters that @encoding lacks are references. */
+LadleValue ladle_xml_document_to_text (xmlDoc *document, const char *encoding, gboolean is_declared,
+                                       LadleArena *arena);

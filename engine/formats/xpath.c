@@ -4,6 +4,10 @@
 
 #include <glib/gi18n-lib.h>
 #include <libxml/xpathInternals.h>
+#include <math.h>
+
+#include "value/digits.h"
+#include "value/text.h"
 
 struct _LadleXPath
 {
@@ -106,6 +110,26 @@ ladle_xpath_select (LadleXPath *self, xmlNode *node, GError **error)
   return nodes;
 }
 
+/* XPath asks for all the digits and no exponent. libxml2 gives 15, and an exponent from 1e9 on. */
+static LadleValue
+write_number (double number, LadleArena *arena)
+{
+  char buffer[LADLE_DIGITS_SIZE];
+  LadleDigits digits = { .digits = buffer };
+  g_autoptr (GString) text = g_string_new (number < 0 ? "-" : "");
+
+  ladle_digits_set_double (&digits, number);
+  if (digits.n_digits == 0)
+    return ladle_value_string ("0");
+  for (int i = MIN (digits.point - 1, 0); i < MAX (digits.n_digits, digits.point); i++)
+    {
+      if (i == digits.point)
+        g_string_append_c (text, '.');
+      g_string_append_c (text, i >= 0 && i < digits.n_digits ? buffer[i] : '0');
+    }
+  return ladle_text_from_buffer (text, arena);
+}
+
 gboolean
 ladle_xpath_get_text (LadleXPath *self, xmlNode *node, LadleArena *arena, LadleValue *text,
                       GError **error)
@@ -115,6 +139,11 @@ ladle_xpath_get_text (LadleXPath *self, xmlNode *node, LadleArena *arena, LadleV
 
   if (result == NULL)
     return FALSE;
+  if (result->type == XPATH_NUMBER && isfinite (result->floatval))
+    {
+      *text = write_number (result->floatval, arena);
+      return TRUE;
+    }
   string = xmlXPathCastToString (result);
   *text = ladle_value_copy (ladle_value_string ((const char *) string), arena);
   xmlFree (string);

@@ -256,7 +256,7 @@ ladle_xlsx_package_save (LadleXlsxPackage *self, GInputStream *sheet, const char
   for (guint i = 0; i < N_PARTS; i++)
     {
       g_autofree char *text = ladle_value_dup_string (
-          ladle_xml_document_to_text (self->documents[i], "UTF-8", arena));
+          ladle_xml_document_to_text (self->documents[i], "UTF-8", TRUE, arena));
 
       if (!ladle_zip_writer_add_text (zip, parts[i].name, text, error))
         return FALSE;

@@ -17,8 +17,8 @@ static const LadleOption options[] = {
     .related = "sourceXMLstep", .when = "complexJoin" },
   { "valueXMLField", LADLE_OPTION_NEW_FIELD, N_ ("Result field"), .flags = LADLE_OPTION_REQUIRED },
   { "omitXMLHeader", LADLE_OPTION_BOOLEAN, N_ ("Leave out the XML declaration") },
-  { "encoding", LADLE_OPTION_ENCODING, N_ ("Encoding that it states"), .initial = "UTF-8",
-    .missing = "UTF-8", .when = "!omitXMLHeader" },
+  { "encoding", LADLE_OPTION_ENCODING, N_ ("Encoding"),
+    N_ ("A character that it lacks becomes a reference."), .initial = "UTF-8", .missing = "UTF-8" },
   { "omitNullValues", LADLE_OPTION_BOOLEAN, N_ ("Leave out empty elements") },
   { 0 },
 };
@@ -190,11 +190,9 @@ run (LadleStep *step, GError **error)
   for (guint i = 0; i < last; i++)
     if (!ladle_row_get (row, i, &values[i], error))
       return FALSE;
-  values[last] = ladle_xml_document_to_text (document,
-                                             ladle_settings_get_boolean (settings, "omitXMLHeader")
-                                                 ? NULL
-                                                 : ladle_settings_get_string (settings, "encoding"),
-                                             ladle_step_get_arena (step));
+  values[last] = ladle_xml_document_to_text (
+      document, ladle_settings_get_string (settings, "encoding"),
+      !ladle_settings_get_boolean (settings, "omitXMLHeader"), ladle_step_get_arena (step));
   return ladle_step_emit_values (step, values, error);
 }
 

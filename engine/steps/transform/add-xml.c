@@ -16,8 +16,8 @@ static const LadleOption options[] = {
     .initial = "Row" },
   { "file/omitXMLheader", LADLE_OPTION_BOOLEAN, N_ ("Leave out the XML declaration"),
     .initial = "Y" },
-  { "encoding", LADLE_OPTION_ENCODING, N_ ("Encoding that it states"), .initial = "UTF-8",
-    .missing = "UTF-8", .when = "!file/omitXMLheader" },
+  { "encoding", LADLE_OPTION_ENCODING, N_ ("Encoding"),
+    N_ ("A character that it lacks becomes a reference."), .initial = "UTF-8", .missing = "UTF-8" },
   { "file/omitNullValues", LADLE_OPTION_BOOLEAN, N_ ("Leave out null values") },
   { LADLE_XML_FIELDS, LADLE_OPTION_TABLE, N_ ("Fields"), .columns = columns,
     .suggest = ladle_suggest_input_fields },
@@ -101,10 +101,8 @@ process_row (LadleStep *step, LadleRow *row, GError **error)
     }
   ladle_row_set (
       row, ladle_step_get_input_fields (step)->n_fields,
-      ladle_xml_document_to_text (document,
-                                  ladle_settings_get_boolean (settings, "file/omitXMLheader")
-                                      ? NULL
-                                      : ladle_settings_get_string (settings, "encoding"),
+      ladle_xml_document_to_text (document, ladle_settings_get_string (settings, "encoding"),
+                                  !ladle_settings_get_boolean (settings, "file/omitXMLheader"),
                                   ladle_row_get_scratch (row)));
   return ladle_row_emit (row, error);
 }
