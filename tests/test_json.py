@@ -3,7 +3,7 @@
 import json
 
 from jobs import table, tags
-from running import RunningTest, rows
+from running import RunningTest, listed, rows
 from tap import main
 
 LETTERS = list("abcde")
@@ -75,6 +75,16 @@ class Paths(RunningTest):
     def test_faulty_paths_are_named(self):
         for path in "$[0:3:0]", "$[?(false)]", "$.a.sum()", "$[?(@.a == {1)]":
             self.assert_failed(self.pan(rows(d="[]"), json_input(path)), path)
+
+
+class Documents(RunningTest):
+    def test_a_byte_order_mark_in_a_field_is_skipped(self):
+        self.assertEqual(self.output(rows(d='\ufeff{"v": -0}'), json_input("$.v")), [["0"]])
+
+    def test_faults_are_shown(self):
+        self.assert_failed(self.pan(rows(d='{"城市城市城市": NaN, "城市城市": 1}'), json_input("$.v")), "NaN")
+        self.write("in", " \n")
+        self.assert_failed(self.pan(("JsonInput", listed("in") + table(name="v", path="$.v"))), "is empty")
 
 
 main()

@@ -15,6 +15,17 @@ typedef struct
   LadleOutline *member;
 } Survey;
 
+/* Kettle takes "$[" for bytes, so a bracket after the root gets a dot, which both engines skip. */
+static LadleOutline *
+enter_child (LadleOutline *parent, const char *name, const char *step)
+{
+  g_autofree char *dotted = NULL;
+
+  if (parent != NULL && parent->parent == NULL && *step == '[')
+    step = dotted = g_strconcat (".", step, NULL);
+  return ladle_outline_enter (parent, name, step);
+}
+
 static LadleOutline *
 enter (Survey *self)
 {
@@ -22,7 +33,7 @@ enter (Survey *self)
   return self->depth == 0 ? self->open[0].node
          : self->open[self->depth].is_object
              ? self->member
-             : ladle_outline_enter (self->open[self->depth].node, "[*]", "[*]");
+             : enter_child (self->open[self->depth].node, "[*]", "[*]");
 }
 
 static int
@@ -32,7 +43,7 @@ on_key (void *data, const guchar *text, size_t length)
   g_autofree char *name = g_utf8_make_valid ((const char *) text, (gssize) length);
   g_autoptr (GString) step = g_string_new (name);
 
-  if (*name != '\0' && strpbrk (name, ".[]()*'\\ ") == NULL)
+  if (*name != '\0' && strpbrk (name, ".[]()*'\\ \t\r\n") == NULL)
     g_string_prepend_c (step, '.');
   else
     {
@@ -40,7 +51,7 @@ on_key (void *data, const guchar *text, size_t length)
       g_string_replace (step, "'", "\\'", 0);
       g_string_append (g_string_prepend (step, "['"), "']");
     }
-  self->member = ladle_outline_enter (self->open[self->depth].node, name, step->str);
+  self->member = enter_child (self->open[self->depth].node, name, step->str);
   return TRUE;
 }
 

@@ -13,6 +13,7 @@
 
 /* Kettle reads a longer fraction as a BigNumber. */
 #define LONGEST_DOUBLE 18
+#define SHOWN_BYTES 12
 
 typedef struct
 {
@@ -20,7 +21,8 @@ typedef struct
   GError *failure;
   guint depth;
   guint record_depth;
-  guint n_matched; /* how many of the open containers lie on the way to the records */
+  guint n_matched;   /* how many of the open containers lie on the way to the records */
+  gboolean has_text; /* other than white space */
   gboolean has_documents;
   GString *key;
   struct
@@ -129,6 +131,9 @@ on_boolean (void *data, int value)
 static int
 on_number (void *data, const char *text, size_t length)
 {
+  /* An integer has no negative zero. */
+  if (length == 2 && memcmp (text, "-0", 2) == 0)
+    return add_plain (data, LADLE_JSON_NUMBER, "0", 1);
   return add_plain (data, LADLE_JSON_NUMBER, text, length);
 }
 
@@ -158,6 +163,21 @@ on_key (void *data, const guchar *text, size_t length)
   return TRUE;
 }
 
+/* A few whole characters on each side of @offset, in one line. */
+static char *
+dup_surroundings (LadleValue block, gsize offset)
+{
+  const char *start = block.bytes + MIN (offset, block.length);
+  const char *end = start;
+
+  for (guint i = 0; start > block.bytes && (i < SHOWN_BYTES || (*start & 0xc0) == 0x80); i++)
+    start--;
+  for (guint i = 0; end < block.bytes + block.length && (i < SHOWN_BYTES || (*end & 0xc0) == 0x80);
+       i++)
+    end++;
+  return g_strstrip (g_strdelimit (g_utf8_make_valid (start, end - start), "\r\n\t", ' '));
+}
+
 /* An empty @block is the end. */
 static gboolean
 feed (Parser *self, yajl_handle handle, LadleValue block, gint64 line)
@@ -165,8 +185,11 @@ feed (Parser *self, yajl_handle handle, LadleValue block, gint64 line)
   yajl_status status = block.length > 0
                            ? yajl_parse (handle, (const guchar *) block.bytes, block.length)
                            : yajl_complete_parse (handle);
+  g_autofree char *place = NULL;
   guchar *reason;
 
+  for (gsize i = 0; i < block.length && !self->has_text; i++)
+    self->has_text = !g_ascii_isspace (block.bytes[i]);
   if (status == yajl_status_ok && (block.length > 0 || self->has_documents))
     return ladle_check_whole_size (ladle_arena_get_size (self->source->arena) / 4, &self->failure);
   for (gsize i = 0; i < MIN (yajl_get_bytes_consumed (handle), block.length); i++)
@@ -174,9 +197,20 @@ feed (Parser *self, yajl_handle handle, LadleValue block, gint64 line)
   self->source->line = line;
   if (self->failure != NULL)
     return FALSE;
+  if (block.length == 0 && !self->has_text)
+    return ladle_fail (&self->failure, LADLE_ERROR_MALFORMED, "%s",
+                       _ ("The JSON is faulty: the document is empty"));
   reason = yajl_get_error (handle, FALSE, NULL, 0);
-  g_set_error (&self->failure, LADLE_ERROR, LADLE_ERROR_MALFORMED, _ ("The JSON is faulty: %s"),
-               g_strchomp ((char *) reason));
+  g_strchomp ((char *) reason);
+  if (block.length == 0)
+    g_set_error (&self->failure, LADLE_ERROR, LADLE_ERROR_MALFORMED, _ ("The JSON is faulty: %s"),
+                 reason);
+  else
+    {
+      place = dup_surroundings (block, yajl_get_bytes_consumed (handle));
+      g_set_error (&self->failure, LADLE_ERROR, LADLE_ERROR_MALFORMED,
+                   _ ("The JSON is faulty near “%s”: %s"), place, reason);
+    }
   yajl_free_error (handle, reason);
   return FALSE;
 }
@@ -194,6 +228,18 @@ feed_file (Parser *self, yajl_handle handle)
     ;
 }
 
+/* The answer of a web service may start with a byte order mark. */
+static void
+feed_text (Parser *self, yajl_handle handle, LadleValue text)
+{
+  gsize size = strlen (LADLE_BYTE_ORDER_MARK);
+
+  if (text.length >= size && memcmp (text.bytes, LADLE_BYTE_ORDER_MARK, size) == 0)
+    text = ladle_value_text (text.bytes + size, text.length - size);
+  if (text.length == 0 || feed (self, handle, text, 1))
+    feed (self, handle, LADLE_NULL, 1);
+}
+
 gboolean
 ladle_json_read (LadleJsonSource *source, GError **error)
 {
@@ -209,8 +255,8 @@ ladle_json_read (LadleJsonSource *source, GError **error)
   yajl_config (handle, yajl_dont_validate_strings, TRUE);
   if (source->path != NULL)
     feed_file (&self, handle);
-  else if (source->text.length == 0 || feed (&self, handle, source->text, 1))
-    feed (&self, handle, LADLE_NULL, 1);
+  else
+    feed_text (&self, handle, source->text);
   yajl_free (handle);
   if (self.failure != NULL)
     g_propagate_error (error, self.failure);

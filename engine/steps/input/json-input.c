@@ -15,14 +15,24 @@ load_outline (const LadleFieldsContext *context, const char *path, GError **erro
   return first != NULL ? ladle_json_outline (first, context->cancellable, error) : NULL;
 }
 
-/* A list inside the record stays one field, since its values would not line up with the others. */
+/* Whether the values under @node would not line up with those beside it: it is a list, or an object
+ * that some records lack. */
+static gboolean
+is_irregular (const LadleOutline *node)
+{
+  for (guint i = 0; i < node->children->len; i++)
+    if (g_str_equal (((LadleOutline *) node->children->pdata[i])->name, "[*]"))
+      return TRUE;
+  if (g_str_equal (node->name, "[*]"))
+    return FALSE;
+  return node->count < node->parent->count || node->samples->len > 0;
+}
+
+/* What is irregular stays one field, which holds its JSON. */
 static void
 add_fields (LadleSettings *settings, const LadleOutline *node, gboolean is_chosen)
 {
-  gboolean is_list = node->children->len == 1
-                     && g_str_equal (((LadleOutline *) node->children->pdata[0])->name, "[*]");
-
-  if (node->children->len == 0 || (is_list && !is_chosen))
+  if (node->children->len == 0 || (!is_chosen && is_irregular (node)))
     ladle_settings_add_sampled_field (settings, node, "path", node->path);
   else
     for (guint i = 0; i < node->children->len; i++)
