@@ -110,12 +110,23 @@ work_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
   g_task_return_int (task, watch->work (watch->data));
 }
 
+static char *
+format_now (void)
+{
+  g_autoptr (GDateTime) now = g_date_time_new_now_local ();
+  g_autofree char *seconds = g_date_time_format (now, "%Y/%m/%d %H:%M:%S");
+
+  return g_strdup_printf ("%s.%03d", seconds, g_date_time_get_microsecond (now) / 1000);
+}
+
 int
 ladle_console_execute (int (*work) (gpointer data), gpointer data, LadleRun *run,
                        GCancellable *cancellable, LadleLog *log, const char *subject)
 {
   Watch watch = { run, g_get_monotonic_time (), cancellable, work, data };
   g_autoptr (GTask) task = g_task_new (NULL, NULL, NULL, NULL);
+  g_autofree char *start = format_now ();
+  g_autofree char *stop = NULL;
   guint sources[] = {
     g_unix_signal_add (SIGINT, on_signal, &watch),
     g_unix_signal_add (SIGTERM, on_signal, &watch),
@@ -134,6 +145,9 @@ ladle_console_execute (int (*work) (gpointer data), gpointer data, LadleRun *run
   for (guint i = 0; i < G_N_ELEMENTS (sources); i++)
     g_clear_handle_id (&sources[i], g_source_remove);
   show_progress (NULL);
+  ladle_log_write (log, LADLE_LOG_MINIMAL, subject, "%s", _ ("Finished!"));
+  stop = format_now ();
+  ladle_log_write (log, LADLE_LOG_MINIMAL, subject, "Start=%s, Stop=%s", start, stop);
   ladle_log_write (log, LADLE_LOG_MINIMAL, subject, _ ("Processing ended after %.2f seconds."),
                    (double) (g_get_monotonic_time () - watch.start_time) / G_USEC_PER_SEC);
   return (int) g_task_propagate_int (task, NULL);

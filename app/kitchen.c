@@ -45,7 +45,9 @@ execute (const LadleInvocation *invocation)
 
   if (g_cancellable_is_cancelled (cancellable))
     return ladle_program_fail (invocation->log, STATUS_ERRORS, _ ("A signal stopped the run"));
-  return succeeded ? STATUS_SUCCESS : STATUS_ERRORS;
+  if (!succeeded)
+    return ladle_program_fail (invocation->log, STATUS_ERRORS, _ ("Finished with errors"));
+  return STATUS_SUCCESS;
 }
 
 static int

@@ -31,6 +31,25 @@ static const LadleFlag flags[] = {
 };
 
 static void
+log_summary (LadleRun *run, const LadleGraph *graph, LadleLog *log)
+{
+  g_autoptr (GArray) metrics = ladle_run_get_metrics (run);
+  const char *name = ladle_document_get_name (graph->document);
+
+  for (guint i = 0; i < metrics->len; i++)
+    {
+      const LadleStepMetrics *step = &g_array_index (metrics, LadleStepMetrics, i);
+      double n_rows = (double) MAX (step->counters[LADLE_COUNTER_READ],
+                                    step->counters[LADLE_COUNTER_WRITTEN]);
+      double seconds = (double) MAX (step->microseconds, G_USEC_PER_SEC) / G_USEC_PER_SEC;
+
+      ladle_log_write (log, LADLE_LOG_BASIC, name != NULL ? name : SUBJECT,
+                       _ ("Step %s.%u ended successfully, processed %.0f lines. ( %.0f lines/s)"),
+                       step->step, step->copy, n_rows, n_rows / seconds);
+    }
+}
+
+static void
 log_times (LadleRun *run, LadleLog *log)
 {
   g_autoptr (GArray) metrics = ladle_run_get_metrics (run);
@@ -88,7 +107,7 @@ static int
 execute (LadleGraph *graph, LadleVariables *variables, const LadleCommandLine *line, LadleLog *log)
 {
   g_autoptr (LadleRun) run = ladle_run_new (graph, variables, log);
-  g_autofree char *chosen_code = ladle_variables_dup (variables, "KETTLE_TRANS_PAN_JVM_EXIT_CODE");
+  g_autofree char *chosen_code = NULL;
   gint64 start_time = g_get_monotonic_time ();
   const char *report = ladle_command_line_get (line, "report");
   g_autoptr (GError) error = NULL;
@@ -101,6 +120,8 @@ execute (LadleGraph *graph, LadleVariables *variables, const LadleCommandLine *l
     ladle_run_set_safe_mode (run);
 
   outcome = ladle_console_execute (execute_run, run, run, interruption, log, SUBJECT);
+  if (outcome == LADLE_RUN_SUCCEEDED)
+    log_summary (run, graph, log);
   if (ladle_command_line_has (line, "metrics"))
     log_times (run, log);
 
@@ -115,6 +136,8 @@ execute (LadleGraph *graph, LadleVariables *variables, const LadleCommandLine *l
     return ladle_program_fail (log, STATUS_ERRORS, _ ("A signal stopped the run"));
   if (outcome != LADLE_RUN_FAILED)
     return outcome == LADLE_RUN_REFUSED ? STATUS_CANNOT_START : STATUS_SUCCESS;
+  /* A step may have set it. */
+  chosen_code = ladle_variables_dup (variables, "KETTLE_TRANS_PAN_JVM_EXIT_CODE");
   if (chosen_code != NULL
       && !g_ascii_string_to_signed (chosen_code, 10, G_MININT, G_MAXINT, &status, NULL))
     return STATUS_ERRORS;

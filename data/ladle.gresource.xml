@@ -26,6 +26,7 @@
     <file>docs/scripts.md</file>
     <file>docs/synchronising.md</file>
     <file>docs/transactions.md</file>
+    <file>docs/variables.md</file>
     <file>style.css</file>
     <file>style-dark.css</file>
     <file>samples/clean-and-pivot.ktr</file>

@@ -43,6 +43,7 @@ foreach name : [
   'scripts',
   'services',
   'transactions',
+  'variables',
   'workbooks',
   'xml',
   'windows',

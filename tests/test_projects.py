@@ -185,17 +185,17 @@ class Project(unittest.TestCase):
                 self.call(PAN, "-file=main.ktr", status=status)
             self.assertEqual(
                 ask(kind, "SELECT ID_BATCH, STATUS, ERRORS, LINES_WRITTEN FROM log_runs ORDER BY 1"),
-                ["1\tend\t0\t1", "2\tstop\t1\t1", "3\tend\t0\t1"],
+                ["0\tend\t0\t1", "1\tstop\t1\t1", "2\tend\t0\t1"],
             )
             self.assertEqual(
                 ask(
                     kind,
                     "SELECT a.ID_BATCH, b.ID_BATCH FROM log_runs a, log_runs b WHERE b.STARTDATE = a.ENDDATE ORDER BY 2",
                 ),
-                ["1\t2", "1\t3"],
+                ["0\t1", "0\t2"],
             )
-            self.assertEqual(ask(kind, "SELECT ID_BATCH FROM log_runs WHERE LOG_FIELD LIKE '%from 1900 in 1%'"), ["1"])
-            self.assertEqual(ask(kind, "SELECT ID_BATCH, STEPNAME FROM log_steps WHERE ERRORS > 0"), ["2\ts1"])
+            self.assertEqual(ask(kind, "SELECT ID_BATCH FROM log_runs WHERE LOG_FIELD LIKE '%from 1% in 0%'"), ["0"])
+            self.assertEqual(ask(kind, "SELECT ID_BATCH, STEPNAME FROM log_steps WHERE ERRORS > 0"), ["1\ts1"])
 
     def test_runs_at_once_get_their_own_batch_ids(self):
         for kind in filter(PORTS.get, PORTS):
@@ -203,7 +203,7 @@ class Project(unittest.TestCase):
             self.write_logged(kind, *numbers(1))
             processes = [subprocess.Popen([PAN, "-file=main.ktr", "-level=Nothing"], **self.place) for _ in range(8)]
             self.assertEqual([process.wait(60) for process in processes], [0] * 8)
-            self.assertEqual(ask(kind, "SELECT ID_BATCH FROM log_runs ORDER BY 1"), list("12345678"))
+            self.assertEqual(ask(kind, "SELECT ID_BATCH FROM log_runs ORDER BY 1"), list("01234567"))
 
     def test_a_long_run_logs_at_intervals_and_its_stop(self):
         for kind in filter(PORTS.get, ["POSTGRESQL"]):
@@ -235,10 +235,14 @@ class Project(unittest.TestCase):
             self.write(
                 "main.kjb", job(("TRANS", tags(filename="main.ktr")), ("FILE_EXISTS", tags(filename="none")), more=logs)
             )
+            self.assertIn("job 0", self.call(KITCHEN, "-file=main.kjb", status=1))
+            ask(kind, "DELETE FROM log_entries")
             log = self.call(KITCHEN, "-file=main.kjb", status=1)
             self.assertIn("job 1", log)
             self.assertNotIn("log table", log)
-            self.assertEqual(ask(kind, "SELECT ID_JOB, JOBNAME, STATUS FROM log_jobs"), ["1\tmain\tend"])
+            self.assertEqual(
+                ask(kind, "SELECT ID_JOB, JOBNAME, STATUS FROM log_jobs ORDER BY 1"), ["0\tmain\tend", "1\tmain\tend"]
+            )
             self.assertEqual(
                 ask(kind, f"SELECT STEPNAME, {RESULT[kind]} FROM log_entries ORDER BY 1"), ["e0\tY", "e1\tY", "e2\tN"]
             )

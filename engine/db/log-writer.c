@@ -40,7 +40,8 @@ ladle_log_writer_take_id (LadleLogWriter *self, const LadleField *key, gint64 *i
   const char *locking = ladle_database_get_dialect (self->database)->lock_table;
   g_autofree char *lock = locking != NULL ? ladle_sql_fill (locking, self->name, NULL) : NULL;
   g_autofree char *column = ladle_database_quote_name (self->database, key->name);
-  g_autofree char *query = g_strdup_printf ("SELECT MAX(%s) FROM %s", column, self->name);
+  g_autofree char *query = g_strdup_printf ("SELECT COALESCE(MAX(%s), -1) FROM %s", column,
+                                            self->name);
   LadleValue next = LADLE_NULL;
 
   if (ladle_element_get_text (self->connection,

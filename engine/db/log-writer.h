@@ -28,7 +28,7 @@ ladle_log_writer_open (LadleLogWriter *self, const LadleLogTable *table, const L
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_log_writer_commit (LadleLogWriter *self, GError **error);
 void ladle_log_writer_clear (LadleLogWriter *self);
 
-/* The next value of @key. No other run can take it before the commit. */
+/* The next value of @key, from 0. No other run can take it before the commit. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_log_writer_take_id (LadleLogWriter *self,
                                                              const LadleField *key, gint64 *id,
                                                              GError **error);

@@ -4,6 +4,7 @@
 #include "document/connection.h"
 #include "document/layouts.h"
 #include "document/log-tables.h"
+#include "document/unsupported-properties.h"
 
 static void
 free_problem (gpointer data)
@@ -76,6 +77,15 @@ ladle_check_connection (LadleCheck *self, const char *option, const char *name)
 }
 
 static void
+check_properties (LadleCheck *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!ladle_variables_require_supported (self->variables, self->node, &error))
+    ladle_check_report_error (self, NULL, -1, error);
+}
+
+static void
 check_document_options (LadleCheck *self)
 {
   const LadleElement *root = ladle_document_get_root (self->graph->document);
@@ -84,20 +94,26 @@ check_document_options (LadleCheck *self)
     {
       g_autoptr (LadleLogTable)
           table = ladle_log_table_new (self->graph->document, kind, self->variables);
+      g_autoptr (GError) error = NULL;
 
       /* Kettle has no performance to log unless it captures that. */
       if (table == NULL
           || (kind == LADLE_LOG_TABLE_PERFORMANCE
               && !ladle_element_get_boolean (root, "info/capture_step_performance", FALSE)))
         continue;
-      if (kind == LADLE_LOG_TABLE_METRICS)
+      if (!ladle_log_table_check_connection (table, self->graph, self->variables, &error))
+        {
+          if (!g_str_has_prefix (table->connection, "${"))
+            ladle_check_report (self, LADLE_PROBLEM_WARNING, NULL, -1, "%s", error->message);
+        }
+      else if (kind == LADLE_LOG_TABLE_METRICS)
         ladle_check_report (
             self, LADLE_PROBLEM_WARNING, NULL, -1, "%s",
             _ ("The log table of metrics stays empty, as it does under Pan without -metrics"));
       else if (kind == LADLE_LOG_TABLE_PERFORMANCE)
         ladle_check_report (self, LADLE_PROBLEM_UNSUPPORTED, NULL, -1,
                             _ ("The option %s is unsupported"), table->tag);
-      else if (!g_str_has_prefix (table->connection, "${"))
+      else
         ladle_check_connection (self, NULL, table->connection);
     }
 }
@@ -211,6 +227,7 @@ check_node (LadleCheck *self, LadleFieldResolver *resolver)
       check_placement (self);
       check_inputs (self, context);
     }
+  check_properties (self);
   ladle_check_options (self, context);
   if (node->descriptor->check != NULL)
     node->descriptor->check (context, self);
@@ -229,6 +246,7 @@ check_graph (LadleGraph *graph, LadleVariables *variables, gboolean only_unsuppo
   g_autoptr (LadleFieldResolver)
       resolver = ladle_field_resolver_new (graph, variables, FALSE, NULL);
 
+  check_properties (&self);
   check_document_options (&self);
   if (ladle_document_get_kind (graph->document) == LADLE_DOCUMENT_TRANSFORMATION)
     check_hops (&self);

@@ -1,4 +1,5 @@
 #include "document/log-tables.h"
+#include "document/shared-connections.h"
 
 #define LINES "LINES_READ LINES_WRITTEN LINES_UPDATED LINES_INPUT LINES_OUTPUT LINES_REJECTED "
 #define DATES "STARTDATE ENDDATE LOGDATE DEPDATE REPLAYDATE "
@@ -153,6 +154,16 @@ get_amount (const LadleElement *table, const char *tag, LadleVariables *variable
   return text != NULL ? CLAMP (g_ascii_strtod (text, NULL), 0, G_MAXINT) : 0;
 }
 
+static double
+count_most_lines (const LadleElement *table, LadleVariables *variables)
+{
+  g_autofree char *usual = ladle_variables_dup (variables, "KETTLE_LOG_SIZE_LIMIT");
+
+  if (usual == NULL || ladle_element_get_text (table, "size_limit_lines") != NULL)
+    return get_amount (table, "size_limit_lines", variables);
+  return CLAMP (g_ascii_strtod (usual, NULL), 0, G_MAXINT);
+}
+
 static LadleLogTable *
 load (const Model *model, const LadleElement *root, LadleVariables *variables)
 {
@@ -176,7 +187,7 @@ load (const Model *model, const LadleElement *root, LadleVariables *variables)
   self->columns = list_columns (model, table, is_old);
   self->interval = get_amount (table, "interval", variables);
   self->timeout_days = get_amount (table, "timeout_days", variables);
-  self->most_lines = get_amount (table, "size_limit_lines", variables);
+  self->most_lines = count_most_lines (table, variables);
   return g_steal_pointer (&self);
 }
 
@@ -188,6 +199,21 @@ ladle_log_table_new (const LadleDocument *document, LadleLogTableKind kind,
     if (models[i].document == ladle_document_get_kind (document) && models[i].kind == kind)
       return load (&models[i], ladle_document_get_root (document), variables);
   return NULL;
+}
+
+gboolean
+ladle_log_table_check_connection (const LadleLogTable *self, const LadleGraph *graph,
+                                  LadleVariables *variables, GError **error)
+{
+  g_autoptr (GPtrArray) shared = ladle_shared_connections_load (graph, variables, NULL);
+
+  /* Shared connections that cannot be read are an error where the table is opened. */
+  if (shared == NULL || ladle_connections_find (shared, self->connection) != NULL
+      || ladle_graph_find_connection (graph, self->connection) != NULL)
+    return TRUE;
+  return ladle_fail (error, LADLE_ERROR_SETTINGS,
+                     _ ("The log table “%s” is not written, as there is no connection “%s”"),
+                     self->table, self->connection);
 }
 
 void

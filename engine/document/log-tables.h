@@ -31,6 +31,11 @@ typedef struct
 LadleLogTable *ladle_log_table_new (const LadleDocument *document, LadleLogTableKind kind,
                                     LadleVariables *variables);
 void ladle_log_table_free (LadleLogTable *self);
+/* Fails if its connection is gone. As in Kettle, a run then goes on without the table. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_log_table_check_connection (const LadleLogTable *self,
+                                                                     const LadleGraph *graph,
+                                                                     LadleVariables *variables,
+                                                                     GError **error);
 /* The column with this id, or NULL. */
 const LadleField *ladle_log_table_find (const LadleLogTable *self, const char *id);
 

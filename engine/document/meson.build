@@ -33,6 +33,7 @@ engine_sources += files(
   'settings.c',
   'shared-connections.c',
   'template.c',
+  'unsupported-properties.c',
   'variables.c',
 )
 engine_libraries += dependency('libxml-2.0')

@@ -3,15 +3,19 @@
 #include <gmp.h>
 #include <string.h>
 
+#include "value/properties.h"
+
 #define PREFIX "Encrypted "
 #define SEED "933910847463829827159347601486730416058"
 
 static void
 apply_seed (mpz_t number)
 {
-  const char *text = g_getenv ("KETTLE_TWO_WAY_PASSWORD_ENCODER_SEED");
+  const char *text = ladle_value_properties_get ()->password_seed;
   mpz_t seed;
 
+  if (text == NULL)
+    text = g_getenv ("KETTLE_TWO_WAY_PASSWORD_ENCODER_SEED");
   if (mpz_init_set_str (seed, text != NULL ? text : SEED, 10) == 0)
     mpz_xor (number, number, seed);
   mpz_clear (seed);

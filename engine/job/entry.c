@@ -48,6 +48,16 @@ ladle_entry_decide (LadleEntry *self, gboolean succeeded)
   return TRUE;
 }
 
+void
+ladle_entry_count_old_errors (LadleEntry *self, guint n_errors)
+{
+  g_autofree char *flag = ladle_variables_dup (
+      self->variables, "KETTLE_COMPATIBILITY_SET_ERROR_ON_SPECIFIC_JOB_ENTRIES");
+
+  if (ladle_names_equal (flag, "Y"))
+    self->result->n_errors += n_errors;
+}
+
 gboolean
 ladle_entry_decline (LadleEntry *self, const char *format, ...)
 {

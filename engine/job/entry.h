@@ -33,6 +33,8 @@ void ladle_entry_log (LadleEntry *self, LadleLogLevel level, const char *format,
 void ladle_entry_count_error (LadleEntry *self, const GError *error);
 /* Sets the flag. Returns TRUE, to hand on. */
 gboolean ladle_entry_decide (LadleEntry *self, gboolean succeeded);
+/* Adds the errors that a test counts only under the variable that asks for Kettle 4's way. */
+void ladle_entry_count_old_errors (LadleEntry *self, guint n_errors);
 /* Makes the flag false without counting an error, and logs why. Returns TRUE. */
 gboolean ladle_entry_decline (LadleEntry *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 

@@ -1,16 +1,14 @@
 #include "run/date-range.h"
 #include "db/log-writer.h"
-#include "value/calendar.h"
-#include "value/zone.h"
 
 #define NO_DATE G_MININT64
+/* In every zone, Kettle takes the start of 1900 in Central Europe. */
+#define EARLIEST_DATE G_GINT64_CONSTANT (-2208992400000)
 
 gint64
 ladle_get_earliest_date (void)
 {
-  g_autoptr (LadleZone) zone = ladle_zone_new (NULL);
-
-  return ladle_zone_to_instant (zone, ladle_calendar_to_days (1900, 1, 1) * LADLE_DAY);
+  return EARLIEST_DATE;
 }
 
 /* @source names a connection, a table and a field. As in Kettle, those two are SQL. */

@@ -1,9 +1,8 @@
 #include "run/ledger.h"
 #include "db/log-writer.h"
 #include "run/date-range.h"
+#include "value/properties.h"
 
-/* As many as Kettle keeps. */
-#define MOST_LOG_LINES 5000
 #define N_TABLES LADLE_LOG_TABLE_PERFORMANCE
 
 typedef struct
@@ -79,7 +78,7 @@ keep_line (LadleLogLevel level, const char *subject, const char *message, gpoint
   LadleLedger *self = user_data;
 
   g_mutex_lock (&self->lock);
-  if (self->lines.length == MOST_LOG_LINES)
+  if (self->lines.length >= ladle_value_properties_get ()->most_log_lines)
     free_line (g_queue_pop_head (&self->lines));
   g_queue_push_tail (&self->lines, g_memdup2 (&(Line){ g_strdup (subject),
                                                        ladle_log_format (level, subject, message) },
@@ -159,7 +158,7 @@ put (LadleLedger *self, LadleLogWriter *writer, const char *status, const Part *
     { "LOGDATE", now },
     { "LOG_DATE", now },
     { "LOG_FIELD", ladle_value_string (text) },
-    { "EXECUTING_SERVER", ladle_value_string (g_get_host_name ()) },
+    { "EXECUTING_SERVER", ladle_value_string (ladle_value_properties_get_host_name ()) },
     { "EXECUTING_USER", ladle_value_string (g_get_user_name ()) },
     { "CLIENT", ladle_value_string ("LADLE") },
     { 0 },
@@ -183,6 +182,22 @@ name_table (const LadleLogTable *table, GError **error)
   return FALSE;
 }
 
+/* As in Kettle, a row that a log table refuses fails the run only on request. Takes @failure. */
+static gboolean
+bear_refusal (LadleLedger *self, const LadleLogTable *table, GError *failure, GError **error)
+{
+  name_table (table, &failure);
+  if (ladle_value_properties_get ()->fails_on_logging_error
+      || g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    {
+      g_propagate_error (error, failure);
+      return FALSE;
+    }
+  ladle_log_write (self->outer_log, LADLE_LOG_ERROR, self->name, "%s", failure->message);
+  g_error_free (failure);
+  return TRUE;
+}
+
 /* The range is found first, for its queries must not wait for the lock on the table. */
 static gboolean
 write_start (LadleLedger *self, LadleFrame *frame, GCancellable *cancellable, GError **error)
@@ -190,18 +205,21 @@ write_start (LadleLedger *self, LadleFrame *frame, GCancellable *cancellable, GE
   const LadleLogTable *table = self->tables[LADLE_LOG_TABLE_RUNS];
   const LadleField *id = ladle_log_table_find (table, self->run != NULL ? "ID_BATCH" : "ID_JOB");
   g_auto (LadleLogWriter) writer = { 0 };
+  GError *failure = NULL;
 
   self->key = id != NULL ? id : ladle_log_table_find (table, "CHANNEL_ID");
-  return (open_writer (self, &writer, LADLE_LOG_TABLE_RUNS, cancellable, error)
-          && ladle_log_writer_find_last (&writer, self->name, &frame->stamp.start_date,
-                                         &self->dependency_date, error)
-          && ladle_log_writer_commit (&writer, error)
-          && ladle_frame_limit_date_range (frame, &self->dependency_date, cancellable, error)
-          && ladle_database_begin (writer.database, cancellable, error)
-          && (id == NULL || ladle_log_writer_take_id (&writer, id, &frame->stamp.batch_id, error))
-          && put (self, &writer, "start", NULL, &(LadleJobResult){ 0 }, NULL, error)
-          && ladle_log_writer_commit (&writer, error))
-         || name_table (table, error);
+  if (!(open_writer (self, &writer, LADLE_LOG_TABLE_RUNS, cancellable, error)
+        && ladle_log_writer_find_last (&writer, self->name, &frame->stamp.start_date,
+                                       &self->dependency_date, error)
+        && ladle_log_writer_commit (&writer, error)
+        && ladle_frame_limit_date_range (frame, &self->dependency_date, cancellable, error)
+        && ladle_database_begin (writer.database, cancellable, error)
+        && (id == NULL || ladle_log_writer_take_id (&writer, id, &frame->stamp.batch_id, error))))
+    return name_table (table, error);
+  if (put (self, &writer, "start", NULL, &(LadleJobResult){ 0 }, NULL, &failure)
+      && ladle_log_writer_commit (&writer, &failure))
+    return TRUE;
+  return bear_refusal (self, table, failure, error);
 }
 
 static gboolean
@@ -209,17 +227,21 @@ write_table (LadleLedger *self, LadleLogTableKind kind, const char *status,
              const LadleJobResult *result, GError **error)
 {
   g_auto (LadleLogWriter) writer = { 0 };
-  gboolean is_written = open_writer (self, &writer, kind, NULL, error)
-                        && (kind == LADLE_LOG_TABLE_PARTS
-                            || put (self, &writer, status, NULL, result,
-                                    kind == LADLE_LOG_TABLE_RUNS ? self->key : NULL, error));
+  const LadleField *key = kind == LADLE_LOG_TABLE_RUNS ? self->key : NULL;
+  GError *failure = NULL;
+  gboolean is_written = TRUE;
 
+  if (!open_writer (self, &writer, kind, NULL, error))
+    return name_table (self->tables[kind], error);
+  if (kind != LADLE_LOG_TABLE_PARTS)
+    is_written = put (self, &writer, status, NULL, result, key, &failure);
   for (guint i = 0; kind != LADLE_LOG_TABLE_RUNS && i < self->parts->len && is_written; i++)
     is_written = put (self, &writer, status, self->parts->pdata[i],
-                      &((Part *) self->parts->pdata[i])->counts, NULL, error);
-  return (is_written && ladle_log_writer_expire (&writer, error)
-          && ladle_log_writer_commit (&writer, error))
-         || name_table (self->tables[kind], error);
+                      &((Part *) self->parts->pdata[i])->counts, NULL, &failure);
+  if (is_written && ladle_log_writer_expire (&writer, &failure)
+      && ladle_log_writer_commit (&writer, &failure))
+    return TRUE;
+  return bear_refusal (self, self->tables[kind], failure, error);
 }
 
 static gboolean
@@ -264,6 +286,22 @@ start_stamp (LadleFrame *frame)
                                ladle_get_earliest_date (), g_get_real_time () / 1000 };
 }
 
+static LadleLogTable *
+load_table (LadleLedger *self, LadleLogTableKind kind)
+{
+  const LadleFrame *frame = self->frame;
+  g_autoptr (LadleLogTable)
+      table = ladle_log_table_new (frame->graph->document, kind, frame->variables);
+  g_autoptr (GError) error = NULL;
+
+  if (table == NULL
+      || ladle_log_table_check_connection (table, frame->graph, frame->variables, &error))
+    return g_steal_pointer (&table);
+  ladle_log_write (self->outer_log, LADLE_LOG_MINIMAL, self->name, _ ("Warning: %s"),
+                   error->message);
+  return NULL;
+}
+
 gboolean
 ladle_ledger_open (LadleLedger **ledger, LadleFrame *frame, LadleLog **log, LadleRun *run,
                    GCancellable *cancellable, GError **error)
@@ -286,9 +324,7 @@ ladle_ledger_open (LadleLedger **ledger, LadleFrame *frame, LadleLog **log, Ladl
   if (self->name == NULL)
     self->name = "-";
   for (guint i = 0; i < N_TABLES && (run == NULL || !ladle_run_is_dry (run)); i++)
-    has_tables |= (self->tables[i] = ladle_log_table_new (frame->graph->document, i,
-                                                          frame->variables))
-                  != NULL;
+    has_tables |= (self->tables[i] = load_table (self, i)) != NULL;
   runs = self->tables[LADLE_LOG_TABLE_RUNS];
   if (!has_tables || (runs != NULL && !write_start (self, frame, cancellable, error)))
     {

@@ -23,6 +23,7 @@ engine_sources += files(
   'sqlite-files.c',
   'stand-in.c',
   'step.c',
+  'variable-log.c',
   'waits.c',
   'wiring.c',
   'worker.c',

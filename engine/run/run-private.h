@@ -184,7 +184,8 @@ struct _LadleStep
   GPtrArray *inputs; /* every LadleInput made for it */
   const LadleBatch *batch;
   gint64 rows_before_batch;
-  gint64 blamed_row; /* from 1, or 0 */
+  gint64 blamed_row;    /* from 1, or 0 */
+  gint64 next_feedback; /* the count of lines at which the log next shows progress */
 
   GPtrArray *outputs;      /* of LadleOutput, in hop order, without the error hop */
   GPtrArray *channels_out; /* those of all its outputs, in the order that rows are dealt */

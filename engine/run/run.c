@@ -154,6 +154,14 @@ close_ledger (LadleRun *self, GError **error)
   return ladle_ledger_close (g_steal_pointer (&self->ledger), result, &self->log, error);
 }
 
+static const char *
+get_name (const LadleRun *self)
+{
+  const char *name = ladle_document_get_name (self->graph->document);
+
+  return name != NULL ? name : "-";
+}
+
 LadleRunOutcome
 ladle_run_execute (LadleRun *self)
 {
@@ -163,10 +171,16 @@ ladle_run_execute (LadleRun *self)
 
   ladle_run_wire (self);
   open_ledger (self);
+  if (self->scope.node == NULL)
+    ladle_log_write (self->log, LADLE_LOG_BASIC, get_name (self),
+                     _ ("Dispatching started for transformation [%s]"), get_name (self));
   start_steps (self);
   outcome = ladle_run_await_steps (self);
   for (guint i = 0; i < self->steps->len; i++)
     g_clear_pointer (&((LadleStep *) self->steps->pdata[i])->thread, g_thread_join);
+  if (outcome == LADLE_RUN_FAILED && self->scope.node == NULL)
+    ladle_log_write (self->log, LADLE_LOG_MINIMAL, get_name (self), "%s",
+                     _ ("Transformation detected one or more steps with errors."));
 
   commits = !self->is_dry && self->ending <= LADLE_ENDING_HALTED;
   if (!ladle_run_release_shared (self, commits, &error))

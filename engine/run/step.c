@@ -2,6 +2,8 @@
 
 #include "run/run-private.h"
 
+#define DEFAULT_FEEDBACK_SIZE 50000
+
 typedef struct
 {
   gpointer data;
@@ -170,6 +172,32 @@ ladle_step_get_arena (LadleStep *self)
   return self->arena;
 }
 
+/* 0 if the file asks for no progress in the log. */
+static gint64
+get_feedback_size (const LadleStep *self)
+{
+  const LadleElement *root = ladle_document_get_root (self->run->graph->document);
+
+  if (!ladle_element_get_boolean (root, "info/feedback_shown", TRUE))
+    return 0;
+  return ladle_element_get_integer (root, "info/feedback_size", DEFAULT_FEEDBACK_SIZE);
+}
+
+static void
+give_feedback (LadleStep *self, gint64 n_lines)
+{
+  gint64 size = get_feedback_size (self);
+
+  if (size <= 0)
+    {
+      self->next_feedback = G_MAXINT64;
+      return;
+    }
+  self->next_feedback = n_lines - n_lines % size + size;
+  if (n_lines >= size)
+    ladle_step_log (self, LADLE_LOG_BASIC, "linenr %" G_GINT64_FORMAT, self->next_feedback - size);
+}
+
 void
 ladle_step_count (LadleStep *self, LadleCounter counter, gint64 amount)
 {
@@ -177,6 +205,9 @@ ladle_step_count (LadleStep *self, LadleCounter counter, gint64 amount)
   gint64 count = atomic_load_explicit (&self->counters[counter], memory_order_relaxed);
 
   atomic_store_explicit (&self->counters[counter], count + amount, memory_order_relaxed);
+  if ((counter == LADLE_COUNTER_INPUT || counter == LADLE_COUNTER_OUTPUT)
+      && G_UNLIKELY (count + amount >= self->next_feedback))
+    give_feedback (self, count + amount);
 }
 
 gboolean

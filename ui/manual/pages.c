@@ -19,6 +19,7 @@ const LadleManualPage ladle_manual_pages[] = {
   { "moving.md", N_ ("Moving from Kettle") },
   { "compatibility.md", N_ ("Compatibility") },
   { "command-line.md", N_ ("The Command Line") },
+  { "variables.md", N_ ("Kettle’s Variables") },
   { "installing.md", N_ ("Installing") },
   { "limits.md", N_ ("Limits") },
   { "performance.md", N_ ("Performance") },

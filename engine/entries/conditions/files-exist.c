@@ -13,15 +13,18 @@ static gboolean
 execute (LadleEntry *entry, GError **error)
 {
   g_autoptr (GPtrArray) tasks = ladle_entry_list_tasks (entry);
+  guint n_missing = 0;
 
   for (guint i = 0; i < tasks->len; i++)
     {
       g_autofree char *path = ladle_location_dup_full_path (*(GStrv) tasks->pdata[i], error);
 
-      if (path == NULL || access (path, R_OK) != 0)
-        return path != NULL && ladle_entry_decide (entry, FALSE);
+      if (path == NULL)
+        return FALSE;
+      n_missing += access (path, R_OK) != 0;
     }
-  return ladle_entry_decide (entry, TRUE);
+  ladle_entry_count_old_errors (entry, n_missing);
+  return ladle_entry_decide (entry, n_missing == 0);
 }
 
 const LadleDescriptor ladle_entry_files_exist = {

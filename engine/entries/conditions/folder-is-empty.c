@@ -24,7 +24,11 @@ execute (LadleEntry *entry, GError **error)
                       error)
                   : NULL;
 
-  return found != NULL && ladle_entry_decide (entry, found->len == 0);
+  if (found == NULL)
+    return FALSE;
+  /* Kettle leaves that error standing even for an empty folder. */
+  ladle_entry_count_old_errors (entry, 1);
+  return ladle_entry_decide (entry, found->len == 0);
 }
 
 const LadleDescriptor ladle_entry_folder_is_empty = {

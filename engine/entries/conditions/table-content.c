@@ -5,7 +5,10 @@ static const LadleOption options[] = { LADLE_COUNTING_OPTIONS ("limit"), { 0 } }
 static gboolean
 execute (LadleEntry *entry, GError **error)
 {
-  return ladle_entry_count_rows (entry, "limit", error);
+  if (!ladle_entry_count_rows (entry, "limit", error))
+    return FALSE;
+  ladle_entry_count_old_errors (entry, !entry->result->succeeded);
+  return TRUE;
 }
 
 const LadleDescriptor ladle_entry_table_content = {

@@ -67,6 +67,8 @@ find_files (LadleEntry *entry, const char *source, const char *target, GStrv tas
 {
   g_autoptr (GPtrArray) paths = ladle_entry_find_masked (entry, source, NULL, error);
   g_auto (LadleNameFilter) filter = { 0 };
+  gboolean is_deep = ladle_settings_get_boolean (entry->settings, "include_subfolders");
+  gboolean has_files = FALSE;
 
   if (paths == NULL
       || (ladle_file_is_folder (source)
@@ -75,15 +77,15 @@ find_files (LadleEntry *entry, const char *source, const char *target, GStrv tas
   for (guint i = paths->len; i-- > 0;)
     {
       const char *path = paths->pdata[i];
+      gboolean is_file = strcmp (path, target) != 0 && !ladle_file_is_folder (path);
 
-      if (strcmp (path, target) == 0 || ladle_file_is_folder (path)
-          || !ladle_name_filter_accepts (
-              &filter, ladle_settings_get_boolean (entry->settings, "include_subfolders")
-                           ? path
-                           : strrchr (path, '/') + 1))
+      has_files |= is_file;
+      if (!is_file
+          || !ladle_name_filter_accepts (&filter, is_deep ? path : strrchr (path, '/') + 1))
         g_ptr_array_remove_index (paths, i);
     }
-  if (paths->len > 0)
+  /* Without subfolders, Kettle looks for files before it applies the wildcards. */
+  if (paths->len > 0 || (has_files && !is_deep))
     return g_steal_pointer (&paths);
   g_set_error (error, LADLE_ERROR, LADLE_ERROR_FAILED, _ ("There is nothing to zip in “%s”"),
                source);

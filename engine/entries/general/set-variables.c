@@ -1,5 +1,6 @@
 #include "document/properties-file.h"
 #include "entries/common/files.h"
+#include "run/variable-log.h"
 
 #define TABLE "fields/field"
 
@@ -43,6 +44,13 @@ assign (LadleEntry *entry, const char *raw_name, const char *raw_value, guint sc
   if (name == NULL)
     return TRUE;
   ladle_variables_set (entry->variables, name, value);
+  if (ladle_log_is_enabled (entry->log, LADLE_LOG_DETAILED))
+    {
+      g_autofree char *line = ladle_variables_describe_setting (entry->variables, name, raw_value,
+                                                                value);
+
+      ladle_entry_log (entry, LADLE_LOG_DETAILED, "%s", line);
+    }
   return ladle_frame_set_variable (entry->frame, n_jobs_in_scope[scope], name, value, error);
 }
 

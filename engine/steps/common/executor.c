@@ -34,6 +34,18 @@ get_outcome_key (const LadleSettings *settings, guint outcome)
   return ladle_options_find (ladle_settings_get_options (settings), OUTCOMES)[outcome + 1].path;
 }
 
+/* The Job executor takes the option only as a wish for the field, which has a fixed name. */
+static void
+add_file_field (LadleSchema *fields, const LadleSettings *settings)
+{
+  gboolean is_for_job = ladle_options_find (ladle_settings_get_options (settings), COPIES) == NULL;
+
+  ladle_schema_add_named (fields, settings, "result_files_file_name_field", LADLE_VALUE_STRING,
+                          is_for_job ? 255 : -1);
+  if (is_for_job && fields->n_fields > 0)
+    fields->fields[0].name = "filename";
+}
+
 static LadleSchema *
 derive_for (const LadleSettings *settings, const char *key)
 {
@@ -48,8 +60,7 @@ derive_for (const LadleSettings *settings, const char *key)
                                               : LADLE_VALUE_INTEGER,
                               lengths[i]);
   else if (strcmp (key, FILES) == 0)
-    ladle_schema_add_named (fields, settings, "result_files_file_name_field", LADLE_VALUE_STRING,
-                            255);
+    add_file_field (fields, settings);
   else if (strcmp (key, ROWS) == 0)
     ladle_schema_add_described (fields, settings, "result_rows_field");
   return fields;

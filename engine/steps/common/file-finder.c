@@ -58,3 +58,15 @@ ladle_finder_run (LadleStep *step, GError **error)
       break;
   return FALSE;
 }
+
+gboolean
+ladle_step_read_expanded (LadleStep *step, LadleRow *row, const char *key, char **text,
+                          GError **error)
+{
+  const char *raw;
+
+  if (!ladle_step_read_text (step, row, key, &raw, error))
+    return FALSE;
+  *text = ladle_variables_expand (ladle_step_get_variables (step), raw);
+  return TRUE;
+}

@@ -22,3 +22,8 @@ typedef struct
 
 void ladle_finder_derive (const LadleFieldsContext *context, LadleSchema *fields);
 gboolean ladle_finder_run (LadleStep *step, GError **error);
+
+/* As ladle_step_read_text(), with the variables in the value replaced. @text is new. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_step_read_expanded (LadleStep *step, LadleRow *row,
+                                                             const char *key, char **text,
+                                                             GError **error);

@@ -355,6 +355,20 @@ check_outcome (LadleStep *step, GError **error)
                         g_file_peek_path (ladle_document_get_file (self->graph->document)));
 }
 
+/* Unlike the simple one, it reports what the steps that its file's log settings name have done. */
+static void
+adopt_counters (LadleStep *step)
+{
+  LadleMapping *self = ladle_step_get_state (step);
+  g_autoptr (LadleJobResult) result = ladle_run_dup_result (self->run);
+
+  if (g_str_equal (ladle_step_get_node (step)->descriptor->id, "SimpleMapping"))
+    return;
+  ladle_step_count (step, LADLE_COUNTER_INPUT, result->lines[LADLE_LINES_INPUT]);
+  ladle_step_count (step, LADLE_COUNTER_OUTPUT, result->lines[LADLE_LINES_OUTPUT]);
+  ladle_step_count (step, LADLE_COUNTER_UPDATED, result->lines[LADLE_LINES_UPDATED]);
+}
+
 gboolean
 ladle_mapping_run (LadleStep *step, GError **error)
 {
@@ -365,7 +379,10 @@ ladle_mapping_run (LadleStep *step, GError **error)
       || (self->thread = g_thread_try_new ("mapping", run_inside, step, error)) == NULL)
     return FALSE;
   if (exchange_rows (step, error))
-    return check_outcome (step, error);
+    {
+      adopt_counters (step);
+      return check_outcome (step, error);
+    }
   if (self->relays_rejects)
     relay_last_rejects (step);
   return FALSE;

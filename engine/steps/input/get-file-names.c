@@ -32,13 +32,13 @@ static GPtrArray *
 find_from_row (LadleStep *step, LadleRow *row, LadleListFlags flags, GError **error)
 {
   g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
-  const char *location;
-  const char *included;
-  const char *excluded;
+  g_autofree char *location = NULL;
+  g_autofree char *included = NULL;
+  g_autofree char *excluded = NULL;
 
-  return ladle_step_read_text (step, row, "filename_Field", &location, error)
-                 && ladle_step_read_text (step, row, "wildcard_Field", &included, error)
-                 && ladle_step_read_text (step, row, "exclude_wildcard_Field", &excluded, error)
+  return ladle_step_read_expanded (step, row, "filename_Field", &location, error)
+                 && ladle_step_read_expanded (step, row, "wildcard_Field", &included, error)
+                 && ladle_step_read_expanded (step, row, "exclude_wildcard_Field", &excluded, error)
                  && ladle_paths_add (
                      paths, location, included, excluded,
                      flags

@@ -39,10 +39,10 @@ find (LadleStep *step, LadleRow *row, GError **error)
 {
   const GPtrArray *rows = ladle_settings_get_rows (ladle_step_get_settings (step), "file");
   g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
-  const char *location;
+  g_autofree char *location = NULL;
 
   if (row != NULL
-      && !(ladle_step_read_text (step, row, "foldername_field", &location, error)
+      && !(ladle_step_read_expanded (step, row, "foldername_field", &location, error)
            && add_subfolders (step, paths, location, FALSE, error)))
     return NULL;
   for (guint i = 0; row == NULL && i < rows->len; i++)

@@ -1,4 +1,5 @@
 #include "run/frame.h"
+#include "run/variable-log.h"
 #include "steps/common/java-text.h"
 #include "steps/common/options.h"
 
@@ -35,12 +36,22 @@ static const LadleOption options[] = {
 static gboolean
 assign (LadleStep *step, const LadleSettings *variable, const char *value, GError **error)
 {
-  return ladle_settings_require (variable, error)
-         && ladle_frame_set_variable (
-             ladle_run_get_frame (ladle_step_get_run (step)),
-             n_jobs_in_scope[ladle_settings_get_choice (variable, "variable_type")],
-             ladle_settings_get_string (variable, "variable_name"), value != NULL ? value : "",
-             error);
+  const char *name = ladle_settings_get_string (variable, "variable_name");
+  g_autofree char *line = NULL;
+
+  if (!ladle_settings_require (variable, error)
+      || !ladle_frame_set_variable (
+          ladle_run_get_frame (ladle_step_get_run (step)),
+          n_jobs_in_scope[ladle_settings_get_choice (variable, "variable_type")], name,
+          value != NULL ? value : "", error))
+    return FALSE;
+  if (!ladle_step_is_logging (step, LADLE_LOG_BASIC))
+    return TRUE;
+  line = ladle_variables_describe_setting (
+      ladle_run_get_frame (ladle_step_get_run (step))->variables, name,
+      ladle_settings_get_string (variable, "field_name"), value);
+  ladle_step_log (step, LADLE_LOG_BASIC, "%s", line);
+  return TRUE;
 }
 
 static gboolean

@@ -7,6 +7,8 @@
 #include "steps/common/session.h"
 #include "value/text.h"
 
+#define BIGINT_DIGITS 18
+
 typedef struct
 {
   LadleDatabase *database; /* not connected: it only quotes */
@@ -150,12 +152,28 @@ prepare (LadleStep *step, GError **error)
   return TRUE;
 }
 
+/* Kettle gives an Integer without a length a column that would lose digits. */
+static LadleSchema *
+size_integers (const LadleSchema *fields)
+{
+  LadleSchema *columns = ladle_schema_copy (fields);
+
+  for (guint i = 0; i < columns->n_fields; i++)
+    if (columns->fields[i].type == LADLE_VALUE_INTEGER && columns->fields[i].length <= 0)
+      {
+        columns->fields[i].length = BIGINT_DIGITS;
+        columns->fields[i].precision = 0;
+      }
+  return columns;
+}
+
 static void
 write_preamble (LadleStep *step, GString *out)
 {
   State *self = ladle_step_get_state (step);
-  g_autofree char *creation = ladle_database_dup_creation (
-      self->database, self->table, ladle_step_get_input_fields (step), NULL);
+  g_autoptr (LadleSchema) columns = size_integers (ladle_step_get_input_fields (step));
+  g_autofree char *creation = ladle_database_dup_creation (self->database, self->table, columns,
+                                                           NULL);
   g_autofree char *truncation = ladle_dialect_dup_truncation (
       ladle_database_get_dialect (self->database), self->table, FALSE);
 

@@ -120,6 +120,9 @@ init (LadleStep *step, GError **error)
 
   if (!ladle_session_open (&self->session, step, "commit", error))
     return FALSE;
+  ladle_step_log (step, LADLE_LOG_BASIC, _ ("Connected to database [%s] (commit=%s)"),
+                  ladle_settings_get_string (settings, "connection"),
+                  ladle_settings_get_string (settings, "commit"));
   self->returns_keys = ladle_settings_get_boolean (settings, "return_keys")
                        && ladle_settings_get_string (settings, "return_field") != NULL;
   self->tolerant = ladle_step_has_error_hop (step)

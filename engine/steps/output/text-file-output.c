@@ -5,6 +5,7 @@
 #include "steps/common/line-format.h"
 #include "steps/common/options.h"
 #include "value/encoding.h"
+#include "value/properties.h"
 #include "value/text.h"
 
 /* With names from a field, the others are closed, and opened again if rows come for them. */
@@ -164,6 +165,13 @@ write_header (LadleStep *step)
   count_line (step);
 }
 
+static gboolean
+starts_appended_file (const char *path)
+{
+  return !ladle_value_properties_get ()->appends_no_header
+         && !g_file_test (path, G_FILE_TEST_EXISTS);
+}
+
 /* Makes the file for @base the current one, and with @for_rows gives a new one its header. */
 static gboolean
 open_file (LadleStep *step, const char *base, gboolean for_rows, GError **error)
@@ -195,7 +203,7 @@ open_file (LadleStep *step, const char *base, gboolean for_rows, GError **error)
 
   how.append = is_known || ladle_settings_get_boolean (settings, "file/append");
   has_header = for_rows && ladle_settings_get_boolean (settings, "header")
-               && !(how.append && g_file_test (path, G_FILE_TEST_EXISTS));
+               && (!how.append || starts_appended_file (path));
   if (self->n_open == MOST_OPEN_FILES && how.compression != LADLE_COMPRESSION_ZIP
       && !close_files (self, error))
     return FALSE;
