@@ -24,6 +24,10 @@ def text_input(fields=texts("id", "city"), **options):
     return "TextFileInput", f"<file>{tags(name='in', type='CSV')}</file>" + tags(**settings) + fields
 
 
+def csv_input(fields, **options):
+    return "CsvInput", tags(**{"filename": "in", "separator": ",", "enclosure": '"', "header": "Y", **options}) + fields
+
+
 def xml_input(path="v", **options):
     return "getXMLData", listed("in") + tags(loopxpath="/r/a", **options) + table(
         name="v", xpath=path, type="String", repeat="N"
@@ -76,14 +80,98 @@ class Text(RunningTest):
             self.write("in", content)
             self.assert_failed(self.pan(step, ("Dummy", "")), *mentions)
 
-    def test_a_decimal_comma_that_kettle_drops_is_warned_of(self):
-        self.write("in", "n\n2,5\n")
-        fields = table(name="n", type="Number")
-        for step in [
-            text_input(fields, separator=";"),
-            ("CsvInput", tags(filename="in", separator=";", header="Y") + fields),
-        ]:
-            self.assertIn("line 2: “2,5” seems to have a decimal comma", self.pan(step, ("Dummy", "")).stdout)
+    def readers(self, **field):
+        """Writes a value in a late row for each reader of files, and gives the step."""
+        fields = table(name="n", **field)
+
+        def of(value):
+            self.write("in", "n\n" + "1\n" * 3000 + f'"{value}"\n')
+            yield text_input(fields)
+            for lazy in "NY":
+                yield csv_input(fields, lazy_conversion=lazy)
+            self.write("in", "n\n" + "1\n" * 3000 + f"{value}\n")
+            yield csv_input(fields, lazy_conversion="Y", separator=";")
+            self.write("in", value)
+            for lazy in "NY":
+                yield "FixedInput", tags(filename="in", lazy_conversion=lazy) + table(name="n", width=20, **field)
+            self.write("in", f"n={value}")
+            yield "PropertyInput", listed("in") + table(name="n", column="value", **field)
+            self.write("in", json.dumps({"n": value}))
+            yield "JsonInput", listed("in") + table(name="n", path="$.n", **field)
+            self.write("in", f"<r>{value}</r>")
+            yield "getXMLData", listed("in") + tags(loopxpath="/r") + table(name="n", xpath=".", **field)
+            book = openpyxl.Workbook()
+            book.active.append([value])
+            book.save(self.folder / "in.xlsx")
+            yield excel_input("in.xlsx", fields)
+
+        return of
+
+    def test_a_decimal_sign_is_not_taken_for_grouping_by_any_reader(self):
+        for step in self.readers(type="Number")("2,5"):
+            self.assert_failed(self.pan(step, ("Dummy", "")), "“2,5”", "decimal sign")
+        for step in self.readers(type="Number", format="#,##0.#", decimal=",", group=".")("2.5"):
+            self.assert_failed(self.pan(step, ("Dummy", "")), "“2.5”", "decimal sign")
+        for step in self.readers(type="Integer", format="#,##0")("1,234"):
+            self.assertEqual(",".join(self.output(step)[-1]), "1,234")
+
+    def test_what_counts_as_grouping(self):
+        fields = table(name="n", type="Number", trim_type="both")
+        for value in ["2,50", "-2,5 ", "0,500", ",500", "1234,567", "1,2345", "1,23.5", "1,234,56"]:
+            self.write("in", f"n\n1\n{value}\n")
+            self.assert_failed(self.pan(csv_input(fields, separator=";"), ("Dummy", "")), "line 3", "decimal sign")
+        self.write("in", "n\n1,234.5\n-12,345,678\n12,34,567\n")
+        found = self.output(csv_input(fields, separator=";"))
+        self.assertEqual([float(row[0]) for row in found], [1234.5, -12345678, 1234567])
+
+    def test_a_number_that_fits_no_mask_names_the_cause(self):
+        for value, cause in [("1.2345E+03", "BigNumber"), ("1,234.50", "#,##0.##"), (" 12", "trim")]:
+            self.write("in", f"n\n{value}\n")
+            step = csv_input(table(name="n", type="Number", format="#.##"), separator=";")
+            self.assert_failed(self.pan(step, ("Dummy", "")), "line 2", value, cause)
+        self.write("in", "n\n1.2345E+03\n")
+        self.assertEqual(self.output(csv_input(table(name="n", type="BigNumber", format="#.##"))), [["1234.5"]])
+
+    def test_a_header_may_have_other_names_but_not_another_order(self):
+        def steps(header):
+            book = openpyxl.Workbook()
+            book.active.append(header.split(","))
+            book.active.append(["1", "a"])
+            book.save(self.folder / "in.xlsx")
+            yield "ExcelInput", listed("in.xlsx") + tags(header="Y") + texts("id", "city")
+            self.write("in", f"{header}\n1,a\n")
+            yield csv_input(texts("id", "city"))
+            yield text_input()
+            self.write("in", f"city\n{header}\nunit,unit\n1,a\n")
+            if "city" in header.lower():
+                yield text_input(nr_headerlines=3)
+
+        for header in ["id,city", "ID, City ,id", "key,town", "id,town,more"]:
+            for step in steps(header):
+                self.assertEqual(self.output(step), [["1", "a"]])
+        for header, column in [("city,id", 2), ("id,new, CITY", 3)]:
+            for step in steps(header):
+                self.assert_failed(self.pan(step, ("Dummy", "")), "header", f"in column {column}")
+
+    def test_values_may_show_that_the_header_is_wrong(self):
+        fields = table({"name": "id", "type": "Integer", "format": "#"}, {"name": "city", "type": "String"})
+        self.write("in", "city,id\n1,a\n2,b\n")
+        for step in [csv_input(fields), text_input(fields)]:
+            self.assertEqual(self.output(step), [["1", "a"], ["2", "b"]])
+
+    def test_line_breaks_in_an_enclosure_stay_as_they_are(self):
+        for form, end in [("mixed", "\n"), ("mixed", "\r\n"), ("mixed", "\r"), ("DOS", "\r\n"), ("Unix", "\n")]:
+            value = f'one{end}{end}"two"\rthree{end}'
+            self.write("in", end.join(["id,city", '1,"%s"' % value.replace('"', '""'), "2,b"]))
+            self.assertEqual(self.output(text_input(format=form, noempty="Y")), [["1", value], ["2", "b"]])
+
+    def test_blank_lines_of_one_column_are_kettles_nulls(self):
+        # Kettle takes any two line end characters as the end of one row.
+        for content, expected in [("1;;2;", "1-2"), ("1;;;2", "1--2"), ("1;;", "1-"), (";1;", "-1")]:
+            for end, halve in [("\r\n", False), ("\n", True)]:
+                self.write("in", f"a;{content}".replace(";", end))
+                found = "".join(row[0] if row else "-" for row in self.output(csv_input(texts("a"))))
+                self.assertEqual(found, expected.replace("-", "", 1) if halve else expected)
 
 
 class Xml(RunningTest):

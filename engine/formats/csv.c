@@ -14,10 +14,12 @@ typedef struct
   LadleValue separator;
   LadleValue enclosure;
   gboolean breaks_in_fields;
+  gboolean has_blank_rows;
   gboolean keeps_empty;
   LadleStopFinder finder;
   const char *end;
   gboolean at_end;
+  gboolean has_enclosures;
   guint n_breaks;    /* in the row so far */
   LadleArena *arena; /* for fields that are not a plain span of the block */
   guint width;       /* of the row just read, in fields */
@@ -55,6 +57,8 @@ read_enclosed (Scanner *self, const char *start, gboolean takes_breaks, LadleVal
   const char *end;
   gboolean is_plain = TRUE;
   char *out;
+
+  self->has_enclosures = TRUE;
 
   while ((close = memmem (close, self->end - close, self->enclosure.bytes, width)) != NULL
          && is_at (self, close + width, self->enclosure))
@@ -152,20 +156,54 @@ read_row (Scanner *self, const char *c, LadleBatch *batch, guint row)
     }
 }
 
+static inline gboolean
+is_line_end (char c)
+{
+  return c == '\n' || c == '\r';
+}
+
+/* Moves to the next row that is not blank. Returns NULL if the block ends first. */
+static inline const char *
+skip_blank_lines (Scanner *self, LadleTextSource *source)
+{
+  const char *c = source->next;
+
+  /* A carriage return at the end of the block waits for the line feed that may follow. */
+  for (; c < self->end && (*c == '\n' || (*c == '\r' && (c + 1 < self->end || self->at_end))); c++)
+    source->line += *c == '\n' || c[1] != '\n';
+  source->next = (char *) c;
+  return c == self->end || *c == '\r' ? NULL : c;
+}
+
+/* Moves past the end of the row before, if there is one. For Kettle that is any two line end
+ * characters, so one blank line after a row gives nothing unless the file has CR LF. */
+static const char *
+skip_line_end (Scanner *self, LadleTextSource *source)
+{
+  const char *c = source->next;
+
+  if (source->is_after_row && c + 1 >= self->end && !self->at_end)
+    return NULL;
+  for (int i = 0; source->is_after_row && i < 2 && c < self->end && is_line_end (*c); i++, c++)
+    source->line += *c == '\n' || c[1] != '\n' || c + 1 == self->end;
+  source->is_after_row = FALSE;
+  source->next = (char *) c;
+  return c < self->end ? c : NULL;
+}
+
 static guint
 read_rows (Scanner *self, LadleTextSource *source, LadleBatch *batch, gint64 *lines)
 {
   guint row = 0;
 
-  for (const char *c = source->next; row < batch->n_rows; row++)
+  for (; row < batch->n_rows; row++)
     {
-      /* A carriage return at the end of the block waits for the line feed that may follow. */
-      for (; c < self->end && (*c == '\n' || (*c == '\r' && (c + 1 < self->end || self->at_end)));
-           c++)
-        source->line += *c == '\n' || c[1] != '\n';
-      source->next = (char *) c;
-      if (c == self->end || *c == '\r' || (c = read_row (self, c, batch, row)) == NULL)
+      const char *c = self->has_blank_rows ? skip_line_end (self, source)
+                                           : skip_blank_lines (self, source);
+
+      if (c == NULL || (c = read_row (self, c, batch, row)) == NULL)
         break;
+      source->is_after_row = TRUE;
       if (source->first_width == 0)
         source->first_width = self->width;
       if (G_UNLIKELY (self->width != batch->schema->n_fields) && source->odd_line == 0
@@ -199,6 +237,7 @@ read_block (Scanner *self, LadleTextSource *source, const LadleSchema *fields, g
   self->finder = (LadleStopFinder){ source->end, *self->separator.bytes };
   ladle_stop_finder_move (&self->finder, source->next);
   batch->n_rows = read_rows (self, source, batch, lines);
+  source->has_enclosures = self->has_enclosures;
   return batch->n_rows > 0 ? g_steal_pointer (&batch) : NULL;
 }
 
@@ -211,6 +250,7 @@ ladle_csv_read (LadleTextSource *source, const LadleCsvDialect *dialect, const L
                    dialect->breaks_in_fields };
   g_autofree char *line = NULL;
 
+  self.has_blank_rows = dialect->has_blank_rows;
   self.keeps_empty = ladle_value_properties_get ()->empty_string_differs_from_null;
 
   *batch = NULL;

@@ -229,14 +229,14 @@ ladle_text_source_refill (LadleTextSource *self, GCancellable *cancellable, GErr
 }
 
 gboolean
-ladle_text_source_read_line (LadleTextSource *self, gboolean ends_at_return, LadleValue *line,
-                             GCancellable *cancellable, GError **error)
+ladle_text_source_read_line (LadleTextSource *self, LadleValue *line, GCancellable *cancellable,
+                             GError **error)
 {
   char *end = self->next;
 
   for (;;)
     {
-      while (end != NULL && *end != '\n' && (*end != '\r' || !ends_at_return))
+      while (end != NULL && *end != '\n' && *end != '\r')
         end++;
       if (self->at_end || (end != NULL && end + (*end == '\r') < self->end))
         break;
@@ -244,11 +244,10 @@ ladle_text_source_read_line (LadleTextSource *self, gboolean ends_at_return, Lad
         return FALSE;
       end = self->next;
     }
-  *line = self->next < self->end ? ladle_value_text (
-              self->next, end - self->next - (end > self->next && end[-1] == '\r'))
-                                 : LADLE_NULL;
-  if (ladle_value_is_null (*line))
+  *line = LADLE_NULL;
+  if (self->next == self->end)
     return TRUE;
+  *line = ladle_value_text (self->next, end - self->next);
   self->next = MIN (end + 1 + (end[0] == '\r' && end[1] == '\n'), self->end);
   self->line++;
   return TRUE;

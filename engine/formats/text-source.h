@@ -14,6 +14,10 @@ typedef struct
   gboolean at_end;   /* nothing follows the block */
   gint64 line;       /* of `next`. The reader counts it */
 
+  /* The reader keeps these. */
+  gboolean is_after_row;   /* `next` is at the line end of a row */
+  gboolean has_enclosures; /* the rows last read have one */
+
   /* The reader notes here how many fields the first row has, and the first row with too few or
    * more. */
   guint first_width;
@@ -47,10 +51,9 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_text_source_refill (LadleTextSource *se
                                                              GCancellable *cancellable,
                                                              GError **error);
 
-/* The next line without its end, which is LF, CR LF or, if it @ends_at_return, CR. It is null at
- * the end, and lasts until the next call. */
+/* The next line without its end, which is LF, CR LF or CR, and lies between it and `next`. It is
+ * null at the end, and lasts until the next call. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_text_source_read_line (LadleTextSource *self,
-                                                                gboolean ends_at_return,
                                                                 LadleValue *line,
                                                                 GCancellable *cancellable,
                                                                 GError **error);

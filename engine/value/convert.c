@@ -9,6 +9,7 @@
 #include "value/date-mask.h"
 #include "value/encoding.h"
 #include "value/inet.h"
+#include "value/number-hints.h"
 #include "value/number-mask.h"
 #include "value/properties.h"
 #include "value/text.h"
@@ -29,6 +30,11 @@ struct _LadleConverter
   const char *pattern;
   LadleNumberMask *number_mask;
   LadleDateMask *date_mask;
+
+  gboolean is_from_file;
+  LadleConverterWarning warn; /* NULL once it has been called */
+  gpointer warn_data;
+  LadleDateMask *strict_mask;
 };
 
 const char *
@@ -161,9 +167,19 @@ ladle_converter_new_writer (const LadleField *field)
   return self;
 }
 
+LadleConverter *
+ladle_converter_watch_file (LadleConverter *self, LadleConverterWarning warn, gpointer data)
+{
+  self->is_from_file = TRUE;
+  self->warn = warn;
+  self->warn_data = data;
+  return self;
+}
+
 static void
 free_one (LadleConverter *self)
 {
+  g_clear_pointer (&self->strict_mask, ladle_date_mask_free);
   g_clear_pointer (&self->number_mask, ladle_number_mask_free);
   g_clear_pointer (&self->date_mask, ladle_date_mask_free);
   g_free (self);
@@ -201,25 +217,15 @@ static const char *
 guess_cause (const LadleConverter *self, LadleValue text)
 {
   g_autofree char *start = ladle_value_dup_string (ladle_text_slice (text, 0, SHOWN_UNITS));
+  const char *cause = NULL;
 
   if (ladle_names_equal (start, self->from.name))
     return _ ("It is the field’s name, so the header may not be where the step expects it");
-  if (ladle_value_type_is_numeric (self->to) && ladle_text_has_decimal_comma (text))
-    return _ ("If its comma is the decimal sign, set that for the field");
-  return strpbrk (start, ";|\t") != NULL ? _ ("The file may have another separator") : NULL;
-}
-
-gboolean
-ladle_text_has_decimal_comma (LadleValue text)
-{
-  guint n_digits = 0;
-
-  while (n_digits < text.length && g_ascii_isdigit (text.bytes[text.length - 1 - n_digits]))
-    n_digits++;
-  return n_digits > 0 && n_digits + 2 <= text.length
-         && text.bytes[text.length - 1 - n_digits] == ','
-         && g_ascii_isdigit (text.bytes[text.length - 2 - n_digits])
-         && (n_digits != 3 || memchr (text.bytes, '.', text.length) != NULL);
+  if (ladle_value_type_is_numeric (self->to))
+    cause = ladle_number_explain_mismatch (start, &self->from.format);
+  if (cause == NULL && strpbrk (start, ";|\t") != NULL)
+    cause = _ ("The file may have another separator");
+  return cause;
 }
 
 static gboolean
@@ -276,6 +282,85 @@ compile_mask (LadleConverter *self, LadleValueType type, LadleValue value, GErro
   return TRUE;
 }
 
+static void
+warn_once (LadleConverter *self, LadleValue value, const char *cause)
+{
+  g_autoptr (LadleArena) arena = ladle_arena_new ();
+  g_autofree char *text = ladle_value_dup_string (
+      ladle_text_slice (ladle_value_to_plain_text (value, arena), 0, SHOWN_UNITS));
+  /* Translators: a field, a value, and a remark on it. */
+  g_autofree char *message = g_strdup_printf (_ ("Field “%s”, value “%s”: %s"),
+                                              self->from.name != NULL ? self->from.name : "", text,
+                                              cause);
+
+  self->warn (self->warn_data, message);
+  self->warn = NULL;
+}
+
+static void
+warn_of_fraction (LadleConverter *self, LadleValue value)
+{
+  if (self->warn != NULL)
+    warn_once (self, value,
+               _ ("an Integer loses the fraction. Make the field a Number to keep it"));
+}
+
+static gboolean
+judge_flaw (LadleConverter *self, LadleValue text, GError **error)
+{
+  LadleNumberFlaw flaw = self->number_mask->flaw;
+
+  self->number_mask->flaw = LADLE_NUMBER_SOUND;
+  if (!self->is_from_file)
+    return TRUE;
+  if (flaw == LADLE_NUMBER_CUT)
+    {
+      warn_of_fraction (self, text);
+      return TRUE;
+    }
+  if (g_strcmp0 (self->from.format.grouping, ".") == 0)
+    return fail (self, text,
+                 _ ("its point does not group thousands. If it is the decimal sign, set that for "
+                    "the field"),
+                 error);
+  return fail (self, text,
+               _ ("its comma does not group thousands. If it is the decimal sign, set that for the "
+                  "field"),
+               error);
+}
+
+/* A strict mask goes first, to tell whether the date exists. */
+static gboolean
+parse_watched_date (LadleConverter *self, LadleValue text, LadleValue *result)
+{
+  g_autofree char *cause = NULL;
+
+  if (self->strict_mask == NULL)
+    {
+      LadleFormat strict = self->from.format;
+
+      strict.lenient_date = FALSE;
+      self->strict_mask = ladle_date_mask_new (self->pattern, &strict, self->to, NULL);
+    }
+  if (ladle_date_mask_parse (self->strict_mask, text, result))
+    return TRUE;
+  if (!ladle_date_mask_parse (self->date_mask, text, result))
+    return FALSE;
+  cause = g_strdup_printf (
+      _ ("there is no such date under the mask “%s”, so lenience makes it another one"),
+      self->pattern);
+  warn_once (self, text, cause);
+  return TRUE;
+}
+
+static inline gboolean
+parse_date (LadleConverter *self, LadleValue text, LadleValue *result)
+{
+  if (self->warn != NULL && self->from.format.lenient_date)
+    return parse_watched_date (self, text, result);
+  return ladle_date_mask_parse (self->date_mask, text, result);
+}
+
 static inline gboolean
 parse_number (LadleConverter *self, LadleValue text, LadleArena *arena, LadleValue *result,
               GError **error)
@@ -286,8 +371,10 @@ parse_number (LadleConverter *self, LadleValue text, LadleArena *arena, LadleVal
     return FALSE;
   outcome = ladle_number_mask_parse (self->number_mask, text, self->to, self->lenient_numbers,
                                      arena, result);
-  if (outcome == LADLE_PARSE_OK
-      || (self->to == LADLE_VALUE_BIGNUMBER && ladle_big_number_parse (text, arena, result)))
+  if (G_LIKELY (outcome == LADLE_PARSE_OK))
+    return self->number_mask->flaw == LADLE_NUMBER_SOUND || judge_flaw (self, text, error);
+  self->number_mask->flaw = LADLE_NUMBER_SOUND;
+  if (self->to == LADLE_VALUE_BIGNUMBER && ladle_big_number_parse (text, arena, result))
     return TRUE;
   return outcome == LADLE_PARSE_MISMATCH ? fail_to_match (self, text, error)
                                          : fail_for_range (self, text, error);
@@ -316,8 +403,7 @@ from_text (LadleConverter *self, LadleValue text, LadleArena *arena, LadleValue 
     case LADLE_VALUE_DATE:
     case LADLE_VALUE_TIMESTAMP:
       return (self->date_mask != NULL || compile_mask (self, self->to, text, error))
-             && (ladle_date_mask_parse (self->date_mask, text, result)
-                 || fail_to_match (self, text, error));
+             && (parse_date (self, text, result) || fail_to_match (self, text, error));
     case LADLE_VALUE_INET:
       return ladle_inet_parse (text, arena, result)
              || fail (self, text, _ ("it is not an IP address"), error);
@@ -518,6 +604,9 @@ change_type (LadleConverter *self, LadleValue value, LadleArena *arena, LadleVal
                        ladle_value_type_to_name (self->to));
   if (self->to == LADLE_VALUE_STRING)
     return to_text (self, value, arena, result, error);
+  if (G_UNLIKELY (self->is_from_file) && self->to == LADLE_VALUE_INTEGER
+      && value.type == LADLE_VALUE_NUMBER && value.number != floor (value.number))
+    warn_of_fraction (self, value);
   return between_types (self, value, arena, result, error);
 }
 

@@ -28,6 +28,14 @@ LadleConverter *ladle_converter_new_parser (const LadleField *field);
  * stays as it was read. */
 LadleConverter *ladle_converter_new_writer (const LadleField *field);
 
+typedef void (*LadleConverterWarning) (gpointer data, const char *message);
+
+/* Says that its values come from a file, which may not be as its field expects. It then refuses
+ * 2,5 where the comma groups digits, and warns of the first fraction that an Integer loses and of
+ * the first date that only lenience lets through. Returns @self. */
+LadleConverter *ladle_converter_watch_file (LadleConverter *self, LadleConverterWarning warn,
+                                            gpointer data);
+
 void ladle_converter_free (LadleConverter *self);
 
 /* The bytes of @result are in @arena, or are borrowed from @value. */
@@ -58,9 +66,6 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_value_convert (const LadleField *from, 
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_value_parse (const LadleField *field, const char *text,
                                                       LadleArena *arena, LadleValue *result,
                                                       GError **error);
-
-/* Whether it ends like 2,5 or 1.234,567, where a comma cannot group thousands. */
-gboolean ladle_text_has_decimal_comma (LadleValue text);
 
 /* The mask that @field is written with: its own, or one from its length, or the default. */
 const char *ladle_field_get_mask (const LadleField *field);

@@ -18,6 +18,7 @@ engine_sources += files(
   'inet.c',
   'local-zone.c',
   'number-format.c',
+  'number-hints.c',
   'number-mask.c',
   'number-parse.c',
   'properties.c',

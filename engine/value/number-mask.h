@@ -5,8 +5,18 @@
 #include "value/digits.h"
 #include "value/field.h"
 
+/* How a number that was read differs from what its writer probably meant. */
+typedef enum
+{
+  LADLE_NUMBER_SOUND,
+  LADLE_NUMBER_MISGROUPED, /* the grouping sign is where only a decimal sign can be, as in 2,5 */
+  LADLE_NUMBER_CUT,        /* an Integer has lost a fraction */
+} LadleNumberFlaw;
+
 typedef struct
 {
+  LadleNumberFlaw flaw; /* Parsing sets this, and whoever looks at it clears it */
+
   /*< private >*/
   GString *prefixes[2]; /* for positive and for negative numbers */
   GString *suffixes[2];

@@ -62,10 +62,28 @@ read_exponent (Cursor *cursor)
   return sign * exponent;
 }
 
+/* The whole part has @n_digits, and its first and last grouping signs follow @first and @last of
+ * them. Groups of two before the last are usual in India, and groups of four in China. */
 static gboolean
-read_digits (const LadleNumberMask *self, Cursor *cursor, LadleDigits *digits, int *scale)
+is_misgrouped (const LadleNumberMask *self, const char *digits, int n_digits, int first, int last)
+{
+  int size = n_digits - last;
+
+  if (!g_str_equal (self->grouping, ",") && !g_str_equal (self->grouping, "."))
+    return FALSE;
+  if (size != 3 && (size != 4 || self->group_size != 4))
+    return TRUE;
+  if (first == 1 && digits[0] == '0')
+    return self->min_whole_digits <= size;
+  return first == 0 || first > size;
+}
+
+static gboolean
+read_digits (LadleNumberMask *self, Cursor *cursor, LadleDigits *digits, int *scale)
 {
   const char *last = cursor->p;
+  int first_sign = -1;
+  int last_sign = -1;
   int point = -1;
 
   for (;;)
@@ -77,7 +95,12 @@ read_digits (const LadleNumberMask *self, Cursor *cursor, LadleDigits *digits, i
       else if (point < 0 && skip (cursor, self->decimal))
         point = digits->n_digits;
       else if (point < 0 && self->group_size > 0 && skip (cursor, self->grouping))
-        continue;
+        {
+          last_sign = digits->n_digits;
+          if (first_sign < 0)
+            first_sign = last_sign;
+          continue;
+        }
       else
         break;
       last = cursor->p;
@@ -86,7 +109,13 @@ read_digits (const LadleNumberMask *self, Cursor *cursor, LadleDigits *digits, i
   if (digits->n_digits == 0)
     return FALSE;
 
-  digits->point = (point < 0 ? digits->n_digits : point) + read_exponent (cursor);
+  if (point < 0)
+    point = digits->n_digits;
+  /* A sign after the last digit is not part of the number. */
+  if (last_sign >= 0 && last_sign < digits->n_digits
+      && is_misgrouped (self, digits->digits, point, first_sign, last_sign))
+    self->flaw = LADLE_NUMBER_MISGROUPED;
+  digits->point = point + read_exponent (cursor);
   *scale = digits->n_digits - digits->point;
   ladle_digits_normalize (digits);
   return TRUE;
@@ -168,7 +197,7 @@ parse_plain (LadleValue text, LadleValueType type, LadleValue *result)
 }
 
 static LadleParseResult
-make_value (const LadleNumberMask *self, LadleDigits *digits, int scale, LadleValueType type,
+make_value (LadleNumberMask *self, LadleDigits *digits, int scale, LadleValueType type,
             LadleArena *arena, LadleValue *result)
 {
   if (type == LADLE_VALUE_NUMBER)
@@ -182,6 +211,8 @@ make_value (const LadleNumberMask *self, LadleDigits *digits, int scale, LadleVa
     digits->point -= self->shift;
   if (type == LADLE_VALUE_INTEGER)
     {
+      if (digits->n_digits > MAX (digits->point, 0) && self->flaw == LADLE_NUMBER_SOUND)
+        self->flaw = LADLE_NUMBER_CUT;
       *result = ladle_value_integer (0);
       return ladle_digits_to_integer (digits, &result->integer) ? LADLE_PARSE_OK
                                                                 : LADLE_PARSE_OUT_OF_RANGE;

@@ -220,21 +220,18 @@ ladle_step_warn_of_width (LadleStep *step, const char *path, gint64 line, const 
       path, number, separator != NULL ? separator : "", n_found, n_declared);
 }
 
-gboolean
-ladle_step_warn_of_comma (LadleStep *step, const char *path, gint64 line, const LadleField *field,
-                          LadleValue text)
+void
+ladle_step_warn_of_value (LadleStep *step, const char *path, gint64 line, const char *message)
 {
-  g_autofree char *number = NULL;
+  g_autofree char *number = g_strdup_printf ("%" G_GINT64_FORMAT, line);
 
-  if (!ladle_value_type_is_numeric (field->type) || g_strcmp0 (field->format.decimal, ",") == 0
-      || !ladle_text_has_decimal_comma (text))
-    return FALSE;
-  ladle_step_log (
-      step, LADLE_LOG_MINIMAL,
-      _ ("Warning: “%s”, line %s: “%.*s” seems to have a decimal comma, which the field “%s” is not set to read"),
-      path, number = g_strdup_printf ("%" G_GINT64_FORMAT, line), (int) text.length, text.bytes,
-      field->name);
-  return TRUE;
+  if (path == NULL)
+    ladle_step_log (step, LADLE_LOG_MINIMAL, _ ("Warning: %s"), message);
+  else if (line == 0)
+    ladle_step_log (step, LADLE_LOG_MINIMAL, _ ("Warning: “%s”: %s"), path, message);
+  else
+    ladle_step_log (step, LADLE_LOG_MINIMAL, _ ("Warning: “%s”, line %s: %s"), path, number,
+                    message);
 }
 
 gboolean

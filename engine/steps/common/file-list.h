@@ -6,9 +6,6 @@
 #include "run/frame.h"
 #include "steps/common/options.h"
 
-/* Signs that a file does not fit its step are looked for in this many lines. */
-#define LADLE_LINES_TO_INSPECT 1000
-
 extern const LadleOption ladle_file_list_columns[];
 /* In the order of LadleFileRole. */
 extern const LadleChoice ladle_file_roles[];
@@ -75,9 +72,8 @@ void ladle_step_offer_result_file (LadleStep *step, const char *key, const char 
 void ladle_step_warn_of_width (LadleStep *step, const char *path, gint64 line,
                                const char *separator, guint n_found, guint n_declared);
 
-/* Kettle also reads 2,5 as 25. Returns whether it has warned of that. */
-gboolean ladle_step_warn_of_comma (LadleStep *step, const char *path, gint64 line,
-                                   const LadleField *field, LadleValue text);
+/* Logs a converter's warning. @line is 0 if it is not known, and @path may be NULL. */
+void ladle_step_warn_of_value (LadleStep *step, const char *path, gint64 line, const char *message);
 
 /* Fails unless @source is a file, and @target's folder exists or "createparentfolder" makes it.
  * @target may be NULL. */

@@ -14,6 +14,7 @@ engine_sources += files(
   'file-name.c',
   'formulas.c',
   'grouper.c',
+  'header-check.c',
   'java-text.c',
   'key-table.c',
   'keyed-groups.c',

@@ -49,6 +49,15 @@ stands_for_null (const LadlePart *self, LadleValue text)
                  : found.length > 0 && ladle_text_compare_ignoring_case (found, wanted) == 0);
 }
 
+/* Without a "null if" text, any white space counts, though only spaces bring the default. */
+static gboolean
+is_blank (const LadlePart *self, LadleValue text)
+{
+  if (self->null_text.length > 0)
+    return stands_for_null (self, text);
+  return ladle_text_trim (text, LADLE_TRIM_LEFT).length == 0;
+}
+
 gboolean
 ladle_part_parse (const LadlePart *self, LadleValue text, LadleArena *arena, LadleValue *value,
                   GError **error)
@@ -57,7 +66,7 @@ ladle_part_parse (const LadlePart *self, LadleValue text, LadleArena *arena, Lad
     text = self->default_text;
   if (ladle_value_is_null (text) && !ladle_value_properties_get ()->empty_string_differs_from_null)
     *value = LADLE_NULL;
-  else if (ladle_value_is_null (text) || stands_for_null (self, text))
+  else if (ladle_value_is_null (text) || is_blank (self, text))
     *value = self->is_string ? ladle_value_string ("") : LADLE_NULL;
   else
     return ladle_converter_convert (self->parser, trim_spaces (text, self->trim), arena, value,

@@ -71,6 +71,21 @@ ladle_records_derive (const LadleFieldsContext *context, LadleSchema *fields)
                               extra->length);
 }
 
+static void
+warn_of_value (gpointer data, const char *message)
+{
+  const LadleRecords *self = data;
+
+  ladle_step_warn_of_value (self->step, self->path, self->line, message);
+}
+
+LadleConverter *
+ladle_records_watch (LadleRecords *self, LadleConverter *converter)
+{
+  return ladle_step_keep (self->step, ladle_converter_watch_file (converter, warn_of_value, self),
+                          ladle_converter_free);
+}
+
 gboolean
 ladle_records_convert (LadleRecords *self, guint field, LadleValue text, GError **error)
 {
@@ -363,7 +378,7 @@ add_parts (LadleRecords *self)
       self->repeats[i] = ladle_settings_get_boolean (row, "repeat");
       self->parts[i] = (LadlePart){
         field->name,
-        ladle_step_keep (self->step, ladle_converter_new_parser (field), ladle_converter_free),
+        ladle_records_watch (self, ladle_converter_new_parser (field)),
         ladle_value_string (has_defaults ? ladle_settings_get_string (row, "nullif") : NULL),
         ladle_value_string (has_defaults ? ladle_settings_get_string (row, "ifnull") : NULL),
         field->format.trim,

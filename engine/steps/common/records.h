@@ -173,6 +173,8 @@ struct _LadleRecords
 void ladle_records_derive (const LadleFieldsContext *context, LadleSchema *fields);
 gboolean ladle_records_run (LadleStep *step, GError **error);
 
+/* Has @converter watch the values of the source. The step keeps it. */
+LadleConverter *ladle_records_watch (LadleRecords *self, LadleConverter *converter);
 /* Sets a value from text, with trimming. The second also knows "null if" and the default. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_records_convert (LadleRecords *self, guint field,
                                                           LadleValue text, GError **error);

@@ -28,6 +28,8 @@ struct _LadleTextLines
   gint64 n_taken;
   LadleArena *arena;
   GArray *fields;
+  LadleHeaderFunc take_header;
+  gpointer header_data;
 };
 
 static gint64
@@ -59,6 +61,13 @@ ladle_text_lines_new (LadleTextSource *source, const LadleSettings *settings,
                             .arena = ladle_arena_new (),
                             .fields = g_array_new (FALSE, FALSE, sizeof (LadleValue)) };
   return self;
+}
+
+void
+ladle_text_lines_watch_header (LadleTextLines *self, LadleHeaderFunc func, gpointer data)
+{
+  self->take_header = func;
+  self->header_data = data;
 }
 
 static void
@@ -103,7 +112,7 @@ inspect_line_ends (LadleTextLines *self, GError **error)
 {
   LadleTextSource *source = self->source;
 
-  if (!self->is_mixed || source->line > 1 || source->at_end || source->next != source->end)
+  if (!self->is_mixed || source->next != NULL)
     return TRUE;
   if (!ladle_text_source_refill (source, self->cancellable, error))
     return FALSE;
@@ -112,27 +121,47 @@ inspect_line_ends (LadleTextLines *self, GError **error)
   return TRUE;
 }
 
+/* The line end that the source has just passed, after @piece. */
+static LadleValue
+get_line_end (const LadleTextLines *self, LadleValue piece)
+{
+  const char *start = piece.bytes + piece.length;
+
+  return ladle_value_text (start, self->source->next - start);
+}
+
+/* A line end inside an enclosure is data, and stays as it is. */
 static gboolean
 read_joined (LadleTextLines *self, Line *line, GError **error)
 {
-  gboolean goes_on = FALSE;
-  LadleValue added;
+  gboolean is_enclosed = FALSE;
 
   g_string_truncate (line->text, 0);
   line->number = self->source->line;
-  do
+  for (gboolean is_first = TRUE;; is_first = FALSE)
     {
+      LadleValue piece;
+      LadleValue end;
+
       if (!ladle_check_whole_size (line->text->len, error) || !inspect_line_ends (self, error)
-          || !ladle_text_source_read_line (self->source, !self->is_mixed, &added, self->cancellable,
-                                           error))
+          || !ladle_text_source_read_line (self->source, &piece, self->cancellable, error))
         return FALSE;
-      ladle_text_append (line->text, added);
-      self->has_ended = ladle_value_is_null (added);
+      if (ladle_value_is_null (piece))
+        {
+          self->has_ended = is_first;
+          break;
+        }
+      ladle_text_append (line->text, piece);
+      end = get_line_end (self, piece);
+      is_enclosed = is_open (self, line, piece, is_enclosed);
+      if (is_enclosed)
+        ladle_text_append (line->text, end);
+      if (self->is_mixed && end.length == 1 && *end.bytes == '\r')
+        self->source->line--;
+      else if (!is_enclosed)
+        break;
     }
-  while (!self->has_ended && (goes_on = is_open (self, line, added, goes_on)));
-  if (self->is_mixed && memchr (line->text->str, '\r', line->text->len) != NULL)
-    g_string_replace (line->text, "\r", "", 0);
-  if (goes_on)
+  if (is_enclosed)
     {
       g_autofree char *number = g_strdup_printf ("%" G_GINT64_FORMAT, line->number);
 
@@ -224,6 +253,8 @@ ladle_text_lines_next (LadleTextLines *self, LadleValue *text, gint64 *number, g
       g_clear_pointer (&self->spare, free_line);
       self->spare = g_queue_pop_head (&self->ahead);
       ++*n_read;
+      if (self->n_taken < self->n_header && self->take_header != NULL)
+        self->take_header (self->header_data, get_text (self->spare), self->spare->number);
     }
   while (!is_data (self, self->n_taken++));
   if (self->ahead.length < n_last)

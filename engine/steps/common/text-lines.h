@@ -16,6 +16,10 @@ LadleTextLines *ladle_text_lines_new (LadleTextSource *source, const LadleSettin
                                       const LadleLineDialect *dialect, GCancellable *cancellable);
 void ladle_text_lines_free (LadleTextLines *self);
 
+/* Has @func called for each line of the file's first header. */
+typedef void (*LadleHeaderFunc) (gpointer data, LadleValue line, gint64 number);
+void ladle_text_lines_watch_header (LadleTextLines *self, LadleHeaderFunc func, gpointer data);
+
 /* @line is null at the end, and lasts until the next call. @n_read grows by the lines that Kettle
  * counts. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_text_lines_next (LadleTextLines *self, LadleValue *line,

@@ -4,14 +4,23 @@
 #include "run/frame.h"
 #include "steps/common/faults.h"
 #include "steps/common/file-list.h"
+#include "steps/common/header-check.h"
+#include "value/text.h"
 
 #define TABLE "fields/field"
+/* The header is searched for the fields' names this far past the last field. */
+#define SPARE_COLUMNS 256
+/* Lazy text is searched for lost fractions only in so many lines, to keep it cheap. */
+#define LINES_TO_INSPECT 1000
+#define DOS_END_OF_FILE "\x1a"
 
 typedef struct
 {
   LadleCsvDialect dialect;
   LadleSchema *columns; /* the file's own fields */
   GPtrArray *parsers;
+  gboolean is_lazy;
+  const char *path; /* of the current file */
   gint64 *lines;
   gint64 n_rows; /* in the current file */
 } State;
@@ -132,6 +141,12 @@ check (const LadleFieldsContext *context, LadleCheck *problems)
                         _ ("No file is named"));
 }
 
+static void
+warn_of_value (gpointer step, const char *message)
+{
+  ladle_step_warn_of_value (step, ((State *) ladle_step_get_state (step))->path, 0, message);
+}
+
 static gboolean
 init (LadleStep *step, GError **error)
 {
@@ -151,10 +166,12 @@ init (LadleStep *step, GError **error)
   self->columns = ladle_schema_new ();
   add_columns (settings, self->columns);
   self->parsers = g_ptr_array_new_with_free_func ((GDestroyNotify) ladle_converter_free);
-  for (guint i = 0;
-       !ladle_settings_get_boolean (settings, "lazy_conversion") && i < self->columns->n_fields;
-       i++)
-    g_ptr_array_add (self->parsers, ladle_converter_new_parser (&self->columns->fields[i]));
+  self->is_lazy = ladle_settings_get_boolean (settings, "lazy_conversion");
+  self->dialect.has_blank_rows = self->columns->n_fields == 1;
+  for (guint i = 0; i < self->columns->n_fields; i++)
+    g_ptr_array_add (self->parsers, ladle_converter_watch_file (
+                                        ladle_converter_new_parser (&self->columns->fields[i]),
+                                        warn_of_value, step));
   return self->columns->n_fields > 0
          || ladle_fail (error, LADLE_ERROR_SETTINGS, "%s", _ ("No fields are listed"));
 }
@@ -173,8 +190,54 @@ locate_faults (State *self, LadleFaults *faults, const char *path)
       }
 }
 
+static char
+get_grouping_sign (const LadleField *field)
+{
+  const char *mask = field->format.mask;
+  const char *sign = field->format.grouping != NULL ? field->format.grouping : ",";
+
+  if (!ladle_value_type_is_numeric (field->type) || (mask != NULL && strchr (mask, ',') == NULL)
+      || g_strcmp0 (sign, field->format.decimal) == 0)
+    return '\0';
+  return *sign;
+}
+
+/* Lazy text is converted far from its line, so what would be misread is looked for here. Text that
+ * fits no mask is left to fail where it is needed. */
+static void
+inspect_lazy_column (State *self, const LadleBatch *texts, guint index, gboolean is_enclosed,
+                     LadleFaults *faults)
+{
+  const LadleField *field = &self->columns->fields[index];
+  char sign = get_grouping_sign (field);
+  gboolean may_have_sign = sign != '\0'
+                           && (is_enclosed || self->dialect.separator[0] != sign
+                               || self->dialect.separator[1] != '\0');
+  g_autoptr (LadleArena) arena = NULL;
+
+  if (!may_have_sign && (field->type != LADLE_VALUE_INTEGER || self->lines[0] > LINES_TO_INSPECT))
+    return;
+  arena = ladle_arena_new ();
+  for (guint row = 0; row < texts->n_rows; row++)
+    {
+      LadleValue text = texts->columns[index]->values[row];
+      gboolean is_suspect = field->type == LADLE_VALUE_INTEGER
+                            && self->lines[row] <= LINES_TO_INSPECT;
+      g_autoptr (GError) error = NULL;
+      LadleValue value;
+
+      for (guint i = 0; may_have_sign && i < text.length; i++)
+        is_suspect |= text.bytes[i] == sign;
+      if (is_suspect
+          && !ladle_converter_convert (self->parsers->pdata[index], text, arena, &value, &error)
+          && ladle_value_convert (field, text, field->type, arena, &value, NULL))
+        ladle_faults_add (faults, row, field->name, error->message);
+    }
+}
+
 static gboolean
-emit_rows (LadleStep *step, const LadleBatch *texts, const char *location, GError **error)
+emit_rows (LadleStep *step, const LadleBatch *texts, gboolean is_enclosed, const char *location,
+           GError **error)
 {
   State *self = ladle_step_get_state (step);
   g_autoptr (LadleBatch) batch = ladle_batch_extend (texts, ladle_step_get_output_fields (step));
@@ -182,10 +245,13 @@ emit_rows (LadleStep *step, const LadleBatch *texts, const char *location, GErro
   guint next = self->columns->n_fields;
 
   for (guint i = 0; i < self->parsers->len; i++)
-    ladle_batch_set_column (batch, i,
-                            ladle_faults_convert (&faults, texts->columns[i],
-                                                  self->parsers->pdata[i],
-                                                  self->columns->fields[i].name));
+    if (self->is_lazy)
+      inspect_lazy_column (self, texts, i, is_enclosed, &faults);
+    else
+      ladle_batch_set_column (batch, i,
+                              ladle_faults_convert (&faults, texts->columns[i],
+                                                    self->parsers->pdata[i],
+                                                    self->columns->fields[i].name));
   if (includes_name (ladle_step_get_settings (step)))
     batch->columns[next++] = ladle_column_new_constant (ladle_value_string (location),
                                                         batch->n_rows);
@@ -200,17 +266,88 @@ emit_rows (LadleStep *step, const LadleBatch *texts, const char *location, GErro
   return ladle_step_emit_sound (step, batch, batch, &faults, error);
 }
 
+/* Programs for DOS end a file with a mark. It makes a last row, as in Kettle, but no error. */
+static void
+drop_end_mark (State *self, const LadleTextSource *source, LadleBatch *texts)
+{
+  LadleValue *last = &texts->columns[0]->values[texts->n_rows - 1];
+
+  if (source->at_end && source->next == source->end
+      && self->columns->fields[0].type != LADLE_VALUE_STRING
+      && ladle_text_equal (*last, ladle_value_string (DOS_END_OF_FILE)))
+    *last = LADLE_NULL;
+}
+
+/* Reads one row with more columns than the step has. @row is NULL at the end. */
 static gboolean
-warn_of_commas (LadleStep *step, const LadleBatch *texts, const char *path)
+read_wide_row (LadleStep *step, LadleTextSource *source, const LadleCsvDialect *dialect,
+               LadleBatch **row, GError **error)
 {
   State *self = ladle_step_get_state (step);
+  g_autoptr (LadleSchema) wide = ladle_schema_new ();
 
-  for (guint row = 0; row < texts->n_rows && self->lines[row] <= LADLE_LINES_TO_INSPECT; row++)
-    for (guint i = 0; i < self->columns->n_fields; i++)
-      if (ladle_step_warn_of_comma (step, path, self->lines[row], &self->columns->fields[i],
-                                    ladle_batch_get (texts, i, row)))
+  for (guint i = 0; i < self->columns->n_fields + SPARE_COLUMNS; i++)
+    ladle_schema_add (wide, ladle_field_make (NULL, LADLE_VALUE_STRING));
+  if (!ladle_csv_read (source, dialect, wide, 1, self->lines, row,
+                       ladle_step_get_cancellable (step), error))
+    return FALSE;
+  if (source->odd_width >= self->columns->n_fields)
+    source->odd_line = 0;
+  return TRUE;
+}
+
+/* The first row decides whether the header or the step is wrong. If it is the header, the row goes
+ * on like any other. */
+static gboolean
+judge_header (LadleStep *step, LadleTextSource *source, const LadleHeader *header,
+              const char *location, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  g_autofree char *line = g_strdup_printf ("%" G_GINT64_FORMAT, self->lines[0]);
+  g_autofree LadleValue *values = g_new0 (LadleValue, self->columns->n_fields + SPARE_COLUMNS);
+  g_autoptr (LadleBatch) texts = ladle_batch_new (self->columns, 1);
+  g_autoptr (LadleBatch) row = NULL;
+
+  /* With breaks in its fields, only the step's own width tells where a row ends. */
+  if (!self->dialect.breaks_in_fields)
+    {
+      if (!read_wide_row (step, source, &self->dialect, &row, error))
+        return FALSE;
+      if (row == NULL)
         return TRUE;
-  return FALSE;
+      ladle_batch_get_row (row, 0, values);
+    }
+  if (!ladle_header_check (header, values, self->columns->n_fields + SPARE_COLUMNS, error))
+    {
+      g_prefix_error (error, _ ("“%s”, line %s: "), source->path, line);
+      return FALSE;
+    }
+  for (guint i = 0; row != NULL && i < self->columns->n_fields; i++)
+    texts->columns[i] = ladle_column_ref (row->columns[i]);
+  return emit_rows (step, texts, source->has_enclosures, location, error);
+}
+
+static gboolean
+read_header (LadleStep *step, LadleTextSource *source, const char *location, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  const LadleCsvDialect dialect = { .separator = self->dialect.separator,
+                                    .enclosure = self->dialect.enclosure };
+  g_autofree LadleValue *names = NULL;
+  g_autoptr (LadleHeader) header = NULL;
+  g_autoptr (LadleBatch) row = NULL;
+
+  if (!read_wide_row (step, source, &dialect, &row, error))
+    return FALSE;
+  if (row == NULL)
+    return TRUE;
+  ladle_step_count (step, LADLE_COUNTER_INPUT, 1);
+  names = g_new (LadleValue, row->schema->n_fields);
+  ladle_batch_get_row (row, 0, names);
+  header = ladle_header_new (self->columns->fields, self->columns->n_fields, names,
+                             row->schema->n_fields);
+  return !ladle_header_has_other_order (header)
+         || judge_header (step, source, header, location, error);
 }
 
 /* An @end of -1 is the whole file. */
@@ -222,24 +359,23 @@ read_file (LadleStep *step, const char *location, goffset start, goffset end, GE
   GCancellable *cancellable = ladle_step_get_cancellable (step);
   g_autoptr (LadleTextSource)
       source = open_source (ladle_step_get_node (step), settings, location, cancellable, error);
-  LadleCsvDialect header_dialect = { self->dialect.separator, self->dialect.enclosure };
-  gboolean at_header = start == 0 && ladle_settings_get_boolean (settings, "header");
-
   g_autofree char *path = ladle_location_to_path (location, NULL);
   gboolean has_warned = FALSE;
-  gboolean has_comma = FALSE;
 
   if (source == NULL || (end >= 0 && !ladle_text_source_set_range (source, start, end, error)))
     return FALSE;
   if (path != NULL && ladle_settings_get_boolean (settings, "add_filename_result"))
     ladle_step_add_result_file (step, path, LADLE_FILE_GENERAL);
-  for (self->n_rows = 0;; at_header = FALSE)
+  self->path = source->path;
+ self->n_rows = 0;
+ if (start == 0 && ladle_settings_get_boolean (settings, "header") && !read_header (step, source, location, error))
+    return FALSE;
+  for (;;)
     {
       g_autoptr (LadleBatch) texts = NULL;
 
-      if (!ladle_csv_read (source, at_header ? &header_dialect : &self->dialect, self->columns,
-                           at_header ? 1 : ladle_batch_get_full_rows (), self->lines, &texts,
-                           cancellable, error))
+      if (!ladle_csv_read (source, &self->dialect, self->columns, ladle_batch_get_full_rows (),
+                           self->lines, &texts, cancellable, error))
         return FALSE;
       if (source->odd_line > 0 && !has_warned)
         ladle_step_warn_of_width (step, source->path, source->odd_line, self->dialect.separator,
@@ -247,10 +383,8 @@ read_file (LadleStep *step, const char *location, goffset start, goffset end, GE
       has_warned = source->odd_line > 0;
       if (texts == NULL)
         return TRUE;
-      has_comma = has_comma || warn_of_commas (step, texts, source->path);
-      if (at_header)
-        ladle_step_count (step, LADLE_COUNTER_INPUT, 1);
-      else if (!emit_rows (step, texts, location, error))
+      drop_end_mark (self, source, texts);
+      if (!emit_rows (step, texts, source->has_enclosures, location, error))
         return FALSE;
     }
 }

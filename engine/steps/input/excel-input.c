@@ -1,4 +1,5 @@
 #include "spreadsheet/workbook.h"
+#include "steps/common/header-check.h"
 #include "steps/common/records.h"
 #include "value/text.h"
 #include "value/zone.h"
@@ -212,6 +213,7 @@ typedef struct
   LadleZone *zone;
   LadleConverter **converters; /* for each field, and for each type of cell */
   const Place *place;
+  LadleHeader *header; /* until it is checked */
   gint64 next_row;
   gboolean skips_empty;
   gboolean stops_at_empty;
@@ -295,8 +297,7 @@ convert (State *self, guint index, LadleValue cell, GError **error)
       LadleField source = ladle_field_make (field->name, cell.type);
 
       source.format = field->format;
-      *converter = ladle_step_keep (records->step, ladle_converter_new (&source, field->type),
-                                    ladle_converter_free);
+      *converter = ladle_records_watch (records, ladle_converter_new (&source, field->type));
     }
   return ladle_converter_convert (*converter, cell, records->arena, &records->values[index], error);
 }
@@ -353,11 +354,29 @@ take_next (State *self, const LadleValue *cells, guint n_cells, GError **error)
   return !self->has_stopped || ladle_fail (error, LADLE_ERROR_LIMIT, " ");
 }
 
+/* Keeps the header, and checks it at the first row after it. */
+static gboolean
+check_header (State *self, guint row, const LadleValue *cells, guint n_cells, GError **error)
+{
+  g_autoptr (LadleHeader) header = g_steal_pointer (&self->header);
+  guint first = MIN (self->place->column, n_cells);
+
+  if (row == self->place->row && row < self->next_row)
+    self->header = ladle_header_new (self->records->fields, self->records->n_fields, cells + first,
+                                     n_cells - first);
+  if (header == NULL || ladle_header_check (header, cells + first, n_cells - first, error))
+    return TRUE;
+  g_prefix_error (error, _ ("sheet “%s”: "), self->place->name);
+  return FALSE;
+}
+
 static gboolean
 take_row (gpointer data, guint row, const LadleValue *cells, guint n_cells, GError **error)
 {
   State *self = data;
 
+  if (!check_header (self, row, cells, n_cells, error))
+    return FALSE;
   while (self->next_row < row)
     if (!take_next (self, NULL, 0, error))
       return FALSE;
@@ -380,13 +399,16 @@ read_file (LadleRecords *records, GError **error)
                     _ ("Warning: “%s” has none of the listed sheets"), records->path);
   for (guint i = 0; book != NULL && i < places->len; i++)
     {
+      gboolean is_read;
+
       self->place = &g_array_index (places, Place, i);
       self->next_row = self->place->row + ladle_settings_get_boolean (records->settings, "header");
       self->has_stopped = FALSE;
       records->own[SHEET_NAME] = ladle_value_string (self->place->name);
       ladle_records_forget (records);
-      if (!ladle_workbook_read (book, self->place->index, take_row, self, error)
-          && !self->has_stopped)
+      is_read = ladle_workbook_read (book, self->place->index, take_row, self, error);
+      g_clear_pointer (&self->header, ladle_header_free);
+      if (!is_read && !self->has_stopped)
         return FALSE;
       g_clear_error (error);
     }

@@ -41,6 +41,7 @@ typedef struct
 {
   char *path;
   GBufferedInputStream *stream;
+  gint64 line;
   gint64 n_left; /* rows */
   gboolean at_header;
 } State;
@@ -115,6 +116,31 @@ peek (LadleStep *step, int *byte, GError **error)
   return TRUE;
 }
 
+static void
+warn_of_value (gpointer step, const char *message)
+{
+  const State *self = ladle_step_get_state (step);
+
+  ladle_step_warn_of_value (step, self->path, self->line, message);
+}
+
+/* Lazy text stays as it is, and fails only if a later step would misread it. */
+static gboolean
+parse (LadleStep *step, LadleConverter *parser, guint index, LadleArena *arena, LadleValue *value,
+       GError **error)
+{
+  const LadleField *field = &ladle_step_get_output_fields (step)->fields[index];
+  LadleValue parsed;
+
+  if (!field->lazy)
+    return ladle_converter_convert (parser, *value, arena, value, error);
+  if (!ladle_value_type_is_numeric (field->type)
+      || ladle_converter_convert (parser, *value, arena, &parsed, NULL)
+      || !ladle_value_convert (field, *value, field->type, arena, &parsed, NULL))
+    return TRUE;
+  return ladle_converter_convert (parser, *value, arena, &parsed, error);
+}
+
 static gboolean
 read_row (LadleStep *step, GPtrArray *parsers, LadleArena *arena, LadleValue *values,
           GError **error)
@@ -137,8 +163,7 @@ read_row (LadleStep *step, GPtrArray *parsers, LadleArena *arena, LadleValue *va
                   ladle_encoding_or_default (ladle_settings_get_string (settings, "encoding")),
                   ladle_value_bytes (LADLE_VALUE_BINARY, bytes, width), arena, &values[i], error)))
         return FALSE;
-      if (!self->at_header && !ladle_settings_get_boolean (settings, "lazy_conversion")
-          && !ladle_converter_convert (parsers->pdata[i], values[i], arena, &values[i], error))
+      if (!self->at_header && !parse (step, parsers->pdata[i], i, arena, &values[i], error))
         return FALSE;
     }
   for (guint i = 0; i < 2 && ladle_settings_get_boolean (settings, "line_feed")
@@ -165,7 +190,9 @@ run (LadleStep *step, GError **error)
 
   for (guint i = 0; i < fields->n_fields; i++)
     {
-      g_ptr_array_add (parsers, ladle_converter_new_parser (&fields->fields[i]));
+      g_ptr_array_add (parsers,
+                       ladle_converter_watch_file (ladle_converter_new_parser (&fields->fields[i]),
+                                                   warn_of_value, step));
       width += CLAMP (
           ladle_settings_get_integer (
               ladle_settings_get_row (ladle_step_get_settings (step), TABLE, i), "width", 0),
@@ -173,14 +200,14 @@ run (LadleStep *step, GError **error)
     }
   if (width == 0)
     return ladle_fail (error, LADLE_ERROR_SETTINGS, "%s", _ ("No field has a width"));
-  for (gint64 line = 1; peek (step, &byte, error); line++, self->at_header = FALSE)
+  for (self->line = 1; peek (step, &byte, error); self->line++, self->at_header = FALSE)
     {
       if (byte < 0 || self->n_left-- == 0)
         return TRUE;
       ladle_arena_reset (arena);
       if (!read_row (step, parsers, arena, values, error))
         {
-          g_autofree char *number = g_strdup_printf ("%" G_GINT64_FORMAT, line);
+          g_autofree char *number = g_strdup_printf ("%" G_GINT64_FORMAT, self->line);
 
           g_prefix_error (error, _ ("“%s”, line %s: "), self->path, number);
           break;

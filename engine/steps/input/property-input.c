@@ -106,8 +106,7 @@ read_ini (LadleRecords *records, GError **error)
   gboolean is_found = wanted == NULL;
   LadleValue line;
 
-  while (source != NULL
-         && ladle_text_source_read_line (source, TRUE, &line, records->cancellable, error))
+  while (source != NULL && ladle_text_source_read_line (source, &line, records->cancellable, error))
     {
       g_autofree char *text = ladle_value_dup_string (line);
       char *mark;

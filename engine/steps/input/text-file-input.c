@@ -1,4 +1,5 @@
 #include "formats/csv.h"
+#include "steps/common/header-check.h"
 #include "steps/common/records.h"
 #include "steps/common/text-lines.h"
 #include "value/encoding.h"
@@ -225,6 +226,52 @@ take_line (LadleRecords *records, const GArray *texts, GError **error)
   return TRUE;
 }
 
+typedef struct
+{
+  LadleRecords *records;
+  const LadleLineDialect *dialect;
+  LadleHeader *best; /* of several lines, the one that names the most fields */
+  gint64 line;
+} Header;
+
+static void
+clear_header (Header *self)
+{
+  g_clear_pointer (&self->best, ladle_header_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Header, clear_header)
+
+static void
+take_header (gpointer data, LadleValue line, gint64 number)
+{
+  Header *self = data;
+  LadleRecords *records = self->records;
+  g_autoptr (GArray) names = g_array_new (FALSE, FALSE, sizeof (LadleValue));
+  g_autoptr (LadleHeader) header = NULL;
+
+  ladle_line_split (line, self->dialect, records->arena, names);
+  header = ladle_header_new (records->fields, records->n_fields, (LadleValue *) names->data,
+                             names->len);
+  if (self->best != NULL && header->n_named < self->best->n_named)
+    return;
+  clear_header (self);
+  self->best = g_steal_pointer (&header);
+  self->line = number;
+}
+
+static gboolean
+check_header (Header *self, const GArray *first_row, GError **error)
+{
+  g_autoptr (LadleHeader) header = g_steal_pointer (&self->best);
+
+  if (header == NULL
+      || ladle_header_check (header, (LadleValue *) first_row->data, first_row->len, error))
+    return TRUE;
+  self->records->line = self->line;
+  return FALSE;
+}
+
 static gboolean
 read_lines (LadleRecords *records, LadleTextSource *source, GError **error)
 {
@@ -241,8 +288,11 @@ read_lines (LadleRecords *records, LadleTextSource *source, GError **error)
   gint64 limit = ladle_settings_get_integer (settings, "limit", 0);
   gint64 *n_lines = ladle_step_get_state (records->step);
   gboolean has_warned = FALSE;
-  gboolean has_comma = FALSE;
+  g_auto (Header) header = { .records = records, .dialect = &dialect };
   LadleValue line;
+
+  if (!is_fixed)
+    ladle_text_lines_watch_header (lines, take_header, &header);
 
   ladle_step_count (records->step, LADLE_COUNTER_UPDATED, 1);
   for (gint64 n_read = 0; ladle_text_lines_next (lines, &line, &records->line, &n_read, error);
@@ -256,17 +306,13 @@ read_lines (LadleRecords *records, LadleTextSource *source, GError **error)
         ladle_line_split (line, &dialect, records->arena, texts);
       else if (!cut (records, line, texts, error))
         break;
-      if (texts->len != records->n_fields && line.length > 0 && !has_warned)
+      if (!check_header (&header, texts, error))
+ break;
+ if (texts->len != records->n_fields && line.length > 0 && !has_warned)
         ladle_step_warn_of_width (records->step, records->path, records->line,
                                   ladle_settings_get_string (settings, "separator"), texts->len,
                                   records->n_fields);
       has_warned |= texts->len != records->n_fields && line.length > 0;
-      for (guint i = 0; !has_comma && records->line <= LADLE_LINES_TO_INSPECT
-                        && i < MIN (texts->len, records->n_fields);
-           i++)
-        has_comma = ladle_step_warn_of_comma (records->step, records->path, records->line,
-                                              &records->fields[i],
-                                              g_array_index (texts, LadleValue, i));
       if (!take_line (records, texts, error))
         break;
       /* Kettle's limit counts headers too, and lets each further file give one row. */
