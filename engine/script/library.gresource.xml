@@ -7,11 +7,13 @@
     <file>library/entry.js</file>
     <file>library/fields.js</file>
     <file>library/functions.js</file>
+    <file>library/java-builder.js</file>
     <file>library/java-calendar.js</file>
     <file>library/java-codecs.js</file>
     <file>library/java-collections.js</file>
     <file>library/java-decimal.js</file>
     <file>library/java-formats.js</file>
+    <file>library/java-formatter.js</file>
     <file>library/java-locale.js</file>
     <file>library/java-numbers.js</file>
     <file>library/java-system.js</file>

@@ -63,7 +63,11 @@ function findAddend(tokens, index) {
   return startsSum && at(1) == '+' && isSimple(at(2)) && !takesRight.test(at(3)) ? at(2) : null;
 }
 
+// The names of a step's Integer and BigNumber fields.
+ladle.longFields = null;
+
 // For share() in bridge.js.
+ladle.comparesObjects = false;
 ladle.noteComparisons = source => ladle.comparesObjects ||= COMPARES_OBJECTS.test(source);
 
 // With `bare`, the declarations outside functions become assignments.

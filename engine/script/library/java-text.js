@@ -1,6 +1,6 @@
 // Java's strings. A script can tell them from its own: `length` is a method, for one.
 
-const {JavaObject, expose, text, isJava, signed, toJava} = ladle;
+const {expose, text, isJava, signed} = ladle;
 const unit = String.fromCharCode;
 
 function checkRange(name, start, end, length) {
@@ -34,45 +34,6 @@ function split(whole, pattern, limit) {
   return parts.map(text);
 }
 
-function formatNumber(value, flags, precision, conversion) {
-  const isWhole = isJava(value, 'Integer') || isJava(value, 'Long');
-  const isFraction = isJava(value, 'Double') || isJava(value, 'BigDecimal');
-  if (conversion == 'f' ? !isFraction : !isWhole) ladle.refuseArgument(`%${conversion}`, value);
-  if (conversion == 'x') return String(value.constructor.toHexString(value));
-  if (!Number.isFinite(+value)) return String(value);
-  const decimals = conversion == 'f' ? Number(precision ?? 6) : 0;
-  const rounded = new ladle.BigDecimal(String(value)).abs().setScale(decimals, 4).toPlainString();
-  let digits = String(rounded);
-  if (flags.includes(',')) digits = digits.replace(/(?<=^\d+)(?=(?:\d{3})+(?!\d))/g, ',');
-  if (String(value).startsWith('-')) return '-' + digits;
-  return flags.includes('+') ? '+' + digits : digits;
-}
-
-// The usual conversions of java.util.Formatter.
-function format(pattern, given, [decimal, grouping] = '.,') {
-  const values = (given.length == 1 && Array.isArray(given[0]) ? given[0] : given).map(toJava);
-  let next = 0;
-  return pattern.replace(
-      /%(?:(\d+)\$)?([-+0,]*)(\d*)(?:\.(\d+))?([^]?)/g,
-      (whole, place, flags, width, precision, conversion) => {
-        if (conversion == '%') return '%';
-        if (conversion == 'n') return '\n';
-        if (!/[sSdfxX]/.test(conversion)) ladle.lackForm(`String.format("${whole}")`);
-        const value = values[place ? place - 1 : next++], kind = conversion.toLowerCase();
-        if (value === undefined) ladle.refuseArgument('String.format', whole);
-        let shown = String(value).slice(0, precision);
-        if (kind != 's' && value !== null) {
-          shown = formatNumber(value, flags, precision, kind)
-                      .replace(/[.,]/g, symbol => symbol == '.' ? decimal : grouping);
-        }
-        if (conversion != kind) shown = shown.toUpperCase();
-        if (flags.includes('-')) return shown.padEnd(width);
-        if (!flags.includes('0')) return shown.padStart(width);
-        return shown.replace(
-            /^[-+]?/, sign => sign + '0'.repeat(Math.max(width - shown.length, 0)));
-      });
-}
-
 // What Java's class lacks comes from JavaScript's, as in Rhino.
 class JavaString {
   #text;
@@ -87,9 +48,9 @@ class JavaString {
   static 'valueOf(boolean)'(value) { return String(value); }
   static 'valueOf(Object)'(value) { return String(value); }
   static 'valueOf(char[])'(units) { return JavaString.new(units); }
-  static 'format(String,...)'(pattern, ...values) { return format(pattern, values); }
+  static 'format(String,...)'(pattern, ...values) { return ladle.formatText(pattern, values); }
   static 'format(Locale,String,...)'(locale, pattern, ...values) {
-    return format(pattern, values, ladle.findSymbols(locale));
+    return ladle.formatText(pattern, values, ladle.findSymbols(locale));
   }
   static 'join(CharSequence,...)'(separator, ...parts) {
     const isList = parts.length == 1 && (Array.isArray(parts[0]) || isJava(parts[0], 'Collection'));
@@ -164,51 +125,4 @@ class JavaString {
 Object.setPrototypeOf(JavaString.prototype, String.prototype);
 expose(JavaString, 'String', 'CharSequence');
 
-class StringBuilder extends JavaObject {
-  #text;
-  constructor(start) {
-    super();
-    this.#text = start;
-  }
-  #splice(start, end, other) {
-    end = Math.min(end, this.#text.length);
-    checkRange('StringBuilder', start, end, this.#text.length);
-    this.#text = this.#text.slice(0, start) + other + this.#text.slice(end);
-    return this;
-  }
-  static 'new()'() { return new StringBuilder(''); }
-  static 'new(int)'(room) { return room < 0 ? cut('', room) : new StringBuilder(''); }
-  static 'new(String)'(start) { return new StringBuilder(start); }
-
-  'toString()'() { return this.#text; }
-  'length()'() { return this.#text.length; }
-  'append(Object)'(value) {
-    this.#text += String(value);
-    return this;
-  }
-  'append(char[])'(units) { return this.append(JavaString.new(units)); }
-  'insert(int,Object)'(at, value) { return this.#splice(at, at, String(value)); }
-  'insert(int,char[])'(at, units) { return this.insert(at, JavaString.new(units)); }
-  'replace(int,int,String)'(start, end, other) { return this.#splice(start, end, other); }
-  'delete(int,int)'(start, end) { return this.#splice(start, end, ''); }
-  'deleteCharAt(int)'(at) {
-    this.charAt(at);
-    return this.#splice(at, at + 1, '');
-  }
-  'setCharAt(int,char)'(at, code) { this.deleteCharAt(at).#splice(at, at, unit(code)); }
-  'setLength(int)'(length) { this.#text = cut(this.#text.padEnd(length, '\0'), 0, length); }
-  'reverse()'() {
-    this.#text = [...this.#text].reverse().join('');
-    return this;
-  }
-  'charAt(int)'(index) { return cut(this.#text, index, index + 1).charCodeAt(0); }
-  'indexOf(String)'(part) { return this.#text.indexOf(part); }
-  'indexOf(String,int)'(part, from) { return this.#text.indexOf(part, from); }
-  'lastIndexOf(String)'(part) { return findLast(this.#text, part); }
-  'lastIndexOf(String,int)'(part, from) { return findLast(this.#text, part, from); }
-  'substring(int)'(start) { return cut(this.#text, start); }
-  'substring(int,int)'(start, end) { return cut(this.#text, start, end); }
-}
-expose(StringBuilder, 'StringBuilder', 'CharSequence');
-
-Object.assign(ladle, {JavaString, StringBuilder});
+Object.assign(ladle, {JavaString, textParts: {checkRange, cut, findLast}});

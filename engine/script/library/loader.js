@@ -20,7 +20,9 @@ const Module = Function;
 // What each module adds to `ladle`.
 const PROVIDES = {
   'bridge': 'JavaObject expose exposeStatics text share toJava isJava',
-  'java-text': 'JavaString StringBuilder',
+  'java-text': 'JavaString',
+  'java-builder': 'StringBuilder',
+  'java-formatter': 'formatText',
   'java-numbers': 'Integer Long Double JavaBoolean JavaMath readDouble',
   'java-decimal': 'BigDecimal RoundingMode',
   'java-time': 'JavaDate Timestamp TimeZone',
@@ -55,11 +57,13 @@ ladle.defineLazily = (object, name, make) => defineProperty(object, name, {
   set: value => ladle.define(object, {[name]: value}),
 });
 
-for (const [module, names] of entries(PROVIDES)) {
-  for (const name of names.split(' ')) {
-    ladle.defineLazily(ladle, name, () => {
-      ladle.load(module);
-      return ladle[name];
-    });
-  }
-}
+Object.setPrototypeOf(ladle, new Proxy({}, {
+                        get(_, name) {
+                          for (const module in PROVIDES) {
+                            if (!` ${PROVIDES[module]} `.includes(` ${name.toString()} `)) continue;
+                            ladle.load(module);
+                            return ladle[name];
+                          }
+                          return undefined;
+                        },
+                      }));
