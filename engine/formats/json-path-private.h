@@ -73,3 +73,6 @@ struct _LadleJsonPath
   gboolean keeps_missing;
   gboolean needs_root;
 };
+
+/* Whether the two values pass a test of @kind, which comes before EXISTS and is not MATCHES. */
+gboolean ladle_json_path_compare (TestKind kind, const LadleJson *left, const LadleJson *right);

@@ -4,6 +4,7 @@ engine_sources += files(
   'cube.c',
   'delimited.c',
   'json-outline.c',
+  'json-path-compare.c',
   'json-path-parse.c',
   'json-path.c',
   'json-write.c',
