@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "console.h"
+#include "db/errand.h"
 #include "document/project-settings.h"
 #include "job/project.h"
 #include "program.h"
@@ -208,8 +209,8 @@ obey (const LadleProgram *self, const LadleCommandLine *line, LadleLog *log)
   return choose_work (self, line, log, environment);
 }
 
-int
-ladle_program_main (const LadleProgram *self, int argc, char **argv)
+static int
+run_program (const LadleProgram *self, int argc, char **argv)
 {
   g_auto (LadleCommandLine) line = { 0 };
   g_autoptr (GError) error = NULL;
@@ -241,4 +242,16 @@ ladle_program_main (const LadleProgram *self, int argc, char **argv)
         return is_gnu_version ? STATUS_SUCCESS : STATUS_VERSION;
     }
   return obey (self, &line, log);
+}
+
+int
+ladle_program_main (const LadleProgram *self, int argc, char **argv)
+{
+  int status = run_program (self, argc, argv);
+
+  if (!ladle_errand_was_left_behind ())
+    return status;
+  /* exit() would have OpenSSL and the drivers free what that thread is using. */
+  (void) fflush (NULL);
+  _Exit (status);
 }

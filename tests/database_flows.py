@@ -138,7 +138,9 @@ TRAITS = {
         "ALTER TABLE t ADD FOREIGN KEY (parent) REFERENCES t (own) ON DELETE CASCADE;",
         "view": "CREATE VIEW shown AS SELECT * FROM t WHERE v < 5;",
         "unique value": "ALTER TABLE t ADD UNIQUE (u);",
-        "counter": "ALTER TABLE t ADD id int AUTO_INCREMENT UNIQUE;",
+        # Otherwise MySQL numbers the stored rows, and sets its counter, differently each time.
+        "counter": """ALTER TABLE t ADD id int AUTO_INCREMENT UNIQUE, ALGORITHM = COPY;
+            ALTER TABLE t AUTO_INCREMENT = 9000;""",
         "MyISAM": "ALTER TABLE t ENGINE = MyISAM;",
     },
     "sqlite": {

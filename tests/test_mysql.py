@@ -531,6 +531,17 @@ class Values(MysqlTest):
         self.assertEqual(query(server, "SELECT v FROM b"), ["2", "2"])
 
     @on_servers("MARIADB")
+    def test_a_change_of_microseconds_is_an_update(self, server):
+        query(server, "CREATE TABLE a (k int, v time(6)); CREATE TABLE b LIKE a")
+        query(server, "INSERT INTO a VALUES (1, '1:0:0.000002'); INSERT INTO b VALUES (1, '1:0:0.000001')")
+        for n_updates in 1, 0:
+            self.assertIn(
+                "I=1, O=0, R=1, W=1, U=%d" % n_updates,
+                self.succeed(link(server), read("SELECT * FROM a"), upsert("b", "k", "v")),
+            )
+        self.assertEqual(query(server, "SELECT v FROM b"), ["01:00:00.000002"])
+
+    @on_servers("MARIADB")
     def test_merge_rows_sees_a_tinyint_change(self, server):
         query(
             server,

@@ -14,6 +14,8 @@ from running import RunningTest, listed
 
 DUMMY = ("Dummy", "")
 SORT = ("SortRows", table(name="n", ascending="Y"))
+OTHER_LOG_FIELDS = """ID_BATCH TRANSNAME LINES_READ LINES_WRITTEN LINES_UPDATED LINES_INPUT LINES_OUTPUT LINES_REJECTED
+    ERRORS STARTDATE ENDDATE LOGDATE DEPDATE REPLAYDATE LOG_FIELD""".split()
 SLOW_TRIGGER = """
     CREATE FUNCTION {0}_wait() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(0.001); RETURN NEW; END';
     CREATE TRIGGER wait BEFORE INSERT ON {0} FOR EACH ROW EXECUTE FUNCTION {0}_wait()"""
@@ -129,7 +131,7 @@ class Endings(Flows):
             for option, status, n_kept in ("ABORT_WITH_ERROR", 1, 0), ("ABORT", 0, 4):
                 with self.subTest(writer=writer.__name__, option=option):
                     target, errors = self.create_picky(), self.create()
-                    steps = writer(target), self.insert(errors, use_batch="N"), text_file(), abort(option)
+                    steps = writer(target), self.insert(errors), text_file(), abort(option)
                     result = self.run_flow(1000000, *steps, errors=[error_hop(2, 3)])
                     self.assertEqual(result.returncode, status, result.stderr)
                     self.assertEqual(self.stored(target), list(range(1, n_kept + 1)))
@@ -217,6 +219,28 @@ class Signals(Flows):
         self.assertIn("are not stored", self.interrupt(lambda: ask(self.kind, hangs)))
         self.assertEqual(self.stored(target), [])
 
+    def test_a_signal_ends_a_run_whose_log_table_hangs(self):
+        log = self.create("channel_id text, status text")
+        ask(self.kind, SLOW_TRIGGER.format(log).replace("0.001", "1000").replace("INSERT", "UPDATE"))
+        fields = "".join(f"<field>{tags(id=name, enabled='Y', name=name)}</field>" for name in ("CHANNEL_ID", "STATUS"))
+        fields += "".join(f"<field>{tags(id=name, enabled='N')}</field>" for name in OTHER_LOG_FIELDS)
+        settings = f"<log><trans-log-table>{tags(connection='db', table=log)}{fields}</trans-log-table></log>"
+        self.draw(1, delay(3600000), info=settings)
+        self.assertIn(log, self.interrupt(lambda: ask(self.kind, f"SELECT 1 FROM {log}")))
+        self.assertEqual(ask(self.kind, f"SELECT status FROM {log}"), ["start"])
+
+
+class MergeKeys(Flows):
+    kind = "MYSQL"
+
+    def test_numbers_that_are_equal_only_as_booleans_are_not_one_key(self):
+        name = self.create("n tinyint(1)")
+        ask(self.kind, f"INSERT INTO {name} VALUES (1), (2)")
+        inputs = [("TableInput", tags(connection="db", sql=f"SELECT n FROM {name} WHERE n = {n}")) for n in (1, 2)]
+        merge = "MergeRows", tags(reference="s0", compare="s1", flag_field="flag") + "<keys><key>n</key></keys>"
+        self.write("main.ktr", transformation(*inputs, merge, hops=[(0, 2), (1, 2)], more=connection("db", self.kind)))
+        self.assert_failed(self.call("LADLE_PAN", "-file=main.ktr"), "“n”", "tinyInt1isBit=false")
+
 
 class Shapes(Flows):
     def test_rejects_of_an_earlier_step_are_stored_before_the_commit_too(self):
@@ -262,6 +286,16 @@ class Shapes(Flows):
         self.assertGreaterEqual(len(cells), 10)
         self.assertEqual(cells, list(range(1, len(cells) + 1)))
         self.assertEqual(self.lines("sorted"), [])
+
+    def test_a_workbook_keeps_the_rejects_before_one_that_does_not_fit(self):
+        target = self.create("n bigint CHECK (n % 100 <> 5), t text")
+        texts = script("var t = new Array(n == 2105 ? 40000 : 2).join('x');", t="String")
+        workbook = "TypeExitExcelWriterStep", tags(header="N") + f"<file>{tags(name='book', extention='xlsx')}</file>"
+        result = self.run_flow(9000, texts, self.insert(target), workbook, errors=[error_hop(3, 4)])
+        self.assert_failed(result, "32767")
+        self.assert_accounted_for(
+            target, [n for n, _ in openpyxl.load_workbook(self.folder / "book.xlsx").active.values]
+        )
 
     def test_copies_that_write_one_text_file_keep_all_lines(self):
         late = "TextFileOutput", text_file(copies=4)[1].replace(

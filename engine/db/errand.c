@@ -12,6 +12,14 @@ typedef struct
   gboolean is_done;
 } Errand;
 
+static int any_was_left;
+
+gboolean
+ladle_errand_was_left_behind (void)
+{
+  return g_atomic_int_get (&any_was_left);
+}
+
 static void
 clear_errand (gpointer data)
 {
@@ -58,7 +66,10 @@ ladle_run_errand (GThreadFunc func, gpointer data, GDestroyNotify destroy, gint6
   if (is_done)
     g_thread_join (thread);
   else
-    g_thread_unref (thread);
+    {
+      g_atomic_int_set (&any_was_left, TRUE);
+      g_thread_unref (thread);
+    }
   g_atomic_rc_box_release_full (self, clear_errand);
   return is_done;
 }

@@ -8,3 +8,6 @@
  * before @cancellable was cancelled and within @timeout microseconds, where 0 is no limit. */
 gboolean ladle_run_errand (GThreadFunc func, gpointer data, GDestroyNotify destroy, gint64 timeout,
                            GCancellable *cancellable);
+
+/* Whether a caller has ever given up, so that a thread may still be at work in a library. */
+gboolean ladle_errand_was_left_behind (void);

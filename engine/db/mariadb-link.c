@@ -43,6 +43,7 @@ ladle_mariadb_fail (LadleDatabase *database, MYSQL_STMT *statement, const char *
   unsigned code = mysql_errno (connection);
   const char *state = mysql_sqlstate (connection);
   const char *message = mysql_error (connection);
+  g_autofree char *loss = NULL;
   gboolean is_fault;
 
   /* The library leaves an error between two rows with the connection alone. */
@@ -52,6 +53,10 @@ ladle_mariadb_fail (LadleDatabase *database, MYSQL_STMT *statement, const char *
       state = mysql_stmt_sqlstate (statement);
       message = mysql_stmt_error (statement);
     }
+  /* Under TLS, the library words a lost connection as a fault of that. */
+  if (code == CR_SSL_CONNECTION_ERROR)
+    message = loss = g_strdup_printf (
+        _ ("The connection to the server was lost, or has timed out (%s)"), message);
   /* These are faults of the connection, the transaction or the server, and not of a row. */
   is_fault = (code >= CR_MIN_ERROR && code <= CR_MAX_ERROR)
              || (code >= CER_MIN_ERROR && code <= CER_MAX_ERROR) || code == ER_RECORD_FILE_FULL

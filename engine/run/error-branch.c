@@ -331,8 +331,13 @@ ladle_step_await_verdict (LadleStep *self, GError **error)
   goes_on = ladle_step_flush_rejected (self, error);
   locker = g_mutex_locker_new (&self->run->lock);
   for (guint i = 0; goes_on && i < self->ways_to_abort->len; i++)
-    goes_on = await_way (self, &g_array_index (self->ways_to_abort, LadleRejectWay, i),
-                         LADLE_DEMAND_SEEN, error);
+    {
+      LadleRejectWay *way = &g_array_index (self->ways_to_abort, LadleRejectWay, i);
+      /* An error table may pass a row on only once it has committed it. */
+      gboolean commits = ladle_step_uses_database (way->channel->to);
+
+      goes_on = await_way (self, way, commits ? LADLE_DEMAND_STORED : LADLE_DEMAND_SEEN, error);
+    }
   self->awaits_verdict = FALSE;
   if (goes_on && self->is_overruled)
     return ladle_fail_as_cancelled (error);

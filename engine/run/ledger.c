@@ -3,6 +3,8 @@
 #include "run/date-range.h"
 #include "value/properties.h"
 
+/* How long a log table gets to record a run that is stopped. */
+#define STOP_PATIENCE (10 * G_TIME_SPAN_SECOND)
 #define N_TABLES LADLE_LOG_TABLE_PERFORMANCE
 
 typedef struct
@@ -34,6 +36,8 @@ struct _LadleLedger
   LadleLog *outer_log;
   LadleLog *log;
   GThread *ticker;
+  GCancellable *stop;     /* of the run */
+  GCancellable *patience; /* ends some time after that */
 
   GMutex lock;
   GCond closing;
@@ -64,6 +68,8 @@ free_ledger (LadleLedger *self)
   for (guint i = 0; i < N_TABLES; i++)
     g_clear_pointer (&self->tables[i], ladle_log_table_free);
   g_clear_pointer (&self->log, ladle_log_unref);
+  g_clear_object (&self->stop);
+  g_clear_object (&self->patience);
   g_queue_clear_full (&self->lines, free_line);
   g_ptr_array_unref (self->parts);
   g_mutex_clear (&self->lock);
@@ -231,7 +237,7 @@ write_table (LadleLedger *self, LadleLogTableKind kind, const char *status,
   GError *failure = NULL;
   gboolean is_written = TRUE;
 
-  if (!open_writer (self, &writer, kind, NULL, error))
+  if (!open_writer (self, &writer, kind, self->patience, error))
     return name_table (self->tables[kind], error);
   if (kind != LADLE_LOG_TABLE_PARTS)
     is_written = put (self, &writer, status, NULL, result, key, &failure);
@@ -333,6 +339,8 @@ ladle_ledger_open (LadleLedger **ledger, LadleFrame *frame, LadleLog **log, Ladl
     }
   if (run == NULL && frame->stamp.passed_batch_id <= 0)
     frame->stamp.passed_batch_id = frame->stamp.batch_id;
+  g_set_object (&self->stop, cancellable);
+  self->patience = g_cancellable_new ();
   *log = self->log = ladle_log_new (ladle_log_get_level (*log), keep_line, self, NULL);
   if (runs != NULL && runs->interval > 0 && self->key != NULL)
     self->ticker = g_thread_new ("log table", tick, self);
@@ -360,11 +368,29 @@ ladle_ledger_note_part (LadleLedger *self, const char *name, guint copy,
   part->n_files = result->files != NULL ? g_tree_nnodes (result->files) : 0;
 }
 
+static gpointer
+lose_patience (gpointer patience)
+{
+  g_usleep (STOP_PATIENCE);
+  g_cancellable_cancel (patience);
+  g_object_unref (patience);
+  return NULL;
+}
+
+static void
+on_stop (GCancellable *stop, gpointer patience)
+{
+  g_thread_unref (g_thread_new ("log table", lose_patience, g_object_ref (patience)));
+}
+
 gboolean
 ladle_ledger_close (LadleLedger *self, const LadleJobResult *result, LadleLog **log, GError **error)
 {
   gboolean is_written = TRUE;
+  gulong handler = 0;
 
+  if (self->stop != NULL)
+    handler = g_cancellable_connect (self->stop, G_CALLBACK (on_stop), self->patience, NULL);
   g_mutex_lock (&self->lock);
   self->is_closing = TRUE;
   g_cond_signal (&self->closing);
@@ -374,6 +400,7 @@ ladle_ledger_close (LadleLedger *self, const LadleJobResult *result, LadleLog **
     if (self->tables[i] != NULL)
       is_written &= write_table (self, i, result->stopped ? "stop" : "end", result,
                                  is_written ? error : NULL);
+  g_cancellable_disconnect (self->stop, handler);
   *log = self->outer_log;
   free_ledger (self);
   return is_written;

@@ -18,7 +18,8 @@ struct _LadleComparator
   LadleConverter *shaper; /* trims or pads the Strings of both sides, or is NULL */
   LadleArena *scratch;
   UCollator *collator;
-  gboolean is_for_columns;
+  gboolean sees_stored_numbers;
+  gboolean sees_fine_digits;
 };
 
 /* Java's rules pass over spaces and hyphens at first, and put other punctuation before digits. */
@@ -86,7 +87,9 @@ ladle_comparator_new_for_columns (const LadleField *left, const LadleField *righ
 {
   LadleComparator *self = ladle_comparator_new (left, right);
 
-  self->is_for_columns = left->type == LADLE_VALUE_BOOLEAN || right->type == LADLE_VALUE_BOOLEAN;
+  self->sees_stored_numbers = left->type == LADLE_VALUE_BOOLEAN
+                              || right->type == LADLE_VALUE_BOOLEAN;
+  self->sees_fine_digits = self->field.type == LADLE_VALUE_DATE;
   return self;
 }
 
@@ -141,7 +144,7 @@ ladle_comparator_compare (LadleComparator *self, LadleValue left, LadleValue rig
   gint64 numbers[2];
 
   ladle_arena_reset (self->scratch);
-  if (self->is_for_columns && get_stored_number (left, self->scratch, &numbers[0])
+  if (self->sees_stored_numbers && get_stored_number (left, self->scratch, &numbers[0])
       && get_stored_number (right, self->scratch, &numbers[1]))
     {
       *order = ORDER (numbers[0], numbers[1]);
@@ -164,6 +167,9 @@ ladle_comparator_compare (LadleComparator *self, LadleValue left, LadleValue rig
     *order = compare_text (self, left, right);
   else
     *order = ladle_value_compare (left, right);
+  /* A side without digits below the millisecond may be of a column that cannot hold them. */
+  if (*order == 0 && self->sees_fine_digits && left.nanoseconds != 0 && right.nanoseconds != 0)
+    *order = ORDER (left.nanoseconds, right.nanoseconds);
   if (self->field.order.descending)
     *order = -*order;
   return TRUE;

@@ -1,4 +1,5 @@
 #include "steps/common/sheet-output.h"
+#include "run/relay.h"
 
 #include <math.h>
 
@@ -186,15 +187,11 @@ keep_digits (LadleStep *step, LadleSheetColumn *column, LadleRow *row, LadleValu
   return TRUE;
 }
 
-gboolean
-ladle_sheet_output_process (LadleStep *step, LadleRow *row, GError **error)
+static gboolean
+write_row (LadleStep *step, LadleRow *row, GError **error)
 {
   LadleSheetOutput *self = ladle_step_get_state (step);
-  gint64 split = ladle_settings_get_integer (self->settings, "file/splitevery", 0);
 
-  if ((split > 0 && self->n_rows > 0 && self->n_rows % split == 0 && !close_file (self, error))
-      || (self->writer == NULL && !open_file (self, error)))
-    return FALSE;
   for (guint i = 0; i < self->columns->len; i++)
     {
       LadleSheetColumn *column = &g_array_index (self->columns, LadleSheetColumn, i);
@@ -211,11 +208,38 @@ ladle_sheet_output_process (LadleStep *step, LadleRow *row, GError **error)
                                         : value,
                                     2 * i + 2, column->is_formula };
     }
+  return ladle_sheet_writer_add_row (self->writer, self->row, self->column, self->cells,
+                                     self->columns->len, 0, error);
+}
+
+/* Commits may have passed the rejected rows that came before one which does not fit. */
+static void
+save_rejects (LadleSheetOutput *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (self->n_rows > 0 && ladle_step_is_in_error_branch (self->step) && !close_file (self, &error))
+    ladle_step_log (self->step, LADLE_LOG_ERROR, "%s", error->message);
+}
+
+gboolean
+ladle_sheet_output_process (LadleStep *step, LadleRow *row, GError **error)
+{
+  LadleSheetOutput *self = ladle_step_get_state (step);
+  gint64 split = ladle_settings_get_integer (self->settings, "file/splitevery", 0);
+
+  if ((split > 0 && self->n_rows > 0 && self->n_rows % split == 0 && !close_file (self, error))
+      || (self->writer == NULL && !open_file (self, error)))
+    return FALSE;
+  if (!write_row (step, row, error))
+    {
+      save_rejects (self);
+      return FALSE;
+    }
+  self->row++;
   self->n_rows++;
   ladle_step_count (step, LADLE_COUNTER_OUTPUT, 1);
-  return ladle_sheet_writer_add_row (self->writer, self->row++, self->column, self->cells,
-                                     self->columns->len, 0, error)
-         && ladle_row_emit (row, error);
+  return ladle_row_emit (row, error);
 }
 
 gboolean

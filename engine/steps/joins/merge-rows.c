@@ -89,6 +89,29 @@ emit (LadleStep *step, const LadleReader *reader, const char *flag, GError **err
   return ladle_reader_emit (reader, step, &mark, error);
 }
 
+/* Inputs are sorted by a tinyint(1) as a number on a server, and as a Boolean by Sort rows. So keys
+ * that are equal only as Booleans have no order that is right for both. */
+static gboolean
+require_same_numbers (const State *self, GError **error)
+{
+  for (guint i = 0; i < self->reference->keys->len; i++)
+    {
+      guint field = g_array_index (self->reference->keys, guint, i);
+      LadleValue old = self->reference->values[field];
+      LadleValue new = self->compared->values[g_array_index (self->compared->keys, guint, i)];
+
+      if (old.type == LADLE_VALUE_BOOLEAN && new.type == LADLE_VALUE_BOOLEAN
+          && ladle_value_boolean_to_stored (old) != ladle_value_boolean_to_stored (new))
+        return ladle_fail (error, LADLE_ERROR_FAILED,
+                           _ ("The key “%s” is read as a Boolean, but holds %d in one input and %d "
+                              "in the other. Give the connection the option tinyInt1isBit=false"),
+                           self->reference->fields->fields[field].name,
+                           (int) ladle_value_boolean_to_stored (old),
+                           (int) ladle_value_boolean_to_stored (new));
+    }
+  return TRUE;
+}
+
 static gboolean
 merge_next (LadleStep *step, GError **error)
 {
@@ -105,7 +128,8 @@ merge_next (LadleStep *step, GError **error)
            && ladle_reader_next (self->reference, error);
   if (order > 0)
     return emit (step, self->compared, "new", error) && ladle_reader_next (self->compared, error);
-  return ladle_keys_compare (self->values, reference, compared, &order, error)
+  return require_same_numbers (self, error)
+         && ladle_keys_compare (self->values, reference, compared, &order, error)
          && emit (step, order == 0 && self->keeps_reference ? self->reference : self->compared,
                   order == 0 ? "identical" : "changed", error)
          && ladle_reader_next (self->reference, error) && ladle_reader_next (self->compared, error);
