@@ -206,6 +206,7 @@ read_rows (Scanner *self, LadleTextSource *source, LadleBatch *batch, gint64 *li
       source->is_after_row = TRUE;
       if (source->first_width == 0)
         source->first_width = self->width;
+      source->most_width = MAX (source->most_width, self->width);
       if (G_UNLIKELY (self->width != batch->schema->n_fields) && source->odd_line == 0
           && (self->width < batch->schema->n_fields || self->width > source->first_width))
         {

@@ -23,11 +23,3 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_csv_read (LadleTextSource *source,
                                                    const LadleSchema *fields, guint n_rows,
                                                    gint64 *lines, LadleBatch **batch,
                                                    GCancellable *cancellable, GError **error);
-
-/* The type and format that suit @values, which are Strings or null. */
-LadleField ladle_field_guess (const char *name, const GArray *values);
-
-/* Samples a file, and proposes its fields and, where the one given splits nothing, its separator.
- */
-LadleSchema *ladle_csv_guess (LadleTextSource *source, gboolean has_header,
-                              LadleCsvDialect *dialect, GCancellable *cancellable, GError **error);

@@ -11,7 +11,6 @@ typedef struct
     gboolean is_object;
   } open[LADLE_MAX_JSON_DEPTH + 1];
   guint depth;
-  guint n_values;
   LadleOutline *member;
 } Survey;
 
@@ -29,7 +28,6 @@ enter_child (LadleOutline *parent, const char *name, const char *step)
 static LadleOutline *
 enter (Survey *self)
 {
-  self->n_values++;
   return self->depth == 0 ? self->open[0].node
          : self->open[self->depth].is_object
              ? self->member
@@ -87,6 +85,7 @@ start (Survey *self, gboolean is_object)
 {
   LadleOutline *node = enter (self);
 
+  ladle_outline_add_container (node);
   if (self->depth == LADLE_MAX_JSON_DEPTH)
     return FALSE;
   self->open[++self->depth].node = node;
@@ -142,7 +141,7 @@ ladle_json_outline (const char *path, GCancellable *cancellable, GError **error)
   LadleValue block;
 
   yajl_config (handle, yajl_allow_multiple_values, TRUE);
-  while (file != NULL && status == yajl_status_ok && survey.n_values < LADLE_OUTLINE_MOST_VALUES
+  while (file != NULL && status == yajl_status_ok
          && ladle_text_source_read_block (file, &block, cancellable, error) && block.length > 0)
     status = yajl_parse (handle, (const guchar *) block.bytes, block.length);
   yajl_free (handle);

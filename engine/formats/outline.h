@@ -2,10 +2,9 @@
 
 #pragma once
 
-#include "value/field.h"
+#include "formats/field-guess.h"
 
-/* A sample ends after this many values, and a tree takes no more nodes than that. */
-#define LADLE_OUTLINE_MOST_VALUES 50000
+/* A tree takes no more nodes than this. */
 #define LADLE_OUTLINE_MOST_NODES 1000
 
 typedef struct _LadleOutline LadleOutline;
@@ -16,10 +15,12 @@ struct _LadleOutline
   char *path;
   LadleOutline *parent;
   GPtrArray *children;
-  guint count;     /* how often it occurs */
-  GArray *samples; /* some of its texts, as LadleValues */
+  guint count;            /* how often it occurs */
+  GArray *samples;        /* its first texts, as LadleValues */
+  LadleFieldGuess *guess; /* from all of them */
 
   /*< private >*/
+  GHashTable *children_by_name;
   LadleArena *arena;
   guint n_nodes;
 };
@@ -32,6 +33,8 @@ void ladle_outline_free (LadleOutline *self);
 LadleOutline *ladle_outline_enter (LadleOutline *self, const char *name, const char *step);
 /* @self may be NULL. */
 void ladle_outline_add_sample (LadleOutline *self, LadleValue text);
+/* Says that a value of @self, which may be NULL, holds others. */
+void ladle_outline_add_container (LadleOutline *self);
 /* The nodes of the tree, each before its children. */
 GPtrArray *ladle_outline_list (const LadleOutline *self);
 /* The first node with children that repeats, or else @self. */

@@ -21,6 +21,7 @@ typedef struct
   /* The reader notes here how many fields the first row has, and the first row with too few or
    * more. */
   guint first_width;
+  guint most_width;
   guint odd_width;
   gint64 odd_line;
 

@@ -5,7 +5,6 @@ typedef struct
 {
   LadleOutline *open[LADLE_MAX_XML_DEPTH + 1];
   guint depth;
-  guint n_values;
 } Survey;
 
 static LadleOutline *
@@ -23,11 +22,12 @@ start (gpointer data, LadleValue text, const LadleXmlTag *tag, GError **error)
   Survey *self = data;
   LadleOutline *node = enter (self->open[self->depth], "", tag->prefix, tag->name);
 
+  ladle_outline_add_container (self->open[self->depth]);
   self->open[++self->depth] = node;
   for (int i = 0; i < 5 * tag->n_attributes; i += 5)
     ladle_outline_add_sample (enter (node, "@", tag->attributes[i + 1], tag->attributes[i]),
                               ladle_xml_tag_get (tag, tag->attributes[i]));
-  return ++self->n_values < LADLE_OUTLINE_MOST_VALUES || ladle_fail (error, LADLE_ERROR_LIMIT, " ");
+  return TRUE;
 }
 
 static gboolean
@@ -47,9 +47,7 @@ ladle_xml_outline (LadleXmlSource *source, GError **error)
   g_autoptr (LadleOutline) root = ladle_outline_new ("");
   Survey survey = { { root } };
 
-  if (!ladle_xml_scan (source, &(LadleXmlEvents){ start, end }, &survey, error)
-      && survey.n_values < LADLE_OUTLINE_MOST_VALUES)
+  if (!ladle_xml_scan (source, &(LadleXmlEvents){ start, end }, &survey, error))
     return NULL;
-  g_clear_error (error);
   return g_steal_pointer (&root);
 }

@@ -5,7 +5,7 @@
 
 #include "document/check.h"
 #include "expression/expression.h"
-#include "formats/csv.h"
+#include "formats/csv-guess.h"
 
 #include "formats/delimited.h"
 #include "formats/json-path.h"
@@ -47,9 +47,10 @@ feed_csv (const char *bytes, gsize size)
   g_autoptr (LadleTextSource)
       source = ladle_text_source_open (make_file (0, bytes, size), size % 3 == 0 ? "GBK" : NULL,
                                        LADLE_COMPRESSION_NONE, NULL, &error);
-  LadleCsvDialect dialect = { size % 5 == 0 ? "||" : NULL, "\"", size % 2 == 0 };
+  LadleCsvDialect dialect = { size % 5 == 0 ? "||" : ",", "\"", size % 2 == 0 };
   G_GNUC_UNUSED g_autoptr (LadleSchema)
-      fields = source != NULL ? ladle_csv_guess (source, TRUE, &dialect, NULL, &error) : NULL;
+      fields = source != NULL ? ladle_csv_guess_fields (source, &dialect, TRUE, 5, NULL, &error)
+                              : NULL;
   g_autoptr (LadleArena) arena = ladle_arena_new ();
   g_autoptr (GArray) texts = g_array_new (FALSE, FALSE, sizeof (LadleValue));
   g_auto (GStrv) parts = split_texts (bytes, size, 4);

@@ -78,7 +78,7 @@ class Dialogs(WindowTest):
                 ["code", "String", ""],
                 ["card", "String", ""],
                 ["day", "Date", "yyyy/MM/dd"],
-                ["price", "Number", "0.##"],
+                ["price", "Number", "0.00"],
             ],
         )
         self.find("Row 1, code: 007")

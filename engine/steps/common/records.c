@@ -1,6 +1,5 @@
 #include <sys/stat.h>
 
-#include "formats/csv.h"
 #include "formats/text-sink.h"
 #include "net/http.h"
 #include "rows/builder.h"
@@ -215,6 +214,29 @@ ladle_settings_add_record_field (LadleSettings *settings, const LadleField *fiel
   return row;
 }
 
+void
+ladle_settings_set_record_fields (LadleSettings *settings, const LadleSchema *fields)
+{
+  GPtrArray *rows = ladle_settings_get_rows (settings, LADLE_RECORD_FIELDS);
+
+  /* The rows from the place onwards are the old ones that are left. */
+  for (guint place = 0; place < fields->n_fields; place++)
+    {
+      const LadleField *field = &fields->fields[place];
+      guint old = place;
+
+      while (old < rows->len
+             && !ladle_names_equal (ladle_settings_get_raw (rows->pdata[old], "name"), field->name))
+        old++;
+      if (old < rows->len)
+        g_ptr_array_insert (rows, (int) place, g_ptr_array_steal_index (rows, old));
+      else
+        ladle_settings_set_field (
+            ladle_settings_insert_row (settings, LADLE_RECORD_FIELDS, (int) place), field);
+    }
+  g_ptr_array_set_size (rows, (int) fields->n_fields);
+}
+
 LadleSettings *
 ladle_settings_add_sampled_field (LadleSettings *settings, const LadleOutline *node,
                                   const char *column, const char *path)
@@ -230,9 +252,10 @@ ladle_settings_add_sampled_field (LadleSettings *settings, const LadleOutline *n
                    path)
         == 0)
       return NULL;
-  for (guint number = 2; (row = ladle_settings_add_record_field (
-                              settings, (LadleField[]){ ladle_field_guess (name, node->samples) }))
-                         == NULL;
+  for (guint number = 2;
+       (row = ladle_settings_add_record_field (
+            settings, (LadleField[]){ ladle_field_guess_get_field (node->guess, name, FALSE) }))
+       == NULL;
        number++)
     {
       g_free (name);

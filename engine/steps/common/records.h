@@ -200,3 +200,6 @@ LadleSettings *ladle_settings_add_sampled_field (LadleSettings *settings, const 
 /* For Get Fields: adds a row for @field unless the table has one of its name. Returns it, or NULL.
  */
 LadleSettings *ladle_settings_add_record_field (LadleSettings *settings, const LadleField *field);
+/* For Get Fields, where position counts: makes the table list @fields. A row that has the name of
+ * one keeps its settings. */
+void ladle_settings_set_record_fields (LadleSettings *settings, const LadleSchema *fields);

@@ -1,6 +1,6 @@
 #include <glib/gstdio.h>
 
-#include "formats/csv.h"
+#include "formats/csv-guess.h"
 #include "run/frame.h"
 #include "steps/common/faults.h"
 #include "steps/common/file-list.h"
@@ -12,6 +12,7 @@
 #define SPARE_COLUMNS 256
 /* Lazy text is searched for lost fractions only in so many lines, to keep it cheap. */
 #define LINES_TO_INSPECT 1000
+#define MOST_FIELDS 20000
 #define DOS_END_OF_FILE "\x1a"
 
 typedef struct
@@ -36,29 +37,69 @@ open_source (const LadleNode *node, const LadleSettings *settings, const char *l
                                  cancellable, error);
 }
 
+static LadleTextSource *
+open_named (const LadleFieldsContext *context, GError **error)
+{
+  const char *location = ladle_settings_get_string (context->settings, "filename");
+
+  if (location != NULL)
+    return open_source (context->node, context->settings, location, context->cancellable, error);
+  g_set_error_literal (error, LADLE_ERROR, LADLE_ERROR_SETTINGS, _ ("No file is named"));
+  return NULL;
+}
+
+/* Reads the file again if a late row is wider than @width. */
+static LadleSchema *
+guess_fields (const LadleFieldsContext *context, const LadleCsvDialect *dialect, guint width,
+              GError **error)
+{
+  while (width <= MOST_FIELDS)
+    {
+      g_autoptr (LadleTextSource) source = open_named (context, error);
+      g_autoptr (LadleSchema) fields = NULL;
+
+      if (source == NULL)
+        return NULL;
+      fields = ladle_csv_guess_fields (source, dialect,
+                                       ladle_settings_get_boolean (context->settings, "header"),
+                                       width, context->cancellable, error);
+      if (fields == NULL || source->most_width <= width)
+        return g_steal_pointer (&fields);
+      width = source->most_width;
+    }
+  g_set_error (error, LADLE_ERROR, LADLE_ERROR_LIMIT, _ ("A row has more than %d fields"),
+               MOST_FIELDS);
+  return NULL;
+}
+
 static gboolean
 suggest_fields (const LadleFieldsContext *context, LadleSettings *settings,
                 const LadleOption *table, GError **error)
 {
-  const LadleSettings *expanded = context->settings;
-  const char *location = ladle_settings_get_string (expanded, "filename");
-  LadleCsvDialect dialect = { ladle_settings_get_string (expanded, "separator"),
-                              ladle_settings_get_string (expanded, "enclosure") };
+  const char *separator = ladle_settings_get_string (context->settings, "separator");
+  LadleCsvDialect dialect = {
+    .separator = separator,
+    .enclosure = ladle_settings_get_string (context->settings, "enclosure"),
+    .breaks_in_fields = ladle_settings_get_boolean (context->settings, "newline_possible"),
+  };
+  g_autoptr (LadleTextSource) source = open_named (context, error);
   g_autoptr (LadleSchema) fields = NULL;
-  g_autoptr (LadleTextSource) source = NULL;
+  LadleCsvLayout layout;
 
-  if (location == NULL)
-    return ladle_fail (error, LADLE_ERROR_SETTINGS, "%s", _ ("No file is named"));
-  if ((source = open_source (context->node, expanded, location, context->cancellable, error))
-      == NULL)
+  if (source == NULL
+      || !ladle_csv_guess_layout (source, &dialect, &layout, context->cancellable, error))
     return FALSE;
-  fields = ladle_csv_guess (source, ladle_settings_get_boolean (expanded, "header"), &dialect,
-                            context->cancellable, error);
-  if (fields == NULL)
+  if (layout.n_title_rows > 0 && ladle_settings_get_boolean (context->settings, "header"))
+    return ladle_fail (error, LADLE_ERROR_SETTINGS,
+                       _ ("“%s” has a title above its header, which is in line %d. This step "
+                          "cannot skip a title, so use Text file input"),
+                       source->path, (int) layout.header_line);
+  dialect.separator = layout.separator;
+  if ((fields = guess_fields (context, &dialect, layout.width, error)) == NULL)
     return FALSE;
 
-  if (dialect.separator != ladle_settings_get_string (expanded, "separator"))
-    ladle_settings_set_string (settings, "separator", dialect.separator);
+  if (g_strcmp0 (layout.separator, separator) != 0)
+    ladle_settings_set_string (settings, "separator", layout.separator);
   g_ptr_array_set_size (ladle_settings_get_rows (settings, TABLE), 0);
   for (guint i = 0; i < fields->n_fields; i++)
     ladle_settings_set_field (ladle_settings_insert_row (settings, TABLE, -1), &fields->fields[i]);
@@ -367,8 +408,9 @@ read_file (LadleStep *step, const char *location, goffset start, goffset end, GE
   if (path != NULL && ladle_settings_get_boolean (settings, "add_filename_result"))
     ladle_step_add_result_file (step, path, LADLE_FILE_GENERAL);
   self->path = source->path;
- self->n_rows = 0;
- if (start == 0 && ladle_settings_get_boolean (settings, "header") && !read_header (step, source, location, error))
+  self->n_rows = 0;
+  if (start == 0 && ladle_settings_get_boolean (settings, "header")
+      && !read_header (step, source, location, error))
     return FALSE;
   for (;;)
     {

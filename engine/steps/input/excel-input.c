@@ -1,3 +1,4 @@
+#include "formats/table-guess.h"
 #include "spreadsheet/workbook.h"
 #include "steps/common/header-check.h"
 #include "steps/common/records.h"
@@ -7,7 +8,6 @@
 #define SHEETS "sheets/sheet"
 /* A smaller count would be a time in the first months of 1970. */
 #define LEAST_MILLISECONDS 1e10
-#define SAMPLE_ROWS 100
 
 enum
 {
@@ -89,43 +89,73 @@ typedef struct
 {
   const Place *place;
   gboolean has_header;
-  GArray *fields;
-  gboolean is_full;
-} Sample;
+  GArray *shapes;
+  LadleTableGuess *guess;
+} Survey;
 
-/* A column of mixed types is text, and one of whole numbers is an Integer. */
 static gboolean
-take_sample (gpointer data, guint row, const LadleValue *cells, guint n_cells, GError **error)
+take_top_row (gpointer data, guint row, const LadleValue *cells, guint n_cells, GError **error)
 {
-  Sample *self = data;
+  Survey *self = data;
+  guint first = MIN (self->place->column, n_cells);
+  LadleRowShape shape = ladle_row_shape_measure (cells + first, n_cells - first, row);
 
-  for (guint i = self->place->column; i < n_cells && row >= self->place->row; i++)
+  if (row >= self->place->row && shape.n_filled > 0)
+    g_array_append_val (self->shapes, shape);
+  return self->shapes->len < LADLE_TABLE_TOP_ROWS || ladle_fail (error, LADLE_ERROR_LIMIT, " ");
+}
+
+/* Moves the start of @place past a title. */
+static gboolean
+find_header (LadleWorkbook *book, Place *place, GError **error)
+{
+  g_autoptr (GArray) shapes = g_array_new (FALSE, FALSE, sizeof (LadleRowShape));
+  Survey survey = { .place = place, .shapes = shapes };
+
+  if (!ladle_workbook_read (book, place->index, take_top_row, &survey, error)
+      && shapes->len < LADLE_TABLE_TOP_ROWS)
+    return FALSE;
+  g_clear_error (error);
+  if (shapes->len > 0)
+    place->row = g_array_index (shapes, LadleRowShape, ladle_table_find_header (shapes)).place;
+  return TRUE;
+}
+
+/* Sheets that start in different rows must be listed by name. */
+static void
+store_places (LadleSettings *settings, const GArray *places)
+{
+  GPtrArray *rows = ladle_settings_get_rows (settings, SHEETS);
+
+  if (rows->len == 1 && ladle_settings_get_string (rows->pdata[0], "name") == NULL)
+    g_ptr_array_set_size (rows, 0);
+  for (guint i = 0; i < places->len; i++)
     {
-      LadleValueType type = cells[i].type == LADLE_VALUE_NUMBER && fabs (cells[i].number) < 1e15
-                                    && cells[i].number == floor (cells[i].number)
-                                ? LADLE_VALUE_INTEGER
-                                : cells[i].type;
-      LadleField *field = &g_array_index (
-          g_array_set_size (self->fields, MAX (self->fields->len, i - self->place->column + 1)),
-          LadleField, i - self->place->column);
-      g_autofree char *name = self->has_header && row == self->place->row
-                                      && type != LADLE_VALUE_NONE
-                                  ? ladle_value_describe (
-                                      (LadleField[]){ ladle_field_make (NULL, cells[i].type) },
-                                      cells[i])
-                                  : NULL;
+      const Place *place = &g_array_index (places, Place, i);
+      LadleSettings *row = NULL;
 
-      if (name != NULL)
-        field->name = g_intern_string (g_strstrip (name));
-      else if (type != LADLE_VALUE_NONE && type != field->type)
-        field->type = field->type == LADLE_VALUE_NONE ? type
-                      : ladle_value_type_is_numeric (type)
-                              && ladle_value_type_is_numeric (field->type)
-                          ? LADLE_VALUE_NUMBER
-                          : LADLE_VALUE_STRING;
+      for (guint j = 0; j < rows->len && row == NULL; j++)
+        if (ladle_names_equal (ladle_settings_get_string (rows->pdata[j], "name"), place->name))
+          row = rows->pdata[j];
+      if (row == NULL)
+        row = ladle_settings_insert_row (settings, SHEETS, -1);
+      ladle_settings_set_string (row, "name", place->name);
+      ladle_settings_set_integer (row, "startrow", place->row);
+      ladle_settings_set_integer (row, "startcol", place->column);
     }
-  self->is_full = row >= self->place->row + SAMPLE_ROWS;
-  return !self->is_full || ladle_fail (error, LADLE_ERROR_LIMIT, " ");
+}
+
+static gboolean
+survey_row (gpointer data, guint row, const LadleValue *cells, guint n_cells, GError **error)
+{
+  Survey *self = data;
+  guint first = MIN (self->place->column, n_cells);
+
+  if (row == self->place->row && self->has_header)
+    ladle_table_guess_add_header (self->guess, cells + first, n_cells - first);
+  else if (row >= self->place->row)
+    ladle_table_guess_add_row (self->guess, cells + first, n_cells - first);
+  return TRUE;
 }
 
 static gboolean
@@ -134,33 +164,32 @@ suggest_fields (const LadleFieldsContext *context, LadleSettings *settings,
 {
   g_autoptr (LadleWorkbook) book = open_first (context, error);
   g_autoptr (GArray) places = book != NULL ? list_places (context->settings, book) : NULL;
-  g_autoptr (GArray) found = g_array_new (FALSE, TRUE, sizeof (LadleField));
-  g_autoptr (LadleSchema) fields = ladle_schema_new ();
-  Sample sample = { .has_header = ladle_settings_get_boolean (settings, "header"),
-                    .fields = found };
+  g_autoptr (LadleTableGuess) guess = ladle_table_guess_new ();
+  g_autoptr (LadleSchema) fields = NULL;
+  Survey survey = { .has_header = ladle_settings_get_boolean (settings, "header"), .guess = guess };
+  gboolean has_title = FALSE;
 
   if (book == NULL)
     return FALSE;
   if (places->len == 0)
     return ladle_fail (error, LADLE_ERROR_SETTINGS, "%s",
                        _ ("The workbook has none of the listed sheets"));
-  sample.place = (Place *) places->data;
-  if (!ladle_workbook_read (book, sample.place->index, take_sample, &sample, error)
-      && !sample.is_full)
-    return FALSE;
-  g_clear_error (error);
-  for (guint i = 0; i < found->len; i++)
+  for (guint i = 0; i < places->len; i++)
     {
-      const LadleField *field = &g_array_index (found, LadleField, i);
-      g_autofree char *name = g_strdup_printf ("Field_%03u", i);
-      LadleField *added = ladle_schema_add (
-          fields,
-          ladle_field_make (field->name != NULL && *field->name != '\0' ? field->name : name,
-                            field->type != LADLE_VALUE_NONE ? field->type : LADLE_VALUE_STRING));
+      Place *place = &g_array_index (places, Place, i);
+      gint64 start = place->row;
 
-      added->format.mask = added->type == LADLE_VALUE_INTEGER ? "#" : NULL;
-      ladle_settings_add_record_field (settings, added);
+      if (survey.has_header && !find_header (book, place, error))
+        return FALSE;
+      has_title |= place->row != start;
+      survey.place = place;
+      if (!ladle_workbook_read (book, place->index, survey_row, &survey, error))
+        return FALSE;
     }
+  if (has_title)
+    store_places (settings, places);
+  fields = ladle_table_guess_get_fields (guess, FALSE);
+  ladle_settings_set_record_fields (settings, fields);
   return TRUE;
 }
 

@@ -1,4 +1,5 @@
-#include "formats/csv.h"
+#include "formats/csv-guess.h"
+#include "formats/table-guess.h"
 #include "steps/common/header-check.h"
 #include "steps/common/records.h"
 #include "steps/common/text-lines.h"
@@ -41,29 +42,124 @@ open_source (const LadleSettings *settings, const char *path, GCancellable *canc
                                  cancellable, error);
 }
 
+static LadleLineDialect
+get_dialect (const LadleSettings *settings)
+{
+  return (LadleLineDialect){
+    .separator = ladle_value_string (ladle_settings_get_string (settings, "separator")),
+    .enclosure = ladle_value_string (ladle_settings_get_string (settings, "enclosure")),
+    .escape = ladle_value_string (ladle_settings_get_string (settings, "escapechar")),
+  };
+}
+
+/* Sets the separator, and makes a title part of the header, in @settings and in @expanded. */
+static gboolean
+suggest_layout (const char *path, LadleSettings *settings, LadleSettings *expanded,
+                GCancellable *cancellable, GError **error)
+{
+  g_autoptr (LadleTextSource) source = open_source (expanded, path, cancellable, error);
+  const LadleCsvDialect dialect = { .separator = ladle_settings_get_string (expanded, "separator"),
+                                    .enclosure = ladle_settings_get_string (expanded,
+                                                                            "enclosure") };
+  LadleCsvLayout layout;
+  guint n_lines;
+
+  if (source == NULL || !ladle_csv_guess_layout (source, &dialect, &layout, cancellable, error))
+    return FALSE;
+  if (g_strcmp0 (layout.separator, dialect.separator) != 0)
+    {
+      ladle_settings_set_string (settings, "separator", layout.separator);
+      ladle_settings_set_string (expanded, "separator", layout.separator);
+    }
+  n_lines = layout.n_title_rows + 1;
+  if (!ladle_settings_get_boolean (expanded, "noempty"))
+    n_lines += layout.n_blank_rows;
+  if (ladle_settings_get_boolean (expanded, "header")
+      && !ladle_settings_get_boolean (expanded, "layout_paged")
+      && n_lines > ladle_settings_get_integer (expanded, "nr_headerlines", 1))
+    {
+      ladle_settings_set_integer (settings, "nr_headerlines", n_lines);
+      ladle_settings_set_integer (expanded, "nr_headerlines", n_lines);
+    }
+  return TRUE;
+}
+
+typedef struct
+{
+  LadleLineDialect dialect;
+  LadleTableGuess *guess;
+  LadleArena *arena;
+  GArray *cells;
+} Survey;
+
+static const LadleValue *
+split (Survey *self, LadleValue line)
+{
+  ladle_arena_reset (self->arena);
+  ladle_line_split (line, &self->dialect, self->arena, self->cells);
+  return (LadleValue *) self->cells->data;
+}
+
+static void
+survey_header (gpointer data, LadleValue line, gint64 number)
+{
+  Survey *self = data;
+  const LadleValue *cells = split (self, line);
+
+  ladle_table_guess_add_header (self->guess, cells, self->cells->len);
+}
+
+static LadleSchema *
+guess_fields (const char *path, const LadleSettings *settings, GCancellable *cancellable,
+              GError **error)
+{
+  g_autoptr (LadleTableGuess) guess = ladle_table_guess_new ();
+  g_autoptr (LadleArena) arena = ladle_arena_new ();
+  g_autoptr (GArray) cells = g_array_new (FALSE, FALSE, sizeof (LadleValue));
+  Survey survey = {
+    .dialect = get_dialect (settings), .guess = guess, .arena = arena, .cells = cells
+  };
+  LadleTextSource *source = open_source (settings, path, cancellable, error);
+  g_autoptr (LadleTextLines) lines = NULL;
+  gint64 n_read = 0;
+  LadleValue line;
+  gint64 number;
+
+  if (source == NULL)
+    return NULL;
+  lines = ladle_text_lines_new (source, settings, &survey.dialect, cancellable);
+  ladle_text_lines_watch_header (lines, survey_header, &survey);
+  while (ladle_text_lines_next (lines, &line, &number, &n_read, error))
+    {
+      const LadleValue *values;
+
+      if (ladle_value_is_null (line))
+        return ladle_table_guess_get_fields (
+            guess,
+            ladle_separator_suggests_comma (ladle_settings_get_string (settings, "separator")));
+      values = split (&survey, line);
+      ladle_table_guess_add_row (guess, values, cells->len);
+    }
+  return NULL;
+}
+
 static gboolean
 suggest_fields (const LadleFieldsContext *context, LadleSettings *settings,
                 const LadleOption *table, GError **error)
 {
-  g_autofree char *path = ladle_settings_dup_first_file (context->settings, context->cancellable,
-                                                         error);
-  g_autoptr (LadleTextSource)
-      source = path != NULL ? open_source (context->settings, path, context->cancellable, error)
-                            : NULL;
-  LadleCsvDialect dialect = { ladle_settings_get_string (context->settings, "separator"),
-                              ladle_settings_get_string (context->settings, "enclosure") };
-  g_autoptr (LadleSchema)
-      fields = source != NULL
-                   ? ladle_csv_guess (source, ladle_settings_get_boolean (settings, "header"),
-                                      &dialect, context->cancellable, error)
-                   : NULL;
+  g_autoptr (LadleSettings) expanded = ladle_settings_copy (context->settings);
+  g_autoptr (LadleSchema) fields = NULL;
+  g_autofree char *path = NULL;
 
-  if (fields == NULL)
+  if (ladle_settings_get_choice (expanded, "file/type") == 1)
+    return ladle_fail (
+        error, LADLE_ERROR_SETTINGS, "%s",
+        _ ("Fields of fixed widths cannot be found. Enter their positions and lengths"));
+  if ((path = ladle_settings_dup_first_file (expanded, context->cancellable, error)) == NULL
+      || !suggest_layout (path, settings, expanded, context->cancellable, error)
+      || (fields = guess_fields (path, expanded, context->cancellable, error)) == NULL)
     return FALSE;
-  if (dialect.separator != ladle_settings_get_string (context->settings, "separator"))
-    ladle_settings_set_string (settings, "separator", dialect.separator);
-  for (guint i = 0; i < fields->n_fields; i++)
-    ladle_settings_add_record_field (settings, &fields->fields[i]);
+  ladle_settings_set_record_fields (settings, fields);
   return TRUE;
 }
 
@@ -276,11 +372,7 @@ static gboolean
 read_lines (LadleRecords *records, LadleTextSource *source, GError **error)
 {
   const LadleSettings *settings = records->settings;
-  const LadleLineDialect dialect = {
-    ladle_value_string (ladle_settings_get_string (settings, "separator")),
-    ladle_value_string (ladle_settings_get_string (settings, "enclosure")),
-    ladle_value_string (ladle_settings_get_string (settings, "escapechar"))
-  };
+  const LadleLineDialect dialect = get_dialect (settings);
   gboolean is_fixed = ladle_settings_get_choice (settings, "file/type") == 1;
   g_autoptr (LadleTextLines) lines = ladle_text_lines_new (
       source, settings, is_fixed ? NULL : &dialect, records->cancellable);
@@ -307,8 +399,8 @@ read_lines (LadleRecords *records, LadleTextSource *source, GError **error)
       else if (!cut (records, line, texts, error))
         break;
       if (!check_header (&header, texts, error))
- break;
- if (texts->len != records->n_fields && line.length > 0 && !has_warned)
+        break;
+      if (texts->len != records->n_fields && line.length > 0 && !has_warned)
         ladle_step_warn_of_width (records->step, records->path, records->line,
                                   ladle_settings_get_string (settings, "separator"), texts->len,
                                   records->n_fields);
