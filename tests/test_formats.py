@@ -159,6 +159,16 @@ class Text(RunningTest):
         for step in [csv_input(fields), text_input(fields)]:
             self.assertEqual(self.output(step), [["1", "a"], ["2", "b"]])
 
+    def test_fixed_rows_do_not_slip(self):
+        fields = table(*({"name": name, "type": "String", "width": 3, "trim_type": "both"} for name in "ab"))
+        step = "FixedInput", tags(filename="in", line_feed="Y") + fields
+        for content in ["\ufeff1  北\r\n2  b\n", "1  北2  b  "]:
+            self.write("in", content)
+            self.assertEqual(self.output(step), [["1", "北"], ["2", "b"]])
+        for content, line in [("1  a\n2  b  \n", 1), ("1  a    \n2  b  \n", 2)]:
+            self.write("in", content)
+            self.assert_failed(self.pan(step, ("Dummy", "")), f"line {line}", "widths")
+
     def test_line_breaks_in_an_enclosure_stay_as_they_are(self):
         for form, end in [("mixed", "\n"), ("mixed", "\r\n"), ("mixed", "\r"), ("DOS", "\r\n"), ("Unix", "\n")]:
             value = f'one{end}{end}"two"\rthree{end}'

@@ -22,7 +22,7 @@ compile_shapes (gpointer unused)
     [GROUPED_BY_COMMAS] = "^-?[1-9]\\d{0,2}(,\\d{3})+(\\.\\d+)?$",
     [GROUPED_BY_POINTS] = "^-?[1-9]\\d{0,2}(\\.\\d{3})+(,\\d+)?$",
     [DECIMAL_COMMA] = "\\d,\\d+$",
-    [PADDED] = "^ +[-\\d]|\\d +$",
+    [PADDED] = "^ +([-\\d]|$)|\\d +$",
   };
   static GRegex *shapes[N_SHAPES];
 

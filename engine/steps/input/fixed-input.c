@@ -41,6 +41,7 @@ typedef struct
 {
   char *path;
   GBufferedInputStream *stream;
+  const char *encoding;
   gint64 line;
   gint64 n_left; /* rows */
   gboolean at_header;
@@ -60,6 +61,26 @@ derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
       ladle_field_set_read_from_text (
           field, ladle_settings_get_boolean (context->settings, "lazy_conversion"));
     }
+}
+
+/* Goes to byte @start of the rows, which follow any byte order mark. */
+static gboolean
+seek_rows (LadleStep *step, goffset start, GError **error)
+{
+  State *self = ladle_step_get_state (step);
+  GCancellable *cancellable = ladle_step_get_cancellable (step);
+  const char *bytes;
+  gsize available;
+  gsize mark_size;
+
+  if (g_buffered_input_stream_fill (self->stream, -1, cancellable, error) < 0)
+    return FALSE;
+  bytes = g_buffered_input_stream_peek_buffer (self->stream, &available);
+  mark_size = ladle_encoding_read_mark (bytes, available, &self->encoding);
+  if (start > 0)
+    return g_seekable_seek (G_SEEKABLE (self->stream), start + (goffset) mark_size, G_SEEK_SET,
+                            cancellable, error);
+  return g_input_stream_skip (G_INPUT_STREAM (self->stream), mark_size, cancellable, error) >= 0;
 }
 
 static gboolean
@@ -97,8 +118,8 @@ init (LadleStep *step, GError **error)
   self->at_header = first == 0 && ladle_settings_get_boolean (settings, "header");
   self->stream = ladle_step_keep (step, g_buffered_input_stream_new_sized (file, 65536),
                                   g_object_unref);
-  return first == 0
-         || g_seekable_seek (G_SEEKABLE (self->stream), first * width, G_SEEK_SET, NULL, error);
+  self->encoding = ladle_encoding_or_default (ladle_settings_get_string (settings, "encoding"));
+  return seek_rows (step, first * width, error);
 }
 
 /* @byte is -1 at the end. */
@@ -141,12 +162,27 @@ parse (LadleStep *step, LadleConverter *parser, guint index, LadleArena *arena, 
   return ladle_converter_convert (parser, *value, arena, &parsed, error);
 }
 
+/* Whether text follows a line feed within a row, which then has parts of two lines. @is_past_end
+ * carries over from one field to the next. */
+static gboolean
+crosses_lines (const char *bytes, gsize length, gboolean *is_past_end)
+{
+  for (gsize i = 0; i < length; i++)
+    if (bytes[i] == '\n')
+      *is_past_end = TRUE;
+    else if (*is_past_end && (guchar) bytes[i] > ' ')
+      return TRUE;
+  return FALSE;
+}
+
 static gboolean
 read_row (LadleStep *step, GPtrArray *parsers, LadleArena *arena, LadleValue *values,
           GError **error)
 {
   State *self = ladle_step_get_state (step);
   const LadleSettings *settings = ladle_step_get_settings (step);
+  gboolean has_lines = ladle_settings_get_boolean (settings, "line_feed");
+  gboolean is_past_end = FALSE;
   int byte = '\n';
 
   for (guint i = 0; i < parsers->len; i++)
@@ -157,18 +193,22 @@ read_row (LadleStep *step, GPtrArray *parsers, LadleArena *arena, LadleValue *va
       char *bytes = ladle_arena_alloc (arena, width);
 
       if (!g_input_stream_read_all (G_INPUT_STREAM (self->stream), bytes, width, &width,
-                                    ladle_step_get_cancellable (step), error)
-          || (!self->at_header
-              && !ladle_encoding_decode_strictly (
-                  ladle_encoding_or_default (ladle_settings_get_string (settings, "encoding")),
-                  ladle_value_bytes (LADLE_VALUE_BINARY, bytes, width), arena, &values[i], error)))
+                                    ladle_step_get_cancellable (step), error))
+        return FALSE;
+      if (has_lines && ladle_step_get_output_fields (step)->fields[i].type != LADLE_VALUE_BINARY
+          && crosses_lines (bytes, width, &is_past_end))
+        return ladle_fail (error, LADLE_ERROR_MALFORMED, "%s",
+                           _ ("A line ends inside the row, so this line or the one before is not "
+                              "as long as the widths of the fields together"));
+      if (!self->at_header
+          && !ladle_encoding_decode_strictly (self->encoding,
+                                              ladle_value_bytes (LADLE_VALUE_BINARY, bytes, width),
+                                              arena, &values[i], error))
         return FALSE;
       if (!self->at_header && !parse (step, parsers->pdata[i], i, arena, &values[i], error))
         return FALSE;
     }
-  for (guint i = 0; i < 2 && ladle_settings_get_boolean (settings, "line_feed")
-                    && (byte == '\r' || byte == '\n');
-       i++)
+  for (guint i = 0; i < 2 && has_lines && (byte == '\r' || byte == '\n'); i++)
     if (!peek (step, &byte, error))
       return FALSE;
     else if (byte == '\r' || byte == '\n')
