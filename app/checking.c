@@ -4,8 +4,9 @@
 
 #include <stdio.h>
 
-#include "db/option-check.h"
+#include "document/reach.h"
 #include "job/call.h"
+#include "job/checker.h"
 #include "program.h"
 
 /* Where entries, executors and mappings list the values that they pass. */
@@ -22,8 +23,10 @@ static const struct
 
 typedef struct
 {
-  GHashTable *calls;    /* each file with the values that it was checked with */
-  GHashTable *problems; /* the lines that were printed */
+  LadleChecker *checker;
+  GHashTable *undefined; /* the variables that were named */
+  GHashTable *calls;     /* each file with the values that it was checked with */
+  GHashTable *problems;  /* the lines that were printed */
   gboolean has_errors;
 } Checking;
 
@@ -38,13 +41,15 @@ print_once (Checking *self, char *line)
 static void
 check_file (Checking *self, LadleGraph *graph, LadleVariables *variables)
 {
-  g_autoptr (GPtrArray)
-      problems = ladle_graph_check_with (graph, variables, ladle_connection_check_options, NULL);
+  g_autoptr (GPtrArray) problems = ladle_checker_check (self->checker, graph, variables, NULL);
 
   for (guint i = 0; i < problems->len; i++)
     {
       const LadleProblem *problem = problems->pdata[i];
 
+      if (problem->variable != NULL
+          && !g_hash_table_add (self->undefined, g_strdup (problem->variable)))
+        continue;
       print_once (self, ladle_problem_to_string (problem, graph->document));
       self->has_errors |= problem->severity != LADLE_PROBLEM_WARNING;
     }
@@ -89,6 +94,30 @@ is_being_checked (const LadleFrame *frame, const LadleGraph *graph)
   return FALSE;
 }
 
+/* The check of the caller has named a file that is missing. */
+static void
+report_not_loaded (Checking *self, const LadleFrame *frame, const LadleNode *node,
+                   const GError *error)
+{
+  g_autoptr (GFile) file = ladle_reference_locate (node, frame->variables, NULL);
+  LadleProblem problem = { .severity = LADLE_PROBLEM_ERROR,
+                           .step = (char *) node->name,
+                           .line = ladle_element_get_line (node->element),
+                           .message = error->message };
+
+  if (file == NULL)
+    return;
+  if (ladle_path_awaits_variable (g_file_peek_path (file)))
+    {
+      problem.severity = LADLE_PROBLEM_WARNING;
+      problem.message = _ ("The called file is not checked, since only a run knows its name");
+    }
+  else if (!g_file_test (g_file_peek_path (file), G_FILE_TEST_IS_REGULAR))
+    return;
+  print_once (self, ladle_problem_to_string (&problem, frame->graph->document));
+  self->has_errors |= problem.severity == LADLE_PROBLEM_ERROR;
+}
+
 static void check_calls (Checking *self, const LadleFrame *frame);
 
 static void
@@ -102,13 +131,7 @@ check_call (Checking *self, const LadleFrame *frame, const LadleNode *node)
 
   if (called == NULL)
     {
-      LadleProblem problem = { .severity = LADLE_PROBLEM_ERROR,
-                               .step = (char *) node->name,
-                               .line = ladle_element_get_line (node->element),
-                               .message = error->message };
-
-      print_once (self, ladle_problem_to_string (&problem, frame->graph->document));
-      self->has_errors = TRUE;
+      report_not_loaded (self, frame, node, error);
       return;
     }
   call = g_string_new (g_file_peek_path (ladle_document_get_file (called->document)));
@@ -124,11 +147,13 @@ check_call (Checking *self, const LadleFrame *frame, const LadleNode *node)
 static void
 check_calls (Checking *self, const LadleFrame *frame)
 {
+  g_autofree LadleReach *reaches = ladle_graph_find_reaches (frame->graph);
+
   for (guint i = 0; i < frame->graph->nodes->len; i++)
     {
       const LadleNode *node = frame->graph->nodes->pdata[i];
 
-      if (ladle_node_calls_file (node) && ladle_node_is_active (node))
+      if (ladle_node_calls_file (node) && reaches[i] >= LADLE_REACH_BRANCH)
         check_call (self, frame, node);
     }
 }
@@ -138,7 +163,14 @@ ladle_program_check (const LadleInvocation *invocation)
 {
   g_autoptr (GHashTable) calls = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GHashTable) problems = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  Checking self = { .calls = calls, .problems = problems };
+  g_autoptr (GHashTable) undefined = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GFile)
+      folder = g_file_get_parent (ladle_document_get_file (invocation->graph->document));
+  g_autoptr (LadleChecker)
+      checker = ladle_checker_new (g_file_peek_path (folder), invocation->environment);
+  Checking self = {
+    .checker = checker, .undefined = undefined, .calls = calls, .problems = problems
+  };
   LadleFrame process = { .variables = invocation->environment };
   LadleFrame first = { .caller = &process,
                        .graph = invocation->graph,

@@ -2,6 +2,7 @@
 
 #include "run/process.h"
 #include "ui/window/application.h"
+#include "value/local-zone.h"
 
 int
 main (int argc, char **argv)
@@ -9,6 +10,9 @@ main (int argc, char **argv)
   int status;
 
   ladle_process_init ();
+  /* A project may bring its own zone, and adding a variable is not safe once there are threads. */
+  g_setenv ("TZ", ":/etc/localtime", FALSE);
+  ladle_local_zone_publish ();
   g_set_application_name (_ ("Ladle"));
   status = g_application_run (ladle_application_new (), argc, argv);
 

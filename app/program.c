@@ -57,6 +57,7 @@ check_folder (const char *path, const LadleInvocation *invocation)
   g_autoptr (LadleProjectReport)
       report = ladle_project_check (folder, invocation->environment, NULL, &error);
   g_autofree char *summary = report != NULL ? ladle_project_report_summarise (report) : NULL;
+  g_autofree char *undefined = NULL;
 
   if (report == NULL)
     return ladle_program_fail (invocation->log, STATUS_NOT_LOADED, error->message);
@@ -72,6 +73,8 @@ check_folder (const char *path, const LadleInvocation *invocation)
       for (guint j = 0; j < obstacle->paths->len; j++)
         printf ("  %s\n", (char *) obstacle->paths->pdata[j]);
     }
+  if ((undefined = ladle_project_report_describe_undefined (report)) != NULL)
+    printf ("\n%s\n", undefined);
   return report->n_ready == report->n_files ? STATUS_SUCCESS : STATUS_ERRORS;
 }
 

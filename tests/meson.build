@@ -21,6 +21,7 @@ subdir('generated')
 unsanitized = ['expressions', 'formats', 'pan', 'samples', 'scripts']
 job_tests = ['kitchen', 'projects', 'transactions']
 foreach name : [
+  'checks',
   'column_values',
   'database_flows',
   'databases',

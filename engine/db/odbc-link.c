@@ -65,6 +65,44 @@ list_drivers (SQLHENV environment)
   return g_strv_builder_end (names);
 }
 
+static gboolean
+has_data_source (SQLHENV environment, const char *wanted)
+{
+  SQLCHAR name[256];
+  SQLCHAR description[256];
+  SQLSMALLINT length;
+
+  for (SQLUSMALLINT turn = SQL_FETCH_FIRST;
+       SQL_SUCCEEDED (SQLDataSources (environment, turn, name, sizeof name, &length, description,
+                                      sizeof description, &length));
+       turn = SQL_FETCH_NEXT)
+    if (ladle_names_equal ((char *) name, wanted))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+ladle_odbc_check_installed (const LadleAddress *address, GError **error)
+{
+  const char *source = address->data_source;
+  g_auto (GStrv) drivers = NULL;
+  g_autofree char *string = NULL;
+  SQLHENV environment;
+  gboolean lacks_source;
+
+  SQLAllocHandle (SQL_HANDLE_ENV, NULL, &environment);
+  SQLSetEnvAttr (environment, SQL_ATTR_ODBC_VERSION, GUINT_TO_POINTER (SQL_OV_ODBC3), 0);
+  drivers = list_drivers (environment);
+  lacks_source = source != NULL && strpbrk (source, "$%=") == NULL
+                 && !has_data_source (environment, source);
+  SQLFreeHandle (SQL_HANDLE_ENV, environment);
+  if (lacks_source)
+    return ladle_fail (error, LADLE_ERROR_SETTINGS,
+                       _ ("The ODBC data source “%s” is not listed in odbc.ini"), source);
+  string = ladle_odbc_make_connection_string (address, (const char *const *) drivers, error);
+  return string != NULL;
+}
+
 gboolean
 ladle_odbc_open (LadleDatabase *database, GError **error)
 {

@@ -28,6 +28,8 @@ char *ladle_odbc_make_connection_string (const LadleAddress *address, const char
                                          GError **error);
 
 /* odbc-link.c */
+/* Whether this machine has the driver or the data source for @address. It connects to nothing. */
+gboolean ladle_odbc_check_installed (const LadleAddress *address, GError **error);
 gboolean ladle_odbc_open (LadleDatabase *database, GError **error);
 void ladle_odbc_close (LadleDatabase *database);
 void ladle_odbc_interrupt (LadleDatabase *database);

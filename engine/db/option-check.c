@@ -1,5 +1,6 @@
 #include "db/option-check.h"
 #include "db/mariadb-options.h"
+#include "db/odbc.h"
 #include "db/postgresql.h"
 
 static gboolean
@@ -21,17 +22,26 @@ check_address (LadleAddress *address, GError **error)
   return TRUE;
 }
 
-gboolean
-ladle_connection_check_options (LadleElement *connection, LadleVariables *variables, GError **error)
+void
+ladle_connection_report_problems (LadleCheck *check, const char *key, LadleElement *connection,
+                                  LadleVariables *variables)
 {
-  g_autoptr (GError) failure = NULL;
-  g_autoptr (LadleAddress) address = ladle_address_new (connection, variables, &failure);
+  g_autoptr (GError) refusal = NULL;
+  g_autoptr (GError) absence = NULL;
+  g_autoptr (LadleAddress) address = ladle_address_new (connection, variables, &refusal);
 
   if (address != NULL)
-    check_address (address, &failure);
-  if (!g_error_matches (failure, LADLE_ERROR, LADLE_ERROR_UNSUPPORTED))
-    return TRUE;
-  g_propagate_prefixed_error (error, g_steal_pointer (&failure), _ ("The connection “%s”: "),
-                              ladle_element_get_text (connection, "name"));
-  return FALSE;
+    check_address (address, &refusal);
+  if (g_error_matches (refusal, LADLE_ERROR, LADLE_ERROR_UNSUPPORTED))
+    {
+      g_prefix_error (&refusal, _ ("The connection “%s”: "),
+                      ladle_element_get_text (connection, "name"));
+      ladle_check_report_error (check, key, -1, refusal);
+    }
+  if (address == NULL)
+    return;
+  if (address->uses_odbc && !ladle_odbc_check_installed (address, &absence))
+    ladle_check_report_error (check, key, -1, absence);
+  else if (address->dialect->family == LADLE_FAMILY_SQLITE && address->database != NULL)
+    ladle_check_report_unmapped (check, key, -1, address->database);
 }

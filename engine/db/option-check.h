@@ -1,9 +1,11 @@
-/* Finds the options of a connection that its driver would refuse, without connecting. */
+/* Finds what would keep a connection from opening, without connecting. */
 
 #pragma once
 
 #include "document/check.h"
 
-/* A LadleConnectionCheck. What depends on a variable that is not set passes. */
-gboolean ladle_connection_check_options (LadleElement *connection, LadleVariables *variables,
-                                         GError **error);
+/* The check_connection of LadleCheckAids. It reports options that the driver would refuse, a
+ * missing driver, and a database file on a drive that is not mapped. What depends on a variable
+ * that is not set passes. */
+void ladle_connection_report_problems (LadleCheck *check, const char *key, LadleElement *connection,
+                                       LadleVariables *variables);

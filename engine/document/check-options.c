@@ -25,6 +25,17 @@ get_label (const LadleOption *option)
   return option->label != NULL ? _ (option->label) : option->path;
 }
 
+/* A step misses its fields only when a row comes. */
+static void
+report_missing_field (const Place *place, const char *name)
+{
+  if (ladle_check_get_reach (place->check) == LADLE_REACH_BRANCH)
+    report (place, WARNING,
+            _ ("The field “%s” is not in the input, so a row that comes here will fail"), name);
+  else
+    report (place, ERROR, _ ("The field “%s” is not in the input"), name);
+}
+
 static void
 check_field_name (char **name, gpointer user_data)
 {
@@ -45,7 +56,7 @@ check_field_name (char **name, gpointer user_data)
         return;
   if (fields != NULL && !fields->open && g_hash_table_size (context->inputs) > 0
       && ladle_schema_find (fields, *name) < 0)
-    report (place, ERROR, _ ("The field “%s” is not in the input"), *name);
+    report_missing_field (place, *name);
 }
 
 static void
@@ -54,9 +65,27 @@ find_sorting_key (LadleSettings *owner, const LadleOption *option, gpointer user
   *(gboolean *) user_data |= (option->flags & LADLE_OPTION_SORTING_KEY) != 0;
 }
 
-/* Whether anything at or before @start sorts, or might. */
+/* Whether its rows come of another transformation, which may have sorted them. */
 static gboolean
-follows_sort (const LadleGraph *graph, const LadleNode *start)
+takes_rows_from_elsewhere (const LadleDescriptor *descriptor)
+{
+  static const char *const ids[] = { "CubeInput", "MappingInput", "RowsFromResult", NULL };
+
+  return (descriptor->flags & (LADLE_STEP_CALLS_JOB | LADLE_STEP_CALLS_TRANSFORMATION))
+         || g_strv_contains (ids, descriptor->id);
+}
+
+/* Whether @node makes @field with values that come in order. */
+static gboolean
+numbers_rows (const LadleNode *node, const char *field)
+{
+  return ladle_names_equal (ladle_element_get_text (node->element, "valuename"), field)
+         || ladle_names_equal (ladle_element_get_text (node->element, "rownum_field"), field);
+}
+
+/* Whether anything at or before @start sorts by @field, or might. */
+static gboolean
+follows_sort (const LadleGraph *graph, const LadleNode *start, const char *field)
 {
   g_autofree gboolean *seen = g_new0 (gboolean, graph->nodes->len);
   g_autoptr (GPtrArray) queue = g_ptr_array_new ();
@@ -69,7 +98,8 @@ follows_sort (const LadleGraph *graph, const LadleNode *start)
       g_autoptr (LadleSettings) settings = NULL;
       const LadleOption *sql;
 
-      if (node->descriptor == NULL)
+      if (node->descriptor == NULL || takes_rows_from_elsewhere (node->descriptor)
+          || numbers_rows (node, field))
         return TRUE;
       settings = ladle_settings_new (node->descriptor->options, node->element, NULL);
       ladle_settings_foreach (settings, find_sorting_key, &sorts);
@@ -103,7 +133,7 @@ check_sorted (const Place *place, const char *field)
           && (related == NULL
               || ladle_names_equal (hop->from->name,
                                     ladle_settings_get_string (context->settings, related)))
-          && !follows_sort (context->graph, hop->from))
+          && !follows_sort (context->graph, hop->from, field))
         report (
             place, WARNING,
             _ ("The rows from “%s” must be sorted by “%s”, but nothing before this step sorts them"),
@@ -117,18 +147,26 @@ check_step_name (const Place *place, const char *name)
   const LadleNode *node = place->context->node;
   const LadleNode *other = ladle_graph_find_node (place->context->graph, name);
   gboolean is_info = place->option->kind == LADLE_OPTION_INFO_STEP;
+  gboolean is_lone_target = place->option->kind == LADLE_OPTION_TARGET_STEP && place->row < 0;
   const LadleHop *hop;
 
-  if (other == NULL)
-    {
-      report (place, ERROR, _ ("There is no step “%s”"), name);
-      return;
-    }
+  /* Kettle takes the name of a target that is gone for no name at all, but not in a table. */
+  if (other == NULL && is_lone_target)
+    report (place, WARNING, _ ("There is no step “%s”"), name);
+  else if (other == NULL)
+    report (place, ERROR, _ ("There is no step “%s”"), name);
+  if (other == NULL || place->option->kind == LADLE_OPTION_STEP)
+    return;
+
   hop = is_info ? ladle_node_find_hop_to (other, node) : ladle_node_find_hop_to (node, other);
-  if (place->option->kind != LADLE_OPTION_STEP && (hop == NULL || !hop->enabled))
-    report (place, ERROR,
-            is_info ? _ ("No enabled hop comes from “%s”") : _ ("No enabled hop leads to “%s”"),
-            name);
+  if (hop != NULL && hop->enabled)
+    return;
+  if (is_info)
+    report (place, ERROR, _ ("No enabled hop comes from “%s”"), name);
+  else if (strcmp (place->option->path, "default_target_step") == 0)
+    report (place, WARNING, _ ("No enabled hop leads to “%s”"), name);
+  else
+    report (place, ERROR, _ ("No enabled hop leads to “%s”"), name);
 }
 
 static gboolean
@@ -152,16 +190,43 @@ static gboolean
 check_variables (const Place *place)
 {
   g_auto (GStrv) undefined = NULL;
-  gboolean known = TRUE;
+  /* What Kettle leaves in a Shell entry's script is the shell's own. */
+  gboolean is_shell = strcmp (place->context->node->descriptor->id, "SHELL") == 0
+                      && place->option->kind == LADLE_OPTION_LONG_TEXT;
 
   if (!(place->option->flags & LADLE_OPTION_VARIABLES))
     return TRUE;
   undefined = ladle_variables_find_undefined (
       place->context->variables, ladle_settings_get_raw (place->owner, place->option->path));
-  for (guint i = 0; undefined[i] != NULL; i++, known = FALSE)
-    if (!g_str_has_prefix (undefined[i], "Internal."))
-      report (place, WARNING, _ ("The variable “%s” is not defined"), undefined[i]);
-  return known;
+  for (guint i = 0; undefined[i] != NULL && !is_shell; i++)
+    ladle_check_report_undefined (place->check, place->key, place->row, undefined[i]);
+  return undefined[0] == NULL;
+}
+
+static void
+check_location (const Place *place, const char *location, gboolean is_known)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree char *root = ladle_location_dup_unmapped_root (location);
+  g_autofree char *path = NULL;
+
+  /* The system's folder for temporary files takes the place of one that is not mapped. */
+  if (g_strcmp0 (place->option->initial, "%%java.io.tmpdir%%") == 0 && (root != NULL || !is_known))
+    return;
+  if (ladle_check_report_unmapped (place->check, place->key, place->row, location) || !is_known)
+    return;
+  if ((path = ladle_location_to_path (location, &error)) == NULL)
+    ladle_check_report_error (place->check, place->key, place->row, error);
+}
+
+static void
+report_unset (const Place *place)
+{
+  gboolean awaits_row = place->option->kind == LADLE_OPTION_FIELD
+                        && ladle_check_get_reach (place->check) == LADLE_REACH_BRANCH;
+
+  ladle_check_report (place->check, awaits_row ? LADLE_PROBLEM_WARNING : LADLE_PROBLEM_ERROR,
+                      place->key, place->row, _ ("“%s” is not set"), get_label (place->option));
 }
 
 static void
@@ -170,12 +235,17 @@ check_value (Place *place)
   const LadleOption *option = place->option;
   char *value = (char *) ladle_settings_get_string (place->owner, option->path);
   g_autoptr (GError) error = NULL;
-  g_autofree char *path = NULL;
+  gboolean is_known;
 
   if (ladle_settings_get_raw (place->owner, option->path) == NULL
       && (option->flags & LADLE_OPTION_REQUIRED))
-    report (place, ERROR, _ ("“%s” is not set"), get_label (option));
-  if (value == NULL || !check_variables (place))
+    report_unset (place);
+  if (value == NULL)
+    return;
+  is_known = check_variables (place);
+  if (option->kind >= LADLE_OPTION_FILE && option->kind <= LADLE_OPTION_FOLDER)
+    check_location (place, value, is_known);
+  if (!is_known)
     return;
 
   if (is_unsupported (place, value))
@@ -189,9 +259,6 @@ check_value (Place *place)
     check_field_name (&value, place);
   else if (option->kind == LADLE_OPTION_ENCODING && !ladle_encoding_check (value, &error))
     report (place, ERROR, "%s", error->message);
-  else if (option->kind >= LADLE_OPTION_FILE && option->kind <= LADLE_OPTION_FOLDER
-           && (path = ladle_location_to_path (value, &error)) == NULL)
-    report (place, UNSUPPORTED, "%s", error->message);
 
   if ((option->flags & LADLE_OPTION_SORTED_KEY) && place->row <= 0
       && !place->check->only_unsupported)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document/check.h"
+#include "document/reach.h"
 
 struct _LadleCheck
 {
@@ -9,8 +10,15 @@ struct _LadleCheck
   LadleVariables *variables;
   const LadleNode *node; /* NULL for the document as a whole */
   gboolean only_unsupported;
-  LadleConnectionCheck check_connection; /* may be NULL */
+  const LadleCheckAids *aids; /* may be NULL */
+  LadleReach *reaches;        /* for each node */
+  GHashTable *reported;       /* what was said, so that it is said once */
 };
+
+/* That of the node under check. */
+LadleReach ladle_check_get_reach (const LadleCheck *self);
+/* Reports that @name is not defined, unless the project sets it. */
+void ladle_check_report_undefined (LadleCheck *self, const char *option, int row, const char *name);
 
 /* What the declarations of a step's options say is wrong with their values. */
 void ladle_check_options (LadleCheck *self, const LadleFieldsContext *context);

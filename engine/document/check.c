@@ -13,24 +13,46 @@ free_problem (gpointer data)
 
   g_free (problem->step);
   g_free (problem->message);
+  g_free (problem->variable);
+  g_free (problem->root);
   g_free (problem);
 }
 
-void
-ladle_check_report (LadleCheck *self, LadleSeverity severity, const char *option, int row,
-                    const char *format, ...)
+LadleReach
+ladle_check_get_reach (const LadleCheck *self)
+{
+  if (self->node == NULL)
+    return LADLE_REACH_ALWAYS;
+  return self->reaches[self->node->index];
+}
+
+/* Takes over @key. */
+static gboolean
+is_new (LadleCheck *self, char *key)
+{
+  return g_hash_table_add (self->reported, key);
+}
+
+/* Returns NULL if it is left out. */
+static LadleProblem *
+add_problem (LadleCheck *self, LadleSeverity severity, const char *option, int row,
+             const char *message)
 {
   LadleProblem *problem;
-  va_list arguments;
 
   /* A step that never starts cannot spoil a run. */
-  if (self->node != NULL && !ladle_node_is_active (self->node))
+  if (ladle_check_get_reach (self) == LADLE_REACH_NEVER)
     severity = LADLE_PROBLEM_WARNING;
   if (self->only_unsupported && severity != LADLE_PROBLEM_UNSUPPORTED)
-    return;
+    return NULL;
+  if (!is_new (self, g_strdup_printf ("%p %d %s %s", (void *) self->node, row,
+                                      option != NULL ? option : "", message)))
+    return NULL;
 
   problem = g_new (LadleProblem, 1);
-  *problem = (LadleProblem){ .severity = severity, .option = option, .row = row };
+  *problem = (LadleProblem){
+    .severity = severity, .option = option, .row = row, .message = g_strdup (message)
+  };
   if (self->node != NULL)
     {
       problem->step = g_strdup (self->node->name);
@@ -39,10 +61,69 @@ ladle_check_report (LadleCheck *self, LadleSeverity severity, const char *option
       if (problem->line == 0)
         problem->line = ladle_element_get_line (self->node->element);
     }
-  va_start (arguments, format);
-  problem->message = g_strdup_vprintf (format, arguments);
-  va_end (arguments);
   g_ptr_array_add (self->problems, problem);
+  return problem;
+}
+
+void
+ladle_check_report (LadleCheck *self, LadleSeverity severity, const char *option, int row,
+                    const char *format, ...)
+{
+  g_autofree char *message = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  if (severity == LADLE_PROBLEM_ERROR && ladle_check_get_reach (self) == LADLE_REACH_NO_ROWS)
+    severity = LADLE_PROBLEM_WARNING;
+  add_problem (self, severity, option, row, message);
+}
+
+void
+ladle_check_report_undefined (LadleCheck *self, const char *option, int row, const char *name)
+{
+  g_autofree char *provided = NULL;
+  g_autofree char *message = NULL;
+  LadleProblem *problem;
+
+  if (self->only_unsupported || ladle_check_get_reach (self) == LADLE_REACH_NEVER
+      || g_str_has_prefix (name, "Internal.") || !is_new (self, g_strconcat ("$", name, NULL)))
+    return;
+  if (self->aids != NULL)
+    provided = ladle_variables_dup (self->aids->get_provided (self->aids->data), name);
+  if (provided != NULL)
+    return;
+  message = g_strdup_printf (_ ("The variable “%s” is not defined"), name);
+  if ((problem = add_problem (self, LADLE_PROBLEM_WARNING, option, row, message)) != NULL)
+    problem->variable = g_strdup (name);
+}
+
+gboolean
+ladle_check_report_unmapped (LadleCheck *self, const char *option, int row, const char *location)
+{
+  g_autofree char *guess = NULL;
+  g_autofree char *root = NULL;
+  g_autofree char *path = NULL;
+  g_autoptr (GError) error = NULL;
+  LadleProblem *problem;
+
+  if (self->aids != NULL && strstr (location, "${") != NULL)
+    {
+      g_autofree char *provided = ladle_variables_expand (
+          self->aids->get_provided (self->aids->data), location);
+
+      location = guess = ladle_variables_expand (self->variables, provided);
+    }
+  root = ladle_location_dup_unmapped_root (location);
+  if (root == NULL || (path = ladle_location_to_path (location, &error)) != NULL)
+    return FALSE;
+  /* A share whose name is known only in a run may well be mapped. */
+  if (strstr (root, "${") != NULL)
+    return TRUE;
+  if ((problem = add_problem (self, LADLE_PROBLEM_ERROR, option, row, error->message)) != NULL)
+    problem->root = g_steal_pointer (&root);
+  return TRUE;
 }
 
 char *
@@ -70,10 +151,10 @@ ladle_check_connection (LadleCheck *self, const char *option, const char *name)
 
   if (connection == NULL)
     ladle_check_report (self, LADLE_PROBLEM_ERROR, option, -1, "%s", error->message);
-  else if (!ladle_connection_check (connection, &error)
-           || (self->check_connection != NULL
-               && !self->check_connection (connection, self->variables, &error)))
+  else if (!ladle_connection_check (connection, &error))
     ladle_check_report (self, LADLE_PROBLEM_UNSUPPORTED, option, -1, "%s", error->message);
+  else if (self->aids != NULL)
+    self->aids->check_connection (self, option, connection, self->variables);
 }
 
 static void
@@ -231,21 +312,40 @@ check_node (LadleCheck *self, LadleFieldResolver *resolver)
   ladle_check_options (self, context);
   if (node->descriptor->check != NULL)
     node->descriptor->check (context, self);
+  if (self->aids != NULL)
+    self->aids->check_node (self, context, self->aids->data);
+}
+
+static LadleCheck
+make_check (LadleGraph *graph, LadleVariables *variables)
+{
+  return (LadleCheck){
+    .problems = g_ptr_array_new_with_free_func (free_problem),
+    .graph = graph,
+    .variables = variables,
+    .reaches = ladle_graph_find_reaches (graph),
+    .reported = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+  };
+}
+
+static GPtrArray *
+finish_check (LadleCheck *self)
+{
+  g_free (self->reaches);
+  g_hash_table_unref (self->reported);
+  return self->problems;
 }
 
 static GPtrArray *
 check_graph (LadleGraph *graph, LadleVariables *variables, gboolean only_unsupported,
-             LadleConnectionCheck check_connection, GCancellable *cancellable)
+             const LadleCheckAids *aids, GCancellable *cancellable)
 {
-  LadleCheck self = { g_ptr_array_new_with_free_func (free_problem),
-                      graph,
-                      variables,
-                      NULL,
-                      only_unsupported,
-                      check_connection };
+  LadleCheck self = make_check (graph, variables);
   g_autoptr (LadleFieldResolver)
       resolver = ladle_field_resolver_new (graph, variables, FALSE, NULL);
 
+  self.only_unsupported = only_unsupported;
+  self.aids = aids;
   check_properties (&self);
   check_document_options (&self);
   if (ladle_document_get_kind (graph->document) == LADLE_DOCUMENT_TRANSFORMATION)
@@ -258,7 +358,7 @@ check_graph (LadleGraph *graph, LadleVariables *variables, gboolean only_unsuppo
       self.node = graph->nodes->pdata[i];
       check_node (&self, resolver);
     }
-  return self.problems;
+  return finish_check (&self);
 }
 
 GPtrArray *
@@ -268,10 +368,10 @@ ladle_graph_check (LadleGraph *graph, LadleVariables *variables, GCancellable *c
 }
 
 GPtrArray *
-ladle_graph_check_with (LadleGraph *graph, LadleVariables *variables, LadleConnectionCheck check,
+ladle_graph_check_with (LadleGraph *graph, LadleVariables *variables, const LadleCheckAids *aids,
                         GCancellable *cancellable)
 {
-  return check_graph (graph, variables, FALSE, check, cancellable);
+  return check_graph (graph, variables, FALSE, aids, cancellable);
 }
 
 GPtrArray *
@@ -283,15 +383,14 @@ ladle_graph_find_unsupported (LadleGraph *graph, LadleVariables *variables)
 GPtrArray *
 ladle_node_find_unsupported (LadleGraph *graph, const LadleNode *node, LadleVariables *variables)
 {
-  LadleCheck self = { g_ptr_array_new_with_free_func (free_problem), graph, variables, node };
+  LadleCheck self = make_check (graph, variables);
   g_autoptr (LadleFieldResolver)
       resolver = ladle_field_resolver_new (graph, variables, FALSE, NULL);
 
+  self.node = node;
+  self.only_unsupported = TRUE;
   check_node (&self, resolver);
-  for (guint i = self.problems->len; i-- > 0;)
-    if (((LadleProblem *) self.problems->pdata[i])->severity != LADLE_PROBLEM_UNSUPPORTED)
-      g_ptr_array_remove_index (self.problems, i);
-  return self.problems;
+  return finish_check (&self);
 }
 
 void

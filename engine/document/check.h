@@ -19,18 +19,29 @@ typedef struct
   int row;            /* in that table, or -1 */
   guint line;         /* in the file, or 0 */
   char *message;
+  char *variable; /* the one that is not defined, or NULL */
+  char *root;     /* the drive or share that is not mapped, or NULL */
 } LadleProblem;
 
 /* Returns an array of LadleProblem, which frees them. */
 GPtrArray *ladle_graph_check (LadleGraph *graph, LadleVariables *variables,
                               GCancellable *cancellable);
 
-/* Fails for a connection that asks for what its driver cannot do. */
-typedef gboolean (*LadleConnectionCheck) (LadleElement *connection, LadleVariables *variables,
-                                          GError **error);
-/* The same, with @check for each connection in use. */
+/* What a check needs from the layers above this one. */
+typedef struct
+{
+  /* For each connection in use, which the option @key names. */
+  void (*check_connection) (LadleCheck *check, const char *key, LadleElement *connection,
+                            LadleVariables *variables);
+  /* For each step or entry that Ladle knows. */
+  void (*check_node) (LadleCheck *check, const LadleFieldsContext *context, gpointer data);
+  /* The variables that the project sets in a run. The result is borrowed. */
+  LadleVariables *(*get_provided) (gpointer data);
+  gpointer data;
+} LadleCheckAids;
+
 GPtrArray *ladle_graph_check_with (LadleGraph *graph, LadleVariables *variables,
-                                   LadleConnectionCheck check, GCancellable *cancellable);
+                                   const LadleCheckAids *aids, GCancellable *cancellable);
 
 /* Only the problems that refuse a run: what is active in it and unsupported. */
 GPtrArray *ladle_graph_find_unsupported (LadleGraph *graph, LadleVariables *variables);
@@ -47,3 +58,6 @@ void ladle_check_report (LadleCheck *self, LadleSeverity severity, const char *o
                          const char *format, ...) G_GNUC_PRINTF (5, 6);
 /* The same for a failure, which is an error unless it says that something is unsupported. */
 void ladle_check_report_error (LadleCheck *self, const char *option, int row, const GError *error);
+/* Reports @location if it is on a drive or share that is not mapped, and returns whether it is. */
+gboolean ladle_check_report_unmapped (LadleCheck *self, const char *option, int row,
+                                      const char *location);

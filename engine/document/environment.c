@@ -45,6 +45,10 @@ set_system_properties (GHashTable *properties)
   for (guint i = 0; i < G_N_ELEMENTS (own); i++)
     g_hash_table_replace (properties, g_strdup (own[i][0]), g_strdup (own[i][1]));
   g_hash_table_foreach (options, set_property, properties);
+  /* Kettle's scripts pass it on as a -D value. */
+  if (g_getenv ("KETTLE_HOME") != NULL)
+    g_hash_table_replace (properties, g_strdup ("KETTLE_HOME"),
+                          g_strdup (g_getenv ("KETTLE_HOME")));
 }
 
 static void

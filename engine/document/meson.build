@@ -28,6 +28,7 @@ engine_sources += files(
   'password.c',
   'project-settings.c',
   'properties-file.c',
+  'reach.c',
   'repository.c',
   'settings-field.c',
   'settings.c',

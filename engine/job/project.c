@@ -1,62 +1,103 @@
 #include "job/project.h"
 
-#include "db/option-check.h"
+#include "document/project-settings.h"
+#include "job/checker.h"
 #include "run/files.h"
+
+typedef struct
+{
+  LadleProjectReport *report;
+  LadleVariables *environment;
+  LadleChecker *checker;
+  GHashTable *obstacles; /* by their messages */
+  GHashTable *undefined;
+  GCancellable *cancellable;
+} Checking;
 
 static void
 free_obstacle (LadleObstacle *self)
 {
   g_free (self->message);
+  g_free (self->root);
   g_ptr_array_unref (self->paths);
   g_free (self);
 }
 
 static void
-add_obstacle (LadleProjectReport *self, GHashTable *known, const char *message, const char *path)
+add_obstacle (Checking *self, const char *message, const char *root, const char *path)
 {
-  LadleObstacle *obstacle = g_hash_table_lookup (known, message);
+  LadleObstacle *obstacle = g_hash_table_lookup (self->obstacles, message);
 
   if (obstacle == NULL)
     {
-      obstacle = g_memdup2 (
-          &(LadleObstacle){ g_strdup (message), g_ptr_array_new_with_free_func (g_free) },
-          sizeof *obstacle);
-      g_hash_table_insert (known, obstacle->message, obstacle);
-      g_ptr_array_add (self->obstacles, obstacle);
+      obstacle = g_new (LadleObstacle, 1);
+      *obstacle = (LadleObstacle){
+        .message = g_strdup (message),
+        .root = g_strdup (root),
+        .paths = g_ptr_array_new_with_free_func (g_free),
+      };
+      g_hash_table_insert (self->obstacles, obstacle->message, obstacle);
+      g_ptr_array_add (self->report->obstacles, obstacle);
     }
   if (obstacle->paths->len == 0
       || !g_str_equal (obstacle->paths->pdata[obstacle->paths->len - 1], path))
     g_ptr_array_add (obstacle->paths, g_strdup (path));
 }
 
+static GPtrArray *
+find_problems (Checking *self, const char *path, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autoptr (GFile) file = g_vfs_get_file_for_path (g_vfs_get_local (), path);
+  g_autoptr (LadleProjectSettings)
+      settings = ladle_project_settings_load (folder, self->environment, error);
+  g_autoptr (LadleDocument) document = NULL;
+  g_autoptr (LadleGraph) graph = NULL;
+  g_autoptr (LadleVariables) variables = NULL;
+  GPtrArray *problems;
+
+  if (settings == NULL || (document = ladle_document_load (file, self->cancellable, error)) == NULL)
+    return NULL;
+  graph = ladle_graph_new (document);
+  variables = ladle_variables_new_for_document (self->environment, document, NULL);
+  ladle_project_settings_publish (settings, variables);
+  ladle_folder_map_set_for_thread (settings->folders);
+  problems = ladle_checker_check (self->checker, graph, variables, self->cancellable);
+  ladle_folder_map_set_for_thread (NULL);
+  return problems;
+}
+
 static gboolean
-check_file (LadleProjectReport *self, GHashTable *known, const char *path,
-            LadleVariables *environment, GCancellable *cancellable)
+check_file (Checking *self, const char *path)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (GFile) file = g_vfs_get_file_for_path (g_vfs_get_local (), path);
-  g_autoptr (LadleDocument) document = ladle_document_load (file, cancellable, &error);
-  g_autoptr (LadleGraph) graph = document != NULL ? ladle_graph_new (document) : NULL;
-  g_autoptr (LadleVariables)
-      variables = document != NULL ? ladle_variables_new_for_document (environment, document, NULL)
-                                   : NULL;
-  g_autoptr (GPtrArray)
-      problems = document != NULL ? ladle_graph_check_with (
-                     graph, variables, ladle_connection_check_options, cancellable)
-                                  : NULL;
-  gboolean is_ready = document != NULL;
+  g_autoptr (GPtrArray) problems = find_problems (self, path, &error);
+  gboolean is_ready = TRUE;
 
-  if (document == NULL)
-    add_obstacle (self, known, error->message, path);
-  for (guint i = 0; problems != NULL && i < problems->len; i++)
+  if (problems == NULL)
+    {
+      add_obstacle (self, error->message, NULL, path);
+      return FALSE;
+    }
+  for (guint i = 0; i < problems->len; i++)
     {
       const LadleProblem *problem = problems->pdata[i];
 
-      if (problem->severity != LADLE_PROBLEM_WARNING)
-        add_obstacle (self, known, g_strdelimit (problem->message, "\r\n", ' '), path);
-      is_ready &= problem->severity == LADLE_PROBLEM_WARNING;
+      if (problem->variable != NULL
+          && g_hash_table_add (self->undefined, g_strdup (problem->variable)))
+        g_ptr_array_add (self->report->undefined, g_strdup (problem->variable));
+      if (problem->severity == LADLE_PROBLEM_WARNING)
+        continue;
+      add_obstacle (self, g_strdelimit (problem->message, "\r\n", ' '), problem->root, path);
+      is_ready = FALSE;
     }
   return is_ready;
+}
+
+static int
+compare_names (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(const char *const *) a, *(const char *const *) b);
 }
 
 static int
@@ -71,22 +112,35 @@ ladle_project_check (const char *folder, LadleVariables *environment, GCancellab
 {
   g_autoptr (GPtrArray)
       paths = ladle_file_find (folder, "(?i).*\\.(ktr|kjb)", LADLE_FIND_DEEP, cancellable, error);
-  g_autoptr (GHashTable) known = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) obstacles = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) undefined = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (LadleChecker) checker = ladle_checker_new (folder, environment);
   g_autoptr (LadleProjectReport) self = NULL;
+  Checking checking = {
+    .environment = environment,
+    .checker = checker,
+    .obstacles = obstacles,
+    .undefined = undefined,
+    .cancellable = cancellable,
+  };
 
   if (paths == NULL)
     return NULL;
-  self = g_memdup2 (
-      &(LadleProjectReport){ g_strdup (folder), paths->len, 0,
-                             g_ptr_array_new_with_free_func ((GDestroyNotify) free_obstacle) },
-      sizeof *self);
+  checking.report = self = g_new (LadleProjectReport, 1);
+  *self = (LadleProjectReport){
+    .folder = g_strdup (folder),
+    .n_files = paths->len,
+    .obstacles = g_ptr_array_new_with_free_func ((GDestroyNotify) free_obstacle),
+    .undefined = g_ptr_array_new_null_terminated (1, g_free, TRUE),
+  };
   for (guint i = 0; i < paths->len; i++)
     {
-      self->n_ready += check_file (self, known, paths->pdata[i], environment, cancellable);
+      self->n_ready += check_file (&checking, paths->pdata[i]);
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return NULL;
     }
   g_ptr_array_sort (self->obstacles, compare_obstacles);
+  g_ptr_array_sort (self->undefined, compare_names);
   return g_steal_pointer (&self);
 }
 
@@ -95,6 +149,7 @@ ladle_project_report_free (LadleProjectReport *self)
 {
   g_free (self->folder);
   g_ptr_array_unref (self->obstacles);
+  g_ptr_array_unref (self->undefined);
   g_free (self);
 }
 
@@ -104,4 +159,20 @@ ladle_project_report_summarise (const LadleProjectReport *self)
   return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u of %u file is ready",
                                        "%u of %u files are ready", self->n_files),
                           self->n_ready, self->n_files);
+}
+
+char *
+ladle_project_report_describe_undefined (const LadleProjectReport *self)
+{
+  g_autofree char *names = NULL;
+
+  if (self->undefined->len == 0)
+    return NULL;
+  names = g_strjoinv (", ", (GStrv) self->undefined->pdata);
+  return g_strdup_printf (
+      g_dngettext (GETTEXT_PACKAGE,
+                   "Neither the project nor kettle.properties sets this variable: %s",
+                   "Neither the project nor kettle.properties sets these variables: %s",
+                   self->undefined->len),
+      names);
 }

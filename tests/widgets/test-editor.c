@@ -1,7 +1,14 @@
-/* Random edits keep a file sound, and undoing them all gives back its bytes. */
+/* Random edits keep a file sound, and undoing them all gives back its bytes. An editor works under
+ * the settings of its own project. */
+
+#include <glib/gstdio.h>
 
 #include "document/connection.h"
 #include "support.h"
+#include "ui/model/editor-project.h"
+#include "ui/model/editor-run.h"
+#include "value/encoding.h"
+#include "value/local-zone.h"
 
 #define N_SEEDS 20
 #define N_EDITS 60
@@ -114,6 +121,60 @@ test_undo (gconstpointer seed)
   g_assert_false (ladle_editor_is_modified (editor));
 }
 
+static LadleEditor *
+open_in_project (const char *settings)
+{
+  g_autofree char *folder = g_dir_make_tmp ("ladle-XXXXXX", NULL);
+  g_autofree char *path = g_build_filename (folder, "ladle.ini", NULL);
+  g_autoptr (GFile) file = g_file_new_build_filename (folder, "main.ktr", NULL);
+  g_autoptr (LadleDocument) blank = ladle_document_new (LADLE_DOCUMENT_TRANSFORMATION, "main");
+  g_autoptr (LadleDocument) document = ladle_document_with_file (blank, file);
+  LadleEditor *editor;
+
+  g_assert_true (g_file_set_contents (path, settings, -1, NULL));
+  editor = test_editor_new (document);
+  g_remove (path);
+  g_rmdir (folder);
+  return editor;
+}
+
+static void
+assert_in_force (const char *encoding, const char *zone, const char *drive)
+{
+  g_autofree char *local_zone = ladle_local_zone_dup_identifier ();
+  g_autofree char *path = ladle_location_to_path ("D:\\a", NULL);
+
+  g_assert_cmpstr (ladle_encoding_get_default (), ==, encoding);
+  g_assert_cmpstr (local_zone, ==, zone);
+  g_assert_cmpstr (path, ==, drive);
+}
+
+static void
+test_projects_take_turns (gconstpointer data)
+{
+  const char *settings = "[Defaults]\nencoding=GBK\ntime-zone=Asia/Tokyo\n[Folders]\nD:=/data";
+  g_autofree char *own_zone = ladle_local_zone_dup_identifier ();
+  g_autoptr (LadleEditor) first = open_in_project (settings);
+  g_autoptr (LadleEditor) alike = open_in_project (settings);
+  g_autoptr (LadleEditor) other = open_in_project ("");
+  g_autoptr (GObject) claim = ladle_editor_claim_settings (first, NULL);
+  g_autoptr (GObject) shared = ladle_editor_claim_settings (alike, NULL);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_nonnull (shared);
+  g_clear_object (&claim);
+  g_assert_null (ladle_editor_claim_settings (other, &error));
+  g_assert_nonnull (strstr (error->message, "main.ktr"));
+  ladle_editor_run (other, ladle_editor_get_variables (other), LADLE_LOG_BASIC, 0,
+                    (LadlePlace){ NULL });
+  g_assert_false (ladle_editor_is_running (other));
+  assert_in_force ("GBK", "Asia/Tokyo", "/data/a");
+
+  g_clear_object (&shared);
+  claim = ladle_editor_claim_settings (other, NULL);
+  assert_in_force ("UTF-8", own_zone, NULL);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -124,5 +185,6 @@ main (int argc, char **argv)
 
       test_add_with_display (path, GUINT_TO_POINTER (seed), test_undo);
     }
+  test_add_with_display ("/editor/projects-take-turns", NULL, test_projects_take_turns);
   return g_test_run ();
 }

@@ -1,6 +1,6 @@
 """Choosing fields from a sample, and checking a project."""
 
-from driver import WindowTest, main, step_of
+from driver import WindowTest, main, step_of, wait_for
 from jobs import numbers, tags, transformation
 
 
@@ -51,6 +51,34 @@ class Formats(WindowTest):
         self.screenshot("check-project")
         self.press("Return")
         self.find("s2*")
+
+    def test_check_project_maps_a_drive_for_a_run(self):
+        project = self.folder / "project"
+        (project / "data").mkdir(parents=True)
+        file = tags(name="D:\\rows", extention="txt")
+        output = "TextFileOutput", tags(header="N", format="UNIX") + f"<file>{file}</file>"
+        (project / "load.ktr").write_text(transformation(*numbers(1), output))
+        self.start(str(project / "load.ktr"))
+        self.press("ctrl+F11")
+        self.choose_file("Project to Check", f"{project}/")
+        self.find("0 of 1 file is ready")
+        self.screenshot("check-project-drive")
+        self.press("alt+s")
+        self.wait_for_window("Project Settings")
+        self.fill("D:", str(project / "data"))
+        self.fill("Time zone", "Mars")
+        self.press("ctrl+Return")
+        self.find("The time zone “Mars” is not known")
+        self.fill("Time zone", "Asia/Tokyo")
+        self.screenshot("project-settings")
+        self.press("ctrl+Return")
+        self.find("1 of 1 file is ready")
+        self.assertEqual(
+            (project / "ladle.ini").read_text(), "[Folders]\nD:=data\n\n[Defaults]\ntime-zone=Asia/Tokyo\n"
+        )
+        self.press("Escape", "F9")
+        rows = project / "data/rows.txt"
+        wait_for(lambda: rows.exists() and rows.read_text() == "1\n", "the rows on the drive")
 
 
 main()

@@ -6,6 +6,7 @@
 #include "ui/dialogs/dialog.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/dialogs/form-private.h"
+#include "ui/model/editor-project.h"
 #include "ui/model/task.h"
 
 #define STATE_KEY "ladle-connection"
@@ -105,8 +106,8 @@ test (LadleForm *form)
   self->testing = g_cancellable_new ();
   task = g_task_new (NULL, self->testing, on_tested, form);
   g_task_set_task_data (task, g_memdup2 (&trial, sizeof trial), free_trial);
-  ladle_task_run (task, connect_in_thread);
   ladle_form_set_status (form, _ ("Connecting…"), NULL);
+  ladle_editor_run_task (ladle_form_get_editor (form), task, connect_in_thread, ladle_task_run);
 }
 
 /* A port that the user has not set follows the type. */

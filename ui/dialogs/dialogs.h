@@ -55,3 +55,11 @@ void ladle_present_copy_tables (LadleEditor *editor, GtkWidget *parent);
 void ladle_present_schedule (LadleEditor *editor, GtkWidget *parent);
 /* For a local @folder. */
 void ladle_present_project_check (GtkWidget *parent, GFile *folder, LadleVariables *environment);
+
+typedef void (*LadleSavedFunc) (gpointer user_data);
+
+/* Edits the ladle.ini for @folder, which need not exist yet, with an entry for each of the drives
+ * and shares in @unmapped too. */
+void ladle_present_project_settings (GtkWidget *parent, const char *folder,
+                                     const char *const *unmapped, LadleVariables *environment,
+                                     LadleSavedFunc saved, gpointer user_data);

@@ -18,6 +18,7 @@ ui_sources += files(
   'mapping-dialog.c',
   'note-dialog.c',
   'project-dialog.c',
+  'project-settings-dialog.c',
   'proposal-dialog.c',
   'run-dialog.c',
   'schedule-dialog.c',

@@ -14,6 +14,30 @@ enum
 };
 
 #define FOLDER_KEY "ladle-folder"
+#define STATE_KEY "ladle-project-check"
+
+typedef struct
+{
+  GFile *folder;
+  LadleVariables *environment;
+  GCancellable *checking;
+  GPtrArray *unmapped; /* the drives and shares that the last check found */
+  GtkWidget *heading;
+  GtkWidget *results;
+} State;
+
+static void
+free_state (gpointer data)
+{
+  State *self = data;
+
+  g_cancellable_cancel (self->checking);
+  g_object_unref (self->checking);
+  g_object_unref (self->folder);
+  ladle_variables_unref (self->environment);
+  g_ptr_array_unref (self->unmapped);
+  g_free (self);
+}
 
 static void
 check_in_thread (GTask *task, gpointer folder, gpointer environment, GCancellable *cancellable)
@@ -40,6 +64,15 @@ open_row (GtkWidget *grid, guint row)
       "win.open-uri", "s", uri);
 }
 
+/* The dialog has its own way to map a drive, so it leaves out the advice. */
+static char *
+describe (const LadleObstacle *obstacle)
+{
+  if (obstacle->root == NULL)
+    return g_strdup (obstacle->message);
+  return g_strdup_printf (_ ("%s is not mapped to a folder"), obstacle->root);
+}
+
 static GtkWidget *
 make_grid (const LadleProjectReport *report, GObject *folder)
 {
@@ -52,6 +85,7 @@ make_grid (const LadleProjectReport *report, GObject *folder)
     {
       const LadleObstacle *obstacle = report->obstacles->pdata[i];
       g_autofree char *count = g_strdup_printf ("%u", obstacle->paths->len);
+      g_autofree char *cause = describe (obstacle);
 
       for (guint j = 0; j < obstacle->paths->len; j++)
         {
@@ -60,9 +94,7 @@ make_grid (const LadleProjectReport *report, GObject *folder)
                                 - g_str_has_suffix (report->folder, "/")));
 
           ladle_text_grid_add_row (
-              grid,
-              (const char *[]){ j == 0 ? count : NULL, j == 0 ? obstacle->message : NULL, name },
-              NULL);
+              grid, (const char *[]){ j == 0 ? count : NULL, j == 0 ? cause : NULL, name }, NULL);
         }
     }
   ladle_grid_refresh (LADLE_GRID (grid));
@@ -72,38 +104,110 @@ make_grid (const LadleProjectReport *report, GObject *folder)
 }
 
 static void
-on_checked (GObject *folder, GAsyncResult *result, gpointer box)
+add_note (State *self, const char *text, const char *style)
+{
+  GtkWidget *note = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE,
+                                  "lines", 3, "ellipsize", PANGO_ELLIPSIZE_END, "tooltip-text",
+                                  text, "margin-start", 12, "margin-end", 12, "margin-bottom", 12,
+                                  NULL);
+
+  gtk_widget_add_css_class (note, style);
+  gtk_box_append (GTK_BOX (self->results), note);
+}
+
+static void
+note_unmapped (State *self, const LadleProjectReport *report)
+{
+  g_autofree char *places = NULL;
+  g_autofree char *advice = NULL;
+
+  for (guint i = 0; i < report->obstacles->len; i++)
+    {
+      const LadleObstacle *obstacle = report->obstacles->pdata[i];
+
+      if (obstacle->root != NULL)
+        g_ptr_array_add (self->unmapped, g_strdup (obstacle->root));
+    }
+  if (self->unmapped->len == 0)
+    return;
+  places = g_strjoinv (", ", (GStrv) self->unmapped->pdata);
+  advice = g_strdup_printf (_ ("Choose folders in Project Settings for %s"), places);
+  add_note (self, advice, "warning");
+}
+
+static void
+on_checked (GObject *folder, GAsyncResult *result, gpointer data)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (LadleProjectReport) report = g_task_propagate_pointer (G_TASK (result), &error);
   g_autofree char *summary = report != NULL ? ladle_project_report_summarise (report) : NULL;
+  g_autofree char *undefined = NULL;
+  State *self = data;
 
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
-  gtk_label_set_text (GTK_LABEL (gtk_widget_get_first_child (box)),
-                      report != NULL ? summary : error->message);
-  if (report == NULL || report->obstacles->len == 0)
+  gtk_label_set_text (GTK_LABEL (self->heading), report != NULL ? summary : error->message);
+  if (report == NULL)
     return;
-  gtk_box_append (box, ladle_scrolled_new (make_grid (report, folder)));
-  gtk_widget_child_focus (box, GTK_DIR_TAB_FORWARD);
+  note_unmapped (self, report);
+  if ((undefined = ladle_project_report_describe_undefined (report)) != NULL)
+    add_note (self, undefined, "dim-label");
+  if (report->obstacles->len == 0)
+    return;
+  gtk_box_append (GTK_BOX (self->results), ladle_scrolled_new (make_grid (report, folder)));
+  gtk_widget_child_focus (self->results, GTK_DIR_TAB_FORWARD);
+}
+
+static void
+check (gpointer data)
+{
+  State *self = data;
+  g_autoptr (GTask) task = NULL;
+
+  g_cancellable_cancel (self->checking);
+  g_clear_object (&self->checking);
+  self->checking = g_cancellable_new ();
+  g_ptr_array_set_size (self->unmapped, 0);
+  ladle_widget_remove_children (self->results);
+  gtk_label_set_text (GTK_LABEL (self->heading), _ ("Checking…"));
+
+  task = g_task_new (self->folder, self->checking, on_checked, self);
+  g_task_set_task_data (task, ladle_variables_ref (self->environment),
+                        (GDestroyNotify) ladle_variables_unref);
+  ladle_task_run (task, check_in_thread);
+}
+
+static void
+edit_settings (GtkWidget *box)
+{
+  State *self = g_object_get_data (G_OBJECT (box), STATE_KEY);
+
+  ladle_present_project_settings (box, g_file_peek_path (self->folder),
+                                  (const char *const *) self->unmapped->pdata, self->environment,
+                                  check, self);
 }
 
 void
 ladle_present_project_check (GtkWidget *parent, GFile *folder, LadleVariables *environment)
 {
-  GCancellable *cancellable = g_cancellable_new ();
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
-  GtkWidget *heading = ladle_label_new (_ ("Checking…"), "title-3");
   GtkWidget *dialog = ladle_dialog_new (parent, _ ("Check Project"), box, NULL, NULL, NULL);
-  g_autoptr (GTask) task = g_task_new (folder, cancellable, on_checked, box);
+  State *self = g_new (State, 1);
 
-  ladle_widget_set_margin (heading, 12);
-  gtk_box_append (GTK_BOX (box), heading);
-  g_object_set_data_full (G_OBJECT (box), "ladle-cancellable", cancellable, g_object_unref);
-  ladle_connect (box, "destroy", g_cancellable_cancel, cancellable);
-  g_task_set_task_data (task, ladle_variables_ref (environment),
-                        (GDestroyNotify) ladle_variables_unref);
-  ladle_task_run (task, check_in_thread);
+  *self = (State){
+    .folder = g_object_ref (folder),
+    .environment = ladle_variables_ref (environment),
+    .unmapped = g_ptr_array_new_null_terminated (1, g_free, TRUE),
+    .heading = ladle_label_new (NULL, "title-3"),
+    .results = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0),
+  };
+  g_object_set_data_full (G_OBJECT (box), STATE_KEY, self, free_state);
+  ladle_widget_set_margin (self->heading, 12);
+  gtk_box_append (GTK_BOX (box), self->heading);
+  gtk_box_append (GTK_BOX (box), self->results);
+  ladle_connect (ladle_dialog_add_button (dialog, _ ("Project _Settings…")), "clicked",
+                 edit_settings, box);
+  check (self);
   gtk_window_set_default_size (GTK_WINDOW (dialog), 860, 500);
   ladle_widget_set_help (dialog, "moving.md");
   gtk_window_present (GTK_WINDOW (dialog));

@@ -5,6 +5,7 @@
 #include "ui/dialogs/dialogs.h"
 #include "ui/grid/source-view.h"
 #include "ui/model/catalog.h"
+#include "ui/model/editor-project.h"
 #include "ui/model/query.h"
 #include "ui/model/task.h"
 
@@ -88,8 +89,11 @@ add_section (LadleProposalView *self, const LadleProposal *proposal)
 static void
 on_proposed (GObject *source, GAsyncResult *result, gpointer self)
 {
-  g_autoptr (GPtrArray) proposals = g_task_propagate_pointer (G_TASK (result), NULL);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GPtrArray) proposals = g_task_propagate_pointer (G_TASK (result), &error);
 
+  if (error != NULL && error->domain != G_IO_ERROR)
+    tell (self, error->message, "error");
   if (proposals == NULL)
     return;
   for (guint i = 0; i < proposals->len; i++)
@@ -195,8 +199,8 @@ ladle_present_sql_proposal (LadleEditor *editor, GtkWidget *parent, LadleDocumen
 
   self->editor = g_object_ref (editor);
   g_task_set_task_data (task, g_memdup2 (&request, sizeof request), free_request);
-  ladle_task_run (task, propose_in_thread);
   tell (self, _ ("Waiting for the server…"), "dim-label");
+  ladle_editor_run_task (editor, task, propose_in_thread, ladle_task_run);
   gtk_window_set_default_size (GTK_WINDOW (dialog), 620, 460);
   ladle_widget_set_help (dialog, "databases.md#sql");
   gtk_window_present (GTK_WINDOW (dialog));

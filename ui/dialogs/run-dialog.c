@@ -4,6 +4,7 @@
 #include "ui/dialogs/dialog.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/dialogs/form.h"
+#include "ui/model/editor-project.h"
 #include "ui/model/preferences.h"
 
 #define VALUES_KEY "ladle-run-values"
@@ -125,8 +126,10 @@ void
 ladle_run_as_remembered (LadleEditor *editor, LadleRunFlags flags, LadlePlace goal)
 {
   g_autoptr (LadleSettings) settings = recall (editor);
-  g_autoptr (LadleVariables) variables = ladle_recall_variables (editor);
+  g_autoptr (LadleVariables) variables = NULL;
 
+  ladle_editor_reload_project (editor);
+  variables = ladle_recall_variables (editor);
   ladle_editor_run (editor, variables,
                     ladle_log_level_from_name (ladle_settings_get_string (settings, "level")),
                     flags, goal);

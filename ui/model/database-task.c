@@ -1,4 +1,5 @@
 #include "ui/model/database-task.h"
+#include "ui/model/editor-project.h"
 #include "ui/model/task.h"
 
 typedef struct
@@ -57,5 +58,5 @@ ladle_database_work_async (LadleEditor *editor, const char *connection,
                       g_strdup (connection) };
 
   g_task_set_task_data (task, g_memdup2 (&request, sizeof request), free_request);
-  ladle_task_run_to_end (task, work_in_thread);
+  ladle_editor_run_task (editor, task, work_in_thread, ladle_task_run_to_end);
 }

@@ -51,11 +51,14 @@ on_traced (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   LadleEditor *self = LADLE_EDITOR (source);
   const Request *request = g_task_get_task_data (G_TASK (result));
-  GArray *lineage = g_task_propagate_pointer (G_TASK (result), NULL);
+  g_autoptr (GError) error = NULL;
+  GArray *lineage = g_task_propagate_pointer (G_TASK (result), &error);
   g_autofree char *makers = NULL;
   g_autofree char *users = NULL;
   g_autofree char *summary = NULL;
 
+  if (error != NULL && error->domain != G_IO_ERROR)
+    ladle_editor_tell (self, error->message);
   if (lineage == NULL)
     return;
   self->lineage = lineage;
@@ -92,7 +95,7 @@ ladle_editor_trace_field (LadleEditor *self, const char *step, const char *field
                              node, g_strdup (field) },
                  sizeof (Request)),
       free_request);
-  ladle_task_run (task, trace_in_thread);
+  ladle_editor_run_task (self, task, trace_in_thread, ladle_task_run);
 }
 
 const GArray *

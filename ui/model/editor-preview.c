@@ -12,6 +12,7 @@ typedef struct
   LadlePreviewer *previewer;
   LadlePreviewRequest request;
   GAsyncReadyCallback callback;
+  GError *refusal;
 } Fetch;
 
 static void
@@ -53,8 +54,17 @@ static void
 fetch_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Fetch *fetch = data;
-  LadlePreview *preview = ladle_previewer_fetch (fetch->previewer, &fetch->request, cancellable);
+  LadlePreview *preview;
 
+  if (fetch->refusal == NULL)
+    preview = ladle_previewer_fetch (fetch->previewer, &fetch->request, cancellable);
+  else
+    {
+      preview = g_new0 (LadlePreview, 1);
+      preview->problem = g_strdup (fetch->refusal->message);
+      preview->was_refused = TRUE;
+      g_clear_error (&fetch->refusal);
+    }
   ladle_previewer_unref (fetch->previewer);
   g_task_return_pointer (task, preview, (GDestroyNotify) ladle_preview_free);
 }
@@ -100,6 +110,8 @@ ladle_editor_preview_async (LadleEditor *self, const LadlePreviewRequest *reques
   g_clear_object (&self->previewing);
   task = g_task_new (source, self->previewing = g_cancellable_new (), on_fetched, fetch);
   g_task_set_task_data (task, fetch, NULL);
+  if (!request->only_recorded)
+    ladle_editor_claim_for_task (self, task, &fetch->refusal);
   ladle_task_run_to_end (task, fetch_in_thread);
   self->mutes_effects |= mode != LADLE_PREVIEW_APART && !ladle_editor_is_running (self);
   g_signal_emit_by_name (self, "marks-changed");

@@ -1,12 +1,19 @@
 #pragma once
 
+#include "document/project-settings.h"
+#include "job/checker.h"
+#include "ui/model/editor-project.h"
 #include "ui/model/editor-run.h"
 
 struct _LadleEditor
 {
   GObject parent_instance;
 
-  LadleVariables *environment;
+  LadleVariables *window_environment;
+  LadleProjectSettings *settings; /* NULL if they could not be read */
+  GError *settings_error;
+  LadleVariables *environment; /* with what the settings add */
+  LadleChecker *checker;
   LadleVariables *variables;
   LadleGraph *graph;
   GPtrArray *history; /* of LadleDocument */
@@ -22,7 +29,8 @@ struct _LadleEditor
   GPtrArray *shared_connections;
   GHashTable *listings; /* see catalog.c. It may be NULL */
 
-  LadleRun *run; /* the current or last */
+  LadleRun *run;  /* the current or last */
+  GObject *claim; /* of the settings, while it runs */
   LadleSampler *sampler;
   LadleRunRecord *record;
   GArray *hop_metrics;
@@ -53,6 +61,9 @@ struct _LadleEditor
   GCancellable *tracing;
 };
 
+void ladle_editor_show_version (LadleEditor *self, guint position);
+/* For a file that is new or has been saved. */
+void ladle_editor_enter_project (LadleEditor *self);
 void ladle_editor_poll_run (LadleEditor *self);
 void ladle_editor_forget_run (LadleEditor *self);
 void ladle_editor_announce_run (LadleEditor *self);

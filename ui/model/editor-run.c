@@ -69,6 +69,7 @@ on_run_ended (GObject *source, GAsyncResult *result, gpointer user_data)
   g_autoptr (LadleEditor) self = user_data;
 
   g_clear_handle_id (&self->poll_source, g_source_remove);
+  g_clear_object (&self->claim);
   self->record->outcome = ladle_run_execute_finish (result);
   self->is_paused = FALSE;
   ladle_editor_poll_run (self);
@@ -123,9 +124,15 @@ ladle_editor_run (LadleEditor *self, LadleVariables *variables, LadleLogLevel le
 {
   g_autoptr (LadleLog) log = NULL;
   g_autoptr (LadleRun) last G_GNUC_UNUSED = NULL;
+  g_autoptr (GError) error = NULL;
 
   if (ladle_editor_is_running (self))
     return;
+  if ((self->claim = ladle_editor_claim_settings (self, &error)) == NULL)
+    {
+      ladle_editor_tell (self, error->message);
+      return;
+    }
   log = ladle_log_new (level, queue_line, g_async_queue_ref (self->log_lines),
                        (GDestroyNotify) g_async_queue_unref);
   /* A preview may hold locks, and a run may change what it has read. */

@@ -1,6 +1,5 @@
 /* An editor's document: its history, its file and its problems. */
 
-#include "db/option-check.h"
 #include "ui/model/editor-private.h"
 #include "ui/model/task.h"
 
@@ -12,6 +11,8 @@ typedef struct
 {
   LadleGraph *graph;
   LadleVariables *variables;
+  LadleChecker *checker;
+  LadleFolderMap *folders;
 } CheckRequest;
 
 static void
@@ -21,6 +22,8 @@ free_check_request (gpointer data)
 
   ladle_graph_unref (request->graph);
   ladle_variables_unref (request->variables);
+  ladle_checker_unref (request->checker);
+  ladle_folder_map_unref (request->folders);
   g_free (request);
 }
 
@@ -28,11 +31,13 @@ static void
 check_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   CheckRequest *request = data;
+  GPtrArray *problems;
 
-  g_task_return_pointer (task,
-                         ladle_graph_check_with (request->graph, request->variables,
-                                                 ladle_connection_check_options, cancellable),
-                         (GDestroyNotify) g_ptr_array_unref);
+  ladle_folder_map_set_for_thread (request->folders);
+  problems = ladle_checker_check (request->checker, request->graph, request->variables,
+                                  cancellable);
+  ladle_folder_map_set_for_thread (NULL);
+  g_task_return_pointer (task, problems, (GDestroyNotify) g_ptr_array_unref);
 }
 
 static void
@@ -51,7 +56,12 @@ on_checked (GObject *source, GAsyncResult *result, gpointer user_data)
 static void
 start_check (LadleEditor *self)
 {
-  CheckRequest request = { ladle_graph_ref (self->graph), ladle_variables_ref (self->variables) };
+  CheckRequest request = {
+    .graph = ladle_graph_ref (self->graph),
+    .variables = ladle_variables_ref (self->variables),
+    .checker = ladle_checker_ref (self->checker),
+    .folders = ladle_folder_map_ref (ladle_editor_get_folders (self)),
+  };
   g_autoptr (GTask) task = NULL;
 
   g_cancellable_cancel (self->checking);
@@ -76,8 +86,8 @@ announce_renames (LadleEditor *self, const LadleGraph *old)
     }
 }
 
-static void
-show_version (LadleEditor *self, guint position)
+void
+ladle_editor_show_version (LadleEditor *self, guint position)
 {
   g_autoptr (LadleDocument)
       document = ladle_document_with_file (self->history->pdata[position], self->file);
@@ -121,7 +131,11 @@ ladle_editor_finalize (GObject *object)
   g_ptr_array_unref (self->history);
   ladle_graph_unref (self->graph);
   ladle_variables_unref (self->variables);
+  ladle_checker_unref (self->checker);
   ladle_variables_unref (self->environment);
+  g_clear_error (&self->settings_error);
+  g_clear_pointer (&self->settings, ladle_project_settings_unref);
+  ladle_variables_unref (self->window_environment);
   G_OBJECT_CLASS (ladle_editor_parent_class)->finalize (object);
 }
 
@@ -167,7 +181,7 @@ ladle_editor_new (LadleDocument *document, LadleVariables *environment)
 {
   LadleEditor *self = g_object_new (LADLE_TYPE_EDITOR, NULL);
 
-  self->environment = ladle_variables_ref (environment);
+  self->window_environment = ladle_variables_ref (environment);
   g_ptr_array_add (self->history, ladle_document_ref (document));
   ladle_editor_set_saved (self, document, ladle_document_get_file (document),
                           ladle_document_get_etag (document));
@@ -248,7 +262,7 @@ ladle_editor_apply (LadleEditor *self, LadleDocument *document)
   g_ptr_array_add (self->history, g_steal_pointer (&owned));
   if (self->history->len > MOST_UNDO_STEPS)
     g_ptr_array_remove_index (self->history, 0);
-  show_version (self, self->history->len - 1);
+  ladle_editor_show_version (self, self->history->len - 1);
 }
 
 void
@@ -276,14 +290,14 @@ void
 ladle_editor_undo (LadleEditor *self)
 {
   if (ladle_editor_can_undo (self))
-    show_version (self, self->position - 1);
+    ladle_editor_show_version (self, self->position - 1);
 }
 
 void
 ladle_editor_redo (LadleEditor *self)
 {
   if (ladle_editor_can_redo (self))
-    show_version (self, self->position + 1);
+    ladle_editor_show_version (self, self->position + 1);
 }
 
 void
@@ -297,5 +311,6 @@ ladle_editor_set_saved (LadleEditor *self, LadleDocument *document, GFile *file,
   g_set_object (&self->file, file);
   g_free (self->etag);
   self->etag = copy;
-  show_version (self, self->position);
+  ladle_editor_enter_project (self);
+  ladle_editor_show_version (self, self->position);
 }

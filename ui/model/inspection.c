@@ -18,13 +18,13 @@ ladle_inspection_free (LadleInspection *self)
   g_free (self->problem);
   ladle_graph_unref (self->graph);
   ladle_variables_unref (self->variables);
+  ladle_folder_map_unref (self->folders);
   g_free (self);
 }
 
 static void
-inspect_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+inspect (LadleInspection *self, GCancellable *cancellable)
 {
-  LadleInspection *self = data;
   const LadleNode *node = self->graph->nodes->pdata[self->node];
   g_autoptr (LadleFieldResolver) resolver = ladle_field_resolver_new (
       self->graph, self->variables, (self->flags & LADLE_INSPECT_CONNECT) != 0, cancellable);
@@ -49,9 +49,19 @@ inspect_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *ca
   else if (self->table != NULL)
     self->table->suggest (context, self->settings, self->table, &error);
 
-  if (error != NULL || ladle_field_resolver_get_error (resolver) != NULL)
+  if (self->problem == NULL && (error != NULL || ladle_field_resolver_get_error (resolver) != NULL))
     self->problem = g_utf8_make_valid (
         (error != NULL ? error : ladle_field_resolver_get_error (resolver))->message, -1);
+}
+
+static void
+inspect_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  LadleInspection *self = data;
+
+  ladle_folder_map_set_for_thread (self->folders);
+  inspect (self, cancellable);
+  ladle_folder_map_set_for_thread (NULL);
   g_task_return_pointer (task, self, (GDestroyNotify) ladle_inspection_free);
 }
 
@@ -71,6 +81,7 @@ make_inspection (LadleEditor *editor, const char *step, const LadleSettings *set
   self->graph = document != graph->document ? ladle_graph_new (document) : ladle_graph_ref (graph);
   self->variables = ladle_variables_ref (ladle_editor_get_variables (editor));
   self->settings = table != NULL ? ladle_settings_copy (settings) : NULL;
+  self->folders = ladle_folder_map_ref (ladle_editor_get_folders (editor));
   self->node = node->index;
   self->flags = flags;
   self->table = table;
@@ -78,11 +89,20 @@ make_inspection (LadleEditor *editor, const char *step, const LadleSettings *set
 }
 
 static void
-start (LadleInspection *self, GCancellable *cancellable, GAsyncReadyCallback callback,
-       gpointer user_data)
+start (LadleEditor *editor, LadleInspection *self, GCancellable *cancellable,
+       GAsyncReadyCallback callback, gpointer user_data)
 {
   g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, user_data);
+  LadleInspectFlags reading = LADLE_INSPECT_CONNECT | LADLE_INSPECT_COLUMNS | LADLE_INSPECT_OUTLINE;
+  gboolean reads_data = (self->flags & reading) || self->table != NULL;
+  g_autoptr (GError) error = NULL;
 
+  if (reads_data && !ladle_editor_claim_for_task (editor, task, &error))
+    {
+      self->problem = g_strdup (error->message);
+      self->flags &= ~reading;
+      self->table = NULL;
+    }
   g_task_set_task_data (task, self, NULL);
   ladle_task_run (task, inspect_in_thread);
 }
@@ -92,7 +112,8 @@ ladle_inspect_async (LadleEditor *editor, const char *step, const LadleSettings 
                      LadleInspectFlags flags, const LadleOption *table, GCancellable *cancellable,
                      GAsyncReadyCallback callback, gpointer user_data)
 {
-  start (make_inspection (editor, step, settings, flags, table), cancellable, callback, user_data);
+  start (editor, make_inspection (editor, step, settings, flags, table), cancellable, callback,
+         user_data);
 }
 
 void
@@ -103,7 +124,7 @@ ladle_inspect_sample_async (LadleEditor *editor, const char *step, const LadleSe
   LadleInspection *self = make_inspection (editor, step, settings, LADLE_INSPECT_OUTLINE, table);
 
   self->sample = g_strdup (sample);
-  start (self, cancellable, callback, user_data);
+  start (editor, self, cancellable, callback, user_data);
 }
 
 LadleInspection *

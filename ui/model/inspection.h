@@ -3,7 +3,7 @@
 #pragma once
 
 #include "formats/outline.h"
-#include "ui/model/editor.h"
+#include "ui/model/editor-project.h"
 
 typedef enum
 {
@@ -28,6 +28,7 @@ typedef struct
   /*< private >*/
   LadleGraph *graph;
   LadleVariables *variables;
+  LadleFolderMap *folders;
   guint node;
   LadleInspectFlags flags;
   const LadleOption *table;

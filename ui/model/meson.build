@@ -9,6 +9,7 @@ ui_sources += files(
   'editor-lineage.c',
   'editor-memory.c',
   'editor-preview.c',
+  'editor-project.c',
   'editor-run.c',
   'editor.c',
   'inspection.c',

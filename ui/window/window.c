@@ -4,6 +4,7 @@
 #include "ui/canvas/step-list.h"
 #include "ui/grid/prompts.h"
 #include "ui/model/drafts.h"
+#include "ui/model/editor-project.h"
 #include "ui/model/preferences.h"
 #include "ui/window/sql-page.h"
 #include "ui/window/welcome.h"
@@ -303,6 +304,21 @@ on_repository_chosen (LadleWindow *self, const char *base)
   ladle_variables_connect_repository (self->environment, base);
 }
 
+/* A project's settings are changed in another window, of Ladle's or of an editor's. */
+static void
+on_activated (LadleWindow *self)
+{
+  if (!gtk_window_is_active (GTK_WINDOW (self)) || self->tabs == NULL)
+    return;
+  for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
+    {
+      LadleEditor *editor = get_editor (adw_tab_view_get_nth_page (self->tabs, i));
+
+      if (editor != NULL)
+        ladle_editor_reload_project (editor);
+    }
+}
+
 static void
 ladle_window_dispose (GObject *object)
 {
@@ -371,6 +387,7 @@ ladle_window_init (LadleWindow *self)
   ladle_widget_add_shortcut (GTK_WIDGET (self), "F8", gtk_named_action_new ("win.run-options"));
   gtk_window_set_handle_menubar_accel (GTK_WINDOW (self), FALSE);
   ladle_connect (self->tabs, "notify::selected-page", on_page_selected, self);
+  ladle_connect (self, "notify::is-active", on_activated, self);
   ladle_connect (self->tabs, "close-page", on_close_page, self);
   ladle_connect (self->palette, "chosen", on_step_chosen, self);
   ladle_connect (self->folder, "repository-chosen", on_repository_chosen, self);

@@ -1,5 +1,6 @@
 #include <glib/gstdio.h>
 
+#include "document/check.h"
 #include "entries/common/calling.h"
 #include "entries/common/files.h"
 #include "run/child.h"
@@ -15,6 +16,34 @@ static const LadleOption options[] = {
   LADLE_OWN_LOG_OPTIONS,
   { 0 },
 };
+
+#define WINDOWS_PROGRAM "\\.(bat|cmd|exe|ps1|vbs)"
+
+/* Outside comments: what a batch file starts with, a path on a drive, or a line that starts a
+ * program for Windows. */
+#define WINDOWS_LINE \
+  "(?m)^\\s*((?i:@echo\\b|cmd\\s+/c\\b|(call\\s+|start\\s+)?[^#\\s]\\S*" WINDOWS_PROGRAM \
+  "\"?(\\s|$))|([^#\\s].*?[\\s\"=:]|\")?[A-Z]:\\\\(?![nt]\\b)\\w)"
+
+static void
+check (const LadleFieldsContext *context, LadleCheck *problems)
+{
+  const char *file = ladle_settings_get_string (context->settings, "filename");
+  const char *script = ladle_settings_get_string (context->settings, "script");
+
+  if (!ladle_settings_get_boolean (context->settings, "insertScript"))
+    {
+      if (file != NULL && g_regex_match_simple (WINDOWS_PROGRAM "\\s*$", file, G_REGEX_CASELESS, 0))
+        ladle_check_report (problems, LADLE_PROBLEM_ERROR, "filename", -1,
+                            _ ("“%s” runs only on Windows. Call a shell script in its place"),
+                            file);
+    }
+  else if (script != NULL && !g_str_has_prefix (script, "#!")
+           && g_regex_match_simple (WINDOWS_LINE, script, 0, 0))
+    ladle_check_report (
+        problems, LADLE_PROBLEM_ERROR, "script", -1, "%s",
+        _ ("The script is written for Windows, as a .bat file is. Rewrite it for a shell, and start it with #!/bin/sh"));
+}
 
 static void
 log_line (const char *line, gboolean is_error, gpointer entry)
@@ -132,5 +161,6 @@ const LadleDescriptor ladle_entry_shell = {
   .summary = N_ ("Runs a script, with the variables in its environment."),
   .category = LADLE_CATEGORY_SCRIPTING,
   .options = options,
+  .check = check,
   .execute = execute,
 };

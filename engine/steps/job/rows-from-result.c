@@ -14,6 +14,7 @@ static void
 derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
 {
   ladle_schema_add_described (fields, context->settings, TABLE);
+  fields->open = fields->n_fields == 0;
 }
 
 static gboolean

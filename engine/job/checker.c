@@ -1,0 +1,170 @@
+#include "job/checker.h"
+
+#include "db/option-check.h"
+#include "document/repository.h"
+#include "job/call.h"
+#include "job/provided.h"
+
+struct _LadleChecker
+{
+  char *folder;
+  LadleVariables *environment;
+  LadleVariables *provided;
+};
+
+LadleChecker *
+ladle_checker_new (const char *folder, LadleVariables *environment)
+{
+  LadleChecker *self = g_atomic_rc_box_new0 (LadleChecker);
+
+  self->folder = g_strdup (folder);
+  self->environment = ladle_variables_ref (environment);
+  return self;
+}
+
+LadleChecker *
+ladle_checker_ref (LadleChecker *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_checker (gpointer data)
+{
+  LadleChecker *self = data;
+
+  g_free (self->folder);
+  ladle_variables_unref (self->environment);
+  g_clear_pointer (&self->provided, ladle_variables_unref);
+}
+
+void
+ladle_checker_unref (LadleChecker *self)
+{
+  g_atomic_rc_box_release_full (self, clear_checker);
+}
+
+static LadleVariables *
+get_provided (gpointer data)
+{
+  LadleChecker *self = data;
+
+  if (g_once_init_enter (&self->provided))
+    {
+      LadleVariables *found = self->folder != NULL
+                                  ? ladle_project_find_provided (self->folder, self->environment)
+                                  : ladle_variables_new ();
+
+      g_once_init_leave (&self->provided, found);
+    }
+  return self->provided;
+}
+
+/* Whether a run may give another value to a variable in the name of the called file. */
+static gboolean
+may_be_renamed (LadleChecker *self, const LadleFieldsContext *context)
+{
+  const LadleOption *names = ladle_options_find (context->node->descriptor->options, "filename");
+  g_autoptr (LadleVariables) nothing = ladle_variables_new ();
+
+  /* The file, the name and the folder. */
+  for (const LadleOption *option = names; option < names + 3; option++)
+    {
+      g_auto (GStrv) used = ladle_variables_find_undefined (
+          nothing, ladle_settings_get_raw (context->settings, option->path));
+
+      for (guint i = 0; used[i] != NULL; i++)
+        {
+          g_autofree char *value = ladle_variables_dup (get_provided (self), used[i]);
+
+          if (value != NULL)
+            return TRUE;
+        }
+    }
+  return FALSE;
+}
+
+/* A relative name starts at the working folder of the run, which is most often one of these. */
+static gboolean
+is_found_from_project (const LadleFieldsContext *context)
+{
+  const char *location = ladle_settings_get_string (context->settings, "filename");
+  g_autofree char *relative = location != NULL ? ladle_location_to_path (location, NULL) : NULL;
+  g_autoptr (GFile) folder = NULL;
+  GFile *file = ladle_document_get_file (context->graph->document);
+
+  if (relative == NULL || g_path_is_absolute (relative) || file == NULL)
+    return FALSE;
+  folder = g_file_get_parent (file);
+  while (folder != NULL)
+    {
+      g_autoptr (GFile) called = g_file_resolve_relative_path (folder, relative);
+      g_autoptr (GFile) inner = folder;
+
+      folder = g_file_get_parent (inner);
+      if (g_file_query_exists (called, NULL))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static void
+report_missing (LadleChecker *self, LadleCheck *check, const LadleFieldsContext *context,
+                const char *path)
+{
+  g_autofree char *name = g_filename_display_name (path);
+  g_autofree char *base = ladle_variables_dup_repository (context->variables);
+  gboolean is_by_name = ladle_settings_get_choice (context->settings, "specification_method") != 0;
+  LadleSeverity severity = LADLE_PROBLEM_ERROR;
+
+  if (is_found_from_project (context) || may_be_renamed (self, context))
+    severity = LADLE_PROBLEM_WARNING;
+  ladle_check_report (
+      check, severity, "filename", -1,
+      is_by_name && base == NULL
+          ? _ ("The called file “%s” does not exist. If it is in a repository, name that with -rep")
+          : _ ("The called file “%s” does not exist"),
+      name);
+}
+
+static void
+check_call (LadleCheck *check, const LadleFieldsContext *context, gpointer self)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GFile) file = NULL;
+  const char *location;
+  const char *path;
+
+  if (!ladle_node_calls_file (context->node))
+    return;
+  if ((file = ladle_reference_locate (context->node, context->variables, &error)) == NULL)
+    {
+      location = ladle_settings_get_string (context->settings, "filename");
+      if (location == NULL || !ladle_check_report_unmapped (check, "filename", -1, location))
+        ladle_check_report (check, LADLE_PROBLEM_ERROR, "filename", -1, "%s", error->message);
+      return;
+    }
+  path = g_file_peek_path (file);
+  if (!ladle_path_awaits_variable (path) && !g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    report_missing (self, check, context, path);
+}
+
+gboolean
+ladle_path_awaits_variable (const char *path)
+{
+  return strstr (path, "${") != NULL || strstr (path, "%%") != NULL;
+}
+
+GPtrArray *
+ladle_checker_check (LadleChecker *self, LadleGraph *graph, LadleVariables *variables,
+                     GCancellable *cancellable)
+{
+  LadleCheckAids aids = {
+    .check_connection = ladle_connection_report_problems,
+    .check_node = check_call,
+    .get_provided = get_provided,
+    .data = self,
+  };
+
+  return ladle_graph_check_with (graph, variables, &aids, cancellable);
+}
