@@ -105,6 +105,19 @@ class Places(RunningTest):
         self.assert_succeeded(self.call("LADLE_PAN", "-file=main.ktr"))
         self.assertEqual(self.read("rows.txt"), "x;y\n")
 
+    def test_shared_connections_follow_the_map(self):
+        def connection(database):
+            return f"<connection>{tags(name='db', type='SQLITE', database=database)}</connection>"
+
+        self.write(".kettle/kettle.properties", "KETTLE_SHARED_OBJECTS=D:/shared.xml")
+        self.write("data/shared.xml", f"<sharedobjects>{connection('new.db')}</sharedobjects>")
+        create = "ExecSQL", tags(connection="db", sql="CREATE TABLE t (a TEXT)")
+        self.write("main.ktr", transformation(create, more=connection("old.db")))
+        self.assert_failed(self.call("LADLE_PAN", "-file=main.ktr"), "The drive D:")
+        self.write("ladle.ini", "[Folders]\nD:=data\n")
+        self.assert_succeeded(self.call("LADLE_PAN", "-file=main.ktr"))
+        self.assertEqual([path.name for path in self.folder.glob("*.db")], ["new.db"])
+
     def test_the_project_is_found_above_the_file(self):
         self.write("shop/ladle.ini", "[Folders]\nD:=.\n")
         self.write("shop/etl/load.ktr", transformation(rows(a="x"), write_to(r"D:\rows")))
@@ -176,6 +189,13 @@ class Defaults(RunningTest):
         self.assertEqual(self.output(get_variable("file.encoding")), [["GBK"]])
         self.environment["PENTAHO_DI_JAVA_OPTIONS"] = "-Dfile.encoding=windows-1252"
         self.assertEqual(self.output(get_variable("file.encoding")), [["windows-1252"]])
+
+    def test_a_step_without_an_encoding_takes_the_projects(self):
+        self.write("ladle.ini", "[Defaults]\nencoding=GBK")
+        self.write("a.txt", "订单\n".encode("gbk"))
+        self.assert_succeeded(self.pan(read_from("a.txt"), write_to("rows")))
+        self.assertEqual((self.folder / "rows.txt").read_bytes(), "订单\n".encode("gbk"))
+        self.assert_succeeded(self.pan(read_from("a.txt"), script("if (a != '订单') throw 'wrong';")))
 
     def test_java_options_beat_kettle_properties(self):
         self.write(".kettle/kettle.properties", "A=file\nKETTLE_DEFAULT_INTEGER_FORMAT=00")

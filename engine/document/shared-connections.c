@@ -1,20 +1,28 @@
 #include "document/shared-connections.h"
 #include "document/repository.h"
 
-static char *
-find_file (const LadleGraph *graph, LadleVariables *variables)
+/* @path stays NULL for a URL that is not local. */
+static gboolean
+find_file (const LadleGraph *graph, LadleVariables *variables, char **path, GError **error)
 {
   const LadleElement *root = ladle_document_get_root (graph->document);
   gboolean is_job = ladle_document_get_kind (graph->document) == LADLE_DOCUMENT_JOB;
   g_autofree char *location = ladle_variables_expand (
       variables,
       ladle_element_get_text (root, is_job ? "shared_objects_file" : "info/shared_objects_file"));
+  g_autofree char *unmapped = NULL;
 
   if (location == NULL)
     location = ladle_variables_dup (variables, "KETTLE_SHARED_OBJECTS");
   if (location == NULL || *location == '\0')
-    return ladle_kettle_home_build_path ("shared.xml");
-  return ladle_location_to_path (location, NULL);
+    {
+      *path = ladle_kettle_home_build_path ("shared.xml");
+      return TRUE;
+    }
+  /* Without the file, a connection could lead to the database of an old copy in the document. */
+  unmapped = ladle_location_dup_unmapped_root (location);
+  *path = ladle_location_to_path (location, unmapped != NULL ? error : NULL);
+  return unmapped == NULL;
 }
 
 static LadleElement *
@@ -61,8 +69,9 @@ add_repository_connections (GPtrArray *connections, LadleVariables *variables, G
 GPtrArray *
 ladle_shared_connections_load (const LadleGraph *graph, LadleVariables *variables, GError **error)
 {
-  g_autofree char *path = find_file (graph, variables);
-  g_autoptr (LadleElement) root = load_root (path, error);
+  g_autofree char *path = NULL;
+  g_autoptr (LadleElement)
+      root = find_file (graph, variables, &path, error) ? load_root (path, error) : NULL;
 
   g_autoptr (GPtrArray) connections = root != NULL ? list_connections (root) : NULL;
 
@@ -114,8 +123,9 @@ gboolean
 ladle_shared_connections_store (const LadleGraph *graph, LadleVariables *variables,
                                 const char *name, LadleElement *connection, GError **error)
 {
-  g_autofree char *path = find_file (graph, variables);
-  g_autoptr (LadleElement) root = load_root (path, error);
+  g_autofree char *path = NULL;
+  g_autoptr (LadleElement)
+      root = find_file (graph, variables, &path, error) ? load_root (path, error) : NULL;
   g_autoptr (GPtrArray) connections = NULL;
   g_autofree char *in_repository = find_repository_file (variables, name);
   guint index;

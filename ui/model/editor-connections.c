@@ -11,6 +11,7 @@ typedef struct
   LadleVariables *variables;
   char *name; /* of the shared one to change, or NULL only to load them */
   LadleElement *connection;
+  LadleFolderMap *folders;
 } Request;
 
 static void
@@ -22,6 +23,7 @@ free_request (gpointer data)
   ladle_variables_unref (request->variables);
   g_free (request->name);
   g_clear_pointer (&request->connection, ladle_element_unref);
+  ladle_folder_map_unref (request->folders);
   g_free (request);
 }
 
@@ -34,10 +36,12 @@ exchange_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *c
   GError *error = NULL;
   GPtrArray *shared = NULL;
 
+  ladle_folder_map_set_for_thread (request->folders);
   if (request->name == NULL
       || ladle_shared_connections_store (request->graph, request->variables, request->name,
                                          request->connection, &error))
     shared = ladle_shared_connections_load (request->graph, request->variables, &error);
+  ladle_folder_map_set_for_thread (NULL);
   if (shared != NULL)
     g_task_return_pointer (task, shared, (GDestroyNotify) g_ptr_array_unref);
   else
@@ -82,8 +86,13 @@ static void
 exchange (LadleEditor *self, const char *name, LadleElement *connection)
 {
   g_autoptr (GTask) task = g_task_new (self, NULL, on_exchanged, NULL);
-  Request request = { ladle_graph_ref (self->graph), ladle_variables_ref (self->variables),
-                      g_strdup (name), connection != NULL ? ladle_element_ref (connection) : NULL };
+  Request request = {
+    .graph = ladle_graph_ref (self->graph),
+    .variables = ladle_variables_ref (self->variables),
+    .name = g_strdup (name),
+    .connection = connection != NULL ? ladle_element_ref (connection) : NULL,
+    .folders = ladle_folder_map_ref (ladle_editor_get_folders (self)),
+  };
 
   g_task_set_task_data (task, g_memdup2 (&request, sizeof request), free_request);
   ladle_task_run_to_end (task, exchange_in_thread);

@@ -61,6 +61,7 @@ ladle_editor_reload_project (LadleEditor *self)
   ladle_editor_close_previews (self, TRUE);
   take_up_settings (self);
   ladle_editor_show_version (self, self->position);
+  ladle_editor_load_shared_connections (self);
 }
 
 static GObject *
