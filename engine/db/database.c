@@ -102,6 +102,8 @@ ladle_database_new (LadleElement *connection, LadleVariables *variables, GError 
   self->has_timestamps = ladle_settings_get_boolean (
       self->settings, LADLE_CONNECTION_ATTRIBUTE ("SUPPORTS_TIMESTAMP_DATA_TYPE"));
   self->zone = ladle_zone_new (NULL);
+  self->field_zones = g_hash_table_new_full (g_str_hash, g_str_equal, NULL,
+                                             (GDestroyNotify) ladle_zone_free);
   self->scratch = ladle_arena_new ();
   self->error_offset = -1;
   return self;
@@ -208,6 +210,7 @@ clear_database (gpointer data)
   if (self->handle != NULL)
     self->driver->close (self);
   ladle_arena_unref (self->scratch);
+  g_hash_table_unref (self->field_zones);
   ladle_zone_free (self->zone);
   ladle_settings_free (self->settings);
   ladle_address_unref (self->address);

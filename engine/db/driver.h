@@ -32,7 +32,8 @@ struct _LadleDatabase
   gboolean has_booleans;
   gboolean has_timestamps;
   LadleZone *zone;
-  LadleArena *scratch; /* for the row being read or written */
+  GHashTable *field_zones; /* by name; see ladle_server_text_get_zone() */
+  LadleArena *scratch;     /* for the row being read or written */
 
   GRecMutex lock;
   GRecMutex *shared_lock;          /* taken in its place where a handle serves several, or NULL */

@@ -236,7 +236,8 @@ format_time (LadleDatabase *database, const LadleField *field, LadleValue value)
   else
     {
       if (self->server_zone != NULL && !is_day && !is_clock_time (database, value))
-        value = move_to_zone (value, self->server_zone, database->zone);
+        value = move_to_zone (value, self->server_zone,
+                              ladle_server_text_get_zone (database, field));
       ladle_server_text_append_time (database, field, value, LADLE_TIME_WALL, text);
     }
   if ((point = strchr (text->str, '.')) != NULL)

@@ -204,7 +204,7 @@ make_time (LadleDatabase *database, const LadleField *field, LadleValue value)
   LadleCivilTime time;
   SQL_TIMESTAMP_STRUCT stamp;
 
-  ladle_time_split (database->zone, value, &time);
+  ladle_time_split (ladle_server_text_get_zone (database, field), value, &time);
   stamp = (SQL_TIMESTAMP_STRUCT){ (SQLSMALLINT) time.year, time.month, time.day };
   if (!is_day)
     stamp = (SQL_TIMESTAMP_STRUCT){

@@ -2,6 +2,7 @@
 
 #include "db/postgresql-oids.h"
 #include "db/postgresql.h"
+#include "db/server-text.h"
 #include "value/digits.h"
 #include "value/wall-time.h"
 
@@ -19,6 +20,8 @@ ladle_postgresql_can_pack (LadleDatabase *database, const LadleField *field, Oid
 {
   gboolean has_time = field->type != LADLE_VALUE_DATE || field->precision != 1;
 
+  if (ladle_server_text_get_zone (database, field) != database->zone)
+    return FALSE;
   if (ladle_value_type_is_date (field->type))
     return column == DATE || (has_time && (column == TIMESTAMP || column == TIMESTAMPTZ));
   switch (column)

@@ -2,6 +2,7 @@
 #include "value/big-number.h"
 #include "value/digits.h"
 #include "value/encoding.h"
+#include "value/properties.h"
 #include "value/wall-time.h"
 
 /* What the JDBC driver gives for "infinity". */
@@ -223,10 +224,28 @@ ladle_server_text_append_duration (LadleDatabase *self, LadleValue value, GStrin
   append_padded (out, '.', ABS (microseconds) % G_USEC_PER_SEC, 6);
 }
 
+LadleZone *
+ladle_server_text_get_zone (LadleDatabase *self, const LadleField *field)
+{
+  const char *name = field->format.zone;
+  LadleZone *zone;
+
+  if (name == NULL || field->type != LADLE_VALUE_DATE
+      || ladle_value_properties_get ()->ignores_zone_in_databases)
+    return self->zone;
+  if ((zone = g_hash_table_lookup (self->field_zones, name)) == NULL)
+    {
+      zone = ladle_zone_new (name);
+      g_hash_table_insert (self->field_zones, (gpointer) name, zone);
+    }
+  return zone;
+}
+
 void
 ladle_server_text_append_time (LadleDatabase *self, const LadleField *field, LadleValue value,
                                LadleTimeForm form, GString *out)
 {
+  LadleZone *zone = ladle_server_text_get_zone (self, field);
   LadleCivilTime time;
   gint64 nanoseconds;
   gint64 offset;
@@ -239,8 +258,8 @@ ladle_server_text_append_time (LadleDatabase *self, const LadleField *field, Lad
   /* Kettle's way to say that a Date has no time. */
   if (value.type == LADLE_VALUE_DATE && field->precision == 1)
     form = LADLE_TIME_DAY;
-  offset = ladle_time_get_offset (self->zone, value);
-  ladle_time_split (self->zone, value, &time);
+  offset = ladle_time_get_offset (zone, value);
+  ladle_time_split (zone, value, &time);
   append_padded (out, '\0', time.year > 0 ? time.year : 1 - time.year, 4);
   append_padded (out, '-', time.month, 2);
   append_padded (out, '-', time.day, 2);

@@ -28,3 +28,6 @@ void ladle_server_text_append_integer (GString *out, gint64 integer);
 void ladle_server_text_append_duration (LadleDatabase *self, LadleValue value, GString *out);
 void ladle_server_text_append_time (LadleDatabase *self, const LadleField *field, LadleValue value,
                                     LadleTimeForm form, GString *out);
+
+/* The zone whose clocks give the time that is written: a Date field's own, or else the run's. */
+LadleZone *ladle_server_text_get_zone (LadleDatabase *self, const LadleField *field);

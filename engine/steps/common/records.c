@@ -297,6 +297,8 @@ read_source (LadleRecords *self, char *path, GError **error)
   if (path != NULL && stat (path, &status) != 0)
     return is_on (self->settings, self->reading->bears_missing_files, FALSE)
            || ladle_file_fail (path, error);
+  if (path != NULL)
+    ladle_step_log (self->step, LADLE_LOG_BASIC, _ ("Opening file: %s"), path);
   if (path != NULL && status.st_size == 0
       && is_on (self->settings, self->reading->skips_empty, FALSE))
     return TRUE;

@@ -1,5 +1,6 @@
 #include "steps/common/options.h"
 #include "value/compare.h"
+#include "value/properties.h"
 
 #define TABLE "fields/field"
 
@@ -41,6 +42,12 @@ prepare_rule (LadleStep *step, const LadleSettings *row, Rule *rule, GError **er
   constant.format.mask = field->format.mask;
   rule->comparator = ladle_step_keep (step, ladle_comparator_new (field, &constant),
                                       ladle_comparator_free);
+  if (field->type == LADLE_VALUE_STRING && ladle_settings_get_string (row, "value") == NULL
+      && ladle_value_properties_get ()->empty_string_differs_from_null)
+    {
+      rule->value = ladle_value_string ("");
+      return TRUE;
+    }
   return ladle_value_parse (&constant, ladle_settings_get_string (row, "value"),
                             ladle_step_get_arena (step), &rule->value, error);
 }

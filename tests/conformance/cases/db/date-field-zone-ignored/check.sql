@@ -1,0 +1,2 @@
+SELECT * FROM plain ORDER BY n;
+SELECT * FROM keyed ORDER BY n;

@@ -1,0 +1,5 @@
+CREATE TABLE plain (n int, wall timestamp, calendar_day date, instant timestamptz);
+CREATE TABLE keyed (n int, d timestamp);
+INSERT INTO keyed VALUES (0, '2023-12-31 22:00');
+CREATE TABLE known (d timestamp, label varchar(9));
+INSERT INTO known VALUES ('2023-12-31 22:00', 'field'), ('2024-01-01 03:00', 'run');
