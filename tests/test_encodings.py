@@ -70,7 +70,9 @@ class Encodings(RunningTest):
         cities = rows({"city": "Köln", "s": "in", "t": "out"}, {"city": "北x", "s": "in", "t": "out"})
         self.write("in", "Köln\n北x")
         latin = "ISO-8859-1"
-        json = tags(operation_type="writetofile", jsonBloc="a", encoding=latin) + table(name="city", element="city")
+        json = tags(operation_type="writetofile", jsonBloc="a", nrRowsInBloc=0, encoding=latin) + table(
+            name="city", element="city"
+        )
         recode = tags(filenamefield="s", targetfilenamefield="t", targetencoding=latin)
         writers = [
             (text_output(latin), "Row 2", "city"),

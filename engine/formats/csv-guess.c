@@ -113,7 +113,7 @@ ladle_csv_guess_layout (LadleTextSource *source, const LadleCsvDialect *dialect,
     return FALSE;
   best = try_separator (lines, dialect->separator != NULL ? dialect->separator : ",",
                         dialect->enclosure);
-  is_settled = best.shapes->len > 0 && g_array_index (best.shapes, LadleRowShape, 0).extent > 1;
+  is_settled = best.n_split == best.shapes->len;
   for (guint i = 0; i < G_N_ELEMENTS (usual) && !is_settled; i++)
     {
       Trial trial = try_separator (lines, usual[i], dialect->enclosure);

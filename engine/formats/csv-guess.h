@@ -13,8 +13,8 @@ typedef struct
   gint64 header_line;
 } LadleCsvLayout;
 
-/* Reads the top of a file. The separator of @dialect, which may be NULL, stays if it splits the
- * first row. */
+/* Reads the top of a file. The separator of @dialect, which may be NULL, stays if it splits every
+ * row. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_csv_guess_layout (LadleTextSource *source,
                                                            const LadleCsvDialect *dialect,
                                                            LadleCsvLayout *layout,

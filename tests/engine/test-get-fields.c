@@ -221,7 +221,7 @@ check_table (GRand *random)
       g_string_append (rows, "\n");
     }
   assert_rows ("CsvInput", "<filename>in</filename>", csv->str, rows->str, headings);
-  assert_rows ("TextFileInput", LISTED, g_string_prepend (csv, "Sales, by month\r\n\r\n")->str,
+  assert_rows ("TextFileInput", LISTED, g_string_prepend (csv, "Sales; by month\r\n\r\n")->str,
                rows->str, headings);
   assert_rows ("JsonInput", LISTED, g_string_append (json, "]")->str, rows->str, headings);
   assert_rows ("getXMLData", LISTED, g_string_append (xml, "</all>")->str, rows->str, headings);
@@ -313,6 +313,7 @@ static void
 test_workbook (void)
 {
   g_autoptr (LadleDocument) document = test_document_new ();
+  g_autoptr (LadleDocument) titled = test_document_new ();
   g_autoptr (GString) rows = g_string_new ("item:String | price:Number:0.##\n");
   g_autoptr (TestRun) run = NULL;
   g_autofree char *table = NULL;
@@ -321,10 +322,19 @@ test_workbook (void)
   for (guint i = 0; i < 1100; i++)
     g_string_append_printf (rows, "a%u | %u\n", i, i);
   test_add_rows (&document, "Rows", g_string_append (rows, "late | 12.75\n")->str);
-  test_add_step (&document, "TypeExitExcelWriterStep", "Write",
-                 "<header>Y</header><startingCell>A3</startingCell>"
-                 "<file><name>in</name><extention>xlsx</extention></file>");
+  test_add_step (
+      &document, "TypeExitExcelWriterStep", "Write",
+      "<header>Y</header><startingCell>A3</startingCell>"
+      "<file><name>in</name><extention>xlsx</extention><if_file_exists>reuse</if_file_exists>"
+      "<if_sheet_exists>reuse</if_sheet_exists></file>");
   test_add_hop (&document, "Rows", "Write");
+  test_add_rows (&titled, "Title", "title:String\nPrices in May\n");
+  test_add_step (&titled, "TypeExitExcelWriterStep", "Write",
+                 "<header>N</header><file><name>in</name><extention>xlsx</extention></file>");
+  test_add_hop (&titled, "Title", "Write");
+  run = test_run (titled);
+  test_assert_succeeded (run);
+  test_run_free (run);
   run = test_run (document);
   test_assert_succeeded (run);
 
