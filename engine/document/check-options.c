@@ -222,8 +222,10 @@ check_location (const Place *place, const char *location, gboolean is_known)
 static void
 report_unset (const Place *place)
 {
-  gboolean awaits_row = place->option->kind == LADLE_OPTION_FIELD
-                        && ladle_check_get_reach (place->check) == LADLE_REACH_BRANCH;
+  /* A step without an init looks at its settings only when a row comes. */
+  gboolean is_read_late = place->option->kind == LADLE_OPTION_FIELD
+                          || place->context->node->descriptor->init == NULL;
+  gboolean awaits_row = is_read_late && ladle_check_get_reach (place->check) == LADLE_REACH_BRANCH;
 
   ladle_check_report (place->check, awaits_row ? LADLE_PROBLEM_WARNING : LADLE_PROBLEM_ERROR,
                       place->key, place->row, _ ("“%s” is not set"), get_label (place->option));

@@ -10,6 +10,7 @@
 /* A file may lie anywhere, and a check of it must not read the whole disk. */
 #define MOST_NAMES 50000
 #define MOST_LEVELS_UP 3
+#define MOST_FILES_ABOVE 500
 
 /* Where steps and entries name the variables that they set or pass. */
 static const struct
@@ -176,8 +177,6 @@ read_file (Survey *self, const char *path, LadleVariables *environment)
   graph = ladle_graph_new (document);
   variables = ladle_variables_new_for_document (environment, document, NULL);
   parameters = ladle_document_list_parameters (document);
-  g_hash_table_add (self->files, g_strdup (path));
-  g_hash_table_add (self->files, dup_folded_name (path));
   for (guint i = 0; i < parameters->len; i++)
     add_value (self, ladle_element_get_text (parameters->pdata[i], "name"),
                ladle_element_get_text (parameters->pdata[i], "default_value"));
@@ -207,10 +206,11 @@ is_kettle_file (const char *path)
          && g_file_test (path, G_FILE_TEST_IS_REGULAR);
 }
 
-/* Reads the nearest files first. It leaves out the folder @known, which may be NULL. */
-static void
-read_folder (Survey *self, Search *search, const char *folder, const char *known)
+/* The Kettle files, the nearest first. It leaves out the folder @known, which may be NULL. */
+static GPtrArray *
+list_files (Survey *self, Search *search, const char *folder, const char *known)
 {
+  GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
   gboolean is_deep = !is_common_ground (folder);
 
@@ -227,12 +227,24 @@ read_folder (Survey *self, Search *search, const char *folder, const char *known
 
           search->n_names++;
           if (is_kettle_file (path))
-            read_file (self, path, search->environment);
+            {
+              g_hash_table_add (self->files, g_strdup (path));
+              g_hash_table_add (self->files, dup_folded_name (path));
+              g_ptr_array_add (paths, g_steal_pointer (&path));
+            }
           else if (is_deep && *name != '.' && g_strcmp0 (path, known) != 0
                    && g_lstat (path, &status) == 0 && S_ISDIR (status.st_mode))
             g_ptr_array_add (folders, g_steal_pointer (&path));
         }
     }
+  return paths;
+}
+
+static void
+read_files (Survey *self, const Search *search, const GPtrArray *paths)
+{
+  for (guint i = 0; i < paths->len; i++)
+    read_file (self, paths->pdata[i], search->environment);
 }
 
 static char *
@@ -289,21 +301,50 @@ take_over (Survey *self, Survey *other)
   g_hash_table_remove_all (other->files);
 }
 
+/* Looking at the bytes is many times faster than parsing them. */
+static gboolean
+may_call (const char *path)
+{
+  static const char *const marks[] = { ">TRANS<", ">JOB<", "Executor<", "Mapping<" };
+  g_autofree char *text = NULL;
+
+  if (!g_file_get_contents (path, &text, NULL, NULL))
+    return FALSE;
+  for (guint i = 0; i < G_N_ELEMENTS (marks); i++)
+    if (strstr (text, marks[i]) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+/* The folders above are often of other projects, so only their calls are read at first. */
 static void
 read_relatives (Survey *self, Search *search, const char *folder)
 {
   g_auto (Survey) above = make_survey ();
+  g_autoptr (GPtrArray) unread = g_ptr_array_new_with_free_func (g_free);
   g_autofree char *known = g_strdup (folder);
 
   for (guint level = 0; level < MOST_LEVELS_UP; level++)
     {
       g_autofree char *parent = g_path_get_dirname (known);
+      g_autoptr (GPtrArray) paths = NULL;
 
       if (is_common_ground (parent))
         return;
-      read_folder (&above, search, parent, known);
+      paths = list_files (&above, search, parent, known);
+      if (paths->len > MOST_FILES_ABOVE)
+        return;
+      for (guint i = 0; i < paths->len; i++)
+        if (may_call (paths->pdata[i]))
+          read_file (&above, paths->pdata[i], search->environment);
+        else
+          g_ptr_array_add (unread, g_strdup (paths->pdata[i]));
       if (calls_into (&above, self) || calls_into (self, &above))
-        take_over (self, &above);
+        {
+          read_files (&above, search, unread);
+          g_ptr_array_set_size (unread, 0);
+          take_over (self, &above);
+        }
       g_free (known);
       known = g_steal_pointer (&parent);
     }
@@ -323,9 +364,10 @@ ladle_project_find_provided (const char *folder, LadleVariables *environment)
   g_auto (Survey) survey = make_survey ();
   g_autofree char *root = find_marked_root (folder, environment);
   Search search = { .environment = environment };
+  g_autoptr (GPtrArray) paths = list_files (&survey, &search, root != NULL ? root : folder, NULL);
   LadleVariables *provided = ladle_variables_new ();
 
-  read_folder (&survey, &search, root != NULL ? root : folder, NULL);
+  read_files (&survey, &search, paths);
   if (root == NULL)
     read_relatives (&survey, &search, folder);
   g_hash_table_foreach (survey.values, set_variable, provided);
