@@ -178,6 +178,10 @@ ladle_function_round (const LadleFunctionCall *call, LadleValue *result, GError 
     return from_double (
         call, call->variant == LADLE_ROUND_CEILING ? ceil (call->a.number) : floor (call->a.number),
         result, error);
+  /* Java's Math.round() makes 0 of what is not a number, such as the median of no values. */
+  if (call->a.type == LADLE_VALUE_NUMBER && call->variant == LADLE_ROUND_HALF_CEILING
+      && isnan (call->a.number))
+    return from_double (call, 0, result, error);
   return round_value (call, 0, call->b, result, error);
 }
 

@@ -15,6 +15,7 @@ struct _LadleComparator
   LadleField field;
   LadleConverter *left;
   LadleConverter *right;
+  LadleConverter *masker; /* makes lazy text of the right side, or is NULL */
   LadleConverter *shaper; /* trims or pads the Strings of both sides, or is NULL */
   LadleArena *scratch;
   UCollator *collator;
@@ -65,6 +66,20 @@ open_side (const LadleField *side, const LadleField *as)
   return ladle_converter_new_reader (&stored);
 }
 
+/* Beside a lazy date or BigNumber, a value keeps only what the mask of the lazy one shows. */
+static LadleConverter *
+open_masker (const LadleField *left, const LadleField *right)
+{
+  LadleField masked = ladle_field_make (right->name, right->type);
+
+  if (!left->lazy || right->lazy || left->type != right->type || left->source.mask == NULL)
+    return NULL;
+  if (left->type != LADLE_VALUE_DATE && left->type != LADLE_VALUE_BIGNUMBER)
+    return NULL;
+  masked.format = left->source;
+  return ladle_converter_new (&masked, LADLE_VALUE_STRING);
+}
+
 LadleComparator *
 ladle_comparator_new (const LadleField *left, const LadleField *right)
 {
@@ -74,7 +89,8 @@ ladle_comparator_new (const LadleField *left, const LadleField *right)
   if (left->type == LADLE_VALUE_INTEGER && right->type == LADLE_VALUE_NUMBER)
     self->field.type = LADLE_VALUE_NUMBER;
   self->left = open_side (left, &self->field);
-  self->right = open_side (right, &self->field);
+  self->masker = open_masker (left, right);
+  self->right = open_side (self->masker != NULL ? left : right, &self->field);
   self->shaper = open_shaper (left);
   self->scratch = ladle_arena_new ();
   if (left->order.collate && left->type == LADLE_VALUE_STRING)
@@ -90,6 +106,7 @@ ladle_comparator_new_for_columns (const LadleField *left, const LadleField *righ
   self->sees_stored_numbers = left->type == LADLE_VALUE_BOOLEAN
                               || right->type == LADLE_VALUE_BOOLEAN;
   self->sees_fine_digits = self->field.type == LADLE_VALUE_DATE;
+  g_clear_pointer (&self->masker, ladle_converter_free);
   return self;
 }
 
@@ -98,6 +115,7 @@ ladle_comparator_free (LadleComparator *self)
 {
   ladle_converter_free (self->left);
   ladle_converter_free (self->right);
+  g_clear_pointer (&self->masker, ladle_converter_free);
   g_clear_pointer (&self->shaper, ladle_converter_free);
   ladle_arena_unref (self->scratch);
   g_clear_pointer (&self->collator, ucol_close);
@@ -144,6 +162,9 @@ ladle_comparator_compare (LadleComparator *self, LadleValue left, LadleValue rig
   gint64 numbers[2];
 
   ladle_arena_reset (self->scratch);
+  if (self->masker != NULL
+      && !ladle_converter_convert (self->masker, right, self->scratch, &right, error))
+    return FALSE;
   if (self->sees_stored_numbers && get_stored_number (left, self->scratch, &numbers[0])
       && get_stored_number (right, self->scratch, &numbers[1]))
     {

@@ -84,6 +84,21 @@ set_large_double (LadleDigits *self, double magnitude)
   ladle_digits_set_integer (self, ((guint64) magnitude + unit / 2) / unit * unit, 0);
 }
 
+/* Whether the digits lie exactly between two doubles, as 1E23 does. Java 8 gives them to neither.
+ */
+static gboolean
+is_midway (const LadleDigits *self)
+{
+  guint64 odd = 0;
+
+  for (int i = 0; i < self->n_digits; i++)
+    odd = odd * 10 + (guint64) (self->digits[i] - '0');
+  odd >>= __builtin_ctzll (odd);
+  for (int i = self->n_digits; i < self->point && odd >> 54 == 0; i++)
+    odd *= 5;
+  return self->point >= self->n_digits && odd >> 53 == 1;
+}
+
 void
 ladle_digits_set_double (LadleDigits *self, double number)
 {
@@ -110,7 +125,7 @@ ladle_digits_set_double (LadleDigits *self, double number)
   for (int n_digits = EXACT_DIGITS; n_digits <= 17; n_digits++)
     {
       print_digits (self, magnitude, n_digits);
-      if (n_digits == 17 || ladle_digits_to_double (self) == number)
+      if (n_digits == 17 || (ladle_digits_to_double (self) == number && !is_midway (self)))
         return;
     }
 }

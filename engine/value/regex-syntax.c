@@ -2,25 +2,26 @@
 
 #include "value/regex-syntax.h"
 
-/* GRegex gives \d, \s and \w their Unicode meanings. In Java they are ASCII. */
-static const char *const classes[][2] = {
-  { "d", "0-9" },
-  { "D", "\\x00-/:-\\x{10ffff}" },
-  { "s", " \\t-\\r" },
-  { "S", "\\x00-\\x08\\x0e-\\x1f!-\\x{10ffff}" },
-  { "w", "A-Za-z0-9_" },
-  { "W", "\\x00-/:-@\\[-^`{-\\x{10ffff}" },
-  { "p{Alpha}", "A-Za-z" },
-  { "p{Digit}", "0-9" },
-  { "p{Alnum}", "A-Za-z0-9" },
-  { "p{Lower}", "a-z" },
-  { "p{Upper}", "A-Z" },
-  { "p{Punct}", "!-/:-@\\[-`{-~" },
-  { "p{Space}", " \\t-\\r" },
-  { "p{Blank}", " \\t" },
-  { "p{Cntrl}", "\\x00-\\x1f\\x7f" },
-  { "p{Graph}", "!-~" },
-  { "p{Print}", " -~" },
+/* GRegex gives \d, \s and \w their Unicode meanings. In Java they are ASCII. Each row
+ * has a name, its members, and those under the flag U if they are others. */
+static const char *const classes[][3] = {
+  { "d", "0-9", "\\p{Nd}" },
+  { "D", "\\x00-/:-\\x{10ffff}", "\\D" },
+  { "s", " \\t-\\r", "\\s" },
+  { "S", "\\x00-\\x08\\x0e-\\x1f!-\\x{10ffff}", "\\S" },
+  { "w", "A-Za-z0-9_", "\\w" },
+  { "W", "\\x00-/:-@\\[-^`{-\\x{10ffff}", "\\W" },
+  { "p{Alpha}", "A-Za-z", "\\p{L}\\p{Nl}" },
+  { "p{Digit}", "0-9", "\\p{Nd}" },
+  { "p{Alnum}", "A-Za-z0-9", "\\p{L}\\p{Nl}\\p{Nd}" },
+  { "p{Lower}", "a-z", "\\p{Ll}" },
+  { "p{Upper}", "A-Z", "\\p{Lu}" },
+  { "p{Punct}", "!-/:-@\\[-`{-~", "\\p{P}" },
+  { "p{Space}", " \\t-\\r", "\\s" },
+  { "p{Blank}", " \\t", "\\p{Zs}\\t" },
+  { "p{Cntrl}", "\\x00-\\x1f\\x7f", "\\p{Cc}" },
+  { "p{Graph}", "!-~", "[:graph:]" },
+  { "p{Print}", " -~", "[:print:]" },
   { "p{XDigit}", "0-9A-Fa-f" },
   { "p{ASCII}", "\\x00-\\x7f" },
   { "p{InCJKUnifiedIdeographs}", "\\x{4e00}-\\x{9fff}" },
@@ -87,13 +88,12 @@ peek_character (const char *p)
   return character;
 }
 
-/* The members of the class that the escape at the reader names, or NULL. */
+/* The row of the class that the escape at the reader names, or NULL. */
 static const char *const *
 find_class (const Reader *reader)
 {
   for (guint i = 0; *reader->p == '\\' && i < G_N_ELEMENTS (classes); i++)
-    if (g_str_has_prefix (reader->p + 1, classes[i][0])
-        && !((reader->flags & UNICODE_CLASSES) && classes[i][0][1] == '\0'))
+    if (g_str_has_prefix (reader->p + 1, classes[i][0]))
       return classes[i];
   return NULL;
 }
@@ -134,7 +134,9 @@ translate_escape (Reader *reader, GString *out, gboolean in_class)
 
   if (class != NULL)
     {
-      g_string_append_printf (out, in_class ? "%s" : "[%s]", class[1]);
+      gboolean is_unicode = (reader->flags & UNICODE_CLASSES) && class[2] != NULL;
+
+      g_string_append_printf (out, in_class ? "%s" : "[%s]", class[is_unicode ? 2 : 1]);
       reader->p += strlen (class[0]);
       return TRUE;
     }
@@ -166,7 +168,7 @@ translate_escape (Reader *reader, GString *out, gboolean in_class)
     }
   else
     copy_character (reader, g_string_append_c (out, '\\'));
-  return strchr ("dDsSwW", *p) != NULL;
+  return FALSE;
 }
 
 /* One character, range or escape. It goes to @exact if its case must count. */
