@@ -35,8 +35,7 @@ const findSymbols = locale => locale === undefined ? [] : ladle.findSymbols(toLo
 
 function num2str(number, mask, locale) {
   if (isNaN(number)) ladle.refuseArgument('num2str', number);
-  const format = number instanceof ladle.LongNumber ? ladle.formatDecimal : ladle.formatNumber;
-  return format(number, mask, ...findSymbols(locale));
+  return ladle.formatNumber(Number(number), mask, ...findSymbols(locale));
 }
 
 function str2num(text, mask, locale) {
