@@ -1,10 +1,11 @@
 """The KETTLE_* variables, and the lines of the log that operators look for."""
 
 import sqlite3
+import unittest
 from contextlib import closing
 
 import tap
-from jobs import job, numbers, table, tags, transformation
+from jobs import PORTS, connection, job, numbers, table, tags, transformation
 from running import RunningTest, listed, rows
 
 LOG_COLUMNS = "ID_BATCH, TRANSNAME, STATUS, ERRORS, ENDDATE, DEPDATE, LOGDATE"
@@ -75,6 +76,14 @@ class VariablesTest(RunningTest):
             self.assert_succeeded(self.run_logged())
         logs = self.sql("SELECT LOG_FIELD FROM runs ORDER BY ID_BATCH")
         self.assertEqual([log.count("\n") for (log,) in logs], [1, 2])
+
+    @unittest.skipUnless(PORTS["POSTGRESQL"], "No PostgreSQL")
+    def test_the_seed_of_passwords(self):
+        self.set(TWO_WAY_PASSWORD_ENCODER_SEED=1)
+        stored = f"Encrypted {int.from_bytes(b'ladle-secret', 'big') ^ 1:x}"
+        login = connection("db", "POSTGRESQL").replace("ladle-secret", stored)
+        self.write("main.ktr", transformation(("TableInput", tags(connection="db", sql="SELECT 1")), more=login))
+        self.assert_succeeded(self.call("LADLE_PAN", "-file=main.ktr"))
 
     def test_what_cannot_be_honoured_is_refused(self):
         self.set(PASSWORD_ENCODER_PLUGIN="Kettle", COMPATIBILITY_USE_JDBC_METADATA="true")

@@ -152,12 +152,14 @@ prepare (LadleStep *step, GError **error)
   return TRUE;
 }
 
-/* Kettle gives an Integer without a length a column that would lose digits. */
+/* Kettle gives an Integer without a length a column that would lose digits, except on SQLite. */
 static LadleSchema *
-size_integers (const LadleSchema *fields)
+size_integers (const LadleDialect *dialect, const LadleSchema *fields)
 {
   LadleSchema *columns = ladle_schema_copy (fields);
 
+  if (dialect->family == LADLE_FAMILY_SQLITE)
+    return columns;
   for (guint i = 0; i < columns->n_fields; i++)
     if (columns->fields[i].type == LADLE_VALUE_INTEGER && columns->fields[i].length <= 0)
       {
@@ -171,7 +173,8 @@ static void
 write_preamble (LadleStep *step, GString *out)
 {
   State *self = ladle_step_get_state (step);
-  g_autoptr (LadleSchema) columns = size_integers (ladle_step_get_input_fields (step));
+  g_autoptr (LadleSchema) columns = size_integers (ladle_database_get_dialect (self->database),
+                                                   ladle_step_get_input_fields (step));
   g_autofree char *creation = ladle_database_dup_creation (self->database, self->table, columns,
                                                            NULL);
   g_autofree char *truncation = ladle_dialect_dup_truncation (
