@@ -77,7 +77,7 @@ class RunningTest(unittest.TestCase):
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
 
     def assert_failed(self, result, *mentions):
-        self.assertGreater(result.returncode, 0)
+        self.assertGreater(result.returncode, 0, result.stdout + result.stderr)
         for mention in mentions:
             self.assertIn(mention, result.stdout + result.stderr)
 

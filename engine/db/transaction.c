@@ -35,7 +35,11 @@ typedef struct
 
 /* Under which a caller's cancellable has its transaction. */
 static GQuark caller_quark (void);
-G_DEFINE_QUARK (ladle_transaction, caller)
+static GQuark
+caller_quark (void)
+{
+  return g_quark_from_static_string ("ladle-transaction-caller");
+}
 
 static Savepoints
 get_savepoints (const LadleDatabase *database)

@@ -38,6 +38,10 @@ load (gpointer unused)
   set_flag ("useConcurrentJIT", FALSE);
   /* The last of its compilers takes 10 MiB, and gains nothing on scripts that work on rows. */
   set_flag ("useFTLJIT", FALSE);
+#ifdef __SANITIZE_THREAD__
+  /* That sanitizer holds back the signal with which a script is otherwise interrupted. */
+  set_flag ("usePollingTraps", TRUE);
+#endif
   return NULL;
 }
 
