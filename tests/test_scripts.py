@@ -46,8 +46,77 @@ LACKING = {
     "java.util.Calendar.getInstance().toInstant()": "toInstant",
 }
 
+SHOW = "function show(date) { return date2str(date, 'yyyy-MM-dd HH:mm:ss'); }"
+DATES = {
+    "show(new Date(1900, 0, 1))": "1900-01-01 00:00:00",
+    "show(new Date(1850, 6, 1, 2, 3, 4))": "1850-07-01 02:03:04",
+    "show(new Date(2024, 6, 1, 2, 3, 4))": "2024-07-01 02:03:04",
+    "show(new Date(new Date(1899, 11, 30).getTime() + 45356 * 86400000))": "2024-03-05 00:00:00",
+    "show(dateAdd(new Date(1900, 0, 1), 'd', 45354))": "2024-03-05 00:00:00",
+    "(d = new Date(1899, 11, 30), d.setDate(d.getDate() + 45356), show(d))": "2024-03-05 00:00:00",
+    "(d = new Date(2024, 0, 1), d.setFullYear(1899, 1), d.setHours(25, 1), show(d))": "1899-02-02 01:01:00",
+    "(d = new Date(NaN), d.setHours(1) + ' ' + d.getDay())": "NaN NaN",
+    "(d = new Date(str2date('1899', 'yyyy').getTime()), [d.getYear(), d.getDay(), d.getMinutes()])": "-1,0,0",
+    "show(new Date('1899/12/30'))": "1899-12-30 00:00:00",
+    "show(new Date(Date.parse('Dec 30, 1899 1:02 PM')))": "1899-12-30 13:02:00",
+    "Date.parse('Jan 1, 1970 01:00:00 GMT+0100')": "0",
+    "new Date(1899, 11, 30).toDateString()": "Sat Dec 30 1899",
+    "[new Date() instanceof Date, new Date().constructor == Date, typeof Date()]": "true,true,string",
+}
+
+PATHS = {
+    r"new File('D:\\in\\a.csv').getName()": "a.csv",
+    r"new File('D:\\in/sub\\\\a.csv').getParent()": r"D:\in\sub",
+    r"new File('D:\\in\\').getParentFile()": "D:\\",
+    r"new File('D:\\').getParent()": "null",
+    r"new File('D:/in').getParent()": "D:/",
+    r"new File('D:\\in').listFiles()[0]": r"D:\in\a.csv",
+    r"new File('D:\\in\\a.csv').getParentFile().isDirectory()": "true",
+    r"new File('\\\\server\\share\\a.csv').getParentFile().getAbsolutePath()": r"\\server\share",
+    r"new File('in\\a.csv').getParent()": "in",
+    r"new File('/data\\in\\a.csv').getParent()": "/data/in",
+    r"[new File('/a').getParent(), new File('/').getParent(), new File('a').getParent()]": "/,,",
+    r"getShortFilename('D:\\in\\a.csv')": "a.csv",
+    r"getParentFoldername('D:\\in\\a.csv')": r"D:\in",
+    r"getFileExtension('D:\\v1.0\\notes')": "",
+}
+
+TEXTS = {
+    "'2024.03.05'.replace('.', '', 'g')": "20240305",
+    "'aAa'.replace('A', '[$&]', 'gi')": "[a][A][a]",
+    "'aAa'.replace('a', '-') + 'aAa'.replace(/a/, '-', 'g')": "-Aa-Aa",
+    "'a1b2'.match('[0-9]', 'g') + ' ' + 'ab'.search('B', 'i')": "1,2 1",
+    "['b', 'A', 'a', '', 'B', 'a c', 'ab'].sort(function (x, y) { return x.localeCompare(y); })": ",a,A,ab,a c,b,B",
+    "['a'.localeCompare('c'), 'a'.localeCompare('a'), 'a'.localeCompare(' ')]": "-1,0,1",
+}
+
 
 class Scripts(RunningTest):
+    def assert_gives(self, uses, start=""):
+        source = start + "".join(f"var r{i} = String({use});" for i, use in enumerate(uses))
+        step = script(source, **{f"r{i}": "String" for i in range(len(uses))})
+        self.assertEqual(dict(zip(uses, self.output(rows(n=1), step)[0][1:])), uses)
+
+    def test_a_date_is_in_the_zone_of_the_run(self):
+        for zone, minutes in {"Asia/Shanghai": -480, "GMT+8": -480, "GMT+5:30": -330, "America/New_York": 300}.items():
+            self.environment["TZ"] = zone
+            with self.subTest(zone):
+                self.assert_gives(DATES | {"new Date(1899, 0).getTimezoneOffset()": str(minutes)}, SHOW)
+
+    def test_a_date_is_in_the_zone_of_the_project(self):
+        self.write("ladle.ini", "[Defaults]\ntime-zone=Europe/Berlin\n")
+        hours = "[0, 1].map(hour => new Date(Date.UTC(2024, 2, 31, hour)).getHours())"
+        self.assert_gives({hours: "1,3", "new Date(2024, 2, 31, 3).getUTCHours()": "1"})
+
+    def test_a_path_is_split_as_on_windows(self):
+        self.write("ladle.ini", "[Folders]\nD:=d\n")
+        self.write("d/in/a.csv", "")
+        self.write("d/v1.0/notes", "")
+        self.assert_gives(PATHS, "var File = java.io.File;")
+
+    def test_texts_take_flags_and_sort_as_in_rhino(self):
+        self.assert_gives(TEXTS)
+
     def test_a_field_behaves_as_an_object(self):
         source = rows(a="x", b="x", n=2, zero=0, nothing=None)
         steps = [script(f"var r{i} = String({use});", **{f"r{i}": "String"}) for i, use in enumerate(USES)]

@@ -4,8 +4,11 @@
 #include "functions/text-edit.h"
 #include "script/host.h"
 #include "script/sheet.h"
+#include "value/compare.h"
 #include "value/encoding.h"
 #include "value/regex.h"
+
+#define COLLATES_IDENTICALLY 3
 
 static GRegex *
 get_regex (const LadleHostCall *call, gboolean whole, GError **error)
@@ -166,6 +169,28 @@ capitalise (LadleHostCall *call, GError **error)
   return TRUE;
 }
 
+static gboolean
+collate (LadleHostCall *call, GError **error)
+{
+  LadleComparator *comparator = ladle_host_cache_find (call->data, "collator");
+  int order;
+
+  if (comparator == NULL)
+    {
+      LadleField field = ladle_field_make ("", LADLE_VALUE_STRING);
+
+      field.order.collate = TRUE;
+      field.order.collator_strength = COLLATES_IDENTICALLY;
+      comparator = ladle_host_cache_keep (call->data, "collator",
+                                          ladle_comparator_new (&field, &field),
+                                          (GDestroyNotify) ladle_comparator_free);
+    }
+  if (!ladle_comparator_compare (comparator, call->arguments[0], call->arguments[1], &order, error))
+    return FALSE;
+  call->result = ladle_value_integer (order);
+  return TRUE;
+}
+
 /* The variant is whether it obscures. */
 static gboolean
 convert_password (LadleHostCall *call, GError **error)
@@ -208,6 +233,7 @@ const LadleHostFunction ladle_host_text_functions[] = {
   { "removeDigits", filter_digits, "S", FALSE },
   { "trim", trim, "S" },
   { "initCap", capitalise, "S" },
+  { "collate", collate, "SS" },
   { "obscure", convert_password, "S", TRUE },
   { "reveal", convert_password, "S", FALSE },
   { "makeUuid", make_uuid, "" },

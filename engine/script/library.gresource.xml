@@ -3,6 +3,7 @@
   <gresource prefix="/io/github/ladle_etl/Ladle/script">
     <file>library/bridge.js</file>
     <file>library/connection.js</file>
+    <file>library/date.js</file>
     <file>library/dialect.js</file>
     <file>library/entry.js</file>
     <file>library/fields.js</file>
@@ -27,6 +28,7 @@
     <file>library/sheet.js</file>
     <file>library/step-object.js</file>
     <file>library/step.js</file>
+    <file>library/text-flags.js</file>
     <file>library/value.js</file>
   </gresource>
 </gresources>

@@ -70,10 +70,24 @@ ladle.longFields = null;
 ladle.comparesObjects = false;
 ladle.noteComparisons = source => ladle.comparesObjects ||= COMPARES_OBJECTS.test(source);
 
+// How many commas come before the flags of a method. See text-flags.js.
+const COMMAS_BEFORE_FLAGS = new Map([['replace', 2], ['match', 1], ['search', 1]]);
+ladle.takesFlags = false;
+
+function noteFlags(tokens) {
+  tokens.forEach(({text, bracket}, i) => {
+    if (text == '(' && tokens[i - 2]?.text == '.')
+      bracket.commasLeft = COMMAS_BEFORE_FLAGS.get(bracket.after);
+    else if (text == ',' && --bracket.commasLeft == 0 && !ladle.takesFlags)
+      ladle.load('text-flags');
+  });
+  return tokens;
+}
+
 // With `bare`, the declarations outside functions become assignments.
 function translate(source, name, bare) {
   ladle.noteComparisons(source);
-  return nest(tokenize(source))
+  return noteFlags(nest(tokenize(source)))
       .map(({space, text, line, bracket}, i, tokens) => {
         const next = tokens[i + 1]?.text ?? '';
         const addend = ladle.longFields?.has(text) && findAddend(tokens, i);
@@ -186,9 +200,13 @@ ladle.guard = work => (...given) => {
   }
 };
 
-// Kettle's Rhino has these two more, and prints dates and numbers in its own way.
+ladle.defineLazily(globalThis, 'Date', () => ladle.LocalDate);
+
+// Kettle's Rhino has two more methods, sorts as Java does, and prints dates and numbers in its own
+// way.
 ladle.define(String.prototype, {
   equals(other) { return String(this) === String(other); },
+  localeCompare(other) { return ladle.collate(this, String(other)); },
   equalsIgnoreCase(other) { return String(this).toLowerCase() === String(other).toLowerCase(); },
 });
 ladle.define(Number.prototype, {toLocaleString() { return String(this); }});

@@ -11,12 +11,25 @@ function attempt(work) {
   }
 }
 
+// A drive, a server or a slash.
+const ROOT = /^(?:[a-z]:[/\\]|\\\\|[/\\])?/i;
+
+// A path with a backslash is written as Windows does, unless it is a URL or starts as Linux's do.
+function tidy(path) {
+  const isForWindows = path.includes('\\') && !/^(?:\/(?!\/)|\w\w+:)/.test(path);
+  // The slashes after the scheme of a URL stay.
+  path = isForWindows ? path.replaceAll('/', '\\').replace(/(?<!^)\\{2,}/g, '\\') :
+                        path.replaceAll('\\', '/').replace(/(?<!^\w\w+:\/*)\/{2,}/g, '/');
+  return path == ROOT.exec(path)[0] ? path : path.replace(/[/\\]$/, '');
+}
+
+const findNameStart = path => Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1;
+
 class File extends JavaObject {
   #path;
   constructor(path) {
     super();
-    // The slashes after the scheme of a URL stay.
-    this.#path = path.replace(/(?<!^\w\w+:\/*)\/{2,}/g, '/').replace(/(?<=.)\/$/s, '');
+    this.#path = tidy(path);
   }
   static separator = text('/');
   static pathSeparator = text(':');
@@ -28,13 +41,17 @@ class File extends JavaObject {
   #describe() { return this.#path == '' ? [] : ladle.readAll(ladle.describeFile(this.#path)); }
   'toString()'() { return this.#path; }
   'getPath()'() { return this.#path; }
-  'isAbsolute()'() { return /^(?:\/|\w+:)/.test(this.#path); }
+  'isAbsolute()'() { return /^(?:[/\\]|\w+:)/.test(this.#path); }
   'getAbsolutePath()'() { return this.getAbsoluteFile().#path; }
   'getAbsoluteFile()'() {
     return this.isAbsolute() ? this : File.new(new File('.').#describe()[0], this.#path);
   }
-  'getName()'() { return this.#path.split('/').at(-1); }
-  'getParent()'() { return /^(.+(?=\/.)|\/(?=.))/s.exec(this.#path)?.[1] ?? null; }
+  'getName()'() { return this.#path.slice(findNameStart(this.#path)); }
+  'getParent()'() {
+    const [root] = ROOT.exec(this.#path), start = findNameStart(this.#path);
+    if (start == 0 || this.#path == root) return null;
+    return this.#path.slice(0, Math.max(start - 1, root.length));
+  }
   'getParentFile()'() { return this.getParent() && File.new(this.getParent()); }
   'exists()'() { return this.#describe().length > 1; }
   'isDirectory()'() { return this.#describe()[1] === true; }

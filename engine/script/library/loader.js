@@ -12,6 +12,7 @@ const BUILT_INS = {
   Math,
   Number,
   Object,
+  RegExp,
   String
 };
 const {defineProperty, entries, keys, values} = Object;
@@ -20,6 +21,7 @@ const Module = Function;
 // What each module adds to `ladle`.
 const PROVIDES = {
   'bridge': 'JavaObject expose exposeStatics text share toJava isJava',
+  'date': 'LocalDate',
   'java-text': 'JavaString',
   'java-builder': 'StringBuilder',
   'java-formatter': 'formatText',
