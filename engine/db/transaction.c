@@ -34,7 +34,6 @@ typedef struct
 } Savepoints;
 
 /* Under which a caller's cancellable has its transaction. */
-static GQuark caller_quark (void);
 static GQuark
 caller_quark (void)
 {
