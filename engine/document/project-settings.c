@@ -6,6 +6,7 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
+#include "value/collation.h"
 #include "value/encoding.h"
 #include "value/local-zone.h"
 
@@ -309,6 +310,10 @@ ladle_project_settings_publish (const LadleProjectSettings *self, LadleVariables
 void
 ladle_project_settings_apply (const LadleProjectSettings *self)
 {
+  g_autoptr (GHashTable) options = ladle_java_options_read ();
+
+  ladle_collation_set_locale (g_hash_table_lookup (options, "user.language"),
+                              g_hash_table_lookup (options, "user.country"));
   ladle_encoding_set_default (self->encoding);
   ladle_local_zone_replace (self->time_zone);
   ladle_folder_map_set_for_process (self->folders);

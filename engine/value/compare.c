@@ -1,9 +1,9 @@
 #include "value/compare.h"
 
 #include <math.h>
-#include <unicode/ucol.h>
 
 #include "value/big-number.h"
+#include "value/collation.h"
 #include "value/convert.h"
 #include "value/text.h"
 #include "value/wall-time.h"
@@ -18,23 +18,10 @@ struct _LadleComparator
   LadleConverter *masker; /* makes lazy text of the right side, or is NULL */
   LadleConverter *shaper; /* trims or pads the Strings of both sides, or is NULL */
   LadleArena *scratch;
-  UCollator *collator;
+  const UCollator *collator;
   gboolean sees_stored_numbers;
   gboolean sees_fine_digits;
 };
-
-/* Java's rules pass over spaces and hyphens at first, and put other punctuation before digits. */
-static UCollator *
-open_collator (int strength)
-{
-  static const UCollationStrength strengths[] = { UCOL_PRIMARY, UCOL_SECONDARY, UCOL_TERTIARY,
-                                                  UCOL_IDENTICAL };
-  UErrorCode status = U_ZERO_ERROR;
-  UCollator *collator = ucol_openRules (u"&[last primary ignorable]<<' '<<'-'", -1, UCOL_DEFAULT,
-                                        strengths[CLAMP (strength, 0, 3)], NULL, &status);
-
-  return U_SUCCESS (status) ? collator : NULL;
-}
 
 /* Nulls are told before the trimming, so a String of only spaces is not one. */
 static LadleConverter *
@@ -94,7 +81,7 @@ ladle_comparator_new (const LadleField *left, const LadleField *right)
   self->shaper = open_shaper (left);
   self->scratch = ladle_arena_new ();
   if (left->order.collate && left->type == LADLE_VALUE_STRING)
-    self->collator = open_collator (left->order.collator_strength);
+    self->collator = ladle_collation_get (left->order.collator_strength);
   return self;
 }
 
@@ -118,7 +105,6 @@ ladle_comparator_free (LadleComparator *self)
   g_clear_pointer (&self->masker, ladle_converter_free);
   g_clear_pointer (&self->shaper, ladle_converter_free);
   ladle_arena_unref (self->scratch);
-  g_clear_pointer (&self->collator, ucol_close);
   g_free (self);
 }
 

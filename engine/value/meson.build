@@ -4,6 +4,7 @@ engine_sources += files(
   'big-number.c',
   'calendar.c',
   'charsets.c',
+  'collation.c',
   'compare.c',
   'convert.c',
   'date-format.c',
