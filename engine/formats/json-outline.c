@@ -141,6 +141,8 @@ ladle_json_outline (const char *path, GCancellable *cancellable, GError **error)
   LadleValue block;
 
   yajl_config (handle, yajl_allow_multiple_values, TRUE);
+  if (file != NULL)
+    file->needs_utf8 = TRUE;
   while (file != NULL && status == yajl_status_ok
          && ladle_text_source_read_block (file, &block, cancellable, error) && block.length > 0)
     status = yajl_parse (handle, (const guchar *) block.bytes, block.length);

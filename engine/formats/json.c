@@ -223,6 +223,8 @@ feed_file (Parser *self, yajl_handle handle)
       self->source->path, "UTF-8", LADLE_COMPRESSION_NONE, cancellable, &self->failure);
   LadleValue block;
 
+  if (file != NULL)
+    file->needs_utf8 = TRUE;
   while (file != NULL && ladle_text_source_read_block (file, &block, cancellable, &self->failure)
          && feed (self, handle, block, file->line) && block.length > 0)
     ;

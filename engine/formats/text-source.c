@@ -126,7 +126,10 @@ fail_to_decode (LadleTextSource *self)
 {
   g_autoptr (GError) cause = NULL;
 
-  ladle_encoding_fail_to_read (self->encoding, &cause);
+  if (self->needs_utf8)
+    g_set_error_literal (&cause, LADLE_ERROR, LADLE_ERROR_VALUE, _ ("The file is not in UTF-8"));
+  else
+    ladle_encoding_fail_to_read (self->encoding, &cause);
   /* It is the file that is at fault, not one row. */
   self->failure = g_error_new_literal (LADLE_ERROR, LADLE_ERROR_MALFORMED, cause->message);
 }
@@ -282,5 +285,19 @@ ladle_text_load (const char *location, const char *encoding, GCancellable *cance
         return g_steal_pointer (&text);
       g_string_append_len (text, block.bytes, block.length);
     }
+  return NULL;
+}
+
+char *
+ladle_text_load_string (const char *location, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GString) text = ladle_text_load (location, NULL, cancellable, error);
+
+  if (text == NULL)
+    return NULL;
+  if (strlen (text->str) == text->len)
+    return g_string_free (g_steal_pointer (&text), FALSE);
+  ladle_encoding_fail_to_read (ladle_encoding_get_default (), error);
+  g_prefix_error (error, "%s: ", location);
   return NULL;
 }

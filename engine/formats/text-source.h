@@ -14,6 +14,8 @@ typedef struct
   gboolean at_end;   /* nothing follows the block */
   gint64 line;       /* of `next`. The reader counts it */
 
+  gboolean needs_utf8; /* the reader sets it if no setting can choose another encoding */
+
   /* The reader keeps these. */
   gboolean is_after_row;   /* `next` is at the line end of a row */
   gboolean has_enclosures; /* the rows last read have one */
@@ -66,5 +68,7 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_text_source_read_block (LadleTextSource
 /* All of a file. */
 GString *ladle_text_load (const char *location, const char *encoding, GCancellable *cancellable,
                           GError **error);
+/* All of a file in the default encoding. A NUL, which would cut the string short, is an error. */
+char *ladle_text_load_string (const char *location, GCancellable *cancellable, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleTextSource, ladle_text_source_free)

@@ -16,6 +16,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleArchiveMember, archive_entry_free)
 extern const LadleChoice ladle_afterwards_choices[];
 
 LadleArchive *ladle_archive_open (const char *path, GError **error);
+/* Goes to the next @member, whose name is valid text. It is NULL at the end. */
+G_GNUC_WARN_UNUSED_RESULT gboolean ladle_archive_next (LadleArchive *self, const char *path,
+                                                       LadleArchiveMember **member, GError **error);
 /* Sets @error from @self, and returns FALSE. */
 gboolean ladle_archive_fail (LadleArchive *self, const char *path, GError **error);
 

@@ -155,14 +155,10 @@ static gboolean
 extract (const Unzip *self, GError **error)
 {
   g_autofree char *name = g_strdup (archive_entry_pathname (self->member));
-  g_autofree char *joined = name != NULL ? g_build_filename (self->folder,
-                                                             g_strdelimit (name, "\\", '/'), NULL)
-                                         : NULL;
-  g_autofree char *path = name != NULL ? g_canonicalize_filename (joined, NULL) : NULL;
+  g_autofree char *joined = g_build_filename (self->folder, g_strdelimit (name, "\\", '/'), NULL);
+  g_autofree char *path = g_canonicalize_filename (joined, NULL);
   g_autofree char *url = g_strconcat ("zip:file://", self->path, "!/", name, NULL);
 
-  if (name == NULL)
-    return ladle_archive_fail (self->archive, self->path, error);
   if (strcmp (path, self->folder) == 0)
     return TRUE;
   if (!require_inside (self, path, error))
@@ -204,19 +200,21 @@ unpack (LadleEntry *entry, const char *path, GError **error)
   g_autoptr (LadleArchive) archive = folder != NULL ? ladle_archive_open (path, error) : NULL;
   g_auto (LadleNameFilter) filter = { 0 };
   LadleArchiveMember *member;
-  int status;
 
   if (archive == NULL
       || !ladle_name_filter_init (&filter, ladle_settings_get_string (entry->settings, "wildcard"),
                                   ladle_settings_get_string (entry->settings, "wildcardexclude"),
                                   error))
     return FALSE;
-  while ((status = archive_read_next_header (archive, &member)) == ARCHIVE_OK)
-    if (g_cancellable_set_error_if_cancelled (entry->cancellable, error)
-        || !extract (&(Unzip){ entry, path, folder, archive, member, filter }, error))
-      return FALSE;
-  return (status == ARCHIVE_EOF || ladle_archive_fail (archive, path, error))
-         && ladle_entry_put_away (entry, "afterunzip", "create_move_to_directory", path, error);
+  while (ladle_archive_next (archive, path, &member, error))
+    {
+      if (member == NULL)
+        return ladle_entry_put_away (entry, "afterunzip", "create_move_to_directory", path, error);
+      if (g_cancellable_set_error_if_cancelled (entry->cancellable, error)
+          || !extract (&(Unzip){ entry, path, folder, archive, member, filter }, error))
+        return FALSE;
+    }
+  return FALSE;
 }
 
 static gboolean

@@ -142,12 +142,15 @@ add_old_members (Zip *self, GError **error)
 {
   g_autoptr (LadleArchive) old = ladle_archive_open (self->path, error);
   LadleArchiveMember *member;
-  int status = ARCHIVE_OK;
 
-  while (old != NULL && (status = archive_read_next_header (old, &member)) == ARCHIVE_OK)
-    if (!add_member (self, old, member, error))
-      return FALSE;
-  return old != NULL && (status == ARCHIVE_EOF || ladle_archive_fail (old, self->path, error));
+  while (old != NULL && ladle_archive_next (old, self->path, &member, error))
+    {
+      if (member == NULL)
+        return TRUE;
+      if (!add_member (self, old, member, error))
+        return FALSE;
+    }
+  return FALSE;
 }
 
 static gboolean

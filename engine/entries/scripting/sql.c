@@ -1,6 +1,7 @@
 #include "db/script.h"
 #include "entries/common/files.h"
 #include "entries/common/tables.h"
+#include "formats/text-source.h"
 
 static const LadleChoice t_f[] = { { "T" }, { "F" }, { 0 } };
 
@@ -20,15 +21,8 @@ static char *
 read_script (LadleEntry *entry, GError **error)
 {
   g_autofree char *path = ladle_settings_dup_path (entry->settings, "sqlfilename", error);
-  g_autofree char *text = NULL;
-  gsize length;
 
-  if (path == NULL || !g_file_get_contents (path, &text, &length, error))
-    return NULL;
-  if (g_utf8_validate_len (text, length, NULL))
-    return g_strdup (text + (g_str_has_prefix (text, "\xef\xbb\xbf") ? 3 : 0));
-  g_set_error (error, LADLE_ERROR, LADLE_ERROR_MALFORMED, _ ("“%s” is not in UTF-8"), path);
-  return NULL;
+  return path != NULL ? ladle_text_load_string (path, entry->cancellable, error) : NULL;
 }
 
 static gboolean

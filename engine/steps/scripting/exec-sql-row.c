@@ -1,5 +1,5 @@
+#include "formats/text-source.h"
 #include "steps/common/script-counts.h"
-#include "value/encoding.h"
 
 typedef struct
 {
@@ -33,20 +33,16 @@ prepare (LadleStep *step, GError **error)
 }
 
 static char *
-load_script (const char *location, GError **error)
+load_script (LadleStep *step, const char *location, GError **error)
 {
   g_autoptr (GError) failure = NULL;
-  g_autofree char *path = ladle_location_to_path (location != NULL ? location : "", &failure);
-  g_autofree char *bytes = NULL;
+  char *sql = ladle_text_load_string (location != NULL ? location : "",
+                                      ladle_step_get_cancellable (step), &failure);
 
-  if (path != NULL && g_file_get_contents (path, &bytes, NULL, &failure)
-      && g_utf8_validate (bytes, -1, NULL))
-    return g_strdup (bytes + (g_str_has_prefix (bytes, "\xef\xbb\xbf") ? 3 : 0));
-  if (failure != NULL)
+  /* The row is at fault, so an error hop may take it. */
+  if (sql == NULL)
     g_set_error_literal (error, LADLE_ERROR, LADLE_ERROR_VALUE, failure->message);
-  else
-    g_set_error (error, LADLE_ERROR, LADLE_ERROR_VALUE, _ ("“%s” is not in UTF-8"), path);
-  return NULL;
+  return sql;
 }
 
 static gboolean
@@ -59,7 +55,7 @@ process_row (LadleStep *step, LadleRow *row, GError **error)
 
   if (!ladle_row_get_string (row, self->field, &script.sql, error)
       || (ladle_settings_get_boolean (ladle_step_get_settings (step), "sqlFromfile")
-          && (script.sql = loaded = load_script (script.sql, error)) == NULL))
+          && (script.sql = loaded = load_script (step, script.sql, error)) == NULL))
     return FALSE;
   return ladle_session_begin (&self->session, error)
          && ladle_script_run (&script, self->session.database, ladle_step_get_cancellable (step),
