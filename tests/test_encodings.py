@@ -1,6 +1,10 @@
 """Java's encodings, the default one, and characters that an encoding lacks."""
 
-from jobs import table, tags
+import sqlite3
+import zipfile
+from contextlib import closing
+
+from jobs import job, table, tags, transformation
 from running import RunningTest, listed, rows
 from tap import main
 
@@ -126,6 +130,70 @@ class Encodings(RunningTest):
             ]:
                 self.assert_succeeded(self.pan(*reader, text_output("UTF-8")))
                 self.assertEqual(self.read("out").decode(), text + "中\n")
+
+    def test_sql_files_are_in_the_default_encoding(self):
+        connection = f"<connection>{tags(name='db', type='SQLITE', database=self.folder / 'db')}</connection>"
+        entry = "SQL", tags(connection="db", sqlfromfile="T", sqlfilename="in.sql")
+        step = "ExecSQLRow", tags(connection="db", sql_field="f", sqlFromfile="Y", sendOneStatement="N")
+        self.write("main.kjb", job(entry, more=connection))
+        self.write("main.ktr", transformation(rows(f="in.sql"), step, more=connection))
+        sql = "DROP TABLE IF EXISTS t; CREATE TABLE t AS SELECT '北京昞' AS a;"
+        for run in ("LADLE_KITCHEN", "-file=main.kjb"), ("LADLE_PAN", "-file=main.ktr"):
+            self.set_default("GBK")
+            for encoding in "gbk", "utf-8-sig":
+                (self.folder / "db").unlink(missing_ok=True)
+                self.write("in.sql", sql.encode(encoding))
+                self.assert_succeeded(self.call(*run))
+                with closing(sqlite3.connect(self.folder / "db")) as database:
+                    self.assertEqual(database.execute("SELECT a FROM t").fetchall(), [("北京昞",)])
+            self.set_default("UTF-8")
+            for content in sql.encode("gbk"), b"SELECT 1\0 FROM t":
+                self.write("in.sql", content)
+                self.assert_failed(self.call(*run), "in.sql", "ladle.ini")
+
+    def write_zip(self, name):
+        """The bytes of the name are not flagged as UTF-8, and those of a second member are."""
+        with zipfile.ZipFile(self.folder / "in.zip", "w") as archive:
+            archive.writestr("#" * len(name), "x")
+            archive.writestr("旗", "x")
+        self.write("in.zip", self.read("in.zip").replace(b"#" * len(name), name))
+
+    def test_names_in_a_zip_file_are_in_the_default_encoding(self):
+        for default, codec, name in [
+            ("GBK", "gbk", "北京昞.txt"),
+            ("MS950", "cp950", "台北功.txt"),
+            ("Cp1252", "cp1252", "Köln.txt"),
+            ("UTF-8", "utf-8", "北京.txt"),
+        ]:
+            self.set_default(default)
+            self.write_zip(name.encode(codec))
+            unzip = "UNZIP", tags(zipfilename="in.zip", targetdirectory=default, createfolder="Y")
+            self.assert_succeeded(self.kitchen(unzip))
+            self.assertEqual({path.name for path in (self.folder / default).iterdir()}, {name, "旗"})
+
+    def test_a_name_in_another_encoding_is_not_unpacked(self):
+        self.write_zip(b"a\xb1 .txt")
+        for default in "UTF-8", "GBK":
+            self.set_default(default)
+            unzip = "UNZIP", tags(zipfilename="in.zip", targetdirectory="to", createfolder="Y")
+            self.assert_failed(self.kitchen(unzip), "in.zip", f"encoding {default}")
+            self.assertEqual(list((self.folder / "to").iterdir()), [])
+
+    def test_json_is_utf8_whatever_the_default(self):
+        self.set_default("GBK")
+        self.write("in", '{"a": "北京"}'.encode("gbk"))
+        result = self.pan(("JsonInput", listed("in") + table(name="a", path="$.a", type="String")), ("Dummy", ""))
+        self.assert_failed(result, "line 1", "not in UTF-8")
+        self.assertNotIn("ladle.ini", result.stdout + result.stderr)
+
+    def test_nul_is_refused_except_as_an_enclosure(self):
+        self.write(".kettle/kettle.properties", "NUL=$[00]")
+        for separator in "$[00]", "a$[00]", "${NUL}":
+            writer = "TextFileOutput", tags(separator=separator) + listed("out")
+            self.assert_failed(self.pan(rows(a="x", b="y"), writer), "separator", "$[00]")
+        writer = "TextFileOutput", tags(separator=",", enclosure="$[00]", header="N", format="UNIX") + listed("out")
+        self.assert_succeeded(self.pan(rows(a="x", b="y"), writer))
+        self.assertEqual(self.read("out"), b"x,y\n")
 
 
 main()

@@ -35,6 +35,7 @@ class Places(RunningTest):
             r"D:\export\rows": "D:=FOLDER",
             "d:/export/rows": "LADLE_DRIVE_D",
             r"D:export\rows": "The drive D:",
+            "D:rows": "The drive D:",
             "file:///D:/export/rows": "The drive D:",
             "D://export//rows": "The drive D:",
             r"\\files\export\rows": r"\\files\export=FOLDER",
@@ -60,6 +61,7 @@ class Places(RunningTest):
             r"d:\IMPORT\A.TXT",
             r"D:\..\other\..\Import\\a.txt",
             "D:/Import/a.txt",
+            "D:Import/a.txt",
             "/D:/Import/a.txt",
             "file:///D:/Import/a.txt",
             "FILE://d:/Import/%61.txt",
@@ -78,7 +80,7 @@ class Places(RunningTest):
 
     def test_local_names_stay_local(self):
         self.write("a:b.txt", "x\n")
-        for place in "a:b.txt", f"/{self.folder}/a:b.txt", f"file:///{self.folder}/a:b.txt":
+        for place in "./a:b.txt", f"/{self.folder}/a:b.txt", f"file:///{self.folder}/a:b.txt":
             with self.subTest(place):
                 self.assertEqual(self.output(read_from(place)), [["x"]])
 
@@ -196,6 +198,22 @@ class Defaults(RunningTest):
         self.assert_succeeded(self.pan(read_from("a.txt"), write_to("rows")))
         self.assertEqual((self.folder / "rows.txt").read_bytes(), "订单\n".encode("gbk"))
         self.assert_succeeded(self.pan(read_from("a.txt"), script("if (a != '订单') throw 'wrong';")))
+
+    def test_the_java_locale_orders_a_sort_by_locale(self):
+        key = table(name="a", ascending="Y", collator_enabled="Y", collator_strength=0)
+        # The orders are Java's.
+        for options, order in [
+            ("-Duser.language=zh -Duser.country=CN", "1,ab,a c,Zoe,阿宝,长沙,李四,沈,王五,曾,张三,重庆"),
+            ("-Duser.language=zh -Duser.country=TW", "Zoe,王五,李四,沈,阿宝,陳,章,曾"),
+            ("-Duser.language=sv", "ab,Zoe,ä"),
+            ("-Duser.language=xx", "ä,ab,Zoe"),
+            ("", "ä,ab,a c,Zoe,张三,李四,王五,阿宝"),
+        ]:
+            with self.subTest(options):
+                self.environment["PENTAHO_DI_JAVA_OPTIONS"] = options
+                texts = order.split(",")
+                found = self.output(rows(*({"a": text} for text in reversed(texts))), ("SortRows", key))
+                self.assertEqual(found, [[text] for text in texts])
 
     def test_java_options_beat_kettle_properties(self):
         self.write(".kettle/kettle.properties", "A=file\nKETTLE_DEFAULT_INTEGER_FORMAT=00")

@@ -119,6 +119,18 @@ class Reading(RunningTest):
         found = self.output(excel_input(*["String"] * 6, "Integer:0", sheetrownumfield="n"))
         self.assertEqual([value.strip() for value in found[0]], ["😀", "untyped", "a", "12,5", "12:30", "", "2", "3"])
 
+    def test_an_empty_row_ends_the_sheet_if_both_options_are_absent(self):
+        self.write("in.xls", xlsx(number_cells(1) + "<row/>" + number_cells(2)))
+        fields = listed("in.xls") + table(name="a", type="Integer", format="0")
+        self.assertEqual(self.output(("ExcelInput", fields + tags(noempty="Y"))), [["1"], ["2"]])
+        self.assertEqual(self.output(("ExcelInput", fields)), [["1"]])
+
+    def test_a_fraction_in_an_integer_field_is_rounded_with_a_warning(self):
+        self.write("in.xls", xlsx(number_cells(12.75)))
+        self.assertEqual(self.output(excel_input("Integer:0")), [["13"]])
+        result = self.pan(excel_input("Integer:0"), ("Dummy", ""))
+        self.assertIn("“12.75”: an Integer rounds it", result.stdout + result.stderr)
+
     def test_long_numbers_keep_their_digits(self):
         numbers = ["1234567890123456789", "-1234567890123456789012345", "9007199254740993"]
         self.write("in.xls", xlsx(number_cells(*numbers)))

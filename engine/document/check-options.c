@@ -231,6 +231,23 @@ report_unset (const Place *place)
                       place->key, place->row, _ ("“%s” is not set"), get_label (place->option));
 }
 
+/* An option cannot hold NUL. It becomes nothing, which is right only for an enclosure. */
+static void
+check_nul (const Place *place)
+{
+  const LadleOption *option = place->option;
+  g_autofree char *text = NULL;
+
+  if (!(option->flags & LADLE_OPTION_VARIABLES) || (option->flags & LADLE_OPTION_NO_BYTES)
+      || strcmp (option->path, "enclosure") == 0)
+    return;
+  text = ladle_variables_expand_names (place->context->variables,
+                                       ladle_settings_get_raw (place->owner, option->path));
+  if (text != NULL && strstr (text, "$[00]") != NULL)
+    report (place, UNSUPPORTED, _ ("The option %s of %s is unsupported with the value “%s”"),
+            option->path, place->context->node->type_id, "$[00]");
+}
+
 static void
 check_value (Place *place)
 {
@@ -242,6 +259,7 @@ check_value (Place *place)
   if (ladle_settings_get_raw (place->owner, option->path) == NULL
       && (option->flags & LADLE_OPTION_REQUIRED))
     report_unset (place);
+  check_nul (place);
   if (value == NULL)
     return;
   is_known = check_variables (place);

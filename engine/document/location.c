@@ -32,13 +32,13 @@ dup_slashed (const char *start, const char *rest)
   return g_strdelimit (g_strconcat (start, rest, NULL), "\\", '/');
 }
 
-/* "a:b.txt" is a good name on Linux, but "D:out\b.txt" is not meant as one. */
+/* "D:x" is on a drive, and so are "/D:/x" and "/D:out\x", but "/a:b.txt" is a name on Linux. */
 static gboolean
-starts_with_drive (const char *text)
+starts_with_drive (const char *text, gboolean follows_separator)
 {
   if (!g_ascii_isalpha (text[0]) || text[1] != ':')
     return FALSE;
-  return text[2] == '\0' || text[2] == '/' || strchr (text, '\\') != NULL;
+  return !follows_separator || text[2] == '\0' || text[2] == '/' || strchr (text, '\\') != NULL;
 }
 
 /* To Linux, "//tmp/a" is "/tmp/a", which comes of joining a root and a path. */
@@ -65,7 +65,7 @@ read_path (Spelling *self, const char *text, gboolean is_url)
   else if (has_backslashes && g_str_has_prefix (rest, "?\\"))
     rest += 2;
 
-  if (starts_with_drive (rest))
+  if (starts_with_drive (rest, n_separators > 0))
     {
       char drive[] = { g_ascii_toupper (*rest), ':', '/', '\0' };
 

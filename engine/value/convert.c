@@ -305,6 +305,14 @@ warn_of_fraction (LadleConverter *self, LadleValue value)
                _ ("an Integer loses the fraction. Make the field a Number to keep it"));
 }
 
+static void
+warn_of_rounding (LadleConverter *self, LadleValue value)
+{
+  if (self->warn != NULL)
+    warn_once (self, value,
+               _ ("an Integer rounds it. Make the field a Number to keep the fraction"));
+}
+
 static gboolean
 judge_flaw (LadleConverter *self, LadleValue text, GError **error)
 {
@@ -606,7 +614,7 @@ change_type (LadleConverter *self, LadleValue value, LadleArena *arena, LadleVal
     return to_text (self, value, arena, result, error);
   if (G_UNLIKELY (self->is_from_file) && self->to == LADLE_VALUE_INTEGER
       && value.type == LADLE_VALUE_NUMBER && value.number != floor (value.number))
-    warn_of_fraction (self, value);
+    warn_of_rounding (self, value);
   return between_types (self, value, arena, result, error);
 }
 

@@ -218,7 +218,7 @@ static const LadleOption options[] = {
   LADLE_PAGE (N_ ("Fields")),
   { "header", LADLE_OPTION_BOOLEAN, N_ ("The first row is a header"), .initial = "Y" },
   { "noempty", LADLE_OPTION_BOOLEAN, N_ ("Skip empty rows"), .initial = "Y", .missing = "Y" },
-  { "stoponempty", LADLE_OPTION_BOOLEAN, N_ ("An empty row ends the sheet"), .missing = "Y" },
+  { "stoponempty", LADLE_OPTION_BOOLEAN, N_ ("An empty row ends the sheet") },
   LADLE_LIMIT_OPTION,
   { LADLE_RECORD_FIELDS, LADLE_OPTION_TABLE, N_ ("Fields"), .columns = columns,
     .suggest = suggest_fields },
@@ -444,6 +444,17 @@ read_file (LadleRecords *records, GError **error)
   return book != NULL;
 }
 
+/* A file so old that it has neither option for empty rows stops at one. */
+static gboolean
+stops_at_empty_row (LadleStep *step)
+{
+  LadleElement *element = ladle_step_get_node (step)->element;
+
+  if (ladle_element_get_text (element, "stoponempty") == NULL)
+    return ladle_element_get_text (element, "noempty") == NULL;
+  return ladle_settings_get_boolean (ladle_step_get_settings (step), "stoponempty");
+}
+
 static gboolean
 init (LadleStep *step, GError **error)
 {
@@ -455,7 +466,7 @@ init (LadleStep *step, GError **error)
                                         ladle_settings_get_n_rows (settings, LADLE_RECORD_FIELDS)
                                             * LADLE_N_VALUE_TYPES),
     .skips_empty = ladle_settings_get_boolean (settings, "noempty"),
-    .stops_at_empty = ladle_settings_get_boolean (settings, "stoponempty"),
+    .stops_at_empty = stops_at_empty_row (step),
     .is_strict = ladle_settings_get_boolean (settings, "strict_types")
   };
   return TRUE;
