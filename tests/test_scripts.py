@@ -90,6 +90,34 @@ TEXTS = {
     "['a'.localeCompare('c'), 'a'.localeCompare('a'), 'a'.localeCompare(' ')]": "-1,0,1",
 }
 
+IMPORTS = """var Pattern = java.util.regex.Pattern, Digest = java.security.MessageDigest, m;
+function bytes(text) { return new java.lang.String(text).getBytes('UTF-8'); }
+function show64(digest) { return java.util.Base64.getEncoder().encodeToString(digest); }
+function findAll(m) { var all = []; while (m.find()) all.push(m.start() + m.group() + m.end()); return all; }
+function mark(m, other) {
+  var out = new java.lang.StringBuffer();
+  while (m.find()) m.appendReplacement(out, other);
+  return m.appendTail(out);
+}"""
+CLASSES = {
+    "show64(Digest.getInstance('MD5').digest(bytes('abc')))": "kAFQmDzST7DWlj99KOF/cg==",
+    "(m = Digest.getInstance('md5'), m.update(bytes('xab'), 1, 2), m.update(99), m.digest()[0])": "-112",
+    "(m = Digest.getInstance('SHA-1'), m.digest(bytes('x')), show64(m.digest()))": "2jmj7l5rSw0yVb/vlWAYkK/YBwk=",
+    "Digest.getInstance('SHA-256').digest().length": "32",
+    r"findAll(Pattern.compile('[a-z]+').matcher('北ab\ud83d\ude00c'))": "1ab3,5c6",
+    "findAll(Pattern.compile('a*').matcher('ba'))": "00,1a2,22",
+    "findAll(Pattern.compile('^A.', Pattern.CASE_INSENSITIVE | Pattern.MULTILINE).matcher('ab\\nac'))": "0ab2,3ac5",
+    "findAll(Pattern.compile('.', Pattern.LITERAL).matcher('a.'))": "1.2",
+    "(m = Pattern.compile('(?<n>a|ab)(x)?').matcher('ab'), [m.matches(), m.group('n'), m.start(2)])": "true,ab,-1",
+    "(m = Pattern.compile('(b)(x)?').matcher('北bb'), [m.lookingAt(), m.find(2), m.end(), m.group(2)])": "false,true,3,",
+    "Pattern.compile('(a)').matcher('aba').replaceAll('<$1>')": "<a>b<a>",
+    r"mark(Pattern.compile('(a)').matcher('abac'), '\\$$10')": "$a0b$a0c",
+    "Pattern.compile('é', Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE).matcher('É').matches()": "true",
+    "Pattern.compile('a . b', Pattern.COMMENTS | Pattern.DOTALL).matcher('a\\nb').matches()": "true",
+    "java.lang.Integer.toHexString(Digest.getInstance('MD5').digest(bytes('abc'))[0] & 255)": "90",
+    "Pattern.compile(Pattern.quote('|')).split('a|b||').length": "2",
+}
+
 
 class Scripts(RunningTest):
     def assert_gives(self, uses, start=""):
@@ -113,6 +141,9 @@ class Scripts(RunningTest):
         self.write("d/in/a.csv", "")
         self.write("d/v1.0/notes", "")
         self.assert_gives(PATHS, "var File = java.io.File;")
+
+    def test_digests_and_patterns(self):
+        self.assert_gives(CLASSES, IMPORTS)
 
     def test_texts_take_flags_and_sort_as_in_rhino(self):
         self.assert_gives(TEXTS)

@@ -41,6 +41,71 @@ match_whole (LadleHostCall *call, GError **error)
   return TRUE;
 }
 
+/* Gives the number of the group with a name, or for null the number of groups. */
+static gboolean
+find_group (LadleHostCall *call, GError **error)
+{
+  GRegex *regex = get_regex (call, FALSE, error);
+  const char *name = ladle_host_call_get_text (call, 0);
+
+  if (regex == NULL)
+    return FALSE;
+  call->result = ladle_value_integer (name != NULL ? g_regex_get_string_number (regex, name)
+                                                   : g_regex_get_capture_count (regex));
+  return TRUE;
+}
+
+/* For each byte of @text, and for its end, how many UTF-16 units come before. */
+static guint32 *
+count_units (LadleValue text)
+{
+  guint32 *units = g_new (guint32, (gsize) text.length + 1);
+
+  units[0] = 0;
+  for (guint32 i = 0; i < text.length; i++)
+    {
+      guchar byte = text.bytes[i];
+      gboolean starts_character = (byte & 0xc0) != 0x80;
+      gboolean starts_pair = byte >= 0xf0;
+
+      units[i + 1] = units[i] + starts_character + starts_pair;
+    }
+  return units;
+}
+
+/* Gives a sheet of where each group of each match starts and ends, or -1. The third argument is
+ * where to start, and the variant is whether all of the text must match. */
+static gboolean
+find_matches (LadleHostCall *call, GError **error)
+{
+  g_auto (LadleRegexSearch) search = { get_regex (call, call->variant, error), call->arguments[0] };
+  g_autofree guint32 *units = count_units (search.text);
+  g_auto (LadleSheet) places = { 0 };
+
+  if (search.regex == NULL)
+    return FALSE;
+  while (search.from < search.text.length && units[search.from] < call->arguments[2].number)
+    search.from += g_utf8_skip[(guchar) search.text.bytes[search.from]];
+  ladle_sheet_init (&places);
+  do
+    {
+      if (!ladle_regex_search_next (&search, error))
+        return FALSE;
+      for (int i = 0; search.match != NULL && i <= g_regex_get_capture_count (search.regex); i++)
+        {
+          int start = -1;
+          int end = -1;
+
+          g_match_info_fetch_pos (search.match, i, &start, &end);
+          ladle_sheet_add (&places, ladle_value_integer (start < 0 ? -1 : (gint64) units[start]));
+          ladle_sheet_add (&places, ladle_value_integer (start < 0 ? -1 : (gint64) units[end]));
+        }
+    }
+  while (search.match != NULL && !call->variant);
+  call->result = ladle_sheet_seal (&places, call->arena);
+  return TRUE;
+}
+
 /* The variant is whether it replaces every match. */
 static gboolean
 replace (LadleHostCall *call, GError **error)
@@ -210,6 +275,9 @@ make_uuid (LadleHostCall *call, GError **error)
 
 const LadleHostFunction ladle_host_text_functions[] = {
   { "match", match_whole, "SS" },
+  { "findGroup", find_group, "sS" },
+  { "findMatches", find_matches, "SSN", FALSE },
+  { "findWholeMatch", find_matches, "SSN", TRUE },
   { "replaceAll", replace, "SSS", TRUE },
   { "replaceFirst", replace, "SSS", FALSE },
   { "split", split, "SSN" },

@@ -17,6 +17,7 @@
     <file>library/java-formatter.js</file>
     <file>library/java-locale.js</file>
     <file>library/java-numbers.js</file>
+    <file>library/java-regex.js</file>
     <file>library/java-system.js</file>
     <file>library/java-text.js</file>
     <file>library/java-time.js</file>

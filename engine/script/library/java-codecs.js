@@ -76,6 +76,37 @@ for (const [name, digest] of Object.entries({
   });
 }
 
+class MessageDigest extends JavaObject {
+  #algorithm;
+  #work;
+  #bytes = [];
+  constructor(algorithm) {
+    super();
+    if (!/^(?:MD5|SHA1?|SHA-(?:1|256|384|512))$/i.test(algorithm))
+      ladle.lackForm(`MessageDigest.getInstance("${algorithm}")`);
+    this.#algorithm = algorithm;
+    this.#work = DigestUtils[`${algorithm.toLowerCase().replace('-', '')}(byte[])`];
+  }
+  static 'getInstance(String)'(algorithm) { return new MessageDigest(algorithm); }
+
+  'getAlgorithm()'() { return this.#algorithm; }
+  'getDigestLength()'() { return this.#work(new Uint8Array()).length; }
+  'reset()'() { this.#bytes = []; }
+  'update(int)'(byte) { this.#bytes.push(byte); }
+  'update(byte[])'(bytes) { bytes.forEach(byte => this.#bytes.push(byte)); }
+  'update(byte[],int,int)'(bytes, start, length) {
+    if (start < 0 || length < 0 || start + length > bytes.length)
+      ladle.refuseArgument('MessageDigest.update', `${start}, ${length}`);
+    this.update(bytes.subarray(start, start + length));
+  }
+  'digest()'() { return this.#work(Uint8Array.from(this.#bytes.splice(0))); }
+  'digest(byte[])'(bytes) {
+    this.update(bytes);
+    return this.digest();
+  }
+}
+expose(MessageDigest, 'MessageDigest');
+
 function encodeUrl(plain, encoding) {
   const escape = byte => '%' + byte.toString(16).toUpperCase().padStart(2, '0');
   ladle.encode('', encoding);
@@ -137,6 +168,7 @@ Object.assign(ladle, {
   ApacheBase64,
   Base64: exposeStatics(Base64, 'Base64'),
   DigestUtils: exposeStatics(DigestUtils, 'DigestUtils'),
+  MessageDigest,
   URLEncoder: exposeStatics(
       {'encode(String)': encodeUrl, 'encode(String,String)': encodeUrl}, 'URLEncoder'),
   URLDecoder: exposeStatics(
