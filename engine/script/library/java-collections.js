@@ -65,7 +65,7 @@ class ArrayList extends Collection {
     this.#items.splice(this.#check(index, this.size() + 1), 0, item);
   }
   'addAll(Collection)'(items) {
-    for (const item of [...items]) this.#items.push(item);
+    for (const item of Array.from(items)) this.#items.push(item);
     return !items.isEmpty();
   }
   'remove(int)'(index) { return this.#items.splice(this.#check(index), 1)[0]; }

@@ -4,8 +4,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "value/text.h"
 #include "value/convert.h"
+#include "value/text.h"
 
 typedef struct
 {

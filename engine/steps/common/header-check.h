@@ -1,4 +1,5 @@
-/* Readers give a file's columns to their fields by position. The header shows when that is wrong. */
+/* Readers give a file's columns to their fields by position. The header shows when that is wrong.
+ */
 
 #pragma once
 
