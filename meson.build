@@ -52,8 +52,11 @@ run_command(
   check: true,
 )
 
+# Only these builds precompile headers, which clang-tidy cannot read.
+is_sanitized = get_option('b_sanitize') != 'none'
+
 subdir('engine')
-if get_option('b_sanitize') != 'none'
+if is_sanitized
   engine_dep = declare_dependency(dependencies: engine_dep, sources: files('tests/support/sanitizers.c'))
 endif
 if get_option('b_sanitize') == 'thread'

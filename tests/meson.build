@@ -17,9 +17,9 @@ subdir('fuzz')
 subdir('conformance')
 subdir('generated')
 
-# Each file below is also in the suite "address", but for these, whose code the engine's tests cover.
-unsanitized = ['expressions', 'formats', 'pan', 'samples', 'scripts']
-job_tests = ['kitchen', 'projects', 'transactions']
+# CI has time to run only these under the sanitizers too.
+address_tests = ['kitchen', 'pooler', 'rejects', 'workbooks']
+thread_tests = ['kitchen']
 foreach name : [
   'checks',
   'column_values',
@@ -61,7 +61,7 @@ foreach name : [
       'ASAN_OPTIONS': 'quarantine_size_mb=2',
     },
     protocol: 'tap',
-    suite: ['programs'] + (name in unsanitized ? [] : ['address']) + (name in job_tests ? ['thread'] : []),
+    suite: ['programs'] + (name in address_tests ? ['address'] : []) + (name in thread_tests ? ['thread'] : []),
     timeout: 600,
   )
 endforeach

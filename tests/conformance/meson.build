@@ -1,17 +1,30 @@
 conformance = [files('run'), '--pan', pan.full_path(), '--kitchen', kitchen.full_path(), '--jobs', '2']
 
+# It has no rows, and takes a minute or more.
+long_case = 'beyond/jobs-long-loop'
+
 # The size of a batch never changes a result.
 test(
   'conformance',
   python,
-  args: [conformance, '--batch-rows', '1,3,2048'],
+  args: [conformance, '--batch-rows', '1,3,2048', '--except', long_case],
   depends: [kitchen, pan],
   priority: 10,
   suite: 'kettle',
   timeout: 1200,
 )
 
-if get_option('b_sanitize') != 'none'
+test(
+  'conformance-long',
+  python,
+  args: [conformance, '--timeout', '900', long_case],
+  depends: [kitchen, pan],
+  priority: 10,
+  suite: 'kettle',
+  timeout: 1200,
+)
+
+if is_sanitized
   test(
     'conformance-jobs',
     python,

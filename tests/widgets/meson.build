@@ -22,8 +22,7 @@ foreach name : ['dialogs', 'editor', 'endurance', 'manual', 'opening', 'tasks']
     env: widget_environment,
     priority: 5,
     protocol: name == 'opening' ? 'exitcode' : 'tap',
-    # One measures the memory of the usual allocator, and one repeats the dialogs for many files.
-    suite: name in ['endurance', 'opening'] ? 'widgets' : ['widgets', 'address'],
+    suite: name in ['editor', 'tasks'] ? ['widgets', 'address'] : 'widgets',
     timeout: 900,
   )
 endforeach

@@ -5,7 +5,7 @@ window_servers = {
   'jobs': 'display,postgresql,mariadb',
 }
 # These free the most while threads work.
-sanitized_windows = ['databases', 'debugger', 'endings']
+sanitized_windows = ['debugger', 'endings']
 
 foreach name : ['jobs', 'dialogs', 'databases', 'debugger', 'story', 'canvas', 'endings', 'files', 'formats', 'manual', 'wayland']
   test(

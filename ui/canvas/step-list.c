@@ -137,7 +137,7 @@ make_row (const LadleDescriptor *descriptor)
   g_autofree char *icon_name = ladle_descriptor_dup_icon_name (descriptor);
   g_autoptr (GdkContentProvider)
       content = gdk_content_provider_new_typed (G_TYPE_STRING, descriptor->id);
-  GtkWidget *icon = gtk_image_new_from_icon_name (icon_name);
+  GtkWidget *icon = ladle_list_icon_new (icon_name);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 10);
   GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "tooltip-text",
                                  _ (descriptor->summary), NULL);

@@ -1,5 +1,8 @@
 #include "ui/grid/widgets.h"
 
+#define LIST_ICON_SIZE 16
+#define LIST_ICON_SCALE 2
+
 void
 ladle_widget_set_label (gpointer widget, const char *label)
 {
@@ -15,6 +18,16 @@ make_icon_button (GType type, const char *icon, const char *label)
 
   ladle_widget_set_label (button, label);
   return button;
+}
+
+GtkWidget *
+ladle_list_icon_new (const char *name)
+{
+  g_autoptr (GtkIconPaintable) icon = gtk_icon_theme_lookup_icon (
+      gtk_icon_theme_get_for_display (gdk_display_get_default ()), name, NULL, LIST_ICON_SIZE,
+      LIST_ICON_SCALE, GTK_TEXT_DIR_LTR, 0);
+
+  return gtk_image_new_from_paintable (GDK_PAINTABLE (icon));
 }
 
 GtkWidget *

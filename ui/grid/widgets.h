@@ -14,6 +14,10 @@ void ladle_widget_set_label (gpointer widget, const char *label);
 #define ladle_connect(instance, signal, handler, data) \
   g_signal_connect_object (instance, signal, G_CALLBACK (handler), data, G_CONNECT_SWAPPED)
 
+/* For the long lists of steps. An image that is given a name loads it on a thread, and GTK 4.8 can
+ * crash if its cache of a hundred icons overflows meanwhile. */
+GtkWidget *ladle_list_icon_new (const char *name);
+
 /* A flat button with an icon, whose @label is its tooltip. */
 GtkWidget *ladle_icon_button_new (const char *icon, const char *label);
 GtkWidget *ladle_action_button_new (const char *icon, const char *label, const char *action);

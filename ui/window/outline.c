@@ -76,7 +76,7 @@ add_row (LadleOutline *self, Item item, const char *icon, const char *title, con
   gtk_box_append (GTK_BOX (lines), make_line (title != NULL ? title : "", NULL));
   if (detail != NULL)
     gtk_box_append (GTK_BOX (lines), make_line (detail, "detail"));
-  gtk_box_append (GTK_BOX (box), gtk_image_new_from_icon_name (icon));
+  gtk_box_append (GTK_BOX (box), ladle_list_icon_new (icon));
   gtk_box_append (GTK_BOX (box), lines);
   ladle_widget_set_label (row, label);
   g_object_set_data_full (G_OBJECT (row), ITEM_KEY, g_memdup2 (&item, sizeof item), g_free);

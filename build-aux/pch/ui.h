@@ -1,0 +1,3 @@
+/* The same as engine.h, for the designer. */
+
+#include <adwaita.h>
