@@ -60,6 +60,8 @@ foreach name : [
       # Freed memory that the sanitizer holds back would count as growth.
       'ASAN_OPTIONS': 'quarantine_size_mb=2',
     },
+    # These mostly wait for locks and signals, so they start first.
+    priority: name in ['rejects', 'transactions'] ? 8 : 0,
     protocol: 'tap',
     suite: ['programs'] + (name in address_tests ? ['address'] : []) + (name in thread_tests ? ['thread'] : []),
     timeout: 600,

@@ -3,21 +3,15 @@
 #include <glib/gstdio.h>
 
 #include "rows/headroom.h"
+#include "running.h"
 
 #define UNIFIED "30 24 0:26 / /sys/fs/cgroup rw,nosuid shared:4 - cgroup2 cgroup2 rw,nsdelegate\n"
 #define NO_LIMIT_V1 "9223372036854771712\n"
 
-/* Each test has a folder of its own, which GLib removes. */
-static const char *
-get_root (void)
-{
-  return g_get_user_cache_dir ();
-}
-
 static void
 put (const char *name, const char *text)
 {
-  g_autofree char *path = g_build_filename (get_root (), name, NULL);
+  g_autofree char *path = g_build_filename (".", name, NULL);
   g_autofree char *folder = g_path_get_dirname (path);
 
   g_assert_cmpint (g_mkdir_with_parents (folder, 0700), ==, 0);
@@ -27,12 +21,13 @@ put (const char *name, const char *text)
 static guint64
 measure (void)
 {
-  return ladle_headroom_in_control_groups (get_root ());
+  return ladle_headroom_in_control_groups (".");
 }
 
 static void
 test_no_limit (void)
 {
+  test_enter_scratch_folder ();
   g_assert_cmpuint (measure (), ==, G_MAXUINT64);
   put ("proc/self/mountinfo", UNIFIED);
   put ("proc/self/cgroup", "0::/a\n");
@@ -44,6 +39,7 @@ test_no_limit (void)
 static void
 test_nested (void)
 {
+  test_enter_scratch_folder ();
   put ("proc/self/mountinfo", "22 1 8:1 / / rw - ext4 /dev/sda1 rw\n" UNIFIED);
   put ("proc/self/cgroup", "0::/etl.slice/a:b.service\n");
   put ("sys/fs/cgroup/etl.slice/a:b.service/memory.max", "8000\n");
@@ -63,6 +59,7 @@ test_nested (void)
 static void
 test_own_namespace (void)
 {
+  test_enter_scratch_folder ();
   put ("proc/self/mountinfo", UNIFIED);
   put ("proc/self/cgroup", "0::/\n");
   put ("sys/fs/cgroup/memory.max", "4096\n");
@@ -72,6 +69,7 @@ test_own_namespace (void)
 static void
 test_version_1 (void)
 {
+  test_enter_scratch_folder ();
   put ("proc/self/mountinfo", "31 30 0:27 / /sys/fs/cgroup/unified rw - cgroup2 cgroup2 rw\n"
                               "32 30 0:28 / /sys/fs/cgroup/cpu rw - cgroup cgroup rw,cpu\n"
                               "33 30 0:29 / /my\\040groups rw - cgroup cgroup rw,blkio,memory\n");
@@ -90,6 +88,7 @@ test_version_1 (void)
 static void
 test_container (void)
 {
+  test_enter_scratch_folder ();
   put ("proc/self/mountinfo",
        "33 30 0:29 /docker/abc /sys/fs/cgroup/memory ro master:9 - cgroup cgroup rw,memory\n"
        "34 30 0:29 /docker/ab /neighbour ro - cgroup cgroup rw,memory\n");
@@ -104,7 +103,7 @@ test_container (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/headroom/no-limit", test_no_limit);
   g_test_add_func ("/headroom/nested", test_nested);
   g_test_add_func ("/headroom/own-namespace", test_own_namespace);
