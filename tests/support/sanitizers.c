@@ -29,6 +29,19 @@ SETTING (__ubsan_default_options, "abort_on_error=1:halt_on_error=1:print_stackt
 SETTING (__tsan_default_options, "abort_on_error=1:halt_on_error=1")
 SETTING (__lsan_default_options, "print_suppressions=0")
 
+/* GLib abandons its first table of quarks, on purpose, when that is full. It is the first block of
+ * its size, and this keeps it in reach. */
+__attribute__ ((visibility ("default"))) void __sanitizer_malloc_hook (const void *block,
+                                                                       size_t size);
+__attribute__ ((no_sanitize ("address", "thread"))) void
+__sanitizer_malloc_hook (const void *block, size_t size)
+{
+  static const void *volatile quarks;
+
+  if (quarks == NULL && size == 2048 * sizeof (char *))
+    quarks = block;
+}
+
 /* Its parser loses a few bytes for each script. */
 SETTING (__lsan_default_suppressions, "leak:libjavascriptcoregtk\n")
 
