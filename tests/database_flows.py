@@ -263,6 +263,9 @@ def draw_error_handling(dice, flow):
     flow.most_errors = dice.choice([0, 0, 0, 0, 3])
     flow.abort_option = dice.choice(["ABORT_WITH_ERROR", "ABORT"])
     flow.ending = "bad input" if dice.random() < 0.15 else ""
+    # The reader runs ahead, as in Kettle, so it may or may not meet bad input that lies after an Abort.
+    if flow.ending:
+        flow.abort_option = "ABORT_WITH_ERROR"
     # A lazy field is parsed by the step, which then meets the bad input itself.
     parses_value = flow.step not in ("DBLookup", "Delete")
     flow.is_lazy = dice.random() < 0.25 and (parses_value or not flow.ending)

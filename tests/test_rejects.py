@@ -181,6 +181,13 @@ class Endings(Flows):
 class EndingsOnMariaDB(Endings):
     kind = "MYSQL"
 
+    def test_a_table_without_rollback_gets_no_row_after_the_limit_of_rejects(self):
+        target = self.create_picky()
+        ask(self.kind, f"ALTER TABLE {target} ENGINE = MyISAM")
+        result = self.run_flow(3000, self.insert(target), text_file(), errors=[error_hop(2, 3, max_errors=1)])
+        self.assert_failed(result, "limit of 1")
+        self.assertEqual(self.stored(target), [n for n in range(1, 105) if n != 5])
+
 
 class Signals(Flows):
     def start_slow_load(self, *branch):

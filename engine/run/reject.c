@@ -38,6 +38,12 @@ ladle_step_has_error_hop (LadleStep *self)
 }
 
 gboolean
+ladle_step_limits_rejects (LadleStep *self)
+{
+  return self->limits.most_rows > 0 || self->limits.most_percent > 0;
+}
+
+gboolean
 ladle_step_send_rejected (LadleStep *self, LadleBatch *batch, GError **error)
 {
   ladle_step_tap (self, LADLE_PORT_REJECTED, NULL, batch);

@@ -144,6 +144,9 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_step_reject (LadleStep *self, const Lad
  * ends the run, so no later row may have been written by then. */
 gboolean ladle_step_rejects_may_abort (LadleStep *self);
 
+/* Whether so many rejected rows can come that ladle_step_reject() fails. */
+gboolean ladle_step_limits_rejects (LadleStep *self);
+
 /* Call it before each commit. It waits until the rows that this step, or one before it, has
  * rejected are stored, and fails if they could not be. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_step_secure_rejects (LadleStep *self, GError **error);

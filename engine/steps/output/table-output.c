@@ -321,9 +321,12 @@ on_refused (guint row, const char *message, gpointer user_data)
 {
   Piece *piece = user_data;
   const State *self = ladle_step_get_state (piece->step);
+  /* A table such as MyISAM's would keep the rows after the one that passes the limit. */
+  gboolean may_be_last = ladle_step_limits_rejects (piece->step)
+                         && !ladle_table_writer_can_reload (self->last_writer);
 
   ladle_faults_add (piece->faults, piece->start + row, NULL, message);
-  if (self->tolerant && !ladle_step_rejects_may_abort (piece->step))
+  if (self->tolerant && !may_be_last && !ladle_step_rejects_may_abort (piece->step))
     return TRUE;
   piece->n_rows = row + 1;
   return FALSE;
