@@ -92,6 +92,10 @@ typedef enum
   /* Among several options of its kind, the one that ladle_options_find_kind() gives. In an
    * UNWRAPPED table, the column that has a tag for every row. */
   LADLE_OPTION_MAIN = 1 << 12,
+  /* Few need it. A dialog folds it away, as an option or as a column, unless the step uses it. */
+  LADLE_OPTION_RARE = 1 << 13,
+  /* A dialog puts it beside the option before it, where there is room. */
+  LADLE_OPTION_BESIDE = 1 << 14,
 } LadleOptionFlags;
 
 typedef struct
