@@ -1,6 +1,7 @@
 ui_sources += files(
   'clicks.c',
   'completion.c',
+  'field-drag.c',
   'prompts.c',
   'properties.c',
   'source-completion.c',
