@@ -45,5 +45,6 @@ engine_sources += files(
   'rows/streams.c',
   'services/letter.c',
   'services/service.c',
+  'suggestions.c',
   'waiting.c',
 )

@@ -56,7 +56,8 @@ void
 test_add_step (LadleDocument **document, const char *id, const char *name, const char *xml)
 {
   g_autoptr (LadleGraph) graph = ladle_graph_new (*document);
-  const LadleDescriptor *descriptor = ladle_descriptor_find_step (id);
+  const LadleDescriptor *descriptor = ladle_descriptor_find (ladle_document_get_kind (*document),
+                                                             id);
   int place = (int) graph->nodes->len;
   g_autoptr (LadleElement) step = NULL;
 

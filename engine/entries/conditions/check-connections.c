@@ -1,4 +1,6 @@
 #include "job/entry.h"
+#include "kit/suggestions.h"
+#include "model/shared-connections.h"
 
 #define TABLE "connections/connection"
 
@@ -19,8 +21,29 @@ static const LadleOption columns[] = {
   { 0 },
 };
 
+static gboolean
+suggest_connections (const LadleFieldsContext *context, LadleSettings *settings,
+                     const LadleOption *table, GError **error)
+{
+  g_autoptr (GPtrArray)
+      shared = ladle_shared_connections_load (context->graph, context->variables, error);
+
+  if (shared == NULL)
+    return FALSE;
+  for (guint i = 0; i < context->graph->connections->len; i++)
+    ladle_settings_add_unlisted (
+        settings, table, "name",
+        ladle_element_get_text (context->graph->connections->pdata[i], "name"));
+  for (guint i = 0; i < shared->len; i++)
+    ladle_settings_add_unlisted (settings, table, "name",
+                                 ladle_element_get_text (shared->pdata[i], "name"));
+  return TRUE;
+}
+
 static const LadleOption options[] = {
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Connections"), .columns = columns }, { 0 }
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Connections"), .columns = columns,
+    .suggest = suggest_connections },
+  { 0 },
 };
 
 static gboolean

@@ -1,13 +1,32 @@
 #include "kit/databases/entry-tables.h"
+#include "kit/databases/session.h"
+#include "kit/suggestions.h"
 
 static const LadleOption columns[] = {
   { "name", LADLE_OPTION_DB_COLUMN, N_ ("Column"), .flags = LADLE_OPTION_VARIABLES }, { 0 }
 };
 
-static const LadleOption options[] = { LADLE_ENTRY_TABLE_OPTIONS (NULL),
-                                       { "fields/field", LADLE_OPTION_TABLE, N_ ("Columns"),
-                                         .columns = columns },
-                                       { 0 } };
+static gboolean
+suggest_columns (const LadleFieldsContext *context, LadleSettings *settings,
+                 const LadleOption *table, GError **error)
+{
+  g_autoptr (LadleSchema) found = NULL;
+
+  if (!ladle_settings_require (context->settings, error))
+    return FALSE;
+  /* The context has the reason for a failure. */
+  found = ladle_fields_context_describe_table (context);
+  for (guint i = 0; found != NULL && i < found->n_fields; i++)
+    ladle_settings_add_unlisted (settings, table, "name", found->fields[i].name);
+  return TRUE;
+}
+
+static const LadleOption options[] = {
+  LADLE_ENTRY_TABLE_OPTIONS (NULL),
+  { "fields/field", LADLE_OPTION_TABLE, N_ ("Columns"), .columns = columns,
+    .suggest = suggest_columns },
+  { 0 },
+};
 
 static gboolean
 execute (LadleEntry *entry, GError **error)

@@ -1,7 +1,7 @@
 #include "kit/calls/calling.h"
 
 const LadleOption ladle_passed_parameter_columns[] = {
-  { "name", LADLE_OPTION_TEXT, N_ ("Parameter") },
+  { "name", LADLE_OPTION_TEXT, N_ ("Parameter"), .flags = LADLE_OPTION_MAIN },
   { "stream_name", LADLE_OPTION_TEXT, N_ ("Result field") },
   { "value", LADLE_OPTION_TEXT, N_ ("Value"), .flags = LADLE_OPTION_VARIABLES },
   { 0 },

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kit/calls/own-log.h"
+#include "kit/suggestions.h"
 
 extern const LadleOption ladle_passed_parameter_columns[];
 
@@ -23,7 +24,7 @@ extern const LadleOption ladle_passed_parameter_columns[];
   { "parameters/pass_all_parameters", LADLE_OPTION_BOOLEAN, N_ ("Pass all parameters on"), \
     .initial = "Y", .missing = "Y" }, \
   { "parameters/parameter", LADLE_OPTION_TABLE, N_ ("Parameters"), \
-    .columns = ladle_passed_parameter_columns }, \
+    .columns = ladle_passed_parameter_columns, .suggest = ladle_suggest_parameters }, \
   LADLE_OWN_LOG_OPTIONS
 /* clang-format on */
 

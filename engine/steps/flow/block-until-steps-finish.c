@@ -1,4 +1,5 @@
 #include "kit/rows/streams.h"
+#include "kit/suggestions.h"
 
 #define TABLE "steps/step"
 
@@ -10,7 +11,7 @@ static const LadleOption columns[] = {
 
 static const LadleOption options[] = {
   { TABLE, LADLE_OPTION_TABLE, N_ ("Steps to wait for"), .flags = LADLE_OPTION_REQUIRED,
-    .columns = columns },
+    .columns = columns, .suggest = ladle_suggest_awaited_steps },
   { 0 },
 };
 

@@ -12,7 +12,7 @@
 #define MAX_LOG_LENGTH ((gsize) 1024 * 1024)
 
 const LadleOption ladle_executor_parameter_columns[] = {
-  { "variable", LADLE_OPTION_TEXT, N_ ("Parameter") },
+  { "variable", LADLE_OPTION_TEXT, N_ ("Parameter"), .flags = LADLE_OPTION_MAIN },
   { "field", LADLE_OPTION_FIELD, N_ ("Field") },
   { "input", LADLE_OPTION_TEXT, N_ ("Or value"), .flags = LADLE_OPTION_VARIABLES },
   { 0 },

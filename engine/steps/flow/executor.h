@@ -4,6 +4,7 @@
 
 #include "job/call.h"
 #include "kit/options.h"
+#include "kit/suggestions.h"
 #include "rows/builder.h"
 
 typedef struct
@@ -38,7 +39,7 @@ extern const LadleOption ladle_executor_parameter_columns[];
   { "parameters/inherit_all_vars", LADLE_OPTION_BOOLEAN, N_ ("Pass all variables on"), \
     .initial = "Y", .missing = "Y" }, \
   { "parameters/variablemapping", LADLE_OPTION_TABLE, N_ ("Parameters"), \
-    .columns = ladle_executor_parameter_columns }, \
+    .columns = ladle_executor_parameter_columns, .suggest = ladle_suggest_parameters }, \
   LADLE_PAGE (N_ ("Outcome")), \
   { "execution_result_target_step", LADLE_OPTION_TARGET_STEP, N_ ("Send the outcome to") }, \
   LADLE_OUTCOME ("time", N_ ("Time field"), "Time"), \

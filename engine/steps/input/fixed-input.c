@@ -1,5 +1,6 @@
 #include "kit/files/file-list.h"
 #include "kit/rows/parts.h"
+#include "steps/input/fixed-columns.h"
 #include "storage/stream.h"
 #include "value/encoding.h"
 
@@ -28,7 +29,8 @@ static const LadleOption options[] = {
   { "encoding", LADLE_OPTION_ENCODING, N_ ("Encoding"), .flags = LADLE_OPTION_VARIABLES },
   { "header", LADLE_OPTION_BOOLEAN, N_ ("Header row"), .initial = "Y" },
   { "line_feed", LADLE_OPTION_BOOLEAN, N_ ("Rows have line ends"), .initial = "Y" },
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"), .flags = LADLE_OPTION_REQUIRED, .columns = columns },
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"), .flags = LADLE_OPTION_REQUIRED, .columns = columns,
+    .suggest = ladle_suggest_fixed_fields },
   LADLE_PAGE (N_ ("Options")),
   { "lazy_conversion", LADLE_OPTION_BOOLEAN, N_ ("Lazy conversion"), .initial = "Y" },
   { "parallel", LADLE_OPTION_BOOLEAN, N_ ("Each step copy reads its own part") },

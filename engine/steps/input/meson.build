@@ -3,6 +3,7 @@ step_sources += files(
   'cube-input.c',
   'data-grid.c',
   'excel-input.c',
+  'fixed-columns.c',
   'fixed-input.c',
   'found-files.c',
   'get-file-names.c',

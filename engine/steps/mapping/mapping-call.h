@@ -4,6 +4,7 @@
 
 #include "job/call.h"
 #include "kit/options.h"
+#include "kit/suggestions.h"
 #include "steps/mapping/mapping-ports.h"
 
 #define LADLE_MAPPING_INPUTS "mappings/input/mapping"
@@ -36,7 +37,7 @@ extern const LadleOption ladle_mapping_parameter_columns[];
   { "mappings/parameters/inherit_all_vars", LADLE_OPTION_BOOLEAN, N_ ("Pass all variables on"), \
     .initial = "Y", .missing = "Y" }, \
   { "mappings/parameters/variablemapping", LADLE_OPTION_TABLE, N_ ("Parameters"), \
-    .columns = ladle_mapping_parameter_columns }, \
+    .columns = ladle_mapping_parameter_columns, .suggest = ladle_suggest_parameters }, \
   LADLE_PAGE (N_ ("Input")), \
   { LADLE_MAPPING_INPUTS, LADLE_OPTION_TABLE, N_ ("Inputs"), \
     .flags = LADLE_OPTION_STARTS_WITH_ROW, .columns = ladle_mapping_input_columns }, \

@@ -44,7 +44,7 @@ const LadleOption ladle_mapping_output_columns[] = {
 };
 
 const LadleOption ladle_mapping_parameter_columns[] = {
-  { "variable", LADLE_OPTION_TEXT, N_ ("Parameter") },
+  { "variable", LADLE_OPTION_TEXT, N_ ("Parameter"), .flags = LADLE_OPTION_MAIN },
   { "input", LADLE_OPTION_TEXT, N_ ("Value"), .flags = LADLE_OPTION_VARIABLES },
   { 0 },
 };

@@ -1,5 +1,91 @@
 #include "kit/databases/keyed-writer.h"
+#include "kit/options.h"
+#include "kit/suggestions.h"
 #include "value/text.h"
+
+extern const LadleDescriptor ladle_step_merge_rows;
+
+/* The settings of the nearest Merge rows whose mark still comes in, or NULL. */
+static LadleSettings *
+find_merge (const LadleFieldsContext *context)
+{
+  g_autoptr (GPtrArray) upstream = ladle_graph_sort_upstream (context->graph, context->node);
+
+  for (guint i = upstream->len; i-- > 0;)
+    {
+      const LadleNode *node = upstream->pdata[i];
+      g_autoptr (LadleSettings) merge = NULL;
+
+      if (node->descriptor != &ladle_step_merge_rows)
+        continue;
+      merge = ladle_settings_new (ladle_step_merge_rows.options, node->element, NULL);
+      if (context->input->open
+          || ladle_schema_find (context->input, ladle_settings_get_string (merge, "flag_field"))
+                 >= 0)
+        return g_steal_pointer (&merge);
+    }
+  return NULL;
+}
+
+static void
+fill_blank (LadleSettings *settings, const char *key, const char *value)
+{
+  if (ladle_settings_get_string (settings, key) == NULL)
+    ladle_settings_set_string (settings, key, value);
+}
+
+/* The operation is no column, and a key is not updated. */
+static gboolean
+suggest_columns (const LadleFieldsContext *context, LadleSettings *settings,
+                 const LadleOption *table, GError **error)
+{
+  g_autoptr (LadleSettings) merge = find_merge (context);
+  const char *operation = ladle_settings_get_string (settings, "operation_order_field");
+
+  if (operation == NULL && merge != NULL)
+    operation = ladle_settings_get_string (merge, "flag_field");
+  for (guint i = 0; i < context->input->n_fields; i++)
+    {
+      const LadleField *field = &context->input->fields[i];
+      LadleSettings *row;
+
+      if (ladle_names_equal (field->name, operation)
+          || ladle_settings_lists (settings, LADLE_VALUES, "rename", field->name))
+        continue;
+      row = ladle_settings_insert_row (settings, LADLE_VALUES, -1);
+      ladle_settings_set_field (row, field);
+      ladle_settings_set_boolean (
+          row, "update", !ladle_settings_lists (settings, LADLE_KEYS, "name", field->name));
+    }
+  return TRUE;
+}
+
+static gboolean
+suggest_keys (const LadleFieldsContext *context, LadleSettings *settings, const LadleOption *table,
+              GError **error)
+{
+  g_autoptr (LadleSettings) merge = find_merge (context);
+
+  if (merge == NULL)
+    return ladle_suggest_input_fields (context, settings, table, error);
+
+  for (guint i = 0; i < ladle_settings_get_n_rows (merge, "keys/key"); i++)
+    {
+      const char *name = ladle_settings_get_string (ladle_settings_get_row (merge, "keys/key", i),
+                                                    ".");
+      LadleSettings *row = ladle_settings_add_unlisted (settings, table, "name", name);
+
+      if (row != NULL)
+        ladle_settings_set_string (row, "field", name);
+    }
+  fill_blank (settings, "operation_order_field", ladle_settings_get_string (merge, "flag_field"));
+  fill_blank (settings, "order_insert", "new");
+  fill_blank (settings, "order_update", "changed");
+  fill_blank (settings, "order_delete", "deleted");
+  if (ladle_settings_get_n_rows (settings, LADLE_VALUES) > 0)
+    return TRUE;
+  return suggest_columns (context, settings, NULL, error);
+}
 
 static const LadleOption options[] = {
   LADLE_PAGE (N_ ("Table")),
@@ -9,8 +95,11 @@ static const LadleOption options[] = {
     .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED, .initial = "lookup table",
     .when = "!tablename_in_field" },
   LADLE_COMMIT_OPTION ("100"),
-  LADLE_KEYS_OPTION,
-  LADLE_VALUES_OPTION (ladle_upserted_columns),
+  { LADLE_KEYS, LADLE_OPTION_TABLE, N_ ("Keys"),
+    N_ ("After Merge rows, Get Fields takes its keys, and fills in the columns and operations too."),
+    .columns = ladle_table_key_columns, .suggest = suggest_keys },
+  { LADLE_VALUES, LADLE_OPTION_TABLE, N_ ("Columns"), N_ ("What is written to the table."),
+    .columns = ladle_upserted_columns, .suggest = suggest_columns },
   LADLE_PAGE (N_ ("Operation")),
   { "tablename_in_field", LADLE_OPTION_BOOLEAN, N_ ("Take the table’s name from a field") },
   { "tablename_field", LADLE_OPTION_FIELD, N_ ("Field with the table’s name"),

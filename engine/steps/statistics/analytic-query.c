@@ -1,5 +1,6 @@
 #include "kit/options.h"
 #include "kit/rows/key-tracker.h"
+#include "kit/suggestions.h"
 
 #define GROUP "group/field"
 #define TABLE "fields/field"
@@ -37,10 +38,30 @@ static const LadleOption columns[] = {
   { 0 },
 };
 
+/* The fields stay, so the new ones need other names. */
+static gboolean
+suggest_fields (const LadleFieldsContext *context, LadleSettings *settings,
+                const LadleOption *table, GError **error)
+{
+  guint first_new = ladle_settings_get_n_rows (settings, TABLE);
+
+  if (!ladle_suggest_remaining_fields (context, settings, table, error))
+    return FALSE;
+  for (guint i = first_new; i < ladle_settings_get_n_rows (settings, TABLE); i++)
+    {
+      LadleSettings *row = ladle_settings_get_row (settings, TABLE, i);
+      g_autofree char *name = g_strconcat ("next_", ladle_settings_get_string (row, "subject"),
+                                           NULL);
+
+      ladle_settings_set_string (row, "aggregate", name);
+    }
+  return TRUE;
+}
+
 static const LadleOption options[] = {
   { GROUP, LADLE_OPTION_TABLE, N_ ("Group by"), .columns = ladle_sorted_key_columns,
     .suggest = ladle_suggest_input_fields },
-  { TABLE, LADLE_OPTION_TABLE, N_ ("New fields"), .columns = columns },
+  { TABLE, LADLE_OPTION_TABLE, N_ ("New fields"), .columns = columns, .suggest = suggest_fields },
   { 0 },
 };
 

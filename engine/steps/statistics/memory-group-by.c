@@ -1,4 +1,5 @@
 #include "kit/options.h"
+#include "kit/suggestions.h"
 #include "steps/statistics/grouper.h"
 #include "steps/statistics/grouping.h"
 
@@ -9,7 +10,7 @@ static const LadleOption options[] = {
   { KEYS, LADLE_OPTION_TABLE, N_ ("Group by"), .columns = ladle_field_columns,
     .suggest = ladle_suggest_input_fields },
   { "fields/field", LADLE_OPTION_TABLE, N_ ("Aggregates"),
-    .columns = ladle_memory_aggregate_columns },
+    .columns = ladle_memory_aggregate_columns, .suggest = ladle_suggest_remaining_fields },
   { 0 },
 };
 

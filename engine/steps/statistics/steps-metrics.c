@@ -1,5 +1,6 @@
 #include "kit/options.h"
 #include "kit/rows/streams.h"
+#include "kit/suggestions.h"
 
 #define TABLE "steps/step"
 
@@ -12,7 +13,8 @@ static const LadleOption columns[] = {
 
 static const LadleOption options[] = {
   LADLE_PAGE (N_ ("Steps")),
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Steps"), .flags = LADLE_OPTION_REQUIRED, .columns = columns },
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Steps"), .flags = LADLE_OPTION_REQUIRED, .columns = columns,
+    .suggest = ladle_suggest_awaited_steps },
   LADLE_PAGE (N_ ("Fields")),
   { "stepnamefield", LADLE_OPTION_NEW_FIELD, N_ ("Step name"), .flags = LADLE_OPTION_VARIABLES,
     .initial = "Step name" },

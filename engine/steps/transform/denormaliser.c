@@ -2,6 +2,7 @@
 #include "kit/options.h"
 #include "kit/rows/java-text.h"
 #include "kit/rows/key-tracker.h"
+#include "kit/suggestions.h"
 #include "value/arithmetic.h"
 #include "value/compare.h"
 #include "value/text.h"
@@ -79,7 +80,8 @@ static const LadleOption options[] = {
   { "key_field", LADLE_OPTION_FIELD, N_ ("Key field"), .flags = LADLE_OPTION_REQUIRED },
   { GROUP, LADLE_OPTION_TABLE, N_ ("Group by"), .columns = ladle_sorted_key_columns,
     .suggest = ladle_suggest_input_fields },
-  { TABLE, LADLE_OPTION_TABLE, N_ ("New fields"), .columns = columns },
+  { TABLE, LADLE_OPTION_TABLE, N_ ("New fields"), .columns = columns,
+    .suggest = ladle_suggest_remaining_fields },
   { 0 },
 };
 
