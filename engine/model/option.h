@@ -96,6 +96,15 @@ typedef enum
   LADLE_OPTION_RARE = 1 << 13,
   /* A dialog puts it beside the option before it, where there is room. */
   LADLE_OPTION_BESIDE = 1 << 14,
+  /* Kettle cannot load or save a file in which it is blank, or is not the number or the choice that
+   * it should be. It is then stored as `missing`; see strict.h. */
+  LADLE_OPTION_STRICT = 1 << 15,
+  /* A TEXT that is a number, perhaps with a fraction. */
+  LADLE_OPTION_FRACTION = 1 << 16,
+  /* A column in which Kettle cannot load the same value twice. */
+  LADLE_OPTION_UNIQUE = 1 << 17,
+  /* It takes VARIABLES only in Ladle. */
+  LADLE_OPTION_LITERAL_IN_KETTLE = 1 << 18,
 } LadleOptionFlags;
 
 typedef struct
