@@ -25,13 +25,30 @@ is_shown (const LadleOption *option)
   return option->kind != LADLE_OPTION_PAGE && !(option->flags & LADLE_OPTION_HIDDEN);
 }
 
-/* A choice that a new step or row does not have. */
-static guint
+/* A supported choice that a new step or row does not have, if there is one. */
+static const LadleChoice *
 pick_choice (const LadleOption *option)
 {
   const LadleChoice *choices = ladle_option_get_choices (option);
+  const LadleChoice *initial = ladle_choices_find (choices, option->initial);
 
-  return ladle_choices_find (choices, option->initial) == &choices[1] ? 0 : 1;
+  if (initial == NULL)
+    initial = ladle_choices_get_fallback (choices);
+  for (const LadleChoice *choice = choices; choice->code != NULL; choice++)
+    if (!choice->unsupported && choice != initial)
+      return choice;
+  return initial;
+}
+
+static void
+select_label (GtkDropDown *list, const char *label)
+{
+  GtkStringList *labels = GTK_STRING_LIST (gtk_drop_down_get_model (list));
+  guint index = 0;
+
+  while (!g_str_equal (gtk_string_list_get_string (labels, index), label))
+    index++;
+  gtk_drop_down_set_selected (list, index);
 }
 
 static gboolean
@@ -47,12 +64,11 @@ type_row (LadleGrid *grid, const LadleOption *columns)
 
   for (const LadleOption *column = columns; column->kind != LADLE_OPTION_END; column++)
     if (is_shown (column))
-      g_string_append_printf (line, "%s\t",
-                              column->kind == LADLE_OPTION_BOOLEAN
-                                  ? (get_initial_flag (column) ? "N" : "Y")
-                              : ladle_option_get_choices (column) != NULL
-                                  ? ladle_option_get_choices (column)[pick_choice (column)].label
-                                  : TEXT);
+      g_string_append_printf (
+          line, "%s\t",
+          column->kind == LADLE_OPTION_BOOLEAN        ? (get_initial_flag (column) ? "N" : "Y")
+          : ladle_option_get_choices (column) != NULL ? pick_choice (column)->label
+                                                      : TEXT);
   gtk_widget_activate_action (GTK_WIDGET (grid), "grid.insert-row", NULL);
   ladle_grid_paste (grid, line->str);
 }
@@ -75,7 +91,7 @@ set_through_widget (gpointer widget, const LadleOption *option)
   else if (option->kind == LADLE_OPTION_CONDITION)
     gtk_editable_set_text (test_find (widget, NULL, GTK_TYPE_ENTRY), TEXT);
   else if (GTK_IS_DROP_DOWN (widget))
-    gtk_drop_down_set_selected (widget, pick_choice (option));
+    select_label (widget, pick_choice (option)->label);
   else if (GTK_IS_TEXT_VIEW (widget))
     gtk_text_buffer_set_text (gtk_text_view_get_buffer (widget), TEXT, -1);
   else
@@ -113,8 +129,7 @@ assert_all_set (const LadleSettings *settings)
         g_assert_cmpint (ladle_settings_get_boolean (settings, option->path), ==,
                          !get_initial_flag (option));
       else if (ladle_option_get_choices (option) != NULL)
-        g_assert_true (ladle_settings_find_choice (settings, option->path)
-                       == &ladle_option_get_choices (option)[pick_choice (option)]);
+        g_assert_true (ladle_settings_find_choice (settings, option->path) == pick_choice (option));
       else if (option->kind == LADLE_OPTION_PASSWORD)
         {
           g_autofree char *password = ladle_password_decode (
@@ -140,6 +155,8 @@ take_screenshots (LadleStepPanel *panel, const char *id)
     {
       g_autofree char *name = g_strdup_printf ("%s-%u", id, number++);
 
+      if (!gtk_widget_get_visible (page))
+        continue;
       gtk_stack_set_visible_child (pages, page);
       test_take_screenshots (panel, name);
     }

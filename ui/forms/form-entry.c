@@ -1,4 +1,4 @@
-/* The controls that take one line: entries, check boxes and lists. */
+/* The controls that take one line: entries and check boxes. */
 
 #include "base/password.h"
 #include "ui/forms/connection-dialog.h"
@@ -189,86 +189,13 @@ on_toggled (LadleControl *self)
 void
 ladle_control_make_check (LadleControl *self)
 {
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", _ (self->option->label), "xalign", 0.0,
-                                   "wrap", TRUE, "margin-start", 4, NULL);
+  g_autofree char *text = ladle_control_dup_label (self);
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE,
+                                   "margin-start", 4, NULL);
 
   self->load = load_check;
   self->widget = self->input = g_object_new (
-      GTK_TYPE_CHECK_BUTTON, "child", label, "tooltip-text",
+      GTK_TYPE_CHECK_BUTTON, "child", label, "halign", GTK_ALIGN_START, "tooltip-text",
       self->option->help != NULL ? _ (self->option->help) : NULL, NULL);
   connect_control (self->input, "toggled", on_toggled);
-}
-
-GtkWidget *
-ladle_drop_down_new (const char *label, const LadleChoice *choices)
-{
-  GtkStringList *labels = gtk_string_list_new (NULL);
-  GtkWidget *list;
-
-  for (const LadleChoice *choice = choices; choice->code != NULL; choice++)
-    {
-      g_autofree char *text = choice->unsupported
-                                  ? g_strdup_printf (_ ("%s (unsupported)"), _ (choice->label))
-                                  : g_strdup (_ (choice->label));
-
-      gtk_string_list_append (labels, text);
-    }
-  list = gtk_drop_down_new (G_LIST_MODEL (labels), NULL);
-  ladle_widget_set_label (list, label);
-  return list;
-}
-
-static guint
-count_choices (const LadleChoice *choices)
-{
-  guint count = 0;
-
-  while (choices[count].code != NULL)
-    count++;
-  return count;
-}
-
-/* A code that Ladle does not know is shown as one more choice, so that it is not lost. */
-static void
-load_choice (LadleControl *self)
-{
-  const LadleChoice *choices = ladle_option_get_choices (self->option);
-  GListModel *labels = gtk_drop_down_get_model (GTK_DROP_DOWN (self->input));
-  gboolean is_known = get_raw (self) == NULL
-                      || ladle_choices_find (choices, get_raw (self)) != NULL;
-  const LadleChoice *chosen = ladle_settings_find_choice (self->form->settings, self->option->path);
-  guint n_choices = count_choices (choices);
-
-  if (!is_known)
-    gtk_string_list_splice (GTK_STRING_LIST (labels), n_choices,
-                            g_list_model_get_n_items (labels) - n_choices,
-                            (const char *[]){ get_raw (self), NULL });
-  gtk_drop_down_set_selected (GTK_DROP_DOWN (self->input),
-                              is_known ? (guint) (chosen - choices) : n_choices);
-}
-
-static void
-on_selected (LadleControl *self)
-{
-  const LadleChoice *choices = ladle_option_get_choices (self->option);
-  guint index = gtk_drop_down_get_selected (GTK_DROP_DOWN (self->input));
-  GtkStringObject *item = gtk_drop_down_get_selected_item (GTK_DROP_DOWN (self->input));
-
-  if (item == NULL)
-    return;
-  if (index < count_choices (choices))
-    ladle_control_set_string (self, choices[index].code);
-  else
-    ladle_control_set_string (self, gtk_string_object_get_string (item));
-}
-
-void
-ladle_control_make_choice (LadleControl *self)
-{
-  self->load = load_choice;
-  self->widget = self->input = ladle_drop_down_new (_ (self->option->label),
-                                                    ladle_option_get_choices (self->option));
-  gtk_widget_set_tooltip_text (self->input,
-                               self->option->help != NULL ? _ (self->option->help) : NULL);
-  connect_control (self->input, "notify::selected", on_selected);
 }

@@ -14,6 +14,8 @@ struct _LadleControl
   GtkWidget *widget; /* all of it, which is hidden while the option does not apply */
   GtkWidget *input;  /* what takes the focus */
   GtkWidget *page;
+  GtkWidget *help;    /* under it, or NULL */
+  gboolean is_wanted; /* it is or was in use, so it is shown even if it is unsupported */
   void (*load) (LadleControl *self);
   /* These two may be NULL. */
   void (*commit) (LadleControl *self);
@@ -24,6 +26,7 @@ struct _LadleForm
 {
   GtkBox parent_instance;
 
+  LadleForm *outer;    /* the form that this one shows a row of, or NULL */
   LadleEditor *editor; /* or NULL */
   char *step;
   LadleSettings *settings;
@@ -32,7 +35,10 @@ struct _LadleForm
 
   GtkStack *pages;
   GtkLabel *status;
-  GtkSizeGroup *labels; /* of the page being filled */
+  GtkWidget *switcher;
+  GtkWidget *placeholder; /* in place of the pages, if none has anything to show */
+  GtkLabel *help;
+  GtkToggleButton *all_help;
 
   LadleInspection *upstream; /* NULL until the incoming fields are known */
   gboolean offers_output;
@@ -43,14 +49,30 @@ struct _LadleForm
 };
 
 /* form.c */
+LadleForm *ladle_form_new_inner (LadleForm *outer, LadleSettings *settings);
 void ladle_form_changed (LadleForm *self);
 /* The name of the connection that its settings choose, or NULL. */
 const char *ladle_form_get_connection (LadleForm *self);
 /* Starts to find the incoming fields. */
 void ladle_form_inspect (LadleForm *self);
 
-/* Each makes the widgets of @self. form-entry.c, form-text.c, form-table.c, form-data.c and
- * form-condition.c */
+/* form-pages.c */
+void ladle_form_add_pages (LadleForm *self);
+/* Shows the options, folds and pages that the settings call for. */
+void ladle_form_update_pages (LadleForm *self);
+/* Turns to its page, and unfolds it. */
+void ladle_control_reveal (LadleControl *self);
+char *ladle_control_dup_label (const LadleControl *self);
+
+/* form-help.c */
+GtkWidget *ladle_form_make_help_bar (LadleForm *self);
+void ladle_control_add_help (LadleControl *self);
+/* Puts the help of @option, which may be a column or NULL, at the foot of the form. */
+void ladle_form_show_help (LadleForm *self, const LadleOption *option);
+gboolean ladle_form_shows_all_help (LadleForm *self);
+
+/* Each makes the widgets of @self. form-entry.c, form-choice.c, form-text.c, form-table.c,
+ * form-data.c and form-condition.c */
 void ladle_control_make_entry (LadleControl *self);
 void ladle_control_make_check (LadleControl *self);
 void ladle_control_make_choice (LadleControl *self);

@@ -313,8 +313,8 @@ ladle_form_suggest (LadleForm *self, const LadleSettings *owner, const LadleOpti
     ladle_completion_add (completion, *value, NULL);
   for (const LadleChoice *choice = ladle_option_get_choices (option);
        choice != NULL && choice->code != NULL; choice++)
-    ladle_completion_add (completion, _ (choice->label),
-                          choice->unsupported ? _ ("unsupported") : NULL);
+    if (!choice->unsupported)
+      ladle_completion_add (completion, _ (choice->label), NULL);
 }
 
 char *

@@ -138,8 +138,8 @@ ladle_control_make_tabs (LadleControl *control)
   *self = (State){
     .control = control,
     .chooser = GTK_DROP_DOWN (gtk_drop_down_new (NULL, NULL)),
-    .form = ladle_form_new (control->form->editor, control->form->step,
-                            ladle_settings_new (control->option->columns, NULL, NULL)),
+    .form = ladle_form_new_inner (control->form,
+                                  ladle_settings_new (control->option->columns, NULL, NULL)),
     .removal = ladle_icon_button_new ("list-remove-symbolic", _ ("Remove")),
   };
   control->input = GTK_WIDGET (self->chooser);
@@ -148,11 +148,6 @@ ladle_control_make_tabs (LadleControl *control)
   control->commit = commit;
   control->mark = mark;
   g_object_set_data_full (G_OBJECT (self->chooser), STATE_KEY, self, g_free);
-  ladle_widget_set_margin (
-      gtk_widget_get_parent (((LadleControl *) self->form->controls->pdata[0])->widget), 0);
-  gtk_scrolled_window_set_policy (
-      GTK_SCROLLED_WINDOW (((LadleControl *) self->form->controls->pdata[0])->page),
-      GTK_POLICY_NEVER, GTK_POLICY_NEVER);
   gtk_widget_set_hexpand (title, TRUE);
   gtk_box_append (GTK_BOX (bar), title);
   gtk_box_append (GTK_BOX (bar), control->input);

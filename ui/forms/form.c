@@ -1,25 +1,13 @@
-/* Lays out a form's pages, and keeps its controls and its settings alike. */
+/* Keeps a form's controls and its settings alike. */
 
 #include "ui/forms/form-private.h"
 
 G_DEFINE_FINAL_TYPE (LadleForm, ladle_form, GTK_TYPE_BOX)
 
-static void
-update_visibility (LadleForm *self)
-{
-  for (guint i = 0; i < self->controls->len; i++)
-    {
-      const LadleControl *control = self->controls->pdata[i];
-
-      gtk_widget_set_visible (control->widget,
-                              ladle_settings_applies (self->settings, control->option));
-    }
-}
-
 void
 ladle_form_changed (LadleForm *self)
 {
-  update_visibility (self);
+  ladle_form_update_pages (self);
   /* Its columns are the rows of another table. */
   for (guint i = 0; i < self->controls->len; i++)
     {
@@ -44,7 +32,7 @@ ladle_form_reload (LadleForm *self)
       control->load (control);
     }
   self->loading = FALSE;
-  update_visibility (self);
+  ladle_form_update_pages (self);
 }
 
 const char *
@@ -100,106 +88,6 @@ on_step_renamed (LadleForm *self, const char *old_name, const char *new_name)
   self->step = g_strdup (new_name);
 }
 
-static GtkWidget *
-add_page (LadleForm *self, const char *title)
-{
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 8);
-  GtkWidget *scroller = ladle_scrolled_new (box);
-
-  g_clear_object (&self->labels);
-  self->labels = gtk_size_group_new (GTK_SIZE_GROUP_HORIZONTAL);
-  ladle_widget_set_margin (box, 12);
-  g_object_set (scroller, "hscrollbar-policy", GTK_POLICY_NEVER, "propagate-natural-height", TRUE,
-                "max-content-height", 560, NULL);
-  g_object_set (gtk_widget_get_parent (box), "scroll-to-focus", TRUE, NULL);
-  gtk_stack_add_titled (self->pages, scroller, title, title);
-  return box;
-}
-
-static void
-put_label_before (LadleControl *control)
-{
-  GtkWidget *row = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", _ (control->option->label), "xalign",
-                                   0.0, "wrap", TRUE, "max-width-chars", 20, NULL);
-
-  gtk_size_group_add_widget (control->form->labels, label);
-  gtk_widget_set_hexpand (control->widget, TRUE);
-  gtk_widget_set_valign (control->widget, GTK_ALIGN_CENTER);
-  gtk_box_append (GTK_BOX (row), label);
-  gtk_box_append (GTK_BOX (row), control->widget);
-  control->widget = row;
-}
-
-static void
-make_widgets (LadleControl *control)
-{
-  switch (control->option->kind)
-    {
-    case LADLE_OPTION_BOOLEAN:
-      ladle_control_make_check (control);
-      break;
-    case LADLE_OPTION_LONG_TEXT:
-    case LADLE_OPTION_SQL:
-    case LADLE_OPTION_SCRIPT:
-      ladle_control_make_text (control);
-      break;
-    case LADLE_OPTION_TABLE:
-      if (ladle_option_has_rich_rows (control->option))
-        ladle_control_make_tabs (control);
-      else
-        ladle_control_make_table (control);
-      break;
-    case LADLE_OPTION_GRID:
-      ladle_control_make_data (control);
-      break;
-    case LADLE_OPTION_CONDITION:
-      ladle_control_make_condition (control);
-      break;
-    default:
-      if (ladle_option_get_choices (control->option) != NULL)
-        ladle_control_make_choice (control);
-      else
-        ladle_control_make_entry (control);
-      put_label_before (control);
-    }
-}
-
-static void
-add_controls (LadleForm *self)
-{
-  GtkWidget *page = NULL;
-
-  for (const LadleOption *option = ladle_settings_get_options (self->settings);
-       option->kind != LADLE_OPTION_END; option++)
-    {
-      LadleControl *control;
-
-      if (option->flags & LADLE_OPTION_HIDDEN)
-        continue;
-      if (option->kind == LADLE_OPTION_PAGE)
-        {
-          page = add_page (self, _ (option->label));
-          continue;
-        }
-      if (page == NULL)
-        page = add_page (self, _ ("General"));
-      control = g_memdup2 (
-          &(LadleControl){ .form = self,
-                           .option = option,
-                           .page = gtk_widget_get_ancestor (page, GTK_TYPE_SCROLLED_WINDOW) },
-          sizeof *control);
-      make_widgets (control);
-      gtk_widget_set_name (control->input, option->path);
-      ladle_widget_set_label (control->input, _ (option->label));
-      gtk_box_append (GTK_BOX (page), control->widget);
-      g_ptr_array_add (self->controls, control);
-    }
-  if (page == NULL)
-    gtk_box_append (GTK_BOX (add_page (self, _ ("General"))),
-                    ladle_label_new (_ ("This step has no options"), "dim-label"));
-}
-
 static void
 ladle_form_dispose (GObject *object)
 {
@@ -221,7 +109,6 @@ ladle_form_finalize (GObject *object)
   g_clear_pointer (&self->upstream, ladle_inspection_free);
   g_clear_object (&self->inspecting);
   g_object_unref (self->cancellable);
-  g_object_unref (self->labels);
   ladle_settings_free (self->settings);
   g_free (self->step);
   g_clear_object (&self->editor);
@@ -250,8 +137,39 @@ ladle_form_init (LadleForm *self)
                                PANGO_ELLIPSIZE_END, "selectable", TRUE, "visible", FALSE, NULL);
   ladle_widget_set_margin (GTK_WIDGET (self->status), 12);
   gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
+  self->switcher = g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", self->pages, "halign",
+                                 GTK_ALIGN_START, NULL);
+  gtk_widget_add_css_class (self->switcher, "form-pages");
+  self->placeholder = g_object_new (GTK_TYPE_LABEL, "label", _ ("This step has no options"),
+                                    "vexpand", TRUE, NULL);
+  gtk_widget_add_css_class (self->placeholder, "dim-label");
+  ladle_widget_set_margin (self->placeholder, 12);
+  gtk_box_append (GTK_BOX (self), self->switcher);
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->pages));
+  gtk_box_append (GTK_BOX (self), self->placeholder);
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->status));
+  gtk_box_append (GTK_BOX (self), ladle_form_make_help_bar (self));
+}
+
+static LadleForm *
+make_form (LadleForm *outer, LadleEditor *editor, const char *step, LadleSettings *settings)
+{
+  LadleForm *self = g_object_new (LADLE_TYPE_FORM, NULL);
+
+  self->outer = outer;
+  g_set_object (&self->editor, editor);
+  self->step = g_strdup (step);
+  self->settings = settings;
+  ladle_form_add_pages (self);
+  ladle_form_reload (self);
+  ladle_form_show_help (self, NULL);
+  if (editor == NULL)
+    return self;
+  ladle_form_inspect (self);
+  ladle_connect (editor, "step-renamed", on_step_renamed, self);
+  ladle_watch (editor, ladle_form_inspect, self, "graph");
+  ladle_connect (editor, "catalog-changed", ladle_form_suggest_again, self);
+  return self;
 }
 
 LadleForm *
@@ -260,25 +178,13 @@ ladle_form_new (LadleEditor *editor, const char *step, LadleSettings *settings)
   g_return_val_if_fail (LADLE_IS_EDITOR (editor) || (editor == NULL && step == NULL), NULL);
   g_return_val_if_fail (settings != NULL, NULL);
 
-  LadleForm *self = g_object_new (LADLE_TYPE_FORM, NULL);
+  return make_form (NULL, editor, step, settings);
+}
 
-  g_set_object (&self->editor, editor);
-  self->step = g_strdup (step);
-  self->settings = settings;
-  add_controls (self);
-  if (gtk_widget_get_first_child (GTK_WIDGET (self->pages))
-      != gtk_widget_get_last_child (GTK_WIDGET (self->pages)))
-    gtk_box_prepend (GTK_BOX (self),
-                     g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", self->pages, "margin-start",
-                                   12, "margin-end", 12, "margin-top", 6, NULL));
-  ladle_form_reload (self);
-  if (editor == NULL)
-    return self;
-  ladle_form_inspect (self);
-  ladle_connect (editor, "step-renamed", on_step_renamed, self);
-  ladle_watch (editor, ladle_form_inspect, self, "graph");
-  ladle_connect (editor, "catalog-changed", ladle_form_suggest_again, self);
-  return self;
+LadleForm *
+ladle_form_new_inner (LadleForm *outer, LadleSettings *settings)
+{
+  return make_form (outer, outer->editor, outer->step, settings);
 }
 
 void
@@ -349,11 +255,12 @@ ladle_form_focus_option (LadleForm *self, const char *key, int row)
 
   for (guint i = 0; i < self->controls->len; i++)
     {
-      const LadleControl *control = self->controls->pdata[i];
+      LadleControl *control = self->controls->pdata[i];
 
-      if (key != NULL && strcmp (control->option->path, key) != 0)
+      if (key != NULL ? !g_str_equal (control->option->path, key)
+                      : !gtk_widget_get_visible (control->widget))
         continue;
-      gtk_stack_set_visible_child (self->pages, control->page);
+      ladle_control_reveal (control);
       if (!gtk_widget_grab_focus (control->input))
         gtk_widget_child_focus (control->input, GTK_DIR_TAB_FORWARD);
       if (row >= 0 && LADLE_IS_GRID (control->input))

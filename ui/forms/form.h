@@ -30,6 +30,10 @@ void ladle_form_reload (LadleForm *self);
 /* Takes over @settings, which have the same options, and shows them. */
 void ladle_form_set_settings (LadleForm *self, LadleSettings *settings);
 
+/* A page is named by its untranslated label. NULL if there is none. */
+const char *ladle_form_get_page (LadleForm *self);
+/* Does nothing unless such a page is offered. */
+void ladle_form_show_page (LadleForm *self, const char *name);
 /* @row counts in a table, and is otherwise -1. A NULL @key is the first option. */
 void ladle_form_focus_option (LadleForm *self, const char *key, int row);
 /* A line under the options, which a NULL @text hides. @style is "error", "success" or NULL. */

@@ -1,10 +1,13 @@
 ui_sources += files(
   'connection-dialog.c',
   'dialog.c',
+  'form-choice.c',
   'form-condition.c',
   'form-data.c',
   'form-entry.c',
+  'form-help.c',
   'form-outline.c',
+  'form-pages.c',
   'form-script.c',
   'form-suggestions.c',
   'form-table.c',
@@ -12,4 +15,5 @@ ui_sources += files(
   'form-text.c',
   'form.c',
   'mapping-dialog.c',
+  'option-list.c',
 )
