@@ -437,13 +437,45 @@ follow_connection (LadleElement *step, gpointer renames)
   return step;
 }
 
+static void
+follow_connection_option (LadleSettings *owner, const LadleOption *option, gpointer renames)
+{
+  const char *name = NULL;
+
+  if (option->kind == LADLE_OPTION_CONNECTION)
+    name = ladle_settings_get_string (owner, option->path);
+  if (name != NULL && g_hash_table_contains (renames, name))
+    ladle_settings_set_string (owner, option->path, g_hash_table_lookup (renames, name));
+}
+
+/* Some steps and entries name several connections, under other tags. */
+static LadleElement *
+follow_connections_of_step (LadleElement *step, gpointer renames)
+{
+  gboolean is_entry = ladle_names_equal (ladle_element_get_name (step), "entry");
+  const LadleDescriptor *descriptor = ladle_descriptor_find (
+      is_entry ? LADLE_DOCUMENT_JOB : LADLE_DOCUMENT_TRANSFORMATION,
+      ladle_element_get_text (step, "type"));
+  g_autoptr (LadleElement) followed = follow_connection (step, renames);
+  g_autoptr (LadleSettings) settings = NULL;
+
+  if (descriptor == NULL)
+    return g_steal_pointer (&followed);
+  settings = ladle_settings_new (descriptor->options, followed, NULL);
+  ladle_settings_foreach (settings, follow_connection_option, renames);
+  return ladle_settings_store (settings, followed);
+}
+
 LadleDocument *
 ladle_edit_set_connection (const LadleGraph *graph, LadleElement *old, LadleElement *connection)
 {
-  static const char *const users[] = { "info/log/trans-log-table",     "info/log/step-log-table",
-                                       "info/log/channel-log-table",   "info/maxdate",
-                                       "info/dependencies/dependency", "job-log-table",
-                                       "jobentry-log-table",           "channel-log-table" };
+  static const char *const users[] = {
+    "info/log/trans-log-table",     "info/log/step-log-table",
+    "info/log/channel-log-table",   "info/maxdate",
+    "info/dependencies/dependency", "job-log-table",
+    "jobentry-log-table",           "channel-log-table",
+    "info/log/perf-log-table",      "info/log/metrics-log-table"
+  };
   LadleElement *root = ladle_edit_begin (graph);
   const char *old_name = ladle_element_get_text (old, "name");
   const char *name = ladle_element_get_text (connection, "name");
@@ -454,7 +486,7 @@ ladle_edit_set_connection (const LadleGraph *graph, LadleElement *old, LadleElem
       g_autoptr (GHashTable) renames = ladle_renames_new ();
 
       g_hash_table_insert (renames, (gpointer) old_name, (gpointer) name);
-      ladle_edit_map (&root, STEPS_PATH (root), follow_connection, renames);
+      ladle_edit_map (&root, STEPS_PATH (root), follow_connections_of_step, renames);
       for (guint i = 0; i < G_N_ELEMENTS (users); i++)
         ladle_edit_map (&root, users[i], follow_connection, renames);
     }

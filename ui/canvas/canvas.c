@@ -1,5 +1,6 @@
 /* The canvas as a widget: what it knows of the editor, and its view. */
 
+#include "ui/canvas/canvas-files.h"
 #include "ui/canvas/canvas-private.h"
 #include "ui/model/preferences.h"
 #include "ui/widgets/step-icon.h"
@@ -372,6 +373,7 @@ ladle_canvas_init (LadleCanvas *self)
   ladle_canvas_init_gestures (self);
   ladle_canvas_init_keys (self);
   ladle_canvas_accept_tables (self);
+  ladle_canvas_accept_files (self);
   ladle_connect (ladle_get_preferences (), "changed", gtk_widget_queue_draw, self);
   ladle_connect (adw_style_manager_get_default (), "notify::dark", on_theme_changed, self);
   ladle_connect (self, "notify::scale-factor", on_theme_changed, self);

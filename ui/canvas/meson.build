@@ -8,6 +8,7 @@ ui_sources += files(
   'canvas-draw-marks.c',
   'canvas-draw.c',
   'canvas-export.c',
+  'canvas-files.c',
   'canvas-geometry.c',
   'canvas-gestures.c',
   'canvas-job.c',

@@ -5,6 +5,7 @@
 #include "ui/dialogs/dialogs.h"
 #include "ui/dialogs/differences-view.h"
 #include "ui/manual/manual.h"
+#include "ui/widgets/searched-drop-down.h"
 
 typedef struct
 {
@@ -409,7 +410,8 @@ make_side (LadleCompareAssistant *self, LadleSide index, const char *connection,
       ladle_assistant_get_editor (LADLE_ASSISTANT (self)),
       index == LADLE_FIRST ? _ ("First Table") : _ ("Second Table"), connection);
   side->drop_down = GTK_DROP_DOWN (drop_down);
-  g_object_set (drop_down, "enable-search", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
+  ladle_drop_down_enable_search (side->drop_down);
+  gtk_widget_set_valign (drop_down, GTK_ALIGN_CENTER);
   adw_action_row_add_suffix (row, drop_down);
   ladle_database_chooser_offer_schemas (side->database, schema);
   adw_preferences_group_add (ADW_PREFERENCES_GROUP (side->database), GTK_WIDGET (row));

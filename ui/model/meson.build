@@ -17,5 +17,6 @@ ui_sources += files(
   'run-session-job.c',
   'run-session-memory.c',
   'run-session.c',
+  'shared-editor.c',
   'state-files.c',
 )

@@ -4,6 +4,7 @@ ui_sources += files(
   'field-drag.c',
   'prompts.c',
   'properties.c',
+  'searched-drop-down.c',
   'source-completion.c',
   'source-view.c',
   'step-icon.c',

@@ -4,6 +4,7 @@
 #include "ui/dialogs/dialogs.h"
 #include "ui/forms/connection-dialog.h"
 #include "ui/model/database-task.h"
+#include "ui/model/shared-editor.h"
 #include "ui/widgets/prompts.h"
 #include "ui/window/explorer-private.h"
 
@@ -147,6 +148,18 @@ copy (LadleExplorer *self)
 }
 
 static void
+find_uses (LadleExplorer *self)
+{
+  const LadleExplored *item = &self->chosen;
+
+  if (item->table != NULL)
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.find-table", "(smss)", item->connection,
+                                item->schema, item->table);
+  else
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.find-connection", "s", item->connection);
+}
+
+static void
 write_sql (LadleExplorer *self)
 {
   open_sql (self, &self->chosen, "", FALSE);
@@ -192,6 +205,7 @@ typedef enum
   ON_TABLE = 1 << 0,
   ON_OWN = 1 << 1,
   ON_SHARED = 1 << 2,
+  WITH_FILE_ONLY = 1 << 3,
 } Subjects;
 
 static const struct
@@ -209,10 +223,11 @@ static const struct
   { "explorer.sql", N_ ("New S_QL Tab"), ON_OWN | ON_SHARED, write_sql },
   { "explorer.copy", N_ ("_Copy Tables…"), ON_OWN | ON_SHARED, copy },
   { "explorer.compare", N_ ("Co_mpare Tables…"), ON_TABLE | ON_OWN | ON_SHARED, compare },
+  { "explorer.where-used", N_ ("_Where Used"), ON_TABLE | ON_OWN | ON_SHARED, find_uses },
   { "explorer.refresh", N_ ("_Refresh"), ON_OWN | ON_SHARED, refresh },
   { "explorer.edit", N_ ("_Edit…"), ON_OWN | ON_SHARED, edit },
   { "explorer.share", N_ ("_Share"), ON_OWN, toggle_sharing },
-  { "explorer.unshare", N_ ("_Stop Sharing"), ON_SHARED, toggle_sharing },
+  { "explorer.unshare", N_ ("_Stop Sharing"), ON_SHARED | WITH_FILE_ONLY, toggle_sharing },
   { "explorer.delete", N_ ("_Delete"), ON_OWN, delete_connection },
   { "explorer.new", NULL, 0, create },
 };
@@ -237,6 +252,7 @@ ladle_explorer_show_menu (LadleExplorer *self, const LadleExplored *item, double
 {
   g_autoptr (GMenu) menu = g_menu_new ();
   Subjects subject = ON_OWN;
+  Subjects barred = ladle_editor_is_for_sharing (self->editor) ? WITH_FILE_ONLY : 0;
 
   if (item->table != NULL)
     subject = ON_TABLE;
@@ -244,7 +260,7 @@ ladle_explorer_show_menu (LadleExplorer *self, const LadleExplored *item, double
     subject = ON_SHARED;
   self->chosen = *item;
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
-    if (commands[i].subjects & subject)
+    if ((commands[i].subjects & subject) && !(commands[i].subjects & barred))
       g_menu_append (menu, _ (commands[i].label), commands[i].name);
   ladle_popover_present (gtk_popover_menu_new_from_model (G_MENU_MODEL (menu)), GTK_WIDGET (self),
                          x, y);

@@ -380,6 +380,18 @@ ladle_explorer_class_init (LadleExplorerClass *klass)
   ladle_explorer_class_install_actions (GTK_WIDGET_CLASS (klass));
 }
 
+static GtkWidget *
+make_placeholder (void)
+{
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Add a Connection…"),
+                                    "action-name", "explorer.new", "halign", GTK_ALIGN_CENTER,
+                                    "css-classes", (const char *[]){ "pill", NULL }, NULL);
+
+  return g_object_new (ADW_TYPE_STATUS_PAGE, "icon-name", "ladle-database-symbolic", "title",
+                       _ ("No Connections"), "child", button, "vexpand", TRUE, "css-classes",
+                       (const char *[]){ "compact", NULL }, NULL);
+}
+
 static void
 ladle_explorer_init (LadleExplorer *self)
 {
@@ -404,6 +416,7 @@ ladle_explorer_init (LadleExplorer *self)
   gtk_box_append (GTK_BOX (self),
                   g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->list, "vexpand", TRUE,
                                 "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
+  gtk_list_box_set_placeholder (self->list, make_placeholder ());
   gtk_widget_add_controller (GTK_WIDGET (self->list), click);
   ladle_connect (click, "pressed", on_secondary_click, self);
   ladle_connect (self->entry, "search-changed", refill, self);

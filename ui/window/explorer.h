@@ -1,7 +1,7 @@
 /* The connections that a file can use, and what their servers hold. A server is asked only when
  * its row is opened.
  *
- * It activates "win.open-sql" and "win.add-table" on its ancestors. */
+ * It activates "win.open-sql", "win.add-table" and "win.find-*" on its ancestors. */
 
 #pragma once
 

@@ -2,13 +2,14 @@
 #include "repository/repositories.h"
 #include "ui/widgets/prompts.h"
 #include "ui/widgets/task.h"
+#include "ui/window/file-tree.h"
 
 struct _LadleFolderView
 {
   GtkBox parent_instance;
 
   GtkLabel *title;
-  GtkListView *list;
+  LadleFileTree *tree;
   GtkMenuButton *repositories;
 };
 
@@ -22,101 +23,27 @@ enum
 
 static guint signals[N_SIGNALS];
 
-static gboolean
-is_folder (GFileInfo *info)
-{
-  return g_file_info_get_file_type (info) == G_FILE_TYPE_DIRECTORY;
-}
-
-static GFile *
-get_file (GFileInfo *info)
-{
-  return G_FILE (g_file_info_get_attribute_object (info, "standard::file"));
-}
-
-static gboolean
-is_shown (gpointer info, gpointer user_data)
-{
-  g_autofree char *name = g_ascii_strdown (g_file_info_get_name (info), -1);
-
-  return *name != '.'
-         && (is_folder (info) || g_str_has_suffix (name, ".ktr")
-             || g_str_has_suffix (name, ".kjb"));
-}
-
-static int
-compare_files (gconstpointer a, gconstpointer b, gpointer user_data)
-{
-  int order = is_folder ((GFileInfo *) b) - is_folder ((GFileInfo *) a);
-
-  if (order != 0)
-    return order;
-  return g_utf8_collate (g_file_info_get_display_name ((GFileInfo *) a),
-                         g_file_info_get_display_name ((GFileInfo *) b));
-}
-
-static GListModel *
-list_folder (GFile *folder)
-{
-  gpointer all = gtk_directory_list_new ("standard::name,standard::display-name,standard::type",
-                                         folder);
-  gpointer shown = gtk_filter_list_model_new (
-      all, GTK_FILTER (gtk_custom_filter_new (is_shown, NULL, NULL)));
-
-  return G_LIST_MODEL (gtk_sort_list_model_new (
-      shown, GTK_SORTER (gtk_custom_sorter_new (compare_files, NULL, NULL))));
-}
-
-static GListModel *
-list_children (gpointer info, gpointer user_data)
-{
-  return is_folder (info) ? list_folder (get_file (info)) : NULL;
-}
-
-static void
-bind_row (GtkListItemFactory *factory, GtkListItem *item)
-{
-  GtkTreeListRow *row = gtk_list_item_get_item (item);
-  g_autoptr (GFileInfo) info = gtk_tree_list_row_get_item (row);
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
-
-  gtk_box_append (GTK_BOX (box),
-                  gtk_image_new_from_icon_name (is_folder (info) ? "folder-symbolic"
-                                                                 : "text-x-generic-symbolic"));
-  gtk_box_append (GTK_BOX (box), ladle_label_new (g_file_info_get_display_name (info), NULL));
-  gtk_list_item_set_child (
-      item, g_object_new (GTK_TYPE_TREE_EXPANDER, "list-row", row, "child", box, NULL));
-}
-
-static void
-on_activated (GtkListView *list, guint position)
-{
-  g_autoptr (GtkTreeListRow)
-      row = g_list_model_get_item (G_LIST_MODEL (gtk_list_view_get_model (list)), position);
-  g_autoptr (GFileInfo) info = gtk_tree_list_row_get_item (row);
-  g_autofree char *uri = g_file_get_uri (get_file (info));
-
-  if (is_folder (info))
-    gtk_tree_list_row_set_expanded (row, !gtk_tree_list_row_get_expanded (row));
-  else
-    gtk_widget_activate_action (GTK_WIDGET (list), "win.open-uri", "s", uri);
-}
-
 void
 ladle_folder_view_set_folder (LadleFolderView *self, GFile *folder)
 {
   g_return_if_fail (LADLE_IS_FOLDER_VIEW (self));
   g_return_if_fail (G_IS_FILE (folder));
 
-  g_autoptr (GtkNoSelection) model = gtk_no_selection_new (G_LIST_MODEL (
-      gtk_tree_list_model_new (list_folder (folder), FALSE, FALSE, list_children, NULL, NULL)));
   g_autofree char *path = g_file_get_parse_name (folder);
   g_autofree char *name = g_path_get_basename (path);
 
   gtk_label_set_text (self->title, name);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->title), path);
-  gtk_list_view_set_model (self->list, GTK_SELECTION_MODEL (model));
+  ladle_file_tree_set_folder (self->tree, folder);
   g_signal_emit (self, signals[REPOSITORY_CHOSEN], 0, NULL);
+}
+
+GFile *
+ladle_folder_view_get_folder (LadleFolderView *self)
+{
+  g_return_val_if_fail (LADLE_IS_FOLDER_VIEW (self), NULL);
+
+  return ladle_file_tree_get_folder (self->tree);
 }
 
 static void
@@ -199,7 +126,7 @@ ladle_folder_view_suggest (LadleFolderView *self, GFile *file)
 
   g_autoptr (GFile) folder = g_file_get_parent (file);
 
-  if (folder != NULL && gtk_list_view_get_model (self->list) == NULL)
+  if (folder != NULL && ladle_folder_view_get_folder (self) == NULL)
     ladle_folder_view_set_folder (self, folder);
 }
 
@@ -229,29 +156,23 @@ ladle_folder_view_class_init (LadleFolderViewClass *klass)
 static void
 ladle_folder_view_init (LadleFolderView *self)
 {
-  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
   GtkWidget *bar = g_object_new (GTK_TYPE_BOX, "margin-start", 12, "margin-end", 6, "margin-top", 6,
                                  NULL);
   GtkWidget *button = ladle_icon_button_new ("folder-open-symbolic", _ ("Open Folder…"));
 
-  g_signal_connect (factory, "bind", G_CALLBACK (bind_row), NULL);
   self->title = GTK_LABEL (ladle_label_new (_ ("No folder is open"), "heading"));
-  self->list = GTK_LIST_VIEW (gtk_list_view_new (NULL, factory));
-  gtk_list_view_set_single_click_activate (self->list, TRUE);
-  gtk_widget_add_css_class (GTK_WIDGET (self->list), "navigation-sidebar");
+  self->tree = g_object_new (LADLE_TYPE_FILE_TREE, NULL);
   gtk_widget_set_hexpand (GTK_WIDGET (self->title), TRUE);
   gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
-  ladle_widget_set_label (self->list, _ ("Files of the folder"));
   gtk_box_append (GTK_BOX (bar), GTK_WIDGET (self->title));
   self->repositories = GTK_MENU_BUTTON (
       ladle_icon_menu_new ("ladle-database-symbolic", _ ("Open Repository"), NULL));
   gtk_widget_set_visible (GTK_WIDGET (self->repositories), FALSE);
   gtk_box_append (GTK_BOX (bar), GTK_WIDGET (self->repositories));
+  gtk_box_append (GTK_BOX (bar), ladle_action_button_new ("edit-find-symbolic",
+                                                          _ ("Search the Project"), "win.search"));
   gtk_box_append (GTK_BOX (bar), button);
   gtk_box_append (GTK_BOX (self), bar);
-  gtk_box_append (GTK_BOX (self),
-                  g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->list, "vexpand", TRUE,
-                                "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->tree));
   ladle_connect (button, "clicked", choose_folder, self);
-  g_signal_connect (self->list, "activate", G_CALLBACK (on_activated), NULL);
 }

@@ -3,6 +3,8 @@ ui_sources += files(
   'application.c',
   'explorer-actions.c',
   'explorer.c',
+  'file-tree.c',
+  'folder-listing.c',
   'folder-view.c',
   'outline.c',
   'page-file.c',
@@ -13,5 +15,7 @@ ui_sources += files(
   'sql-page.c',
   'welcome.c',
   'window-actions.c',
+  'window-files.c',
+  'window-saving.c',
   'window.c',
 )

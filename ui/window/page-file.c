@@ -11,6 +11,7 @@
 static void
 decide (LadlePage *self, gboolean may_close)
 {
+  g_signal_emit_by_name (self, "save-ended", may_close);
   if (!self->closing)
     return;
   self->closing = FALSE;
@@ -200,6 +201,13 @@ on_close_answered (LadlePage *self, const char *response)
     decide (self, g_str_equal (response, "discard"));
 }
 
+gboolean
+ladle_page_has_changes (LadlePage *self)
+{
+  return ladle_editor_is_modified (self->editor)
+         || (self->panel != NULL && ladle_step_panel_is_modified (self->panel));
+}
+
 void
 ladle_page_request_close (LadlePage *self)
 {
@@ -210,10 +218,14 @@ ladle_page_request_close (LadlePage *self)
   GtkWidget *question;
 
   self->closing = TRUE;
-  if (ladle_editor_is_modified (self->editor)
-      || (self->panel != NULL && ladle_step_panel_is_modified (self->panel)))
+  if (ladle_page_has_changes (self))
     {
-      body = g_strdup_printf (_ ("“%s” has changes that are not saved."), title);
+      if (ladle_run_session_owns_run (self->run))
+        body = g_strdup_printf (
+            _ ("“%s” has changes that are not saved. It is also running: closing it stops the run, and what that has not committed will be rolled back."),
+            title);
+      else
+        body = g_strdup_printf (_ ("“%s” has changes that are not saved."), title);
       question = ladle_ask (
           GTK_WIDGET (self), _ ("Save the Changes?"), body,
           (LadleAnswer[]){
@@ -223,8 +235,9 @@ ladle_page_request_close (LadlePage *self)
     }
   else if (ladle_run_session_owns_run (self->run))
     {
-      body = g_strdup_printf (_ ("“%s” is running. What it has not committed will be rolled back."),
-                              title);
+      body = g_strdup_printf (
+          _ ("“%s” is running. Closing it stops the run, and what that has not committed will be rolled back."),
+          title);
       question = ladle_ask (
           GTK_WIDGET (self), _ ("Stop the Run?"), body,
           (LadleAnswer[]){

@@ -35,6 +35,7 @@ gboolean ladle_page_settle (LadlePage *self);
 /* page-run.c */
 void ladle_page_class_install_running (GtkWidgetClass *klass);
 /* page-file.c */
+gboolean ladle_page_has_changes (LadlePage *self);
 void ladle_page_save (LadlePage *self);
 void ladle_page_save_as (LadlePage *self);
 void ladle_page_export (LadlePage *self);

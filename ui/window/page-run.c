@@ -3,19 +3,38 @@
 #include "ui/results/results.h"
 #include "ui/widgets/prompts.h"
 #include "ui/window/page-private.h"
+#include "ui/window/window-files.h"
+
+static void
+prepare_run (LadlePage *self, LadlePageFunc start)
+{
+  ladle_window_prepare_run (LADLE_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))), self, start);
+}
+
+static void
+start_run (LadlePage *self)
+{
+  ladle_run_session_start (self->run, 0, (LadlePlace){ 0 });
+}
 
 static void
 run (LadlePage *self)
 {
   if (ladle_page_settle (self))
-    ladle_run_session_start (self->run, 0, (LadlePlace){ 0 });
+    prepare_run (self, start_run);
+}
+
+static void
+ask_for_options (LadlePage *self)
+{
+  ladle_present_run_dialog (self->run, GTK_WIDGET (self));
 }
 
 static void
 run_with_options (LadlePage *self)
 {
   if (ladle_page_settle (self))
-    ladle_present_run_dialog (self->run, GTK_WIDGET (self));
+    prepare_run (self, ask_for_options);
 }
 
 static void
@@ -134,7 +153,7 @@ debug (LadlePage *self)
   else if (ladle_run_session_is_debugging (self->run))
     ladle_run_session_debug (self->run, LADLE_DEBUG_CONTINUE, self->goal);
   else if (ladle_page_settle (self))
-    start_debugging (self);
+    prepare_run (self, start_debugging);
 }
 
 static void
@@ -147,7 +166,7 @@ run_to_selection (LadlePage *self)
   else if (ladle_run_session_is_debugging (self->run))
     ladle_run_session_debug (self->run, LADLE_DEBUG_RUN_TO, self->goal);
   else
-    start_debugging (self);
+    prepare_run (self, start_debugging);
 }
 
 static void

@@ -206,6 +206,8 @@ ladle_page_class_init (LadlePageClass *klass)
   widget_class->grab_focus = ladle_page_grab_focus;
   g_signal_new ("close-decided", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 1, G_TYPE_BOOLEAN);
+  g_signal_new ("save-ended", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 1, G_TYPE_BOOLEAN);
   gtk_widget_class_install_action (widget_class, "page.edit-step", "(ssi)", edit_step);
   gtk_widget_class_install_action (widget_class, "page.reveal-step", "s", reveal_step);
   gtk_widget_class_install_action (widget_class, "page.edit-note", "(iii)", edit_note);

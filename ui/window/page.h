@@ -1,7 +1,8 @@
 /* One tab: a file's canvas, its results, and the dialog of the step being edited. It owns the
  * sessions that run and preview the file, and stops them when it goes.
  *
- * Its commands are the actions "page.*". Signals: "close-decided" (whether it may close). */
+ * Its commands are the actions "page.*". Signals: "close-decided" (whether it may close) and
+ * "save-ended" (whether the file was saved). */
 
 #pragma once
 

@@ -1,6 +1,7 @@
 /* The window's commands and their shortcuts. */
 
 #include "model/edit.h"
+#include "ui/canvas/canvas-files.h"
 #include "ui/canvas/step-list.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/manual/manual.h"
@@ -8,6 +9,7 @@
 #include "ui/window/about.h"
 #include "ui/window/samples.h"
 #include "ui/window/sql-page.h"
+#include "ui/window/window-files.h"
 #include "ui/window/window-private.h"
 
 static void
@@ -32,18 +34,14 @@ new_job (LadleWindow *self)
 static void
 copy_tables (LadleWindow *self)
 {
-  if (ladle_window_get_editor (self) == NULL)
-    new_job (self);
-  ladle_present_copy_tables (ladle_window_get_editor (self), GTK_WIDGET (self), NULL);
+  ladle_present_copy_tables (ladle_window_get_explored_editor (self), GTK_WIDGET (self), NULL);
 }
 
 static void
 compare_tables (LadleWindow *self)
 {
-  if (ladle_window_get_editor (self) == NULL)
-    new_job (self);
-  ladle_present_compare_tables (ladle_window_get_editor (self), GTK_WIDGET (self), NULL, NULL,
-                                NULL);
+  ladle_present_compare_tables (ladle_window_get_explored_editor (self), GTK_WIDGET (self), NULL,
+                                NULL, NULL);
 }
 
 static void
@@ -117,8 +115,6 @@ find (LadleWindow *self)
 static void
 explore (LadleWindow *self)
 {
-  if (ladle_window_get_editor (self) == NULL)
-    new_transformation (self);
   show_in_sidebar (self, "databases");
   gtk_widget_grab_focus (GTK_WIDGET (self->explorer));
 }
@@ -193,6 +189,7 @@ static const struct
   { "win.quit", "<Control>q", quit },
   { "win.save", "<Control>s" },
   { "win.save-as", "<Control><Shift>s" },
+  { "win.save-all", "<Control><Alt>s", ladle_window_save_all },
   { "win.export", "<Control>e" },
   { "win.run", "F9" },
   { "win.run-options", "F8" },
@@ -261,29 +258,36 @@ open_sql (GtkWidget *widget, const char *name, GVariant *parameter)
   g_variant_get (parameter, "(&s&s&sb)", &subject, &connection, &sql, &previews);
   title = g_strdup_printf (_ ("%s, on %s"), subject, connection);
   ladle_window_add_tab (
-      self, ladle_sql_page_new (ladle_window_get_editor (self), connection, sql, previews), title);
+      self, ladle_sql_page_new (ladle_window_get_explored_editor (self), connection, sql, previews),
+      title);
 }
 
-/* The tab in front may be one of SQL for the file. */
+/* The tab in front may be one of SQL, for a file or for none. */
 static void
 add_table (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   LadleWindow *self = LADLE_WINDOW (widget);
-  LadleEditor *editor = ladle_window_get_editor (self);
+  LadlePage *page = ladle_window_find_page (self, NULL, ladle_window_get_editor (self));
   g_autoptr (GVariant) table = NULL;
   gboolean writes;
 
   g_variant_get (parameter, "(@" LADLE_TABLE_FORMAT "b)", &table, &writes);
-  for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
-    {
-      AdwTabPage *tab = adw_tab_view_get_nth_page (self->tabs, i);
-      gpointer page = adw_tab_page_get_child (tab);
+  if (page != NULL)
+    ladle_window_select_page (self, page);
+  else
+    new_transformation (self);
+  ladle_canvas_add_table (ladle_page_get_canvas (ladle_window_get_page (self)), table, writes);
+}
 
-      if (!LADLE_IS_PAGE (page) || ladle_page_get_editor (page) != editor)
-        continue;
-      adw_tab_view_set_selected_page (self->tabs, tab);
-      ladle_canvas_add_table (ladle_page_get_canvas (page), table, writes);
-    }
+static void
+add_file (GtkWidget *widget, const char *name, GVariant *uri)
+{
+  LadleWindow *self = LADLE_WINDOW (widget);
+  g_autoptr (GFile) file = g_file_new_for_uri (g_variant_get_string (uri, NULL));
+
+  if (ladle_window_get_page (self) == NULL)
+    new_job (self);
+  ladle_canvas_add_file (ladle_page_get_canvas (ladle_window_get_page (self)), file);
 }
 
 /* What the commands depend on. All of it is FALSE unless a file is in front. */
@@ -348,6 +352,7 @@ update_actions (LadleWindow *self)
   } actions[] = {
     { "win.save", state.has_file },
     { "win.save-as", state.has_file },
+    { "win.save-all", adw_tab_view_get_n_pages (self->tabs) > 0 },
     { "win.export", state.has_file },
     { "win.settings", state.has_file },
     { "win.sql", state.has_file },
@@ -398,6 +403,7 @@ ladle_window_class_install_actions (GtkWidgetClass *klass)
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
     ladle_widget_class_add_command (klass, commands[i].name, commands[i].trigger, run_command);
   gtk_widget_class_install_action (klass, "win.open-uri", "s", open_uri);
+  gtk_widget_class_install_action (klass, "win.add-file", "s", add_file);
   gtk_widget_class_install_action (klass, "win.open-sample", "s", open_sample);
   gtk_widget_class_install_action (klass, "win.open-sql", "(sssb)", open_sql);
   gtk_widget_class_install_action (klass, "win.add-table", "(" LADLE_TABLE_FORMAT "b)", add_table);

@@ -13,6 +13,7 @@ struct _LadleWindow
   LadleVariables *environment;
   LadleContext *context; /* with the repository that is chosen */
   GCancellable *cancellable;
+  LadleEditor *shared_editor; /* see ladle_window_get_explored_editor() */
   AdwToast *toast;
   gboolean closing; /* its tabs are closing one by one */
 

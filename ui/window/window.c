@@ -8,6 +8,7 @@
 #include "ui/widgets/prompts.h"
 #include "ui/window/sql-page.h"
 #include "ui/window/welcome.h"
+#include "ui/window/window-files.h"
 #include "ui/window/window-private.h"
 
 #define TOAST_SECONDS 3
@@ -74,15 +75,21 @@ forget_message (LadleWindow *self)
   gtk_accessible_reset_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION);
 }
 
+/* A tab's name depends on the other tabs. */
 static void
-update_tab_title (AdwTabPage *tab)
+update_tab_titles (LadleWindow *self)
 {
-  LadleEditor *editor = get_editor (tab);
-  g_autofree char *title = ladle_editor_dup_title (editor);
-  g_autofree char *marked = g_strconcat (ladle_editor_is_modified (editor) ? "• " : "", title,
-                                         NULL);
+  g_autoptr (GPtrArray) pages = ladle_window_list_pages (self);
 
-  adw_tab_page_set_title (tab, marked);
+  for (guint i = 0; i < pages->len; i++)
+    {
+      LadleEditor *editor = ladle_page_get_editor (pages->pdata[i]);
+      g_autofree char *name = ladle_window_dup_tab_name (self, editor);
+      g_autofree char *marked = g_strconcat (ladle_editor_is_modified (editor) ? "• " : "", name,
+                                             NULL);
+
+      adw_tab_page_set_title (adw_tab_view_get_page (self->tabs, pages->pdata[i]), marked);
+    }
 }
 
 static void
@@ -131,7 +138,7 @@ on_page_selected (LadleWindow *self)
   else if (tab == NULL)
     ladle_step_list_set_kind (LADLE_STEP_LIST (self->palette), LADLE_DOCUMENT_TRANSFORMATION);
   ladle_outline_set_page (self->outline, ladle_window_get_page (self));
-  ladle_explorer_set_editor (self->explorer, ladle_window_get_editor (self));
+  ladle_explorer_set_editor (self->explorer, ladle_window_get_explored_editor (self));
   update_title (self);
   ladle_window_update_actions (self);
   if (tab != NULL)
@@ -149,6 +156,7 @@ static void
 on_close_decided (LadleWindow *self, gboolean may_close, GtkWidget *page)
 {
   adw_tab_view_close_page_finish (self->tabs, adw_tab_view_get_page (self->tabs, page), may_close);
+  update_tab_titles (self);
   if (self->closing && may_close)
     g_idle_add_full (G_PRIORITY_DEFAULT_IDLE, close_next, g_object_ref (self), g_object_unref);
   self->closing = FALSE;
@@ -171,7 +179,11 @@ static gboolean
 ladle_window_close_request (GtkWindow *window)
 {
   LadleWindow *self = LADLE_WINDOW (window);
+  LadlePage *running = ladle_window_find_running_page (self);
 
+  /* It asks first, so that no other tab is gone if the run is to go on. */
+  if (running != NULL)
+    ladle_window_select_page (self, running);
   if (adw_tab_view_get_selected_page (self->tabs) == NULL)
     return GTK_WINDOW_CLASS (ladle_window_parent_class)->close_request (window);
   self->closing = TRUE;
@@ -241,9 +253,9 @@ ladle_window_add (LadleWindow *self, LadleEditor *editor)
   ladle_drafts_follow (editor);
   ladle_window_add_tab (self, page, "");
   tab = adw_tab_view_get_page (self->tabs, page);
-  update_tab_title (tab);
+  update_tab_titles (self);
   update_title (self);
-  ladle_watch (editor, update_tab_title, tab, "title", "modified");
+  ladle_watch (editor, update_tab_titles, self, "title", "modified", "file");
   ladle_watch (run, update_spinner, tab, "running", "paused");
   ladle_watch (tab, update_title, self, "title");
   ladle_watch (editor, update_title, self, "file");
@@ -341,6 +353,9 @@ on_repository_chosen (LadleWindow *self, const char *base)
 
   self->context = ladle_context_derive (before);
   ladle_context_set_repository (self->context, repository);
+  if (repository != NULL || before->repository != NULL)
+    g_clear_object (&self->shared_editor);
+  ladle_explorer_set_editor (self->explorer, ladle_window_get_explored_editor (self));
 }
 
 LadleEditor *
@@ -373,6 +388,7 @@ ladle_window_dispose (GObject *object)
 
   g_cancellable_cancel (self->cancellable);
   g_clear_weak_pointer (&self->toast);
+  g_clear_object (&self->shared_editor);
   if (self->tabs != NULL)
     g_signal_handlers_disconnect_by_data (g_steal_pointer (&self->tabs), self);
   G_OBJECT_CLASS (ladle_window_parent_class)->dispose (object);
@@ -454,5 +470,6 @@ ladle_window_new (GtkApplication *application, LadleVariables *environment)
   self->environment = ladle_variables_ref (environment);
   self->context = ladle_context_ref (ladle_context_get ());
   ladle_folder_view_offer_repositories (self->folder, environment);
+  ladle_explorer_set_editor (self->explorer, ladle_window_get_explored_editor (self));
   return self;
 }

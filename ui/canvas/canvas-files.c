@@ -1,0 +1,124 @@
+#include "ui/canvas/canvas-files.h"
+
+#include "ui/canvas/canvas-private.h"
+
+typedef GFile LadleDraggedFile;
+
+G_DEFINE_BOXED_TYPE (LadleDraggedFile, ladle_dragged_file, g_file_dup, g_object_unref)
+
+static char *
+dup_path_from (GFile *job, GFile *file)
+{
+  g_autoptr (GString) path = g_string_new ("${Internal.Entry.Current.Directory}/");
+  g_autoptr (GFile) folder = g_file_get_parent (job);
+  g_autofree char *inside = NULL;
+
+  while ((inside = g_file_get_relative_path (folder, file)) == NULL)
+    {
+      g_autoptr (GFile) inner = folder;
+
+      folder = g_file_get_parent (inner);
+      if (folder == NULL)
+        return g_file_get_parse_name (file);
+      g_string_append (path, "../");
+    }
+  return g_strconcat (path->str, inside, NULL);
+}
+
+static const char *
+find_refusal (LadleCanvas *self, GFile *file)
+{
+  GFile *job = ladle_editor_get_file (self->editor);
+
+  if (!ladle_graph_is_job (self->graph))
+    return _ ("Files can be added only to a job");
+  if (job != NULL && g_file_equal (job, file))
+    return _ ("A job cannot run itself");
+  if (g_file_peek_path (file) == NULL || !g_utf8_validate (g_file_peek_path (file), -1, NULL))
+    return _ ("A job cannot name this file");
+  return NULL;
+}
+
+static void
+add_file_at (LadleCanvas *self, GFile *file, graphene_point_t centre, const LadleNode *after)
+{
+  GFile *job = ladle_editor_get_file (self->editor);
+  const char *refusal = find_refusal (self, file);
+  g_autofree char *name = g_file_get_basename (file);
+  g_autofree char *path = NULL;
+  g_autoptr (LadleElement) entry = NULL;
+  char *extension = strrchr (name, '.');
+  gboolean is_job = extension != NULL && g_ascii_strcasecmp (extension, ".kjb") == 0;
+
+  if (refusal != NULL)
+    {
+      ladle_editor_tell (self->editor, refusal);
+      return;
+    }
+  if (extension != NULL)
+    *extension = '\0';
+  path = job != NULL ? dup_path_from (job, file) : g_file_get_path (file);
+  entry = ladle_canvas_make_step (self, ladle_descriptor_find_entry (is_job ? "JOB" : "TRANS"),
+                                  name, centre);
+  ladle_element_set_text (&entry, "filename", path);
+  ladle_canvas_place_step (self, entry, centre, after);
+}
+
+void
+ladle_canvas_add_file (LadleCanvas *self, GFile *file)
+{
+  g_return_if_fail (LADLE_IS_CANVAS (self));
+  g_return_if_fail (G_IS_FILE (file));
+
+  if (self->selected_hop != NULL)
+    {
+      graphene_point_t from = ladle_canvas_get_centre (self, self->selected_hop->from);
+      graphene_point_t to = ladle_canvas_get_centre (self, self->selected_hop->to);
+      graphene_point_t middle;
+
+      graphene_point_interpolate (&from, &to, 0.5, &middle);
+      add_file_at (self, file, middle, NULL);
+    }
+  else
+    add_file_at (self, file, ladle_canvas_find_free_place (self), self->current);
+}
+
+static void
+mark_hop (LadleCanvas *self, const LadleHop *hop)
+{
+  self->drop_hop = hop;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static GdkDragAction
+on_motion (LadleCanvas *self, double x, double y)
+{
+  if (ladle_graph_is_job (self->graph))
+    mark_hop (self,
+              ladle_canvas_find_hop (self, ladle_canvas_to_file (self, x, y), CARD_SIZE / 2.0F));
+  return GDK_ACTION_COPY;
+}
+
+static void
+on_leave (LadleCanvas *self)
+{
+  mark_hop (self, NULL);
+}
+
+static gboolean
+on_drop (LadleCanvas *self, const GValue *value, double x, double y)
+{
+  add_file_at (self, g_value_get_boxed (value), ladle_canvas_to_file (self, x, y), NULL);
+  return TRUE;
+}
+
+void
+ladle_canvas_accept_files (LadleCanvas *self)
+{
+  GtkDropTarget *drop = gtk_drop_target_new (LADLE_TYPE_DRAGGED_FILE, GDK_ACTION_COPY);
+
+  ladle_connect (drop, "motion", on_motion, self);
+  ladle_connect (drop, "leave", on_leave, self);
+  ladle_connect (drop, "drop", on_drop, self);
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));
+}
