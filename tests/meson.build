@@ -51,6 +51,7 @@ foreach name : [
   'scripts',
   'services',
   'sql_server',
+  'table_input',
   'table_output',
   'transactions',
   'variables',

@@ -23,6 +23,7 @@ engine_sources += files(
   'sql/dialect.c',
   'sql/quoting.c',
   'sql/sql-effects.c',
+  'sql/sql-operators.c',
   'sql/sql-text.c',
   'sql/sql-type.c',
   'sql/table-creation.c',

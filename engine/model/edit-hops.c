@@ -230,7 +230,8 @@ find_owner (LadleSettings *settings, const LadleOption *wanted)
         continue;
       rows = ladle_settings_get_rows (settings, option->path);
       for (guint i = 0; i < rows->len; i++)
-        if (ladle_settings_get_string (rows->pdata[i], wanted->path) == NULL)
+        if (ladle_settings_applies (rows->pdata[i], wanted)
+            && ladle_settings_get_string (rows->pdata[i], wanted->path) == NULL)
           return rows->pdata[i];
       return ladle_settings_insert_row (settings, option->path, -1);
     }

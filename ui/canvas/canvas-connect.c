@@ -1,4 +1,7 @@
-/* Makes a hop. Up to three questions follow one another, and the answers are one edit. */
+/* Makes a hop. Up to three questions follow one another, and the answers are one edit.
+ *
+ * An option is set only by an answer. The exception is the last free input of a step that reads
+ * nothing but the steps that it names, as a join does: there the hop can mean nothing else. */
 
 #include "ui/canvas/canvas-private.h"
 
@@ -70,7 +73,20 @@ is_free (Connecting *self, const LadleSettings *settings, const LadleOption *opt
          && ladle_graph_find_node (self->graph, step) == NULL;
 }
 
-/* Offers each option of @kind that is free, or that is a column and so always has room. */
+/* A column that always applies has room in a new row. */
+static gboolean
+has_room (const LadleSettings *settings, const LadleOption *table, const LadleOption *column)
+{
+  const GPtrArray *rows = ladle_settings_get_rows (settings, table->path);
+
+  for (guint i = 0; i < rows->len; i++)
+    if (ladle_settings_applies (rows->pdata[i], column)
+        && ladle_settings_get_string (rows->pdata[i], column->path) == NULL)
+      return TRUE;
+  return column->when == NULL;
+}
+
+/* Offers each option of @kind that is free. */
 static void
 offer_options (Connecting *self, const LadleNode *node, LadleOptionKind kind)
 {
@@ -87,7 +103,7 @@ offer_options (Connecting *self, const LadleNode *node, LadleOptionKind kind)
       if (option->columns != NULL)
         column = ladle_options_find_kind (option->columns, kind);
 
-      if (column != NULL)
+      if (column != NULL && has_room (settings, option, column))
         offer (self, (Answer){ .label = column->label, .kind = OPTION, .option = column });
       else if (option->kind == kind && is_free (self, settings, option))
         offer (self, (Answer){ .label = option->label, .kind = OPTION, .option = option });
@@ -105,14 +121,60 @@ count_plain_hops (const LadleNode *node)
   return count;
 }
 
+static gboolean
+has_marks (const LadleNode *node)
+{
+  const LadleOption *option = ladle_options_find_kind (node->descriptor->options, LADLE_OPTION_SQL);
+  const char *sql = option != NULL ? ladle_element_get_text (node->element, option->path) : NULL;
+
+  return sql != NULL && strchr (sql, '?') != NULL;
+}
+
+static gboolean
+has_other_main_input (const LadleHop *hop)
+{
+  for (guint i = 0; i < hop->to->hops_in->len; i++)
+    {
+      const LadleHop *other = hop->to->hops_in->pdata[i];
+
+      if (other != hop && other->enabled && !(other->roles & LADLE_HOP_INFO))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* The likely answer comes first, so that Enter takes it. */
+static void
+offer_inputs (Connecting *self, const LadleHop *hop)
+{
+  const LadleDescriptor *descriptor = hop->to->descriptor;
+  Answer plain = { .label = N_ ("Main input") };
+  gboolean is_option_likely;
+
+  offer_options (self, hop->to, LADLE_OPTION_INFO_STEP);
+  if (self->answers->len == 0 || (descriptor->flags & LADLE_STEP_MIXES_LAYOUTS))
+    return;
+  if (descriptor->category == LADLE_CATEGORY_INPUT)
+    {
+      plain.label = N_ ("Take no values from the step");
+      is_option_likely = has_marks (hop->to);
+    }
+  else
+    is_option_likely = has_other_main_input (hop);
+  g_array_insert_val (self->answers, is_option_likely ? self->answers->len : 0, plain);
+}
+
 static void
 collect_answers (Connecting *self)
 {
   const LadleNode *from = self->graph->nodes->pdata[self->from];
   const LadleNode *to = self->graph->nodes->pdata[self->to];
+  const LadleHop *hop = ladle_node_find_hop_to (from, to);
+  gboolean is_plain = !(hop->roles & (LADLE_HOP_TARGET | LADLE_HOP_ERROR));
 
+  /* Where an option names the other step already, there is nothing to ask. */
   g_array_set_size (self->answers, 0);
-  if (self->stage == ASK_OUTPUT)
+  if (self->stage == ASK_OUTPUT && is_plain)
     {
       offer (self, (Answer){ .label = N_ ("Main output") });
       offer_options (self, from, LADLE_OPTION_TARGET_STEP);
@@ -120,15 +182,9 @@ collect_answers (Connecting *self)
           && ladle_node_get_error_target (from) == NULL)
         offer (self, (Answer){ .label = N_ ("Rejected rows"), .kind = REJECTS });
     }
-  else if (self->stage == ASK_INPUT)
-    {
-      if (to->descriptor != NULL && (to->descriptor->flags & LADLE_STEP_NEEDS_INPUT)
-          && !(to->descriptor->flags & LADLE_STEP_MIXES_LAYOUTS))
-        offer (self, (Answer){ .label = N_ ("Main input") });
-      offer_options (self, to, LADLE_OPTION_INFO_STEP);
-    }
-  else if (count_plain_hops (from) == 2
-           && !(ladle_node_find_hop_to (from, to)->roles & (LADLE_HOP_TARGET | LADLE_HOP_ERROR)))
+  else if (self->stage == ASK_INPUT && !(hop->roles & LADLE_HOP_INFO))
+    offer_inputs (self, hop);
+  else if (self->stage == ASK_SPREAD && is_plain && count_plain_hops (from) == 2)
     {
       offer (self, (Answer){ .label = N_ ("Distribute the rows in turn"), .kind = DISTRIBUTE });
       offer (self, (Answer){ .label = N_ ("Copy each row to both"), .kind = COPY });

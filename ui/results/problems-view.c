@@ -4,6 +4,7 @@
 
 #define MOST_SHOWN 200
 #define PROBLEMS_KEY "ladle-problems"
+#define PROBLEM_KEY "ladle-problem"
 
 static GtkWidget *
 make_row (const LadleProblem *problem)
@@ -26,26 +27,45 @@ make_row (const LadleProblem *problem)
                                   (const char *[]){ "heading", NULL }, NULL));
   gtk_box_append (GTK_BOX (box), ladle_label_new (problem->message, NULL));
   ladle_widget_set_label (row, label);
+  g_object_set_data (G_OBJECT (row), PROBLEM_KEY, (gpointer) problem);
   return row;
+}
+
+/* The errors and then the warnings, each in the order of the file. */
+static GPtrArray *
+put_errors_first (const GPtrArray *problems)
+{
+  GPtrArray *ordered = g_ptr_array_sized_new (problems->len);
+
+  for (int wants_warnings = FALSE; wants_warnings <= TRUE; wants_warnings++)
+    for (guint i = 0; i < problems->len; i++)
+      {
+        LadleProblem *problem = problems->pdata[i];
+
+        if ((problem->severity == LADLE_PROBLEM_WARNING) == wants_warnings)
+          g_ptr_array_add (ordered, problem);
+      }
+  return ordered;
 }
 
 static void
 update (GtkListBox *list, GParamSpec *pspec, LadleEditor *editor)
 {
   GPtrArray *problems = ladle_editor_get_problems (editor);
+  g_autoptr (GPtrArray) ordered = put_errors_first (problems);
 
+  /* The rows borrow from it. */
   g_object_set_data_full (G_OBJECT (list), PROBLEMS_KEY, g_ptr_array_ref (problems),
                           (GDestroyNotify) g_ptr_array_unref);
   ladle_widget_remove_children (GTK_WIDGET (list));
   for (guint i = 0; i < MIN (problems->len, MOST_SHOWN); i++)
-    gtk_list_box_append (list, make_row (problems->pdata[i]));
+    gtk_list_box_append (list, make_row (ordered->pdata[i]));
 }
 
 static void
 on_row_activated (GtkWidget *list, GtkListBoxRow *row)
 {
-  const GPtrArray *problems = g_object_get_data (G_OBJECT (list), PROBLEMS_KEY);
-  const LadleProblem *problem = problems->pdata[gtk_list_box_row_get_index (row)];
+  const LadleProblem *problem = g_object_get_data (G_OBJECT (row), PROBLEM_KEY);
 
   if (problem->step != NULL)
     gtk_widget_activate_action (list, "page.edit-step", "(ssi)", problem->step,

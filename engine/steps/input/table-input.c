@@ -1,4 +1,8 @@
+#include "db/address.h"
+#include "db/sql/sql-operators.h"
+#include "db/sql/sql-text.h"
 #include "kit/databases/session.h"
+#include "model/connection.h"
 
 typedef struct
 {
@@ -22,20 +26,41 @@ static const LadleOption options[] = {
   { 0 },
 };
 
+/* @dialect may be NULL where it is not known. */
 static char *
-dup_sql (const LadleSettings *settings, LadleVariables *variables)
+dup_sql (const LadleSettings *settings, LadleVariables *variables, const LadleDialect *dialect)
 {
-  const char *sql = ladle_settings_get_string (settings, "sql");
+  const char *written = ladle_settings_get_string (settings, "sql");
+  g_autofree char *sql = ladle_settings_get_boolean (settings, "variables_active")
+                             ? ladle_variables_expand (variables, written)
+                             : g_strdup (written);
 
-  return ladle_settings_get_boolean (settings, "variables_active")
-             ? ladle_variables_expand (variables, sql)
-             : g_strdup (sql);
+  /* Kettle prepares only a query that it has values for, and sends any other as it is. */
+  if (dialect != NULL && ladle_settings_get_string (settings, "lookup") == NULL)
+    return ladle_sql_escape_operators (dialect, sql);
+  return g_steal_pointer (&sql);
+}
+
+/* NULL if the connection is not usable. */
+static const LadleDialect *
+find_dialect (const LadleFieldsContext *context)
+{
+  const char *name = ladle_settings_get_string (context->settings, "connection");
+  g_autoptr (LadleElement) connection = NULL;
+  g_autoptr (LadleAddress) address = NULL;
+
+  if (name != NULL)
+    connection = ladle_connection_resolve (context->graph, name, context->variables, NULL);
+  if (connection != NULL)
+    address = ladle_address_new (connection, context->variables, NULL);
+  return address != NULL ? address->dialect : NULL;
 }
 
 static void
 derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
 {
-  g_autofree char *sql = dup_sql (context->settings, context->variables);
+  g_autofree char *sql = dup_sql (context->settings, context->variables,
+                                  context->may_connect ? find_dialect (context) : NULL);
   g_autoptr (LadleSchema) found = ladle_fields_context_describe_query (context, sql, NULL);
 
   ladle_schema_clear (fields);
@@ -44,15 +69,60 @@ derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
   fields->open = found == NULL;
 }
 
+/* A query that can only fail refuses the run, for by then another step may have emptied a table. */
+static void
+check_marks (const LadleFieldsContext *context, LadleCheck *problems, guint n_marks)
+{
+  const char *source = ladle_settings_get_string (context->settings, "lookup");
+  const LadleSchema *fields = ladle_fields_context_get_info (context, "lookup");
+  gboolean for_each_row = ladle_settings_get_boolean (context->settings, "execute_each_row");
+
+  if (source == NULL && for_each_row)
+    ladle_check_report (
+        problems, LADLE_PROBLEM_WARNING, "lookup", -1, "%s",
+        _ ("The query never runs: it is set to run for each row of a step, but no step is chosen"));
+  else if (source == NULL && n_marks > 0)
+    ladle_check_report (problems, LADLE_PROBLEM_UNSUPPORTED, "lookup", -1, "%s",
+                        _ ("The SQL has a “?”, but no step is chosen to take its value from"));
+  else if (source != NULL && n_marks == 0 && !for_each_row)
+    ladle_check_report (problems, LADLE_PROBLEM_UNSUPPORTED, "lookup", -1,
+                        _ ("Values are taken from “%s”, but the SQL has no “?” for them"), source);
+  if (fields == NULL || fields->open || (n_marks == 0 && !for_each_row))
+    return;
+
+  /* Unless it runs for each row, the query takes the values of all rows, end to end. */
+  if (fields->n_fields == 0 && n_marks == 0)
+    ladle_check_report (problems, LADLE_PROBLEM_WARNING, "lookup", -1,
+                        _ ("The rows from “%s” have no fields, so Kettle would not run the query"),
+                        source);
+  else if (fields->n_fields == 0
+           || (for_each_row ? n_marks != fields->n_fields : n_marks % fields->n_fields != 0))
+    ladle_check_report (
+        problems, LADLE_PROBLEM_ERROR, "lookup", -1,
+        _ ("The number of “?” in the SQL is %u, but the number of fields from “%s” is %u"), n_marks,
+        source, fields->n_fields);
+}
+
 static void
 check (const LadleFieldsContext *context, LadleCheck *problems)
 {
-  const char *sql = ladle_settings_get_string (context->settings, "sql");
+  const char *written = ladle_settings_get_string (context->settings, "sql");
+  gboolean replaces = ladle_settings_get_boolean (context->settings, "variables_active");
+  const LadleDialect *dialect = find_dialect (context);
+  g_autofree char *sql = dup_sql (context->settings, context->variables, dialect);
+  guint n_marks;
 
-  if (sql != NULL && strstr (sql, "${") != NULL
-      && !ladle_settings_get_boolean (context->settings, "variables_active"))
+  if (written == NULL)
+    return;
+  if (strstr (written, "${") != NULL && !replaces)
     ladle_check_report (problems, LADLE_PROBLEM_WARNING, "variables_active", -1, "%s",
                         _ ("The SQL uses a variable, but replacing variables is off"));
+  if (dialect == NULL)
+    return;
+  n_marks = ladle_sql_count_marks (dialect, sql);
+  /* A variable that only a run sets may bring the marks with it. */
+  if (n_marks > 0 || !replaces || (strstr (sql, "${") == NULL && strstr (sql, "%%") == NULL))
+    check_marks (context, problems, n_marks);
 }
 
 static gboolean
@@ -70,7 +140,8 @@ static gboolean
 query (LadleStep *step, const LadleSchema *parameters, const GArray *values, GError **error)
 {
   State *self = ladle_step_get_state (step);
-  g_autofree char *sql = dup_sql (ladle_step_get_settings (step), ladle_step_get_variables (step));
+  g_autofree char *sql = dup_sql (ladle_step_get_settings (step), ladle_step_get_variables (step),
+                                  ladle_database_get_dialect (self->database));
   g_autoptr (LadleCursor) cursor = ladle_database_query (
       self->database, sql, parameters, (const LadleValue *) values->data,
       ladle_settings_get_integer (ladle_step_get_settings (step), "limit", 0),
