@@ -5,10 +5,24 @@
     <value nick="light" value="1"/>
     <value nick="dark" value="2"/>
   </enum>
+  <enum id="io.github.ladle_etl.Ladle.Language">
+    <value nick="system" value="0"/>
+    <value nick="en" value="1"/>
+    <value nick="zh_CN" value="2"/>
+    <value nick="zh_TW" value="3"/>
+  </enum>
   <schema id="io.github.ladle_etl.Ladle" path="/io/github/ladle_etl/Ladle/">
     <key name="color-scheme" enum="io.github.ladle_etl.Ladle.ColorScheme">
       <default>"system"</default>
       <summary>Light or dark style</summary>
+    </key>
+    <key name="language" enum="io.github.ladle_etl.Ladle.Language">
+      <default>"system"</default>
+      <summary>Language of the window, from its next start</summary>
+    </key>
+    <key name="recent-steps" type="as">
+      <default>[]</default>
+      <summary>Ids of the steps and job entries added last, newest first</summary>
     </key>
     <key name="show-grid" type="b">
       <default>true</default>

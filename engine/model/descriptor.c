@@ -50,21 +50,6 @@ ladle_descriptor_list (LadleDocumentKind kind)
   return ladle_registry_list (ladle_registry_get_default (), kind);
 }
 
-gboolean
-ladle_descriptor_matches (const LadleDescriptor *self, const char *query)
-{
-  g_autofree char *names = g_strjoin (" ", self->id, self->name, _ (self->name), self->chinese_name,
-                                      self->aliases, NULL);
-  g_autofree char *haystack = g_utf8_casefold (names, -1);
-  g_autofree char *folded = g_utf8_casefold (query, -1);
-  g_auto (GStrv) words = g_strsplit (folded, " ", -1);
-
-  for (guint i = 0; words[i] != NULL; i++)
-    if (strstr (haystack, words[i]) == NULL)
-      return FALSE;
-  return TRUE;
-}
-
 const char *
 ladle_category_get_label (LadleCategory category)
 {

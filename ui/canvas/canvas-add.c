@@ -4,6 +4,7 @@
 
 #include "ui/canvas/canvas-private.h"
 #include "ui/canvas/step-list.h"
+#include "ui/model/preferences.h"
 
 #define COLUMN_WIDTH (9 * GRID_SIZE)
 #define ROW_HEIGHT (7 * GRID_SIZE)
@@ -110,6 +111,7 @@ ladle_canvas_add_step_at (LadleCanvas *self, const LadleDescriptor *descriptor,
   if (is_dummy)
     ladle_entry_make_dummy (&step);
 
+  ladle_add_recent_step (descriptor->id);
   ladle_canvas_place_step (self, step, centre, after);
 }
 

@@ -1,9 +1,11 @@
 #include "ui/canvas/step-list.h"
-#include "model/descriptor.h"
+#include "model/descriptor-search.h"
 
+#include "ui/model/preferences.h"
 #include "ui/widgets/step-icon.h"
 
 #define DESCRIPTOR_KEY "ladle-descriptor"
+#define RATING_KEY "ladle-rating"
 
 struct _LadleStepList
 {
@@ -31,23 +33,48 @@ get_descriptor (gpointer row)
   return g_object_get_data (row, DESCRIPTOR_KEY);
 }
 
+static int
+get_rating (gpointer row)
+{
+  return GPOINTER_TO_INT (g_object_get_data (row, RATING_KEY));
+}
+
+static void
+rate_rows (LadleStepList *self)
+{
+  g_auto (GStrv) recent = g_settings_get_strv (ladle_get_preferences (), "recent-steps");
+  GtkListBoxRow *row;
+
+  for (int i = 0; (row = gtk_list_box_get_row_at_index (self->list, i)) != NULL; i++)
+    {
+      guint rating = ladle_descriptor_rate (
+          get_descriptor (row), gtk_editable_get_text (self->entry), (const char *const *) recent);
+
+      g_object_set_data (G_OBJECT (row), RATING_KEY, GUINT_TO_POINTER (rating));
+    }
+}
+
+static gboolean
+is_searching (LadleStepList *self)
+{
+  return *gtk_editable_get_text (self->entry) != '\0';
+}
+
 static gboolean
 filter_row (GtkListBoxRow *row, gpointer user_data)
 {
-  return ladle_descriptor_matches (get_descriptor (row),
-                                   gtk_editable_get_text (LADLE_STEP_LIST (user_data)->entry));
+  return !is_searching (user_data) || get_rating (row) > 0;
 }
 
-/* Names that start with the search come first. */
+/* The lowest comes first. */
 static int
-rank (LadleStepList *self, const LadleDescriptor *descriptor)
+rank (LadleStepList *self, GtkListBoxRow *row)
 {
-  const char *text = gtk_editable_get_text (self->entry);
+  LadleCategory category = get_descriptor (row)->category;
 
-  if (*text == '\0')
-    return descriptor->category == LADLE_CATEGORY_GENERAL ? -1 : (int) descriptor->category;
-  return g_ascii_strncasecmp (_ (descriptor->name), text, strlen (text)) != 0
-         && g_ascii_strcasecmp (descriptor->id, text) != 0;
+  if (is_searching (self))
+    return -get_rating (row);
+  return category == LADLE_CATEGORY_GENERAL ? -1 : (int) category;
 }
 
 static int
@@ -55,7 +82,7 @@ sort_rows (GtkListBoxRow *a, GtkListBoxRow *b, gpointer user_data)
 {
   const LadleDescriptor *first = get_descriptor (a);
   const LadleDescriptor *second = get_descriptor (b);
-  int order = rank (user_data, first) - rank (user_data, second);
+  int order = rank (user_data, a) - rank (user_data, b);
 
   if (order != 0)
     return order;
@@ -66,7 +93,7 @@ static void
 set_header (GtkListBoxRow *row, GtkListBoxRow *before, gpointer user_data)
 {
   LadleCategory category = get_descriptor (row)->category;
-  gboolean starts = *gtk_editable_get_text (LADLE_STEP_LIST (user_data)->entry) == '\0'
+  gboolean starts = !is_searching (user_data)
                     && (before == NULL || get_descriptor (before)->category != category);
 
   gtk_list_box_row_set_header (
@@ -95,9 +122,10 @@ static void
 on_search_changed (LadleStepList *self)
 {
   gtk_list_box_unselect_all (self->list);
+  rate_rows (self);
   gtk_list_box_invalidate_filter (self->list);
   gtk_list_box_invalidate_sort (self->list);
-  if (*gtk_editable_get_text (self->entry) != '\0')
+  if (is_searching (self))
     select_from (self, 0, 1);
   gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
 }
@@ -181,6 +209,8 @@ ladle_step_list_set_kind (LadleStepList *self, LadleDocumentKind kind)
     gtk_list_box_remove (self->list, GTK_WIDGET (row));
   for (; *descriptors != NULL; descriptors++)
     gtk_list_box_append (self->list, make_row (*descriptors));
+  if (is_searching (self))
+    on_search_changed (self);
 }
 
 static void

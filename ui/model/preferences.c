@@ -4,6 +4,7 @@
 #include "ui/model/preferences.h"
 
 #define MOST_RECENT_FILES 6
+#define MOST_RECENT_STEPS 40
 
 GSettings *
 ladle_get_preferences (void)
@@ -42,4 +43,17 @@ ladle_add_recent_file (GFile *file)
     if (strcmp (old[i], uri) != 0)
       uris[count++] = old[i];
   g_settings_set_strv (ladle_get_preferences (), "recent-files", uris);
+}
+
+void
+ladle_add_recent_step (const char *id)
+{
+  g_return_if_fail (id != NULL);
+
+  g_auto (GStrv) old = g_settings_get_strv (ladle_get_preferences (), "recent-steps");
+  const char *ids[MOST_RECENT_STEPS + 1] = { id };
+
+  for (guint i = 0; old[i] != NULL && i + 1 < MOST_RECENT_STEPS; i++)
+    ids[i + 1] = old[i];
+  g_settings_set_strv (ladle_get_preferences (), "recent-steps", ids);
 }
