@@ -1,8 +1,18 @@
-/* The keys that are not shortcuts for actions: arrows, and typing to add a step. */
+/* The keys that are not shortcuts for actions: arrows, and typing to add a step.
+ *
+ * Typing goes through an input method, as in an entry. What that is composing shows where the step
+ * would go, and what it commits starts the search. */
 
 #include <math.h>
 
 #include "ui/canvas/canvas-private.h"
+
+typedef struct
+{
+  LadleCanvas *canvas;
+  GtkIMContext *input;
+  GtkWidget *bubble; /* while something is composed */
+} Keys;
 
 static const LadleNode *
 find_neighbour (const LadleCanvas *self, graphene_point_t way)
@@ -64,39 +74,155 @@ select_next_hop (LadleCanvas *self)
   ladle_canvas_publish_selection (self);
 }
 
+/* In the widget, where a step that is typed now would go. */
+static GdkRectangle
+find_caret (LadleCanvas *canvas)
+{
+  GtkWidget *widget = GTK_WIDGET (canvas);
+  graphene_point_t at = ladle_canvas_to_widget (canvas, ladle_canvas_find_free_place (canvas));
+
+  return (GdkRectangle){ .x = CLAMP ((int) at.x, 0, gtk_widget_get_width (widget) - 1),
+                         .y = CLAMP ((int) at.y, 0, gtk_widget_get_height (widget) - 1),
+                         .width = 1,
+                         .height = 1 };
+}
+
+static void
+hide_bubble (Keys *self)
+{
+  g_clear_pointer (&self->bubble, gtk_widget_unparent);
+}
+
+static void
+on_preedit_changed (Keys *self)
+{
+  g_autofree char *text = NULL;
+
+  gtk_im_context_get_preedit_string (self->input, &text, NULL, NULL);
+  if (*text == '\0')
+    {
+      hide_bubble (self);
+      return;
+    }
+  if (self->bubble == NULL)
+    {
+      GdkRectangle caret = find_caret (self->canvas);
+
+      /* The input method lists its candidates below the caret. */
+      self->bubble = g_object_new (GTK_TYPE_POPOVER, "autohide", FALSE, "can-focus", FALSE,
+                                   "position", GTK_POS_TOP, "pointing-to", &caret, NULL);
+      gtk_widget_set_parent (self->bubble, GTK_WIDGET (self->canvas));
+      gtk_im_context_set_cursor_location (self->input, &caret);
+    }
+  gtk_popover_set_child (GTK_POPOVER (self->bubble), gtk_label_new (text));
+  gtk_popover_popup (GTK_POPOVER (self->bubble));
+}
+
+static void
+on_commit (Keys *self, const char *text)
+{
+  LadleCanvas *canvas = self->canvas;
+
+  /* An input method may commit what it has when the focus leaves. */
+  if (!gtk_widget_has_focus (GTK_WIDGET (canvas)))
+    return;
+  hide_bubble (self);
+  if (g_str_equal (text, " "))
+    select_next_hop (canvas);
+  else if (g_unichar_isalpha (g_utf8_get_char (text)))
+    ladle_canvas_search_steps (canvas, text, ladle_canvas_find_free_place (canvas),
+                               canvas->current);
+}
+
+/* Returns whether the input method has taken the key. Those of a popover pass through here too. */
 static gboolean
-on_key_pressed (LadleCanvas *self, guint key, guint code, GdkModifierType state)
+offer_key (Keys *self, GtkEventController *controller)
+{
+  return gtk_widget_is_focus (GTK_WIDGET (self->canvas))
+         && gtk_im_context_filter_keypress (self->input,
+                                            gtk_event_controller_get_current_event (controller));
+}
+
+static gboolean
+on_key_pressed (Keys *self, guint key, guint code, GdkModifierType state,
+                GtkEventController *controller)
 {
   GdkModifierType modifiers = state & gtk_accelerator_get_default_mod_mask ();
   graphene_point_t way = GRAPHENE_POINT_INIT ((key == GDK_KEY_Right) - (key == GDK_KEY_Left),
                                               (key == GDK_KEY_Down) - (key == GDK_KEY_Up));
-  gboolean is_arrow = way.x != 0 || way.y != 0;
-  char typed[8] = { 0 };
 
-  if (!gtk_widget_is_focus (GTK_WIDGET (self)))
+  if (offer_key (self, controller))
+    return TRUE;
+  if (!gtk_widget_is_focus (GTK_WIDGET (self->canvas)) || (way.x == 0 && way.y == 0))
     return FALSE;
-  if (is_arrow && (modifiers & ~GDK_SHIFT_MASK) == 0)
-    go (self, way, modifiers != 0);
-  else if (is_arrow && modifiers == (GDK_CONTROL_MASK | GDK_SHIFT_MASK))
-    ladle_canvas_move_selection (self, GRAPHENE_POINT_INIT (way.x * GRID_SIZE, way.y * GRID_SIZE),
-                                 NULL);
-  else if (key == GDK_KEY_space && modifiers == 0)
-    select_next_hop (self);
-  else if ((modifiers & ~GDK_SHIFT_MASK) == 0 && g_unichar_isalpha (gdk_keyval_to_unicode (key)))
-    {
-      g_unichar_to_utf8 (gdk_keyval_to_unicode (key), typed);
-      ladle_canvas_search_steps (self, typed, ladle_canvas_find_free_place (self), self->current);
-    }
+  if ((modifiers & ~GDK_SHIFT_MASK) == 0)
+    go (self->canvas, way, modifiers != 0);
+  else if (modifiers == (GDK_CONTROL_MASK | GDK_SHIFT_MASK))
+    ladle_canvas_move_selection (self->canvas,
+                                 GRAPHENE_POINT_INIT (way.x * GRID_SIZE, way.y * GRID_SIZE), NULL);
   else
     return FALSE;
   return TRUE;
 }
 
-void
-ladle_canvas_init_keys (LadleCanvas *self)
+/* Letting go of Shift switches many input methods. */
+static void
+on_key_released (Keys *self, guint key, guint code, GdkModifierType state,
+                 GtkEventController *controller)
 {
+  offer_key (self, controller);
+}
+
+static void
+on_focus_changed (Keys *self)
+{
+  if (gtk_widget_has_focus (GTK_WIDGET (self->canvas)))
+    gtk_im_context_focus_in (self->input);
+  else
+    {
+      gtk_im_context_focus_out (self->input);
+      hide_bubble (self);
+    }
+}
+
+static void
+on_realize (Keys *self)
+{
+  gtk_im_context_set_client_widget (self->input, GTK_WIDGET (self->canvas));
+}
+
+static void
+on_unrealize (Keys *self)
+{
+  gtk_im_context_set_client_widget (self->input, NULL);
+  hide_bubble (self);
+}
+
+static void
+free_keys (gpointer data)
+{
+  Keys *self = data;
+
+  g_signal_handlers_disconnect_by_data (self->input, self);
+  g_object_unref (self->input);
+  g_free (self);
+}
+
+void
+ladle_canvas_init_keys (LadleCanvas *canvas)
+{
+  Keys *self = g_new0 (Keys, 1);
   GtkEventController *keys = gtk_event_controller_key_new ();
 
-  ladle_connect (keys, "key-pressed", on_key_pressed, self);
-  gtk_widget_add_controller (GTK_WIDGET (self), keys);
+  self->canvas = canvas;
+  self->input = gtk_im_multicontext_new ();
+  g_object_set_data_full (G_OBJECT (canvas), "ladle-keys", self, free_keys);
+  g_signal_connect_swapped (self->input, "commit", G_CALLBACK (on_commit), self);
+  g_signal_connect_swapped (self->input, "preedit-changed", G_CALLBACK (on_preedit_changed), self);
+  g_signal_connect_swapped (canvas, "notify::has-focus", G_CALLBACK (on_focus_changed), self);
+  g_signal_connect_swapped (canvas, "realize", G_CALLBACK (on_realize), self);
+  g_signal_connect_swapped (canvas, "unrealize", G_CALLBACK (on_unrealize), self);
+  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
+  g_signal_connect_swapped (keys, "key-released", G_CALLBACK (on_key_released), self);
+  gtk_widget_add_controller (GTK_WIDGET (canvas), keys);
 }
