@@ -1,5 +1,6 @@
 #include "base/process.h"
 #include "builtins/builtins.h"
+#include "ui/model/language.h"
 #include "ui/window/application.h"
 
 int
@@ -8,6 +9,7 @@ main (int argc, char **argv)
   int status;
 
   ladle_process_init ();
+  ladle_language_init ();
   ladle_register_builtins ();
   g_set_application_name (_ ("Ladle"));
   status = g_application_run (ladle_application_new (), argc, argv);

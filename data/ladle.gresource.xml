@@ -19,6 +19,7 @@
     <file>docs/expressions.md</file>
     <file>docs/files.md</file>
     <file>docs/first-transformation.md</file>
+    <file>docs/zh_CN/first-transformation.md</file>
     <file>docs/installing.md</file>
     <file>docs/jobs.md</file>
     <file>docs/limits.md</file>

@@ -9,8 +9,8 @@ ui_libraries = [
 ui_sources = []
 subdir('widgets')
 subdir('grid')
-subdir('manual')
 subdir('model')
+subdir('manual')
 subdir('database')
 subdir('forms')
 subdir('canvas')

@@ -47,3 +47,17 @@ ladle_library_environment_dup_original (void)
   G_UNLOCK (environment);
   return variables;
 }
+
+const char *
+ladle_library_environment_get_original (const char *name)
+{
+  const char *value;
+
+  G_LOCK (environment);
+  if (originals != NULL && g_hash_table_contains (originals, name))
+    value = g_hash_table_lookup (originals, name);
+  else
+    value = g_getenv (name);
+  G_UNLOCK (environment);
+  return value;
+}

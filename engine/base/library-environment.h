@@ -10,3 +10,5 @@ void ladle_library_environment_set (const char *name, const char *value);
 
 /* The process's variables as they would be without those calls. */
 GStrv ladle_library_environment_dup_original (void);
+/* One of those, or NULL. */
+const char *ladle_library_environment_get_original (const char *name);

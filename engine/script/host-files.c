@@ -1,6 +1,7 @@
 /* Files, programs and host names, for scripts. */
 
 #include "base/child.h"
+#include "base/library-environment.h"
 #include "script/host.h"
 #include "script/sheet.h"
 #include "storage/files.h"
@@ -174,7 +175,7 @@ get_host_name (LadleHostCall *call, GError **error)
 static gboolean
 get_environment (LadleHostCall *call, GError **error)
 {
-  const char *value = g_getenv (call->arguments[0].bytes);
+  const char *value = ladle_library_environment_get_original (call->arguments[0].bytes);
 
   call->result = ladle_text_take (value != NULL ? g_utf8_make_valid (value, -1) : NULL,
                                   call->arena);

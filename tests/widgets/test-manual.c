@@ -4,10 +4,12 @@
 #include "ui/manual/manual.h"
 #include "ui/manual/markdown.h"
 
+static const char *const languages[] = { "en", "zh_CN" };
+
 static GtkWidget *
-render (const char *name)
+render (const char *language, const char *name)
 {
-  g_autofree char *text = ladle_manual_read_page (name);
+  g_autofree char *text = ladle_manual_read_page_in (language, name);
 
   if (text == NULL)
     g_error ("The manual has no page “%s”", name);
@@ -15,23 +17,43 @@ render (const char *name)
 }
 
 static void
-test_links (gconstpointer name)
+check_links (const char *language, const char *name)
 {
-  g_autofree char *text = ladle_manual_read_page (name);
+  g_autofree char *text = ladle_manual_read_page_in (language, name);
   g_autoptr (GRegex) links = g_regex_new ("\\]\\(([^)#]*)#?([^)]*)\\)", 0, 0, NULL);
   g_autoptr (GMatchInfo) match = NULL;
 
-  g_object_unref (render (name));
+  g_object_unref (render (language, name));
   for (g_regex_match (links, text, 0, &match); g_match_info_matches (match);
        g_match_info_next (match, NULL))
     {
       g_autofree char *target = g_match_info_fetch (match, 1);
       g_autofree char *anchor = g_match_info_fetch (match, 2);
-      g_autoptr (GtkWidget) page = render (*target != '\0' ? target : name);
+      g_autoptr (GtkWidget) page = render (language, *target != '\0' ? target : name);
 
       if (*anchor != '\0' && ladle_markdown_find_heading (page, anchor) == NULL)
         g_error ("There is no heading “%s” in “%s”", anchor, target);
     }
+}
+
+static void
+test_links (gconstpointer name)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (languages); i++)
+    check_links (languages[i], name);
+}
+
+static void
+test_translation (gconstpointer data)
+{
+  g_autoptr (GtkWidget) chinese = render ("zh_CN", "first-transformation.md");
+  g_autoptr (GtkWidget) fallback = render ("zh_TW", "first-transformation.md");
+
+  g_assert_cmpstr (gtk_label_get_text (GTK_LABEL (ladle_markdown_find_heading (chinese, "run-it"))),
+                   ==, "运行转换");
+  g_assert_cmpstr (
+      gtk_label_get_text (GTK_LABEL (ladle_markdown_find_heading (fallback, "run-it"))), ==,
+      "Run it");
 }
 
 int
@@ -44,5 +66,6 @@ main (int argc, char **argv)
 
       test_add_with_display (path, page->name, test_links);
     }
+  test_add_with_display ("/manual/translation", NULL, test_translation);
   return g_test_run ();
 }

@@ -86,6 +86,8 @@ def walk(node, with_palette):
 @unittest.skipUnless("LADLE_TEST_DISPLAY" in os.environ, "Run this through build-aux/with-servers")
 class WindowTest(unittest.TestCase):
     main_menu = "Main Menu"
+    # Of other programs that input passes through.
+    partner_pids = ()
 
     def setUp(self):
         self.folder = Path(tempfile.mkdtemp())
@@ -130,7 +132,7 @@ class WindowTest(unittest.TestCase):
 
     def rest(self):
         """Returns when the window has dealt with all input so far, and has drawn the result."""
-        others = [int(pid) for pid in os.environ["LADLE_TEST_DISPLAY_PIDS"].split()]
+        others = [*map(int, os.environ["LADLE_TEST_DISPLAY_PIDS"].split()), *self.partner_pids]
         if self.clipboard_owner is not None:
             others.append(self.clipboard_owner.pid)
         wait_for_rest(self.process.pid, others)

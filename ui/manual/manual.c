@@ -1,13 +1,16 @@
 #include "ui/manual/manual.h"
 #include "ui/manual/markdown.h"
+#include "ui/manual/search.h"
 
 #define TOPIC_KEY "ladle-help-topic"
+#define ROW_TOPIC_KEY "ladle-row-topic"
 
 struct _LadleManual
 {
   GtkWindow parent_instance;
 
-  GtkListBox *contents;
+  GtkEditable *search;
+  GtkListBox *contents; /* the pages, or what the search has found */
   GtkScrolledWindow *scrolled;
   AdwClamp *clamp;
   GPtrArray *history; /* topics, the one in view last */
@@ -30,11 +33,19 @@ scroll_to (GtkWidget *heading, GdkFrameClock *clock, gpointer data)
   return G_SOURCE_REMOVE;
 }
 
+static gboolean
+is_searching (LadleManual *self)
+{
+  return *gtk_editable_get_text (self->search) != '\0';
+}
+
 static void
 mark_in_contents (LadleManual *self, const char *name)
 {
   int place = 0;
 
+  if (is_searching (self))
+    return;
   /* The page of a step belongs to the reference, which is the last. */
   while (ladle_manual_pages[place + 1].name != NULL
          && strcmp (ladle_manual_pages[place].name, name) != 0)
@@ -89,7 +100,71 @@ go_back (GtkWidget *widget, const char *name, GVariant *parameter)
 static void
 on_row_activated (LadleManual *self, GtkListBoxRow *row)
 {
-  show_topic (self, ladle_manual_pages[gtk_list_box_row_get_index (row)].name);
+  show_topic (self, g_object_get_data (G_OBJECT (row), ROW_TOPIC_KEY));
+}
+
+static void
+add_row (const char *topic, const char *title, const char *subtitle, gpointer data)
+{
+  LadleManual *self = data;
+  GtkWidget *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "valign",
+                                 GTK_ALIGN_CENTER, NULL);
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
+
+  gtk_box_append (GTK_BOX (box), ladle_label_new (title, NULL));
+  if (subtitle != NULL)
+    {
+      GtkWidget *label = ladle_label_new (subtitle, "caption");
+
+      gtk_widget_add_css_class (label, "dim-label");
+      gtk_box_append (GTK_BOX (box), label);
+      ladle_widget_set_margin (box, 3);
+    }
+  ladle_widget_set_label (row, title);
+  g_object_set_data_full (G_OBJECT (row), ROW_TOPIC_KEY, g_strdup (topic), g_free);
+  gtk_list_box_append (self->contents, row);
+}
+
+static void
+fill_contents (LadleManual *self)
+{
+  GtkListBoxRow *row;
+
+  while ((row = gtk_list_box_get_row_at_index (self->contents, 0)) != NULL)
+    gtk_list_box_remove (self->contents, GTK_WIDGET (row));
+  if (is_searching (self))
+    {
+      ladle_manual_search (gtk_editable_get_text (self->search), add_row, self);
+      return;
+    }
+  for (const LadleManualPage *page = ladle_manual_pages; page->name != NULL; page++)
+    add_row (page->name, _ (page->title), NULL, self);
+}
+
+static void
+on_search_activated (LadleManual *self)
+{
+  GtkListBoxRow *first;
+
+  /* The entry reports a change only after a pause. */
+  fill_contents (self);
+  if ((first = gtk_list_box_get_row_at_index (self->contents, 0)) != NULL)
+    gtk_widget_activate (GTK_WIDGET (first));
+}
+
+static void
+on_search_stopped (LadleManual *self)
+{
+  if (is_searching (self))
+    gtk_editable_set_text (self->search, "");
+  else
+    gtk_window_close (GTK_WINDOW (self));
+}
+
+static void
+start_search (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (LADLE_MANUAL (widget)->search));
 }
 
 static void
@@ -106,11 +181,13 @@ ladle_manual_class_init (LadleManualClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = ladle_manual_finalize;
   gtk_widget_class_set_template_from_resource (widget_class, LADLE_RESOURCES "/manual/manual.ui");
+  gtk_widget_class_bind_template_child (widget_class, LadleManual, search);
   gtk_widget_class_bind_template_child (widget_class, LadleManual, contents);
   gtk_widget_class_bind_template_child (widget_class, LadleManual, scrolled);
   gtk_widget_class_bind_template_child (widget_class, LadleManual, clamp);
   gtk_widget_class_install_action (widget_class, "manual.follow", "s", follow);
   ladle_widget_class_add_command (widget_class, "manual.back", "<Alt>Left", go_back);
+  ladle_widget_class_add_command (widget_class, "manual.search", "<Control>f", start_search);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 }
 
@@ -123,15 +200,13 @@ ladle_manual_init (LadleManual *self)
   gtk_window_group_add_window (group, GTK_WINDOW (self));
   gtk_widget_init_template (GTK_WIDGET (self));
   self->history = g_ptr_array_new_with_free_func (g_free);
-  for (const LadleManualPage *page = ladle_manual_pages; page->name != NULL; page++)
-    {
-      GtkWidget *row = g_object_new (
-          GTK_TYPE_LIST_BOX_ROW, "child",
-          g_object_new (GTK_TYPE_LABEL, "label", _ (page->title), "xalign", 0.0, NULL), NULL);
-
-      ladle_widget_set_label (row, _ (page->title));
-      gtk_list_box_append (self->contents, row);
-    }
+  gtk_list_box_set_placeholder (self->contents,
+                                g_object_new (GTK_TYPE_LABEL, "label", _ ("No results"),
+                                              "margin-top", 12, "valign", GTK_ALIGN_START, NULL));
+  fill_contents (self);
+  ladle_connect (self->search, "search-changed", fill_contents, self);
+  ladle_connect (self->search, "activate", on_search_activated, self);
+  ladle_connect (self->search, "stop-search", on_search_stopped, self);
   ladle_connect (self->contents, "row-activated", on_row_activated, self);
 }
 

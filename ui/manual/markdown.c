@@ -2,6 +2,8 @@
 
 #include "ui/manual/markdown.h"
 
+#define ANCHOR_TAG " <a id=\""
+
 typedef struct
 {
   const char *folder;
@@ -56,13 +58,29 @@ start_item (Page *self)
   gtk_box_append (GTK_BOX (item), self->box);
 }
 
+char *
+ladle_markdown_take_anchor (char *heading)
+{
+  char *tag = strstr (heading, ANCHOR_TAG);
+  const char *anchor;
+
+  if (tag == NULL)
+    return g_strdelimit (g_utf8_strdown (heading, -1), " ", '-');
+  *tag = '\0';
+  anchor = tag + strlen (ANCHOR_TAG);
+  return g_strndup (anchor, strcspn (anchor, "\""));
+}
+
 static void
 add_heading (Page *self, guint level)
 {
   GtkWidget *label = take_label (self, level == 1 ? "title-1" : "title-3");
-  g_autofree char *anchor = g_utf8_strdown (gtk_label_get_text (GTK_LABEL (label)), -1);
+  g_autofree char *text = g_strdup (gtk_label_get_text (GTK_LABEL (label)));
+  g_autofree char *anchor = ladle_markdown_take_anchor (text);
 
-  gtk_widget_set_name (label, g_strdelimit (anchor, " ", '-'));
+  if (!g_str_equal (text, gtk_label_get_text (GTK_LABEL (label))))
+    gtk_label_set_text (GTK_LABEL (label), text);
+  gtk_widget_set_name (label, anchor);
   gtk_widget_set_margin_top (label, 12);
   gtk_box_append (GTK_BOX (self->box), label);
 }

@@ -9,3 +9,6 @@
 GtkWidget *ladle_markdown_new (const char *text, const char *folder, const char *action);
 /* The heading that a link with this @anchor means, or NULL. */
 GtkWidget *ladle_markdown_find_heading (GtkWidget *self, const char *anchor);
+/* The anchor of a heading with this text. A translated one ends with its English anchor, as
+ * <a id="running"></a>, and that is cut off. */
+char *ladle_markdown_take_anchor (char *heading);

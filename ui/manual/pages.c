@@ -1,5 +1,6 @@
 #include "ui/manual/pages.h"
 #include "model/description.h"
+#include "ui/model/language.h"
 
 #define STEP_PREFIX "step:"
 #define ENTRY_PREFIX "entry:"
@@ -74,11 +75,38 @@ describe (const LadleDescriptor *descriptor)
   return g_strdup_printf ("# %s\n\n%s", _ (descriptor->name), text);
 }
 
-char *
-ladle_manual_read_page (const char *name)
+static char *
+read_resource (const char *language, const char *name)
 {
-  g_autofree char *path = g_strconcat (LADLE_MANUAL_FOLDER "/", name, NULL);
+  g_autofree char *path = g_build_path ("/", LADLE_MANUAL_FOLDER, language, name, NULL);
   g_autoptr (GBytes) bytes = g_resources_lookup_data (path, 0, NULL);
+
+  return bytes != NULL ? g_strdup (g_bytes_get_data (bytes, NULL)) : NULL;
+}
+
+/* Its links come back as those of an English page: a page by its name alone, and a picture by its
+ * path from LADLE_MANUAL_FOLDER. */
+static char *
+read_translation (const char *language, const char *name)
+{
+  g_autofree char *text = read_resource (language, name);
+  g_autoptr (GRegex) own_picture = g_regex_new ("!\\[[^]]*]\\((?!\\.\\./)", 0, 0, NULL);
+  g_autofree char *in_folder = g_strconcat ("\\0", language, "/", NULL);
+  GString *result;
+
+  if (text == NULL)
+    return NULL;
+  g_autofree char *placed = g_regex_replace (own_picture, text, -1, 0, in_folder, 0, NULL);
+
+  result = g_string_new (placed);
+  g_string_replace (result, "](../", "](", 0);
+  return g_string_free (result, FALSE);
+}
+
+char *
+ladle_manual_read_page_in (const char *language, const char *name)
+{
+  char *translation;
 
   if (g_str_equal (name, LADLE_MANUAL_REFERENCE))
     return make_index ();
@@ -86,5 +114,15 @@ ladle_manual_read_page (const char *name)
     return describe (ladle_descriptor_find_step (name + strlen (STEP_PREFIX)));
   if (g_str_has_prefix (name, ENTRY_PREFIX))
     return describe (ladle_descriptor_find_entry (name + strlen (ENTRY_PREFIX)));
-  return bytes != NULL ? g_strdup (g_bytes_get_data (bytes, NULL)) : NULL;
+  if ((translation = read_translation (language, name)) != NULL)
+    return translation;
+  return read_resource ("", name);
+}
+
+char *
+ladle_manual_read_page (const char *name)
+{
+  g_autofree char *language = ladle_language_dup_name ();
+
+  return ladle_manual_read_page_in (language, name);
 }

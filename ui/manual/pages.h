@@ -19,5 +19,7 @@ extern const LadleManualPage ladle_manual_pages[];
 
 /* The name of the page of @descriptor. For NULL, of the one on unsupported steps. */
 char *ladle_manual_name_page (const LadleDescriptor *descriptor);
-/* Its Markdown, or NULL if there is no such page. */
+/* Its Markdown in the window's language or else in English, or NULL if there is no such page. */
 char *ladle_manual_read_page (const char *name);
+/* Likewise for another language. The pages of steps and entries are always in the window's. */
+char *ladle_manual_read_page_in (const char *language, const char *name);

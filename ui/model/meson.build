@@ -8,6 +8,7 @@ ui_sources += files(
   'editor-project.c',
   'editor.c',
   'inspection.c',
+  'language.c',
   'preferences.c',
   'preview-session.c',
   'query.c',

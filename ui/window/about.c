@@ -23,9 +23,10 @@ present (GtkBuilder *builder, GtkWindow *parent)
 }
 
 static void
-on_style_selected (AdwComboRow *row)
+on_choice_selected (AdwComboRow *row)
 {
-  g_settings_set_enum (ladle_get_preferences (), "color-scheme",
+  g_settings_set_enum (ladle_get_preferences (),
+                       gtk_buildable_get_buildable_id (GTK_BUILDABLE (row)),
                        (int) adw_combo_row_get_selected (row));
 }
 
@@ -33,9 +34,9 @@ void
 ladle_present_preferences (GtkWindow *parent)
 {
   static const char *const switches[] = { "show-grid", "snap-to-grid", "show-minimap" };
+  static const char *const choices[] = { "color-scheme", "language" };
   g_autoptr (GtkBuilder)
       builder = gtk_builder_new_from_resource (LADLE_RESOURCES "/window/preferences.ui");
-  AdwComboRow *style = ADW_COMBO_ROW (gtk_builder_get_object (builder, "color-scheme"));
 
   g_return_if_fail (GTK_IS_WINDOW (parent));
 
@@ -43,9 +44,13 @@ ladle_present_preferences (GtkWindow *parent)
     g_settings_bind (ladle_get_preferences (), switches[i],
                      gtk_builder_get_object (builder, switches[i]), "active",
                      G_SETTINGS_BIND_DEFAULT);
-  adw_combo_row_set_selected (style,
-                              g_settings_get_enum (ladle_get_preferences (), "color-scheme"));
-  g_signal_connect (style, "notify::selected", G_CALLBACK (on_style_selected), NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (choices); i++)
+    {
+      AdwComboRow *row = ADW_COMBO_ROW (gtk_builder_get_object (builder, choices[i]));
+
+      adw_combo_row_set_selected (row, g_settings_get_enum (ladle_get_preferences (), choices[i]));
+      g_signal_connect (row, "notify::selected", G_CALLBACK (on_choice_selected), NULL);
+    }
   present (builder, parent);
 }
 

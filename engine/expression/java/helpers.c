@@ -1,6 +1,7 @@
 /* The static helpers that Java expressions call: those of System, Character, Commons Lang's
  * StringUtils and Kettle's Const. Most take null. */
 
+#include "base/library-environment.h"
 #include "expression/java/calls.h"
 #include "expression/text-tools.h"
 
@@ -75,7 +76,7 @@ static gboolean
 get_environment_variable (const LadleInvocation *call, LadleValue *result, GError **error)
 {
   g_autofree char *name = ladle_value_dup_string (call->a[0]);
-  const char *value = g_getenv (name);
+  const char *value = ladle_library_environment_get_original (name);
 
   if (value != NULL)
     *result = ladle_text_take (g_utf8_make_valid (value, -1), call->arena);

@@ -1,0 +1,67 @@
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+#include <gtk/gtk.h>
+#include <locale.h>
+
+#include "base/library-environment.h"
+#include "ui/model/language.h"
+#include "ui/model/preferences.h"
+
+#define HEADER_FIELD "\nLanguage: "
+
+char *
+ladle_language_dup_name (void)
+{
+  /* The translation of the empty string is the catalogue's header. */
+  const char *name = strstr (dgettext (GETTEXT_PACKAGE, ""), HEADER_FIELD);
+
+  if (name == NULL)
+    return g_strdup ("en");
+  name += strlen (HEADER_FIELD);
+  return g_strndup (name, strcspn (name, "\n"));
+}
+
+/* At its first message, GLib turns all translation off for good if the program has none for the
+ * locale. That message may come while the preference is read. A program with no domain is exempt.
+ */
+static void
+keep_translation_on (void)
+{
+  textdomain ("messages");
+  (void) g_dgettext (GETTEXT_PACKAGE, "");
+  textdomain (GETTEXT_PACKAGE);
+}
+
+void
+ladle_language_init (void)
+{
+  g_autofree char *choice = NULL;
+  g_autofree char *name = NULL;
+
+  /* GTK would set the locale again, from the environment. */
+  gtk_disable_setlocale ();
+  keep_translation_on ();
+  choice = g_settings_get_string (ladle_get_preferences (), "language");
+  if (!g_str_equal (choice, "system"))
+    {
+      /* In the locale C, gettext ignores LANGUAGE. */
+      if (g_str_equal (setlocale (LC_MESSAGES, NULL), "C"))
+        setlocale (LC_MESSAGES, "C.UTF-8");
+      ladle_library_environment_set ("LANGUAGE", choice);
+      /* This makes gettext forget what it has looked up. */
+      textdomain (GETTEXT_PACKAGE);
+    }
+
+  name = ladle_language_dup_name ();
+  if (!g_str_equal (name, "en"))
+    {
+      /* Many characters have a Japanese, a mainland and a Taiwanese form. */
+      ladle_library_environment_set ("FC_LANG", name);
+    }
+  else if (!g_str_has_prefix (setlocale (LC_MESSAGES, NULL), "en_"))
+    {
+      /* GTK's own strings would be in another language than the rest. */
+      ladle_library_environment_set ("LANGUAGE", "en");
+    }
+}
