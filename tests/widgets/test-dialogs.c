@@ -63,12 +63,13 @@ type_row (LadleGrid *grid, const LadleOption *columns)
   g_autoptr (GString) line = g_string_new (NULL);
 
   for (const LadleOption *column = columns; column->kind != LADLE_OPTION_END; column++)
-    if (is_shown (column))
+    if (is_shown (column) && !(column->flags & LADLE_OPTION_UNSUPPORTED))
       g_string_append_printf (
           line, "%s\t",
           column->kind == LADLE_OPTION_BOOLEAN        ? (get_initial_flag (column) ? "N" : "Y")
           : ladle_option_get_choices (column) != NULL ? pick_choice (column)->label
                                                       : TEXT);
+  ladle_grid_set_unfolded (grid, TRUE);
   gtk_widget_activate_action (GTK_WIDGET (grid), "grid.insert-row", NULL);
   ladle_grid_paste (grid, line->str);
 }
@@ -117,7 +118,8 @@ assert_all_set (const LadleSettings *settings)
                           ladle_settings_get_element (settings, option->path))
                                                              : NULL;
 
-      if (!is_shown (option))
+      /* A table has no column for what is unsupported, until a row uses it. */
+      if (!is_shown (option) || (option->flags & LADLE_OPTION_UNSUPPORTED))
         continue;
       g_test_message ("%s", option->path);
       if (ladle_option_has_rows (option))

@@ -70,6 +70,7 @@ class Dialogs(WindowTest):
         self.open_sample()
         self.edit_step("Read orders")
         self.click("Get Fields")
+        self.click("Replace")
         self.find("Row 1, Name: code")
         self.assertEqual(self.text_of("Separator"), ";")
         self.assertEqual(

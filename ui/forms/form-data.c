@@ -1,17 +1,11 @@
 /* The control for typed-in data, whose columns are the rows of another table. */
 
-#include "ui/forms/form-private.h"
-
-static GPtrArray *
-get_lines (const LadleControl *self)
-{
-  return ladle_settings_get_rows (self->form->settings, self->option->path);
-}
+#include "ui/forms/form-table.h"
 
 static guint
 count_rows (gpointer data)
 {
-  return get_lines (data)->len;
+  return ladle_table_get_rows (data)->len;
 }
 
 static guint
@@ -40,7 +34,8 @@ static char *
 dup_text (gpointer data, guint row, guint column)
 {
   const LadleOption *cells = ((LadleControl *) data)->option->columns;
-  const GPtrArray *items = ladle_settings_get_rows (get_lines (data)->pdata[row], cells->path);
+  const GPtrArray *items = ladle_settings_get_rows (ladle_table_get_rows (data)->pdata[row],
+                                                    cells->path);
 
   if (column >= items->len)
     return NULL;
@@ -51,7 +46,7 @@ dup_text (gpointer data, guint row, guint column)
 static LadleSettings *
 fill_line (LadleControl *self, guint row)
 {
-  LadleSettings *line = get_lines (self)->pdata[row];
+  LadleSettings *line = ladle_table_get_rows (self)->pdata[row];
 
   while (ladle_settings_get_n_rows (line, self->option->columns->path) < count_columns (self))
     ladle_settings_insert_row (line, self->option->columns->path, -1);
@@ -79,14 +74,87 @@ insert_row (gpointer data, guint row)
 static void
 remove_row (gpointer data, guint row)
 {
-  g_ptr_array_remove_index (get_lines (data), row);
+  g_ptr_array_remove_index (ladle_table_get_rows (data), row);
 }
 
 static void
-swap_rows (gpointer data, guint row, guint other)
+move_row (gpointer data, guint row, guint to)
 {
-  g_ptr_array_insert (get_lines (data), (int) other,
-                      g_ptr_array_steal_index (get_lines (data), row));
+  GPtrArray *lines = ladle_table_get_rows (data);
+
+  g_ptr_array_insert (lines, (int) to, g_ptr_array_steal_index (lines, row));
+}
+
+static void
+duplicate_row (gpointer data, guint row, guint to)
+{
+  GPtrArray *lines = ladle_table_get_rows (data);
+
+  g_ptr_array_insert (lines, (int) to, ladle_settings_copy (lines->pdata[row]));
+}
+
+/* The control whose columns @definitions has as its rows, or NULL. */
+static LadleControl *
+find_data (const LadleControl *definitions)
+{
+  const GPtrArray *controls = definitions->form->controls;
+
+  for (guint i = 0; i < controls->len; i++)
+    {
+      LadleControl *control = controls->pdata[i];
+
+      if (control->option->kind == LADLE_OPTION_GRID
+          && g_str_equal (control->option->related, definitions->option->path))
+        return control;
+    }
+  return NULL;
+}
+
+static GPtrArray *
+get_cells (LadleControl *self, guint row)
+{
+  return ladle_settings_get_rows (fill_line (self, row), self->option->columns->path);
+}
+
+void
+ladle_data_insert_column (LadleControl *definitions, guint column)
+{
+  LadleControl *self = find_data (definitions);
+
+  for (guint row = 0; self != NULL && row < count_rows (self); row++)
+    ladle_settings_insert_row (fill_line (self, row), self->option->columns->path, (int) column);
+}
+
+void
+ladle_data_remove_column (LadleControl *definitions, guint column)
+{
+  LadleControl *self = find_data (definitions);
+
+  for (guint row = 0; self != NULL && row < count_rows (self); row++)
+    g_ptr_array_remove_index (get_cells (self, row), column);
+}
+
+void
+ladle_data_move_column (LadleControl *definitions, guint column, guint to)
+{
+  LadleControl *self = find_data (definitions);
+
+  for (guint row = 0; self != NULL && row < count_rows (self); row++)
+    {
+      GPtrArray *cells = get_cells (self, row);
+
+      g_ptr_array_insert (cells, (int) to, g_ptr_array_steal_index (cells, column));
+    }
+}
+
+static void
+update_placeholder (LadleControl *self)
+{
+  const char *text = _ ("Type in the first row, or paste rows from a spreadsheet");
+
+  if (count_columns (self) == 0)
+    text = _ ("Define the fields first. Each becomes a column here.");
+  ladle_grid_set_placeholder (LADLE_GRID (self->input), text);
 }
 
 void
@@ -100,9 +168,11 @@ ladle_control_make_data (LadleControl *self)
     .set_text = set_text,
     .insert_row = insert_row,
     .remove_row = remove_row,
-    .swap_rows = swap_rows,
+    .move_row = move_row,
+    .duplicate_row = duplicate_row,
   };
 
   self->input = ladle_grid_new (_ (self->option->label), &model, self, NULL);
+  g_signal_connect_swapped (self->input, "refreshed", G_CALLBACK (update_placeholder), self);
   ladle_control_frame_grid (self);
 }

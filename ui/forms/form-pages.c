@@ -34,9 +34,9 @@ is_unsupported (const LadleOption *option)
   return n_supported == 1 && n_choices > 1;
 }
 
-/* Whether @option has a value that it does not have in @fresh, the settings of a new step. */
-static gboolean
-is_used (const LadleSettings *settings, const LadleSettings *fresh, const LadleOption *option)
+gboolean
+ladle_option_is_used (const LadleOption *option, const LadleSettings *settings,
+                      const LadleSettings *fresh)
 {
   const char *key = option->path;
   const char *value = ladle_settings_get_string (settings, key);
@@ -112,7 +112,7 @@ unfold_used (LadleForm *self)
       if (control->is_wanted || !(is_rare (option) || is_unsupported (option)))
         continue;
       control->is_wanted = ladle_settings_applies (self->settings, option)
-                           && is_used (self->settings, fresh, option);
+                           && ladle_option_is_used (option, self->settings, fresh);
       if (control->is_wanted && is_rare (option))
         gtk_expander_set_expanded (get_fold (control->page), TRUE);
     }

@@ -60,6 +60,10 @@ void ladle_form_inspect (LadleForm *self);
 void ladle_form_add_pages (LadleForm *self);
 /* Shows the options, folds and pages that the settings call for. */
 void ladle_form_update_pages (LadleForm *self);
+/* Whether @option has a value that it does not have in @fresh, the settings of a new step or row.
+ */
+gboolean ladle_option_is_used (const LadleOption *option, const LadleSettings *settings,
+                               const LadleSettings *fresh);
 /* Turns to its page, and unfolds it. */
 void ladle_control_reveal (LadleControl *self);
 char *ladle_control_dup_label (const LadleControl *self);
@@ -90,8 +94,8 @@ GtkWidget *ladle_control_make_script_body (LadleControl *self);
 /* form-entry.c */
 void ladle_control_set_string (LadleControl *self, const char *text);
 GtkWidget *ladle_drop_down_new (const char *label, const LadleChoice *choices);
-/* form-table.c. The heading, the row commands and the frame around the grid in `input`. Returns the
- * bar. */
+/* form-table-frame.c. The heading, the row commands and the frame around the grid in `input`.
+ * Returns the bar. */
 GtkWidget *ladle_control_frame_grid (LadleControl *self);
 
 /* form-outline.c. Puts a sample's tree under a table, and its button in @bar. */

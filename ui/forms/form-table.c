@@ -1,18 +1,17 @@
-/* The control for a table of options, with Get Fields. */
+/* The control for a table of options: its rows as the cells of a grid. */
 
-#include "ui/forms/form-private.h"
+#include "ui/forms/form-table.h"
 
 #define LIST_SEPARATOR ";"
 
-static GPtrArray *
-get_rows (const LadleControl *self)
+GPtrArray *
+ladle_table_get_rows (const LadleControl *self)
 {
   return ladle_settings_get_rows (self->form->settings, self->option->path);
 }
 
-/* The option of a column that is shown, or the end of the table. */
-static const LadleOption *
-get_column (const LadleControl *self, guint index)
+const LadleOption *
+ladle_table_get_column (const LadleControl *self, guint index)
 {
   const LadleOption *column = self->option->columns;
 
@@ -24,7 +23,7 @@ get_column (const LadleControl *self, guint index)
 static guint
 count_rows (gpointer data)
 {
-  return get_rows (data)->len;
+  return ladle_table_get_rows (data)->len;
 }
 
 static guint
@@ -41,7 +40,7 @@ count_columns (gpointer data)
 static const char *
 get_title (gpointer data, guint column)
 {
-  return _ (get_column (data, column)->label);
+  return _ (ladle_table_get_column (data, column)->label);
 }
 
 /* The value that an empty cell stands for, or NULL. */
@@ -86,8 +85,8 @@ set_list (LadleSettings *settings, const LadleOption *option, const char *list)
 static char *
 dup_text (gpointer data, guint row, guint column)
 {
-  const LadleSettings *settings = get_rows (data)->pdata[row];
-  const LadleOption *option = get_column (data, column);
+  const LadleSettings *settings = ladle_table_get_rows (data)->pdata[row];
+  const LadleOption *option = ladle_table_get_column (data, column);
   const char *text = ladle_settings_get_raw (settings, option->path);
   const LadleChoice *choices = ladle_option_get_choices (option);
   const LadleChoice *choice = choices != NULL ? ladle_choices_find (choices, text) : NULL;
@@ -106,34 +105,90 @@ dup_text (gpointer data, guint row, guint column)
 static LadleCellKind
 get_kind (gpointer data, guint column)
 {
-  const LadleOption *option = get_column (data, column);
+  const LadleOption *option = ladle_table_get_column (data, column);
 
   if (option->kind == LADLE_OPTION_BOOLEAN)
     return LADLE_CELL_CHECK;
   if (option->kind == LADLE_OPTION_INTEGER || get_blank (option) != NULL)
     return LADLE_CELL_NUMBER;
+  if (ladle_option_get_choices (option) != NULL)
+    return LADLE_CELL_CHOICE;
+  if (ladle_option_has_suggestions (option))
+    return LADLE_CELL_LIST;
+  if (option->kind >= LADLE_OPTION_DECIMAL && option->kind <= LADLE_OPTION_CURRENCY)
+    return LADLE_CELL_SHORT;
   return LADLE_CELL_TEXT;
+}
+
+static LadleColumnPresence
+get_presence (gpointer data, guint column)
+{
+  const LadleOption *option = ladle_table_get_column (data, column);
+  const GPtrArray *rows = ladle_table_get_rows (data);
+  g_autoptr (LadleSettings) fresh = NULL;
+
+  if (!(option->flags & (LADLE_OPTION_RARE | LADLE_OPTION_UNSUPPORTED)))
+    return LADLE_COLUMN_SHOWN;
+  fresh = ladle_settings_new (((LadleControl *) data)->option->columns, NULL, NULL);
+  for (guint i = 0; i < rows->len; i++)
+    if (ladle_option_is_used (option, rows->pdata[i], fresh))
+      return LADLE_COLUMN_SHOWN;
+  return option->flags & LADLE_OPTION_UNSUPPORTED ? LADLE_COLUMN_HIDDEN : LADLE_COLUMN_FOLDED;
+}
+
+static const char *
+get_help (gpointer data, guint column)
+{
+  const char *help = ladle_table_get_column (data, column)->help;
+
+  return help != NULL ? _ (help) : NULL;
+}
+
+/* Such a text is kept, since a later Kettle may know it, but it is most often a slip. */
+static gboolean
+is_unknown_choice (gpointer data, guint row, guint column)
+{
+  const LadleOption *option = ladle_table_get_column (data, column);
+  const char *text = ladle_settings_get_string (ladle_table_get_rows (data)->pdata[row],
+                                                option->path);
+
+  if (get_kind (data, column) != LADLE_CELL_CHOICE || (option->flags & LADLE_OPTION_VARIABLES))
+    return FALSE;
+  return text != NULL && ladle_choices_find (ladle_option_get_choices (option), text) == NULL;
 }
 
 static char *
 dup_tooltip (gpointer data, guint row, guint column)
 {
-  return ladle_form_explain (((LadleControl *) data)->form, get_rows (data)->pdata[row],
-                             get_column (data, column));
+  if (is_unknown_choice (data, row, column))
+    return g_strdup (_ ("This is not one of the choices"));
+  return ladle_form_explain (((LadleControl *) data)->form, ladle_table_get_rows (data)->pdata[row],
+                             ladle_table_get_column (data, column));
 }
 
-/* By its label, its code or the start of its label. */
+/* By its label or code, the start of its label, or a part of its label that no other has. */
 static const LadleChoice *
 match_choice (const LadleChoice *choices, const char *text)
 {
+  g_autofree char *typed = g_utf8_casefold (text, -1);
   const LadleChoice *best = ladle_choices_find (choices, text);
+  const LadleChoice *holder = NULL;
+  guint n_holders = 0;
 
   for (const LadleChoice *choice = choices; choice->code != NULL; choice++)
-    if (ladle_names_equal (_ (choice->label), text))
-      return choice;
-    else if (best == NULL && g_ascii_strncasecmp (_ (choice->label), text, strlen (text)) == 0)
-      best = choice;
-  return best;
+    {
+      g_autofree char *label = g_utf8_casefold (_ (choice->label), -1);
+
+      if (g_str_equal (label, typed))
+        return choice;
+      if (choice->unsupported || strstr (label, typed) == NULL)
+        continue;
+      if (best == NULL && g_str_has_prefix (label, typed))
+        best = choice;
+      holder = choice;
+      n_holders++;
+    }
+  return best == NULL && n_holders == 1 ? holder : best;
 }
 
 /* What is stored for the @text of a cell. */
@@ -153,8 +208,8 @@ interpret (const LadleOption *option, const char *text)
 static void
 set_text (gpointer data, guint row, guint column, const char *text)
 {
-  LadleSettings *settings = get_rows (data)->pdata[row];
-  const LadleOption *option = get_column (data, column);
+  LadleSettings *settings = ladle_table_get_rows (data)->pdata[row];
+  const LadleOption *option = ladle_table_get_column (data, column);
 
   if (option->kind == LADLE_OPTION_TABLE)
     set_list (settings, option, text);
@@ -169,8 +224,8 @@ static void
 complete (gpointer data, guint row, guint column, LadleCompletion *completion, gboolean variables)
 {
   ladle_form_suggest (((LadleControl *) data)->form,
-                      row < count_rows (data) ? get_rows (data)->pdata[row] : NULL,
-                      get_column (data, column), completion, variables);
+                      row < count_rows (data) ? ladle_table_get_rows (data)->pdata[row] : NULL,
+                      ladle_table_get_column (data, column), completion, variables);
 }
 
 static void
@@ -178,121 +233,63 @@ insert_row (gpointer data, guint row)
 {
   LadleControl *self = data;
 
+  ladle_data_insert_column (self, row);
   ladle_settings_insert_row (self->form->settings, self->option->path, (int) row);
 }
 
 static void
 remove_row (gpointer data, guint row)
 {
-  g_ptr_array_remove_index (get_rows (data), row);
+  ladle_data_remove_column (data, row);
+  g_ptr_array_remove_index (ladle_table_get_rows (data), row);
 }
 
 static void
-swap_rows (gpointer data, guint row, guint other)
+move_row (gpointer data, guint row, guint to)
 {
-  g_ptr_array_insert (get_rows (data), (int) other, g_ptr_array_steal_index (get_rows (data), row));
+  GPtrArray *rows = ladle_table_get_rows (data);
+
+  ladle_data_move_column (data, row, to);
+  g_ptr_array_insert (rows, (int) to, g_ptr_array_steal_index (rows, row));
 }
 
 static void
-load (LadleControl *self)
+duplicate_row (gpointer data, guint row, guint to)
+{
+  GPtrArray *rows = ladle_table_get_rows (data);
+
+  ladle_data_insert_column (data, to);
+  g_ptr_array_insert (rows, (int) to, ladle_settings_copy (rows->pdata[row]));
+}
+
+void
+ladle_table_changed (LadleControl *self)
 {
   ladle_grid_refresh (LADLE_GRID (self->input));
+  ladle_form_changed (self->form);
 }
 
 static void
-on_suggested (GObject *source, GAsyncResult *result, gpointer user_data)
+on_cursor_moved (LadleControl *self)
 {
-  g_autoptr (LadleInspection) inspection = ladle_inspect_finish (result);
-  LadleControl *self = user_data;
+  LadleCell cursor = ladle_grid_get_cursor (LADLE_GRID (self->input));
+  const LadleOption *column = ladle_table_get_column (self, cursor.column);
 
-  if (inspection == NULL)
-    return;
-  gtk_widget_set_sensitive (GTK_WIDGET (self->form->pages), TRUE);
-  ladle_form_set_status (self->form, inspection->problem, "error");
-  if (inspection->problem != NULL)
-    return;
-  if (inspection->columns != NULL)
-    ladle_control_present_mapping (self, inspection->input, inspection->columns);
-  else
-    {
-      ladle_form_set_settings (self->form, g_steal_pointer (&inspection->settings));
-      ladle_form_changed (self->form);
-      gtk_widget_grab_focus (self->input);
-    }
+  if (gtk_widget_get_focus_child (self->input) != NULL)
+    ladle_form_show_help (self->form, column->help != NULL ? column : self->option);
 }
 
-static void
-ask (LadleControl *self, LadleInspectFlags flags, const LadleOption *table)
+static char *
+dup_placeholder (const LadleOption *table)
 {
-  LadleForm *form = self->form;
+  g_autofree char *button = NULL;
 
-  /* The answer replaces the settings, so they must not change meanwhile. */
-  ladle_inspect_async (form->editor, form->step, ladle_form_get_settings (form),
-                       LADLE_INSPECT_CONNECT | flags, table, form->cancellable, on_suggested, self);
-  gtk_widget_set_sensitive (GTK_WIDGET (form->pages), FALSE);
-  ladle_form_set_status (form, _ ("Finding the fields…"), NULL);
-}
-
-static void
-get_fields (LadleControl *self)
-{
-  ask (self, 0, self->option);
-}
-
-static void
-map_fields (LadleControl *self)
-{
-  ask (self, LADLE_INSPECT_COLUMNS, NULL);
-}
-
-static void
-run_grid_action (GtkWidget *grid, GtkWidget *button)
-{
-  gtk_widget_grab_focus (grid);
-  gtk_widget_activate_action (grid, gtk_widget_get_name (button), NULL);
-}
-
-GtkWidget *
-ladle_control_frame_grid (LadleControl *self)
-{
-  static const char *const commands[][3] = {
-    { "grid.insert-row", "list-add-symbolic", N_ ("Insert Row (Insert)") },
-    { "grid.delete-rows", "list-remove-symbolic", N_ ("Delete Rows (Ctrl+Delete)") },
-    { "grid.move-up", "go-up-symbolic", N_ ("Move Up (Alt+Up)") },
-    { "grid.move-down", "go-down-symbolic", N_ ("Move Down (Alt+Down)") },
-  };
-  GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 2);
-  GtkWidget *title = ladle_label_new (_ (self->option->label), "heading");
-  GtkWidget *scroller = ladle_scrolled_new (self->input);
-
-  gtk_widget_set_hexpand (title, TRUE);
-  gtk_box_append (GTK_BOX (bar), title);
-  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
-    {
-      GtkWidget *button = ladle_icon_button_new (commands[i][1], _ (commands[i][2]));
-
-      g_object_set (button, "name", commands[i][0], "can-focus", FALSE, NULL);
-      ladle_connect (button, "clicked", run_grid_action, self->input);
-      gtk_box_append (GTK_BOX (bar), button);
-    }
-  g_object_set (scroller, "has-frame", TRUE, "min-content-height", 130, NULL);
-  self->load = load;
-  self->widget = gtk_box_new (GTK_ORIENTATION_VERTICAL, 4);
-  gtk_box_append (GTK_BOX (self->widget), bar);
-  gtk_box_append (GTK_BOX (self->widget), scroller);
-  ladle_connect (self->input, "edited", ladle_form_changed, self->form);
-  return bar;
-}
-
-static void
-add_button (LadleControl *self, GtkWidget *bar, const char *label,
-            void (*func) (LadleControl *self))
-{
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", label, "use-underline", TRUE,
-                                    "margin-start", 4, NULL);
-
-  g_signal_connect_swapped (button, "clicked", G_CALLBACK (func), self);
-  gtk_box_append (GTK_BOX (bar), button);
+  if (table->suggest == NULL
+      || !pango_parse_markup (ladle_table_get_suggest_label (table), -1, '_', NULL, &button, NULL,
+                              NULL))
+    return g_strdup (_ ("Type in the first row, or paste rows from a spreadsheet"));
+  /* Translators: %s is the label of a button, such as Get Fields. */
+  return g_strdup_printf (_ ("Press %s, or type in the first row"), button);
 }
 
 void
@@ -304,23 +301,27 @@ ladle_control_make_table (LadleControl *self)
     .get_title = get_title,
     .dup_text = dup_text,
     .get_kind = get_kind,
-    .get_color = NULL,
     .dup_tooltip = dup_tooltip,
     .set_text = set_text,
     .complete = complete,
     .insert_row = insert_row,
     .remove_row = remove_row,
-    .swap_rows = swap_rows,
+    .move_row = move_row,
+    .duplicate_row = duplicate_row,
+    .is_marked = is_unknown_choice,
+    .get_presence = get_presence,
+    .get_help = get_help,
   };
+  g_autofree char *placeholder = dup_placeholder (self->option);
   GtkWidget *bar;
 
   self->input = ladle_grid_new (_ (self->option->label), &model, self, NULL);
+  ladle_grid_set_placeholder (LADLE_GRID (self->input), placeholder);
+  g_signal_connect_swapped (self->input, "cursor-moved", G_CALLBACK (on_cursor_moved), self);
+  ladle_table_accept_fields (self);
   bar = ladle_control_frame_grid (self);
-  if (ladle_options_have_kind (self->option->columns, LADLE_OPTION_DB_COLUMN)
-      && ladle_options_have_kind (self->option->columns, LADLE_OPTION_FIELD))
-    add_button (self, bar, _ ("_Map…"), map_fields);
+  ladle_table_add_mapping (self, bar);
   if (self->option->outliner != NULL)
     ladle_control_add_outline (self, bar);
-  if (self->option->suggest != NULL)
-    add_button (self, bar, _ ("_Get Fields"), get_fields);
+  ladle_table_add_suggesting (self, bar);
 }

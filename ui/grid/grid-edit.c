@@ -1,4 +1,4 @@
-/* The grid's commands on cells, rows and the clipboard. */
+/* Changes to the grid's cells, and its actions and menu. */
 
 #include "ui/grid/grid-private.h"
 
@@ -18,219 +18,158 @@ ladle_grid_set_text (LadleGrid *self, guint row, guint column, const char *text)
     return;
   while (self->model->insert_row != NULL && row >= self->model->count_rows (self->data))
     self->model->insert_row (self->data, self->model->count_rows (self->data));
-  if (row < self->model->count_rows (self->data))
-    self->model->set_text (self->data, row, column, text);
+  if (row >= self->model->count_rows (self->data))
+    return;
+  self->model->set_text (self->data, row, column, text);
+  self->has_changed = TRUE;
 }
 
 void
 ladle_grid_edited (LadleGrid *self)
 {
+  if (!self->has_changed)
+    return;
+  self->has_changed = FALSE;
   ladle_grid_refresh (self);
   g_signal_emit_by_name (self, "edited");
 }
 
-/* Reads one cell. A spreadsheet quotes those that hold a tab, a line break or a quote. */
-static const char *
-read_cell (const char *c, GString *cell)
-{
-  const char *start = c;
-  gsize length;
-
-  g_string_truncate (cell, 0);
-  if (*c == '"')
-    {
-      /* Two quotes stand for one, and one alone ends the cell. */
-      for (c++; *c != '\0'; c++)
-        {
-          if (*c == '"' && *++c != '"')
-            break;
-          g_string_append_c (cell, *c);
-        }
-      if (c[-1] == '"' && c > start + 1 && strchr ("\t\r\n", *c) != NULL)
-        return c;
-    }
-  /* It was not quoted after all, so its quotes are text. */
-  length = strcspn (start, "\t\r\n");
-  g_string_append_len (g_string_truncate (cell, 0), start, (gssize) length);
-  return start + length;
-}
-
 void
-ladle_grid_paste (LadleGrid *self, const char *text)
+ladle_grid_enter (LadleGrid *self, LadleCell cell, const char *text)
 {
   g_return_if_fail (LADLE_IS_GRID (self));
 
-  g_autoptr (GString) cell = g_string_new (NULL);
-  LadleCell first;
-  LadleCell place;
-
-  ladle_grid_get_selection (self, &first, &place);
-  place = first;
-  for (const char *c = text; *c != '\0'; c += *c != '\0')
-    {
-      c = read_cell (c, cell);
-      ladle_grid_set_text (self, place.row, place.column++, cell->str);
-      if (*c != '\t')
-        place = (LadleCell){ .row = place.row + 1, .column = first.column };
-      c += c[0] == '\r' && c[1] == '\n';
-    }
+  ladle_grid_move_cursor (self, cell.row, cell.column, FALSE);
+  ladle_grid_set_text (self, cell.row, cell.column, text);
   ladle_grid_edited (self);
 }
 
 static void
-on_clipboard_read (GObject *clipboard, GAsyncResult *result, gpointer user_data)
+clear (LadleGrid *self, const GArray *rows)
 {
-  g_autoptr (LadleGrid) self = user_data;
-  g_autofree char *text = gdk_clipboard_read_text_finish (GDK_CLIPBOARD (clipboard), result, NULL);
+  guint first;
+  guint last;
 
-  if (text != NULL && gtk_widget_get_mapped (GTK_WIDGET (self)))
-    ladle_grid_paste (self, text);
-}
-
-/* A command on the selection, which ends at a row that is not the blank one. */
-typedef void (*Command) (LadleGrid *self, LadleCell first, LadleCell last);
-
-static void
-copy (LadleGrid *self, LadleCell first, LadleCell last)
-{
-  g_autoptr (GString) out = g_string_new (NULL);
-
-  for (guint row = first.row; row <= last.row; row++)
-    for (guint column = first.column; column <= last.column; column++)
-      {
-        g_autofree char *text = ladle_grid_dup_text (self, row, column);
-        g_autoptr (GString) cell = g_string_new (text);
-
-        if (strpbrk (text, "\t\r\n\"") != NULL)
-          {
-            g_string_replace (cell, "\"", "\"\"", 0);
-            g_string_append_c (g_string_prepend_c (cell, '"'), '"');
-          }
-        g_string_append (out, cell->str);
-        if (column < last.column)
-          g_string_append_c (out, '\t');
-        else if (row < last.row)
-          g_string_append_c (out, '\n');
-      }
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), out->str);
+  ladle_grid_get_selected_columns (self, &first, &last);
+  for (guint i = 0; i < rows->len; i++)
+    for (guint column = first; column <= last; column++)
+      if (ladle_grid_shows_column (self, column))
+        ladle_grid_set_text (self, g_array_index (rows, guint, i), column, "");
 }
 
 static void
-clear (LadleGrid *self, LadleCell first, LadleCell last)
+delete_selection (LadleGrid *self, const GArray *rows)
 {
-  for (guint row = first.row; row <= last.row; row++)
-    for (guint column = first.column; column <= last.column; column++)
-      ladle_grid_set_text (self, row, column, "");
+  if (self->has_whole_rows && self->model->remove_row != NULL)
+    ladle_grid_delete_rows (self, rows);
+  else
+    clear (self, rows);
 }
 
 static void
-cut (LadleGrid *self, LadleCell first, LadleCell last)
+cut (LadleGrid *self, const GArray *rows)
 {
-  copy (self, first, last);
-  clear (self, first, last);
+  ladle_grid_copy (self, rows);
+  delete_selection (self, rows);
 }
 
 static void
-fill_down (LadleGrid *self, LadleCell first, LadleCell last)
+fill_down (LadleGrid *self, const GArray *rows)
 {
-  if (first.row == last.row && first.row > 0)
-    first.row--;
-  for (guint column = first.column; column <= last.column; column++)
+  guint source = g_array_index (rows, guint, 0);
+  guint first;
+  guint last;
+
+  if (rows->len == 1 && source > 0)
+    source--;
+  ladle_grid_get_selected_columns (self, &first, &last);
+  for (guint column = first; column <= last; column++)
     {
-      g_autofree char *text = ladle_grid_dup_text (self, first.row, column);
+      g_autofree char *text = ladle_grid_dup_text (self, source, column);
 
-      for (guint row = first.row + 1; row <= last.row; row++)
-        ladle_grid_set_text (self, row, column, text);
+      for (guint i = 0; i < rows->len; i++)
+        ladle_grid_set_text (self, g_array_index (rows, guint, i), column, text);
     }
-}
-
-static void
-insert_row (LadleGrid *self, LadleCell first, LadleCell last)
-{
-  self->model->insert_row (self->data, first.row);
-}
-
-static void
-delete_rows (LadleGrid *self, LadleCell first, LadleCell last)
-{
-  for (guint row = last.row + 1; row-- > first.row;)
-    self->model->remove_row (self->data, row);
-  self->anchor = self->cursor = first;
-}
-
-static void
-move_up (LadleGrid *self, LadleCell first, LadleCell last)
-{
-  if (first.row == 0)
-    return;
-  for (guint row = first.row; row <= last.row; row++)
-    self->model->swap_rows (self->data, row, row - 1);
-  self->anchor.row--;
-  ladle_grid_move_cursor (self, self->cursor.row - 1, self->cursor.column, TRUE);
-}
-
-static void
-move_down (LadleGrid *self, LadleCell first, LadleCell last)
-{
-  if (last.row + 1 == self->model->count_rows (self->data))
-    return;
-  for (guint row = last.row + 1; row > first.row; row--)
-    self->model->swap_rows (self->data, row, row - 1);
-  self->anchor.row++;
-  ladle_grid_move_cursor (self, self->cursor.row + 1, self->cursor.column, TRUE);
 }
 
 static const struct
 {
   const char *name;
-  Command func;
+  void (*func) (LadleGrid *self, const GArray *rows);
   gboolean changes_rows;
 } commands[] = {
-  { "grid.copy", copy },
+  { "grid.copy", ladle_grid_copy },
   { "grid.cut", cut },
-  { "grid.clear", clear },
+  { "grid.delete", delete_selection },
   { "grid.fill-down", fill_down },
-  { "grid.insert-row", insert_row, TRUE },
-  { "grid.delete-rows", delete_rows, TRUE },
-  { "grid.move-up", move_up, TRUE },
-  { "grid.move-down", move_down, TRUE },
+  { "grid.delete-rows", ladle_grid_delete_rows, TRUE },
+  { "grid.keep-rows", ladle_grid_keep_rows, TRUE },
+  { "grid.duplicate-rows", ladle_grid_duplicate_rows, TRUE },
+  { "grid.move-up", ladle_grid_move_rows_up, TRUE },
+  { "grid.move-down", ladle_grid_move_rows_down, TRUE },
 };
 
 static void
 run_command (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   LadleGrid *self = LADLE_GRID (widget);
+  g_autoptr (GArray) rows = NULL;
   guint index = 0;
-  guint n_rows;
-  LadleCell first;
-  LadleCell last;
 
   while (strcmp (commands[index].name, name) != 0)
     index++;
   ladle_grid_commit (self);
-  ladle_grid_get_selection (self, &first, &last);
-  n_rows = self->model->count_rows (self->data);
-  if ((first.row >= n_rows && commands[index].func != insert_row)
-      || (commands[index].changes_rows && self->model->insert_row == NULL))
+  rows = ladle_grid_list_selected_rows (self);
+  if (rows->len == 0 || ladle_grid_count_columns (self) == 0)
     return;
-  last.row = MIN (last.row, n_rows - 1);
-  commands[index].func (self, first, last);
-  if (commands[index].func != copy)
-    ladle_grid_edited (self);
+  if (commands[index].changes_rows && self->model->insert_row == NULL)
+    return;
+  commands[index].func (self, rows);
+  ladle_grid_edited (self);
+}
+
+static void
+insert_row (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  LadleGrid *self = LADLE_GRID (widget);
+  guint row;
+
+  if (self->model->insert_row == NULL)
+    return;
+  ladle_grid_commit (self);
+  /* Until the user has put the cursor somewhere, a new row belongs at the end. */
+  row = self->has_had_focus ? self->cursor.row : self->model->count_rows (self->data);
+  self->model->insert_row (self->data, row);
+  self->has_changed = TRUE;
+  ladle_grid_move_cursor (self, row, 0, FALSE);
+  ladle_grid_edited (self);
 }
 
 static void
 paste (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  gdk_clipboard_read_text_async (gtk_widget_get_clipboard (widget), NULL, on_clipboard_read,
-                                 g_object_ref (widget));
+  ladle_grid_paste_clipboard (LADLE_GRID (widget));
 }
 
 static void
 select_all (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  ladle_grid_move_cursor (LADLE_GRID (widget), G_MAXINT, G_MAXINT, FALSE);
-  ladle_grid_move_cursor (LADLE_GRID (widget), 0, 0, TRUE);
+  LadleGrid *self = LADLE_GRID (widget);
+
+  ladle_grid_move_cursor (self, 0, 0, FALSE);
+  ladle_grid_select_range (self, 0, self->model->count_rows (self->data));
+}
+
+/* Selects the rows of the selected cells, and after that adds or drops the cursor's. */
+static void
+select_rows (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  LadleGrid *self = LADLE_GRID (widget);
+
+  if (self->has_whole_rows)
+    ladle_grid_toggle_row (self, self->cursor.row);
+  else
+    ladle_grid_select_row (self, self->cursor.row, TRUE);
 }
 
 static void
@@ -242,9 +181,31 @@ sort (GtkWidget *widget, const char *name, GVariant *parameter)
 void
 ladle_grid_class_install_actions (GtkWidgetClass *klass)
 {
-  gtk_widget_class_install_action (klass, "grid.sort", NULL, sort);
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
     gtk_widget_class_install_action (klass, commands[i].name, NULL, run_command);
+  gtk_widget_class_install_action (klass, "grid.insert-row", NULL, insert_row);
   gtk_widget_class_install_action (klass, "grid.paste", NULL, paste);
   gtk_widget_class_install_action (klass, "grid.select-all", NULL, select_all);
+  gtk_widget_class_install_action (klass, "grid.select-rows", NULL, select_rows);
+  gtk_widget_class_install_action (klass, "grid.sort", NULL, sort);
+}
+
+static gboolean
+is_sortable (LadleGrid *self)
+{
+  return g_signal_has_handler_pending (self, g_signal_lookup ("column-activated", LADLE_TYPE_GRID),
+                                       0, FALSE);
+}
+
+void
+ladle_grid_show_menu (LadleGrid *self, double x, double y)
+{
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (LADLE_RESOURCES "/grid/menus.ui");
+  const char *name = self->model->insert_row != NULL ? "rows_menu" : "read_menu";
+  GMenu *menu = G_MENU (gtk_builder_get_object (builder, name));
+
+  if (is_sortable (self))
+    g_menu_append (menu, _ ("_Sort by This Column"), "grid.sort");
+  ladle_popover_present (gtk_popover_menu_new_from_model (G_MENU_MODEL (menu)), GTK_WIDGET (self),
+                         x, y);
 }

@@ -1,11 +1,6 @@
-/* The grid as a widget: its columns, scrolling and cursor. */
+/* The grid as a widget: its cells, scrolling and cursor. */
 
 #include "ui/grid/grid-private.h"
-
-#define MEASURED_ROWS 50
-#define NARROWEST 56
-#define NARROWEST_NAME 110
-#define WIDEST 420
 
 enum
 {
@@ -65,52 +60,67 @@ ladle_grid_dup_subtitle (const LadleGrid *self, guint column)
   return self->model->dup_subtitle != NULL ? self->model->dup_subtitle (self->data, column) : NULL;
 }
 
-void
-ladle_grid_get_selection (const LadleGrid *self, LadleCell *first, LadleCell *last)
-{
-  *first = (LadleCell){ .row = MIN (self->cursor.row, self->anchor.row),
-                        .column = MIN (self->cursor.column, self->anchor.column) };
-  *last = (LadleCell){ .row = MAX (self->cursor.row, self->anchor.row),
-                       .column = MAX (self->cursor.column, self->anchor.column) };
-}
-
 static double
 get_scroll (const LadleGrid *self, GtkOrientation orientation)
 {
   return (int) gtk_adjustment_get_value (self->adjustments[orientation]);
 }
 
+int
+ladle_grid_get_fixed_width (const LadleGrid *self)
+{
+  return ladle_grid_get_edge (self, self->n_fixed);
+}
+
 graphene_rect_t
 ladle_grid_get_cell_bounds (const LadleGrid *self, guint row, guint column)
 {
   int start = ladle_grid_get_edge (self, column);
+  int end = ladle_grid_get_edge (self, MIN (column + 1, ladle_grid_count_columns (self)));
+  double scroll = column < self->n_fixed ? 0 : get_scroll (self, GTK_ORIENTATION_HORIZONTAL);
 
   return GRAPHENE_RECT_INIT (
-      start - get_scroll (self, GTK_ORIENTATION_HORIZONTAL),
-      (row + 1.0) * self->row_height - get_scroll (self, GTK_ORIENTATION_VERTICAL),
-      ladle_grid_get_edge (self, MIN (column + 1, self->edges->len - 1)) - start, self->row_height);
+      start - scroll, (row + 1.0) * self->row_height - get_scroll (self, GTK_ORIENTATION_VERTICAL),
+      end - start, self->row_height);
 }
 
-gboolean
-ladle_grid_find_cell (const LadleGrid *self, double x, double y, LadleCell *cell)
+guint
+ladle_grid_find_column (const LadleGrid *self, double x)
 {
+  guint column = 0;
+
+  if (x >= ladle_grid_get_fixed_width (self))
+    x += get_scroll (self, GTK_ORIENTATION_HORIZONTAL);
+  while (column + 1 < ladle_grid_count_columns (self)
+         && ladle_grid_get_edge (self, column + 1) <= x)
+    column++;
+  return ladle_grid_find_shown (self, column, -1);
+}
+
+LadleCell
+ladle_grid_find_nearest (LadleGrid *self, double x, double y)
+{
+  g_return_val_if_fail (LADLE_IS_GRID (self), (LadleCell){ 0 });
+
   double row = (y + get_scroll (self, GTK_ORIENTATION_VERTICAL)) / self->row_height - 1;
 
-  *cell = (LadleCell){ .row = (guint) CLAMP (row, 0, MAX (ladle_grid_count_rows (self), 1) - 1.0),
-                       .column = 0 };
-  while (cell->column + 1 < ladle_grid_count_columns (self)
-         && ladle_grid_get_edge (self, cell->column + 1)
-                <= x + get_scroll (self, GTK_ORIENTATION_HORIZONTAL))
-    cell->column++;
-  return y >= self->row_height;
+  return (LadleCell){ .row = (guint) CLAMP (row, 0, MAX (ladle_grid_count_rows (self), 1) - 1.0),
+                      .column = ladle_grid_find_column (self, x) };
+}
+
+static const char *
+get_help (const LadleGrid *self, guint column)
+{
+  return self->model->get_help != NULL ? self->model->get_help (self->data, column) : NULL;
 }
 
 /* A screen reader follows the text, so that is named after the cell under it. */
-static void
-describe_cursor (LadleGrid *self)
+void
+ladle_grid_describe_cursor (LadleGrid *self)
 {
   g_autofree char *value = ladle_grid_dup_shown (self, self->cursor.row, self->cursor.column, NULL);
   g_autofree char *label = NULL;
+  const char *help;
 
   if (ladle_grid_count_columns (self) == 0)
     return;
@@ -119,22 +129,26 @@ describe_cursor (LadleGrid *self)
     {
       g_autofree char *plain = value;
 
-      value = g_strdup_printf (_ ("%s, differs"), plain);
+      value = g_strdup_printf (
+          self->model->set_text != NULL ? _ ("%s, not valid") : _ ("%s, differs"), plain);
+    }
+  if (self->has_whole_rows && self->model->insert_row != NULL
+      && gtk_bitset_contains (self->selected, self->cursor.row))
+    {
+      g_autofree char *plain = value;
+
+      value = g_strdup_printf (_ ("%s, row selected"), plain);
     }
   label = g_strdup_printf (_ ("Row %u, %s: %s"), self->cursor.row + 1,
                            self->model->get_title (self->data, self->cursor.column), value);
-  ladle_widget_set_label (self->text, label);
+  help = get_help (self, self->cursor.column);
+  if (self->placeholder != NULL && self->model->count_rows (self->data) == 0)
+    help = self->placeholder;
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->text), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
+                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, help != NULL ? help : "",
+                                  -1);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, label,
                                   -1);
-}
-
-static LadleCell
-clamp_cell (const LadleGrid *self, gint64 row, gint64 column)
-{
-  gint64 last_row = MAX (ladle_grid_count_rows (self), 1) - 1;
-  gint64 last_column = MAX (ladle_grid_count_columns (self), 1) - 1;
-
-  return (LadleCell){ .row = CLAMP (row, 0, last_row), .column = CLAMP (column, 0, last_column) };
 }
 
 static void
@@ -152,24 +166,28 @@ configure_adjustments (LadleGrid *self)
 }
 
 void
-ladle_grid_move_cursor (LadleGrid *self, gint64 row, gint64 column, gboolean extend)
+ladle_grid_reveal_cursor (LadleGrid *self)
 {
-  ladle_grid_commit (self);
-  self->cursor = clamp_cell (self, row, column);
-  if (!extend)
-    self->anchor = self->cursor;
-  if (gtk_widget_get_width (GTK_WIDGET (self)) > 0 && ladle_grid_count_columns (self) > 0)
-    {
-      configure_adjustments (self);
-      gtk_adjustment_clamp_page (
-          self->adjustments[0],
-          self->cursor.column > 0 ? ladle_grid_get_edge (self, self->cursor.column) : 0,
-          ladle_grid_get_edge (self, self->cursor.column + 1));
-      gtk_adjustment_clamp_page (self->adjustments[1], (double) self->cursor.row * self->row_height,
-                                 (self->cursor.row + 2.0) * self->row_height);
-    }
-  describe_cursor (self);
+  /* The place of the cell is known only once the columns have been fitted. */
+  self->reveals_cursor = TRUE;
   gtk_widget_queue_allocate (GTK_WIDGET (self));
+}
+
+static void
+scroll_to_cursor (LadleGrid *self)
+{
+  guint column = self->cursor.column;
+  GtkAdjustment *sideways = self->adjustments[GTK_ORIENTATION_HORIZONTAL];
+
+  if (column >= self->n_fixed && !(self->has_whole_rows && self->keeps_sideways))
+    gtk_adjustment_clamp_page (
+        sideways, ladle_grid_get_edge (self, column) - ladle_grid_get_fixed_width (self),
+        ladle_grid_get_edge (self, column + 1));
+  else if (!self->keeps_sideways)
+    gtk_adjustment_set_value (sideways, 0);
+  gtk_adjustment_clamp_page (self->adjustments[GTK_ORIENTATION_VERTICAL],
+                             (double) self->cursor.row * self->row_height,
+                             (self->cursor.row + 2.0) * self->row_height);
 }
 
 void
@@ -196,52 +214,34 @@ ladle_grid_get_cursor_column (LadleGrid *self)
   return self->cursor.column;
 }
 
+LadleCell
+ladle_grid_get_cursor (LadleGrid *self)
+{
+  g_return_val_if_fail (LADLE_IS_GRID (self), (LadleCell){ 0 });
+
+  return self->cursor;
+}
+
 void
-ladle_grid_set_column_width (LadleGrid *self, guint column, int width)
+ladle_grid_mark_target (LadleGrid *self, const LadleCell *cell)
 {
-  int growth = MAX (width, NARROWEST / 2)
-               - (ladle_grid_get_edge (self, column + 1) - ladle_grid_get_edge (self, column));
+  g_return_if_fail (LADLE_IS_GRID (self));
 
-  for (guint i = column + 1; growth != 0 && i < self->edges->len; i++)
-    g_array_index (self->edges, int, i) += growth;
-  gtk_widget_queue_resize (GTK_WIDGET (self));
+  self->has_target = cell != NULL;
+  if (cell != NULL)
+    self->target = *cell;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
-static int
-measure_text (LadleGrid *self, const char *text)
+void
+ladle_grid_set_placeholder (LadleGrid *self, const char *text)
 {
-  int width;
+  g_return_if_fail (LADLE_IS_GRID (self));
 
-  pango_layout_set_width (self->layout, WIDEST * PANGO_SCALE);
-  pango_layout_set_text (self->layout, text,
-                         (int) (g_utf8_offset_to_pointer (text, g_utf8_strlen (text, 400)) - text));
-  pango_layout_get_pixel_size (self->layout, &width, NULL);
-  return width + 2 * CELL_PADDING + 2;
-}
-
-/* The width that its title and its first @n_rows cells need. */
-static int
-measure_column (LadleGrid *self, guint column, guint n_rows)
-{
-  g_autofree char *subtitle = ladle_grid_dup_subtitle (self, column);
-  g_autofree char *title = g_strjoin ("  ", self->model->get_title (self->data, column), subtitle,
-                                      NULL);
-  LadleCellKind kind = ladle_grid_get_kind (self, column);
-  int width = measure_text (self, title);
-
-  if (kind == LADLE_CELL_BARS)
-    return MAX (width, NARROWEST_NAME);
-  /* Names are typed into the first columns, which need room while they are still empty. */
-  if (column < 2 && self->model->set_text != NULL && kind == LADLE_CELL_TEXT)
-    width = MAX (width, NARROWEST_NAME);
-  for (guint row = 0; row < n_rows; row++)
-    {
-      g_autofree char *text = ladle_grid_dup_shown (self, row, column, NULL);
-      int needed = measure_text (self, text);
-
-      width = MAX (width, needed);
-    }
-  return MAX (width, NARROWEST);
+  g_free (self->placeholder);
+  self->placeholder = g_strdup (text);
+  ladle_grid_describe_cursor (self);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
 void
@@ -249,60 +249,96 @@ ladle_grid_refresh (LadleGrid *self)
 {
   g_return_if_fail (LADLE_IS_GRID (self));
 
-  guint n_columns = self->model->count_columns (self->data);
-  /* A wide table has fewer of its rows measured, so that the time stays bounded. */
-  guint n_rows = MIN (self->model->count_rows (self->data),
-                      MEASURED_ROWS * 20 / (n_columns + 20) + 1);
-  g_autoptr (GArray) old = self->edges;
-  g_autofree char *widest_number = g_strdup_printf ("%u", MAX (ladle_grid_count_rows (self), 10));
-  int edge = measure_text (self, widest_number);
-
-  pango_layout_set_text (self->layout, "Ag", -1);
-  pango_layout_get_pixel_size (self->layout, NULL, &self->row_height);
-  self->row_height += 10;
-  self->edges = g_array_new (FALSE, FALSE, sizeof (int));
-  g_array_append_val (self->edges, edge);
-  for (guint column = 0; column < n_columns; column++)
-    {
-      int width = measure_column (self, column, n_rows);
-
-      if (old != NULL && old->len == n_columns + 1)
-        width = MAX (width,
-                     g_array_index (old, int, column + 1) - g_array_index (old, int, column));
-      edge += width;
-      g_array_append_val (self->edges, edge);
-    }
-  self->cursor = clamp_cell (self, self->cursor.row, self->cursor.column);
-  self->anchor = clamp_cell (self, self->anchor.row, self->anchor.column);
-  describe_cursor (self);
+  ladle_grid_measure_columns (self);
+  ladle_grid_clamp_selection (self);
+  ladle_grid_describe_cursor (self);
   /* Scroll bars may come or go, which takes more than a new allocation. */
   gtk_widget_queue_resize (GTK_WIDGET (self));
+  g_signal_emit_by_name (self, "refreshed");
+}
+
+graphene_rect_t
+ladle_grid_get_editor_bounds (LadleGrid *self)
+{
+  graphene_rect_t bounds = ladle_grid_get_cell_bounds (self, self->cursor.row, self->cursor.column);
+  float room = (float) gtk_widget_get_width (GTK_WIDGET (self)) - bounds.origin.x;
+  int needed;
+
+  if (!self->editing)
+    return bounds;
+  /* It grows over its neighbours, so that all that is typed can be seen. */
+  needed = ladle_grid_measure_text (self, gtk_editable_get_text (GTK_EDITABLE (self->text)))
+           + ladle_grid_get_button_width (self, self->cursor.column);
+  bounds.size.width = MAX (bounds.size.width, MIN ((float) needed, room));
+  return bounds;
+}
+
+static void
+allocate_text (LadleGrid *self)
+{
+  graphene_rect_t bounds = ladle_grid_get_editor_bounds (self);
+  int width = (int) bounds.size.width;
+  int least_width;
+  int least_height;
+
+  if (self->editing)
+    width -= ladle_grid_get_button_width (self, self->cursor.column);
+  gtk_widget_measure (self->text, GTK_ORIENTATION_HORIZONTAL, -1, &least_width, NULL, NULL, NULL);
+  gtk_widget_measure (self->text, GTK_ORIENTATION_VERTICAL, -1, &least_height, NULL, NULL, NULL);
+  gtk_widget_size_allocate (self->text,
+                            &(GtkAllocation){ .x = (int) bounds.origin.x,
+                                              .y = (int) bounds.origin.y,
+                                              .width = MAX (width, least_width),
+                                              .height = MAX (self->row_height, least_height) },
+                            -1);
+}
+
+static gboolean
+is_cursor_in_view (LadleGrid *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  graphene_rect_t cell = ladle_grid_get_cell_bounds (self, self->cursor.row, self->cursor.column);
+  int left = self->cursor.column < self->n_fixed ? 0 : ladle_grid_get_fixed_width (self);
+  graphene_rect_t view = GRAPHENE_RECT_INIT (left, self->row_height,
+                                             gtk_widget_get_width (widget) - left,
+                                             gtk_widget_get_height (widget) - self->row_height);
+
+  return graphene_rect_intersection (&cell, &view, NULL);
 }
 
 static void
 ladle_grid_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   LadleGrid *self = LADLE_GRID (widget);
-  graphene_rect_t cell;
-  int least_width;
-  int least_height;
 
+  self->is_allocating = TRUE;
+  ladle_grid_fit_columns (self);
   configure_adjustments (self);
-  cell = ladle_grid_get_cell_bounds (self, self->cursor.row, self->cursor.column);
-  gtk_widget_measure (self->text, GTK_ORIENTATION_HORIZONTAL, -1, &least_width, NULL, NULL, NULL);
-  gtk_widget_measure (self->text, GTK_ORIENTATION_VERTICAL, -1, &least_height, NULL, NULL, NULL);
-  gtk_widget_size_allocate (
-      self->text,
-      &(GtkAllocation){ .x = (int) cell.origin.x,
-                        .y = (int) cell.origin.y,
-                        .width = MAX ((int) cell.size.width, least_width),
-                        .height = MAX ((int) cell.size.height, least_height) },
-      -1);
+  if (self->reveals_cursor && ladle_grid_count_columns (self) > 0)
+    scroll_to_cursor (self);
+  self->reveals_cursor = FALSE;
+  self->keeps_sideways = FALSE;
+  self->is_allocating = FALSE;
+  allocate_text (self);
+
+  /* A GtkText neither moves nor resizes a popover that is not its own. */
+  if (gtk_widget_get_visible (GTK_WIDGET (self->completion)) && is_cursor_in_view (self))
+    gtk_popover_present (GTK_POPOVER (self->completion));
   for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
        child = gtk_widget_get_next_sibling (child))
     if (GTK_IS_POPOVER (child))
       gtk_popover_present (GTK_POPOVER (child));
   gtk_widget_queue_draw (widget);
+}
+
+static void
+on_scrolled (LadleGrid *self)
+{
+  if (self->is_allocating)
+    return;
+  if (self->editing && !is_cursor_in_view (self))
+    gtk_popover_popdown (GTK_POPOVER (self->completion));
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
 }
 
 static gboolean
@@ -311,21 +347,40 @@ ladle_grid_grab_focus (GtkWidget *widget)
   return gtk_text_grab_focus_without_selecting (GTK_TEXT (LADLE_GRID (widget)->text));
 }
 
+/* What the model says of a cell, after its text if that is cut short. */
+static char *
+dup_cell_tooltip (LadleGrid *self, LadleCell cell)
+{
+  g_autofree char *text = ladle_grid_dup_text (self, cell.row, cell.column);
+  g_autofree char *more = NULL;
+  float room = ladle_grid_get_cell_bounds (self, cell.row, cell.column).size.width
+               - (float) ladle_grid_get_button_width (self, cell.column);
+
+  if (!has_cell (self, cell.row, cell.column))
+    return NULL;
+  if (self->model->dup_tooltip != NULL)
+    more = self->model->dup_tooltip (self->data, cell.row, cell.column);
+  if (self->model->set_text == NULL || (float) ladle_grid_measure_text (self, text) <= room)
+    return g_steal_pointer (&more);
+  return g_strjoin ("\n", text, more, NULL);
+}
+
 static gboolean
 ladle_grid_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard,
                           GtkTooltip *tooltip)
 {
   LadleGrid *self = LADLE_GRID (widget);
+  int title = ladle_grid_find_title (self, x, y);
   g_autofree char *text = NULL;
-  LadleCell cell = self->cursor;
 
-  if (self->model->dup_tooltip == NULL || ladle_grid_count_columns (self) == 0)
+  if (ladle_grid_count_columns (self) == 0 || self->editing)
     return FALSE;
-  if (!by_keyboard && !ladle_grid_find_cell (self, x, y, &cell))
-    return FALSE;
-  if (cell.row >= self->model->count_rows (self->data))
-    return FALSE;
-  text = self->model->dup_tooltip (self->data, cell.row, cell.column);
+  if (by_keyboard)
+    text = dup_cell_tooltip (self, self->cursor);
+  else if (title >= 0)
+    text = g_strdup (get_help (self, title));
+  else if (y >= self->row_height && x >= self->numbers_width)
+    text = dup_cell_tooltip (self, ladle_grid_find_nearest (self, x, y));
   gtk_tooltip_set_text (tooltip, text);
   return text != NULL;
 }
@@ -353,7 +408,7 @@ ladle_grid_set_property (GObject *object, guint id, const GValue *value, GParamS
   g_object_ref_sink (adjustment);
   g_clear_object (&self->adjustments[id - PROP_HADJUSTMENT]);
   self->adjustments[id - PROP_HADJUSTMENT] = adjustment;
-  ladle_connect (adjustment, "value-changed", gtk_widget_queue_allocate, self);
+  ladle_connect (adjustment, "value-changed", on_scrolled, self);
 }
 
 static void
@@ -374,7 +429,10 @@ ladle_grid_finalize (GObject *object)
   g_clear_object (&self->adjustments[0]);
   g_clear_object (&self->adjustments[1]);
   g_clear_object (&self->layout);
-  g_array_unref (self->edges);
+  g_array_unref (self->columns);
+  gtk_bitset_unref (self->selected);
+  gtk_bitset_unref (self->picked);
+  g_free (self->placeholder);
   G_OBJECT_CLASS (ladle_grid_parent_class)->finalize (object);
 }
 
@@ -399,6 +457,10 @@ ladle_grid_class_init (LadleGridClass *klass)
   g_object_class_override_property (object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
   g_signal_new ("edited", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 0);
+  g_signal_new ("refreshed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
+  g_signal_new ("cursor-moved", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
   g_signal_new ("row-activated", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 1, G_TYPE_UINT);
   g_signal_new ("column-activated", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
@@ -413,13 +475,19 @@ ladle_grid_init (LadleGrid *self)
 {
   GtkWidget *widget = GTK_WIDGET (self);
 
+  self->columns = g_array_new (FALSE, TRUE, sizeof (LadleGridColumn));
+  self->selected = gtk_bitset_new_range (0, 1);
+  self->picked = gtk_bitset_new_empty ();
+  self->tab_column = -1;
+  self->hovered.row = G_MAXUINT;
   self->layout = gtk_widget_create_pango_layout (widget, NULL);
   pango_layout_set_ellipsize (self->layout, PANGO_ELLIPSIZE_END);
   pango_layout_set_single_paragraph_mode (self->layout, TRUE);
   gtk_widget_set_overflow (widget, GTK_OVERFLOW_HIDDEN);
   gtk_widget_set_has_tooltip (widget, TRUE);
   gtk_widget_add_css_class (widget, "view");
-  ladle_grid_init_input (self);
+  ladle_grid_init_keys (self);
+  ladle_grid_init_pointer (self);
 }
 
 GtkWidget *

@@ -1,8 +1,8 @@
 /* A table that draws only the cells in view, and edits them like a spreadsheet. Put it in a
  * GtkScrolledWindow.
  *
- * Signals: "edited", "column-activated" (column) for sorting, and "row-activated" (row) where it
- * cannot be edited. */
+ * Signals: "edited", once for each thing that the user does; "refreshed"; "cursor-moved";
+ * "column-activated" (column) for sorting; and "row-activated" (row) where it cannot be edited. */
 
 #pragma once
 
@@ -15,7 +15,24 @@ typedef enum
   LADLE_CELL_CHECK,  /* "Y" or "N" */
   LADLE_CELL_FIXED,  /* text that cannot be edited */
   LADLE_CELL_BARS,   /* a chart; see rows/bars.h */
+  LADLE_CELL_SHORT,  /* text of a few letters, which takes no spare room */
+  LADLE_CELL_LIST,   /* text with an arrow that opens its suggestions */
+  LADLE_CELL_CHOICE, /* one of its suggestions, which a click anywhere in the cell opens */
+  LADLE_CELL_PATH,   /* shortened at its start, with a button to browse */
 } LadleCellKind;
+
+typedef enum
+{
+  LADLE_COLUMN_SHOWN,
+  LADLE_COLUMN_FOLDED, /* shown on request */
+  LADLE_COLUMN_HIDDEN,
+} LadleColumnPresence;
+
+typedef struct
+{
+  guint row;
+  guint column;
+} LadleCell;
 
 /* Each function gets the grid's data first. Those from get_kind on are optional. */
 typedef struct
@@ -35,12 +52,19 @@ typedef struct
   /* With these, a blank row at the end adds a row when it is typed in. */
   void (*insert_row) (gpointer data, guint row);
   void (*remove_row) (gpointer data, guint row);
-  void (*swap_rows) (gpointer data, guint row, guint other);
+  void (*move_row) (gpointer data, guint row, guint to);
+  void (*duplicate_row) (gpointer data, guint row, guint to);
+  void (*browse) (gpointer data, guint row, guint column);
+  /* A column that has been shown stays, so that it does not go while the user is in it. */
+  LadleColumnPresence (*get_presence) (gpointer data, guint column);
+  const char *(*get_help) (gpointer data, guint column); /* may give NULL */
+  /* The name of a theme colour that tints its title, or NULL. */
+  const char *(*get_column_color) (gpointer data, guint column);
 
   char *(*dup_subtitle) (gpointer data, guint column); /* may give NULL */
   /* What is drawn and spoken, where that differs from the text that is copied. */
   char *(*dup_shown) (gpointer data, guint row, guint column, gboolean *is_dim);
-  /* Whether the cell stands out, as one that differs from another. */
+  /* Whether the cell stands out, as one that differs from another, or that was typed wrongly. */
   gboolean (*is_marked) (gpointer data, guint row, guint column);
 } LadleGridModel;
 
@@ -53,11 +77,26 @@ GtkWidget *ladle_grid_new (const char *label, const LadleGridModel *model, gpoin
 
 gpointer ladle_grid_get_data (LadleGrid *self);
 guint ladle_grid_get_cursor_column (LadleGrid *self);
+LadleCell ladle_grid_get_cursor (LadleGrid *self);
+/* The column whose title is at this point. Elsewhere, and on an edge, it is -1. */
+int ladle_grid_find_title (LadleGrid *self, double x, double y);
+/* The cell at this point, or the nearest. Below the rows, that is in the blank one. */
+LadleCell ladle_grid_find_nearest (LadleGrid *self, double x, double y);
+/* Outlines the cell that a drop would fill. NULL is none. */
+void ladle_grid_mark_target (LadleGrid *self, const LadleCell *cell);
+/* What it says while it has no rows. */
+void ladle_grid_set_placeholder (LadleGrid *self, const char *text);
+
+/* How many columns are shown only while it is unfolded. */
+guint ladle_grid_count_foldable (LadleGrid *self);
+void ladle_grid_set_unfolded (LadleGrid *self, gboolean is_unfolded);
 
 /* Call it when the data have changed. Columns only grow, unless their number changes. */
 void ladle_grid_refresh (LadleGrid *self);
 void ladle_grid_set_cursor (LadleGrid *self, guint row, guint column);
 /* Stores the cell that is being typed in. */
 void ladle_grid_commit (LadleGrid *self);
+/* Sets @cell as the user would, and puts the cursor there. */
+void ladle_grid_enter (LadleGrid *self, LadleCell cell, const char *text);
 /* Sets cells from the cursor on, from text with tabs and line breaks as spreadsheets copy it. */
 void ladle_grid_paste (LadleGrid *self, const char *text);

@@ -1,0 +1,111 @@
+/* What is around a form's grid: its heading, its buttons, and the way to its folded columns. */
+
+#include "ui/forms/form-table.h"
+
+#define LEAST_HEIGHT 130
+
+static void
+load (LadleControl *self)
+{
+  ladle_grid_refresh (LADLE_GRID (self->input));
+}
+
+static void
+run_grid_action (GtkWidget *grid, GtkWidget *button)
+{
+  gtk_widget_activate_action (grid, gtk_widget_get_name (button), NULL);
+  gtk_widget_grab_focus (grid);
+}
+
+static GtkWidget *
+make_bar (LadleControl *self)
+{
+  static const struct
+  {
+    const char *action;
+    const char *icon;
+    const char *label;
+  } commands[] = {
+    { "grid.insert-row", "list-add-symbolic", N_ ("Insert Row (Insert)") },
+    { "grid.delete-rows", "list-remove-symbolic", N_ ("Delete Rows (Ctrl+Delete)") },
+    { "grid.move-up", "go-up-symbolic", N_ ("Move Up (Alt+Up)") },
+    { "grid.move-down", "go-down-symbolic", N_ ("Move Down (Alt+Down)") },
+  };
+  GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
+  GtkWidget *title = ladle_label_new (_ (self->option->label), "heading");
+
+  gtk_widget_add_css_class (bar, "table-bar");
+  gtk_widget_set_hexpand (title, TRUE);
+  gtk_box_append (GTK_BOX (bar), title);
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    {
+      GtkWidget *button = ladle_icon_button_new (commands[i].icon, _ (commands[i].label));
+
+      g_object_set (button, "name", commands[i].action, "can-focus", FALSE, NULL);
+      ladle_connect (button, "clicked", run_grid_action, self->input);
+      gtk_box_append (GTK_BOX (bar), button);
+    }
+  return bar;
+}
+
+static void
+update_fold (GtkToggleButton *fold, LadleGrid *grid)
+{
+  guint count = ladle_grid_count_foldable (grid);
+  g_autofree char *more = g_strdup_printf (
+      g_dngettext (GETTEXT_PACKAGE, "Show %u More Column", "Show %u More Columns", count), count);
+  const char *label = gtk_toggle_button_get_active (fold) ? _ ("Show Fewer Columns") : more;
+
+  gtk_widget_set_visible (GTK_WIDGET (fold), count > 0);
+  if (g_strcmp0 (label, gtk_button_get_label (GTK_BUTTON (fold))) != 0)
+    gtk_button_set_label (GTK_BUTTON (fold), label);
+}
+
+static void
+on_fold_toggled (LadleGrid *grid, GtkToggleButton *fold)
+{
+  ladle_grid_set_unfolded (grid, gtk_toggle_button_get_active (fold));
+}
+
+static GtkWidget *
+make_fold (LadleGrid *grid)
+{
+  GtkToggleButton *fold = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "has-frame", FALSE, "halign",
+                                        GTK_ALIGN_END, "focus-on-click", FALSE, NULL);
+
+  gtk_widget_add_css_class (GTK_WIDGET (fold), "table-fold");
+  ladle_connect (fold, "toggled", on_fold_toggled, grid);
+  ladle_connect (grid, "refreshed", update_fold, fold);
+  update_fold (fold, grid);
+  return GTK_WIDGET (fold);
+}
+
+GtkWidget *
+ladle_control_frame_grid (LadleControl *self)
+{
+  GtkWidget *bar = make_bar (self);
+  GtkWidget *scroller = ladle_scrolled_new (self->input);
+
+  /* A scroll bar that lay over the last row would take the clicks meant for it. */
+  g_object_set (scroller, "has-frame", TRUE, "min-content-height", LEAST_HEIGHT,
+                "overlay-scrolling", FALSE, NULL);
+  gtk_widget_add_css_class (scroller, "view");
+  self->load = load;
+  self->widget = gtk_box_new (GTK_ORIENTATION_VERTICAL, 4);
+  gtk_box_append (GTK_BOX (self->widget), bar);
+  gtk_box_append (GTK_BOX (self->widget), scroller);
+  gtk_box_append (GTK_BOX (self->widget), make_fold (LADLE_GRID (self->input)));
+  ladle_connect (self->input, "edited", ladle_form_changed, self->form);
+  return bar;
+}
+
+void
+ladle_table_add_button (LadleControl *self, GtkWidget *bar, const char *label,
+                        void (*func) (LadleControl *self))
+{
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", label, "use-underline", TRUE,
+                                    "margin-start", 4, NULL);
+
+  g_signal_connect_swapped (button, "clicked", G_CALLBACK (func), self);
+  gtk_box_append (GTK_BOX (bar), button);
+}
