@@ -7,7 +7,7 @@ widget_environment = test_environment + {
 # The libraries of the toolkit keep much until the end, so leaks are left to the test of endurance.
 widget_environment += {'ASAN_OPTIONS': 'detect_leaks=0'}
 
-foreach name : ['dialogs', 'editor', 'endurance', 'manual', 'opening', 'selection', 'sessions', 'tasks']
+foreach name : ['canvas', 'dialogs', 'editor', 'endurance', 'manual', 'opening', 'selection', 'sessions', 'tasks']
   program = executable(
     'test-' + name,
     'test-' + name + '.c',
@@ -26,6 +26,14 @@ foreach name : ['dialogs', 'editor', 'endurance', 'manual', 'opening', 'selectio
     timeout: 900,
   )
 endforeach
+
+test(
+  'routes',
+  executable('test-routes', 'test-routes.c', dependencies: ui_dep),
+  env: test_environment,
+  protocol: 'tap',
+  suite: ['widgets', 'address'],
+)
 
 foreach name : ['canvas', 'grid', 'run']
   benchmark(

@@ -95,8 +95,8 @@ update_proxies (gpointer user_data)
   for (guint i = 0; i < self->graph->hops->len; i++)
     {
       const LadleHop *hop = self->graph->hops->pdata[i];
-      LadleCurve curve = ladle_canvas_get_curve (self, hop);
-      graphene_point_t middle = ladle_curve_at (&curve, 0.5F);
+      const LadleRoute *route = ladle_canvas_get_route (self, hop);
+      graphene_point_t middle = ladle_route_at (route, route->badge);
       g_autofree char *label = NULL;
 
       if (hop != self->selected_hop

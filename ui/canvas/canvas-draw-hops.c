@@ -4,8 +4,7 @@
 
 #include "ui/canvas/canvas-private.h"
 
-#define ARROW_LENGTH 8
-#define MARK_RADIUS 7
+#define BEND_RADIUS 12
 
 /* The strokes of the marks; see draw_mark(). */
 #define MARK_ALERT "52555858"
@@ -16,24 +15,43 @@
 #define MARK_COPY "23832787"
 #define MARK_INFO "52525558"
 
-static void
-draw_arrow (cairo_t *cr, const LadleCurve *curve, gboolean dashed)
+/* The point that is @distance from @from on the way to @to, but at most @share of that way. */
+static graphene_point_t
+step_towards (graphene_point_t from, graphene_point_t to, float distance, float share)
 {
-  const graphene_point_t *p = curve->points;
-  double angle = atan2f (p[3].y - p[2].y, p[3].x - p[2].x);
+  return ladle_point_between (from, to, MIN (distance / MAX (ladle_distance (from, to), 1), share));
+}
+
+static void
+draw_arrow (cairo_t *cr, const LadleRoute *route, gboolean dashed)
+{
+  const graphene_point_t *p = route->points;
+  guint last = route->n_points - 1;
+  graphene_point_t neck = step_towards (p[last], p[last - 1], LADLE_ARROW_LENGTH - 1, 1);
 
   cairo_set_dash (cr, (double[]){ 5, 4 }, dashed ? 2 : 0, 0);
   cairo_move_to (cr, p[0].x, p[0].y);
-  cairo_curve_to (cr, p[1].x, p[1].y, p[2].x, p[2].y, p[3].x, p[3].y);
+  for (guint i = 1; i < last; i++)
+    {
+      graphene_point_t before = step_towards (p[i], p[i - 1], BEND_RADIUS, 0.5F);
+      graphene_point_t after = step_towards (p[i], i + 1 < last ? p[i + 1] : neck, BEND_RADIUS,
+                                             i + 1 < last ? 0.5F : 1);
+      graphene_point_t first = ladle_point_between (before, p[i], 2 / 3.0F);
+      graphene_point_t second = ladle_point_between (after, p[i], 2 / 3.0F);
+
+      cairo_line_to (cr, before.x, before.y);
+      cairo_curve_to (cr, first.x, first.y, second.x, second.y, after.x, after.y);
+    }
+  cairo_line_to (cr, neck.x, neck.y);
   cairo_stroke (cr);
   cairo_set_dash (cr, NULL, 0, 0);
 
   cairo_save (cr);
-  cairo_translate (cr, p[3].x, p[3].y);
-  cairo_rotate (cr, angle);
-  cairo_move_to (cr, ARROW_LENGTH - 1, 0);
-  cairo_line_to (cr, -1, 4);
-  cairo_line_to (cr, -1, -4);
+  cairo_translate (cr, p[last].x, p[last].y);
+  cairo_rotate (cr, atan2f (p[last].y - p[last - 1].y, p[last].x - p[last - 1].x));
+  cairo_move_to (cr, 0, 0);
+  cairo_line_to (cr, -LADLE_ARROW_LENGTH, 4);
+  cairo_line_to (cr, -LADLE_ARROW_LENGTH, -4);
   cairo_fill (cr);
   cairo_restore (cr);
 }
@@ -43,7 +61,7 @@ static void
 draw_mark (cairo_t *cr, graphene_point_t at, const char *strokes, const GdkRGBA *ground)
 {
   cairo_save (cr);
-  cairo_arc (cr, at.x, at.y, MARK_RADIUS, 0, 2 * G_PI);
+  cairo_arc (cr, at.x, at.y, LADLE_BADGE_RADIUS, 0, 2 * G_PI);
   cairo_fill (cr);
   gdk_cairo_set_source_rgba (cr, ground);
   cairo_set_line_width (cr, 1.5);
@@ -72,7 +90,7 @@ copies_rows (const LadleHop *hop)
 {
   guint n_enabled = 0;
 
-  for (guint i = 0; !hop->from->distributes && i < hop->from->hops_out->len; i++)
+  for (guint i = 0; !hop->from->distributes && i < hop->from->hops_out->len && n_enabled < 2; i++)
     n_enabled += ((LadleHop *) hop->from->hops_out->pdata[i])->enabled;
   return n_enabled > 1;
 }
@@ -107,23 +125,43 @@ choose_color (const LadleCanvas *self, const LadleHop *hop)
   return is_for (self, hop, TRUE) ? "success_color" : "hop_color";
 }
 
+guint
+ladle_canvas_count_badges (const LadleCanvas *self, const LadleHop *hop)
+{
+  return ((hop->roles & LADLE_HOP_INFO) != 0) + (choose_mark (self, hop) != NULL);
+}
+
 static void
-draw_hop (LadleCanvas *self, cairo_t *cr, const LadleHop *hop, const LadleCurve *curve,
-          const GdkRGBA *ground)
+use_color (LadleCanvas *self, cairo_t *cr, const LadleHop *hop)
 {
   GdkRGBA color = ladle_widget_get_color (GTK_WIDGET (self), choose_color (self, hop), 1);
-  const char *mark = choose_mark (self, hop);
-  gboolean is_info = (hop->roles & LADLE_HOP_INFO) != 0;
 
   gdk_cairo_set_source_rgba (cr, &color);
+}
+
+static void
+draw_line (LadleCanvas *self, cairo_t *cr, const LadleHop *hop)
+{
+  use_color (self, cr, hop);
   cairo_set_line_width (cr, hop == self->selected_hop || hop == self->drop_hop ? 3 : 1.5);
-  draw_arrow (cr, curve,
+  draw_arrow (cr, ladle_canvas_get_route (self, hop),
               !hop->enabled || (hop->roles & LADLE_HOP_ERROR)
                   || ladle_element_get_boolean (hop->from->element, "parallel", FALSE));
-  if (mark != NULL)
-    draw_mark (cr, ladle_curve_at (curve, is_info ? 0.3F : 0.5F), mark, ground);
-  if (is_info)
-    draw_mark (cr, ladle_curve_at (curve, mark != NULL ? 0.7F : 0.5F), MARK_INFO, ground);
+}
+
+static void
+draw_badges (LadleCanvas *self, cairo_t *cr, const LadleHop *hop, const GdkRGBA *ground)
+{
+  const LadleRoute *route = ladle_canvas_get_route (self, hop);
+  const char *mark = choose_mark (self, hop);
+  guint n_badges = ladle_canvas_count_badges (self, hop);
+
+  for (guint i = 0; i < n_badges; i++)
+    {
+      use_color (self, cr, hop);
+      draw_mark (cr, ladle_route_at (route, route->badge + ladle_get_badge_offset (i, n_badges)),
+                 i == 0 && mark != NULL ? mark : MARK_INFO, ground);
+    }
 }
 
 /* Adds the hops of @layer that touch @area to @hops, and returns the part of @area that they cover.
@@ -138,15 +176,12 @@ collect_hops (LadleCanvas *self, const graphene_rect_t *area, LadleLayer layer, 
       const LadleHop *hop = self->graph->hops->pdata[i];
       gboolean moves = self->steps[hop->from->index].selected
                        || self->steps[hop->to->index].selected;
-      LadleCurve curve;
       graphene_rect_t bounds;
 
       if (!ladle_layer_has (layer, moves) && (layer != LADLE_LAYER_MOVING || hop != self->drop_hop))
         continue;
-      curve = ladle_canvas_get_curve (self, hop);
-      bounds = ladle_curve_get_bounds (&curve);
-      if (!graphene_rect_intersection (graphene_rect_inset (&bounds, -ARROW_LENGTH, -ARROW_LENGTH),
-                                       area, &bounds))
+      bounds = ladle_box_to_rect (ladle_box_grow (ladle_canvas_get_route (self, hop)->bounds, 2));
+      if (!graphene_rect_intersection (&bounds, area, &bounds))
         continue;
       graphene_rect_union (hops->len > 0 ? &covered : &bounds, &bounds, &covered);
       g_ptr_array_add (hops, (gpointer) hop);
@@ -170,20 +205,18 @@ ladle_canvas_draw_hops (LadleCanvas *self, GtkSnapshot *snapshot, const graphene
   drawing = gsk_cairo_node_new (self->drag == LADLE_DRAG_HOP ? area : &covered);
   cr = gsk_cairo_node_get_draw_context (drawing);
   for (guint i = 0; i < hops->len; i++)
-    {
-      LadleCurve curve = ladle_canvas_get_curve (self, hops->pdata[i]);
-
-      draw_hop (self, cr, hops->pdata[i], &curve, &ground);
-    }
+    draw_line (self, cr, hops->pdata[i]);
+  for (guint i = 0; i < hops->len; i++)
+    draw_badges (self, cr, hops->pdata[i], &ground);
   if (self->drag == LADLE_DRAG_HOP && self->has_dragged)
     {
-      LadleCurve curve = ladle_curve_between (ladle_canvas_get_centre (self, self->dragged),
-                                              self->drag_end, ARROW_LENGTH);
+      LadleRoute route = ladle_route_to_point (ladle_canvas_get_centre (self, self->dragged),
+                                               self->drag_end);
       GdkRGBA accent = ladle_widget_get_color (GTK_WIDGET (self), "accent_color", 1);
 
       gdk_cairo_set_source_rgba (cr, &accent);
       cairo_set_line_width (cr, 2);
-      draw_arrow (cr, &curve, FALSE);
+      draw_arrow (cr, &route, FALSE);
     }
   cairo_destroy (cr);
   gtk_snapshot_append_node (snapshot, drawing);

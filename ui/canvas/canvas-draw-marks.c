@@ -3,6 +3,7 @@
 #include "ui/canvas/canvas-private.h"
 
 #define BADGE_SIZE 16
+#define HOP_TEXT_GAP 12
 #define N_FLOWING_DOTS 3
 #define FLOW_MILLISECONDS 2400
 
@@ -55,39 +56,40 @@ dup_count (LadleCanvas *self, const LadleStepMarks *marks)
   return g_strdup_printf ("%'" G_GINT64_FORMAT, marks->n_rows);
 }
 
-/* Returns where it ends. A NULL @color is dim. */
-static float
+/* A NULL @color is dim. */
+static void
 draw_remark (LadleCanvas *self, GtkSnapshot *snapshot, const char *text, const char *color,
-             int width, float y, GdkRGBA ground)
+             int width, LadleCaptionPlace *place, GdkRGBA ground)
 {
   g_autoptr (PangoLayout) layout = ladle_canvas_make_label (self, text, 11, width, 3);
   GdkRGBA ink = color != NULL ? theme (color, 1) : theme ("view_fg_color", 0.6F);
 
-  return ladle_draw_caption (snapshot, layout, y, ink, ground);
+  pango_layout_set_alignment (layout, place->alignment);
+  ladle_draw_caption (snapshot, layout, place, ink, ground);
 }
 
 void
 ladle_canvas_draw_remarks (LadleCanvas *self, GtkSnapshot *snapshot, const LadleStepMarks *marks,
-                           float y, GdkRGBA ground)
+                           LadleCaptionPlace place, GdkRGBA ground)
 {
   if (marks->error != NULL)
-    y = draw_remark (self, snapshot, marks->error, "error_color", 2 * LABEL_WIDTH, y, ground);
+    draw_remark (self, snapshot, marks->error, "error_color", 2 * LABEL_WIDTH, &place, ground);
   else if (marks->has_run)
     {
       g_autofree char *count = dup_count (self, marks);
 
-      y = draw_remark (self, snapshot, count, NULL, 2 * LABEL_WIDTH, y, ground);
+      draw_remark (self, snapshot, count, NULL, 2 * LABEL_WIDTH, &place, ground);
     }
   if (marks->is_bottleneck)
-    y = draw_remark (self, snapshot, _ ("Bottleneck"), "warning_color", LABEL_WIDTH, y, ground);
+    draw_remark (self, snapshot, _ ("Bottleneck"), "warning_color", LABEL_WIDTH, &place, ground);
   if (marks->is_muted)
-    y = draw_remark (self, snapshot, _ ("Does not act"), NULL, LABEL_WIDTH, y, ground);
+    draw_remark (self, snapshot, _ ("Does not act"), NULL, LABEL_WIDTH, &place, ground);
   if (marks->lineage != NULL && marks->lineage->fields != NULL)
     {
       gboolean uses = marks->lineage->role == LADLE_LINEAGE_USES;
       const char *color = uses ? "transform_color" : "success_color";
 
-      draw_remark (self, snapshot, marks->lineage->fields, color, LABEL_WIDTH, y, ground);
+      draw_remark (self, snapshot, marks->lineage->fields, color, LABEL_WIDTH, &place, ground);
     }
 }
 
@@ -117,21 +119,31 @@ ladle_canvas_draw_badges (LadleCanvas *self, GtkSnapshot *snapshot, const LadleS
                 "error_bg_color");
 }
 
+/* Above or below the badge, or on a steep hop to its left or right. */
 static void
-draw_hop_text (LadleCanvas *self, GtkSnapshot *snapshot, graphene_point_t at, float y,
-               const char *text, GdkRGBA color)
+draw_hop_text (LadleCanvas *self, GtkSnapshot *snapshot, const LadleRoute *route,
+               gboolean is_second, const char *text, GdkRGBA color)
 {
   g_autoptr (PangoLayout) layout = ladle_canvas_make_label (self, text, 10, LABEL_WIDTH, 1);
+  graphene_point_t at = ladle_route_at (route, route->badge);
+  graphene_point_t next = ladle_route_at (route, route->badge + 1);
+  LadleCaptionPlace place = { .x = roundf (at.x),
+                              .y = roundf (at.y),
+                              .alignment = PANGO_ALIGN_CENTER };
 
-  gtk_snapshot_save (snapshot);
-  gtk_snapshot_translate (snapshot,
-                          &GRAPHENE_POINT_INIT ((int) at.x - CARD_SIZE / 2.0, (int) at.y));
-  ladle_draw_caption (snapshot, layout, y, color, theme ("view_bg_color", 0.85F));
-  gtk_snapshot_restore (snapshot);
+  if (fabsf (next.y - at.y) > fabsf (next.x - at.x) / 2)
+    {
+      place.x += is_second ? HOP_TEXT_GAP : -HOP_TEXT_GAP;
+      place.y -= LADLE_BADGE_RADIUS;
+      place.alignment = is_second ? PANGO_ALIGN_LEFT : PANGO_ALIGN_RIGHT;
+    }
+  else
+    place.y += is_second ? 9 : -23;
+  ladle_draw_caption (snapshot, layout, &place, color, theme ("view_bg_color", 0.85F));
 }
 
 static void
-draw_flow (LadleCanvas *self, GtkSnapshot *snapshot, const LadleCurve *curve)
+draw_flow (LadleCanvas *self, GtkSnapshot *snapshot, const LadleRoute *route)
 {
   float phase = 0;
 
@@ -142,7 +154,7 @@ draw_flow (LadleCanvas *self, GtkSnapshot *snapshot, const LadleCurve *curve)
     {
       float t = phase + ((float) i + 0.5F) / N_FLOWING_DOTS;
 
-      draw_dot (snapshot, ladle_curve_at (curve, t - (float) (int) t), 3,
+      draw_dot (snapshot, ladle_route_at (route, route->length * (t - floorf (t))), 3,
                 theme ("accent_color", 1));
     }
 }
@@ -151,32 +163,30 @@ void
 ladle_canvas_draw_hop_marks (LadleCanvas *self, GtkSnapshot *snapshot, const LadleHop *hop)
 {
   const LadleHopMarks *marks = g_hash_table_lookup (self->hop_marks, hop);
-
-  LadleCurve curve;
+  const LadleRoute *route;
+  graphene_point_t early;
 
   if (marks == NULL)
     return;
-  curve = ladle_canvas_get_curve (self, hop);
+  route = ladle_canvas_get_route (self, hop);
+  early = ladle_route_at (route, route->length / 5);
   if (marks->is_flowing)
-    draw_flow (self, snapshot, &curve);
+    draw_flow (self, snapshot, route);
   if (marks->has_run)
     {
       g_autofree char *sent = g_strdup_printf ("%'" G_GINT64_FORMAT, marks->n_sent);
 
-      draw_hop_text (self, snapshot, ladle_curve_at (&curve, 0.5F), -23, sent,
-                     theme ("view_fg_color", 0.6F));
+      draw_hop_text (self, snapshot, route, FALSE, sent, theme ("view_fg_color", 0.6F));
     }
   if (marks->n_waiting > 0)
     {
       g_autofree char *count = g_strdup_printf ("%'" G_GINT64_FORMAT, marks->n_waiting);
       g_autofree char *waiting = g_strdup_printf (_ ("%s wait"), count);
 
-      draw_hop_text (self, snapshot, ladle_curve_at (&curve, 0.5F), 9, waiting,
-                     theme ("warning_color", 1));
+      draw_hop_text (self, snapshot, route, TRUE, waiting, theme ("warning_color", 1));
     }
   if (marks->debug.has_row)
-    draw_dot (snapshot, ladle_curve_at (&curve, 0.2F), 13, theme ("warning_badge_color", 0.5F));
+    draw_dot (snapshot, early, 13, theme ("warning_badge_color", 0.5F));
   if (marks->debug.has_breakpoint)
-    draw_badge (self, snapshot, ladle_curve_at (&curve, 0.2F).x, ladle_curve_at (&curve, 0.2F).y,
-                "ladle-breakpoint-symbolic", "error_bg_color");
+    draw_badge (self, snapshot, early.x, early.y, "ladle-breakpoint-symbolic", "error_bg_color");
 }

@@ -7,8 +7,9 @@
 #include "ui/widgets/step-icon.h"
 
 #define ICON_SIZE 24
-
-#define LINE_HEIGHT 17
+#define CAPTION_GAP 3
+/* Between a hop and the lines that stand beside it. */
+#define HOP_GAP 8
 
 #define theme(name, alpha) ladle_widget_get_color (GTK_WIDGET (self), name, alpha)
 
@@ -121,11 +122,14 @@ ladle_canvas_make_label (LadleCanvas *self, const char *text, int size, int widt
 {
   PangoLayout *layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), text);
   PangoFontDescription *font = pango_font_description_new ();
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
 
   pango_font_description_set_absolute_size (font, size * PANGO_SCALE);
   pango_layout_set_font_description (layout, font);
   pango_font_description_free (font);
-  pango_layout_set_width (layout, width * PANGO_SCALE);
+  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
+  pango_layout_set_attributes (layout, attributes);
+  pango_layout_set_width (layout, width < 0 ? -1 : width * PANGO_SCALE);
   pango_layout_set_height (layout, -n_lines);
   pango_layout_set_wrap (layout, PANGO_WRAP_WORD_CHAR);
   pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
@@ -133,64 +137,96 @@ ladle_canvas_make_label (LadleCanvas *self, const char *text, int size, int widt
   return layout;
 }
 
-/* Old files place steps closely, so a label gives way to the steps beside and below it. */
-static void
-fit_label (LadleCanvas *self, const LadleNode *node)
+void
+ladle_draw_caption (GtkSnapshot *snapshot, PangoLayout *layout, LadleCaptionPlace *place,
+                    GdkRGBA color, GdkRGBA ground)
 {
-  gint64 width = LABEL_WIDTH;
-  int n_lines = 2;
-
-  for (guint i = 0; i < self->graph->nodes->len; i++)
-    {
-      const LadleNode *other = self->graph->nodes->pdata[i];
-      gint64 across = ABS ((gint64) other->x - node->x);
-      gint64 down = (gint64) other->y - node->y;
-
-      if (across >= CARD_SIZE && ABS (down) < CARD_SIZE)
-        width = MIN (width, across);
-      else if (across < (LABEL_WIDTH + CARD_SIZE) / 2 && down >= CARD_SIZE
-               && down < CARD_SIZE + 2 * LINE_HEIGHT + 4)
-        n_lines = 1;
-    }
-  pango_layout_set_width (self->steps[node->index].label, (int) (width - 8) * PANGO_SCALE);
-  pango_layout_set_height (self->steps[node->index].label, -n_lines);
-  self->steps[node->index].label_fits = TRUE;
-}
-
-float
-ladle_draw_caption (GtkSnapshot *snapshot, PangoLayout *layout, float y, GdkRGBA color,
-                    GdkRGBA ground)
-{
-  float x = (float) (CARD_SIZE - PANGO_PIXELS (pango_layout_get_width (layout))) / 2;
+  float left = place->x;
   PangoRectangle text;
 
   pango_layout_get_pixel_extents (layout, NULL, &text);
-  gtk_snapshot_append_color (
-      snapshot, &ground,
-      &GRAPHENE_RECT_INIT (x + (float) text.x - 2, y, text.width + 4, text.height));
-  ladle_snapshot_append_text (snapshot, layout, x, y, &color);
-  return y + (float) text.height;
+  if (place->alignment == PANGO_ALIGN_CENTER)
+    left -= floorf ((float) text.width / 2);
+  else if (place->alignment == PANGO_ALIGN_RIGHT)
+    left -= (float) text.width;
+  gtk_snapshot_append_color (snapshot, &ground,
+                             &GRAPHENE_RECT_INIT (left - 1, place->y, text.width + 2, text.height));
+  ladle_snapshot_append_text (snapshot, layout, left - (float) text.x, place->y, &color);
+  place->y += (float) text.height;
+}
+
+static LadleCaptionPlace
+get_name_place (const LadleShape *shape)
+{
+  LadleBox card = ladle_shape_get_card (shape);
+  LadleCaptionPlace place = { .x = CARD_SIZE / 2.0F,
+                              .y = shape->label.top - card.top,
+                              .alignment = PANGO_ALIGN_CENTER };
+
+  if (shape->label_side == LADLE_SIDE_RIGHT)
+    {
+      place.x = shape->label.left - card.left;
+      place.alignment = PANGO_ALIGN_LEFT;
+    }
+  else if (shape->label_side == LADLE_SIDE_LEFT)
+    {
+      place.x = shape->label.right - card.left;
+      place.alignment = PANGO_ALIGN_RIGHT;
+    }
+  return place;
+}
+
+/* Moves @place, which is under the card, to the side of the hops that meet the step there. */
+static void
+give_way_to_hops (LadleCanvas *self, const LadleNode *node, LadleCaptionPlace *place)
+{
+  graphene_rect_t card = ladle_canvas_get_card (self, node);
+  const GPtrArray *lists[] = { node->hops_in, node->hops_out };
+  float left = INFINITY;
+  float right = -INFINITY;
+
+  for (guint i = 0; i < G_N_ELEMENTS (lists); i++)
+    for (guint j = 0; j < lists[i]->len; j++)
+      {
+        const LadleRoute *route = ladle_canvas_get_route (self, lists[i]->pdata[j]);
+        gboolean arrives = lists[i] == node->hops_in;
+        graphene_point_t end = ladle_route_at (route, arrives ? route->length : 0);
+        graphene_point_t next = ladle_route_at (route, arrives ? route->length - 2 * HOP_GAP
+                                                               : 2 * HOP_GAP);
+
+        if (end.y < card.origin.y + place->y - HOP_GAP)
+          continue;
+        left = MIN (left, MIN (end.x, next.x) - card.origin.x);
+        right = MAX (right, MAX (end.x, next.x) - card.origin.x);
+      }
+  if (left > right)
+    return;
+  place->alignment = left + right > CARD_SIZE + 1 ? PANGO_ALIGN_RIGHT : PANGO_ALIGN_LEFT;
+  place->x = roundf (place->alignment == PANGO_ALIGN_RIGHT ? left - HOP_GAP : right + HOP_GAP);
 }
 
 static void
 draw_captions (LadleCanvas *self, GtkSnapshot *snapshot, const LadleNode *node, GdkRGBA ink,
                GdkRGBA ground)
 {
-  LadleStepView *view = &self->steps[node->index];
-  float y;
+  const LadleShape *shape = ladle_canvas_get_shape (self, node);
+  LadleCaptionPlace place = get_name_place (shape);
 
-  if (view->label == NULL)
-    view->label = ladle_canvas_make_label (self, node->name, 12, LABEL_WIDTH - 8, 2);
-  if (!view->label_fits)
-    fit_label (self, node);
-  y = ladle_draw_caption (snapshot, view->label, CARD_SIZE + 4, ink, ground);
-  ladle_canvas_draw_remarks (self, snapshot, &view->marks, y, ground);
+  ladle_draw_caption (snapshot, ladle_canvas_get_label (self, node), &place, ink, ground);
+  if (shape->label_side == LADLE_SIDE_TOP)
+    place.y = CARD_SIZE + CAPTION_GAP;
+  if (place.alignment == PANGO_ALIGN_CENTER)
+    give_way_to_hops (self, node, &place);
+  ladle_canvas_draw_remarks (self, snapshot, &self->steps[node->index].marks, place, ground);
   if (strcmp (node->copies, "1") != 0)
     {
       g_autofree char *text = g_strconcat ("×", node->copies, NULL);
       g_autoptr (PangoLayout) layout = ladle_canvas_make_label (self, text, 11, LABEL_WIDTH, 1);
+      LadleCaptionPlace above = { .x = CARD_SIZE / 2.0F - HOP_GAP,
+                                  .y = -20,
+                                  .alignment = PANGO_ALIGN_RIGHT };
 
-      ladle_draw_caption (snapshot, layout, -18, ink, ground);
+      ladle_draw_caption (snapshot, layout, &above, ink, ground);
     }
 }
 
@@ -259,7 +295,7 @@ ladle_canvas_draw_scene (LadleCanvas *self, GtkSnapshot *snapshot, const graphen
         draw_note (self, snapshot, &self->notes[i], bounds);
     }
   ladle_canvas_draw_hops (self, snapshot, area, layer);
-  graphene_rect_inset_r (area, -LABEL_WIDTH, -LABEL_WIDTH, &wider);
+  graphene_rect_inset_r (area, -2 * LABEL_WIDTH, -LABEL_WIDTH, &wider);
   for (guint i = 0; i < self->graph->nodes->len; i++)
     {
       graphene_point_t centre = ladle_canvas_get_centre (self, self->graph->nodes->pdata[i]);

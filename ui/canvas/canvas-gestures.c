@@ -65,6 +65,7 @@ on_drag_begin (LadleCanvas *self, double x, double y, GtkGesture *gesture)
 
   if (graphene_rect_contains_point (&minimap, &GRAPHENE_POINT_INIT (x, y)))
     {
+      self->held_minimap = minimap;
       self->drag = LADLE_DRAG_MINIMAP;
       ladle_canvas_follow_minimap (self, x, y);
     }
@@ -204,8 +205,8 @@ on_released (LadleCanvas *self, int n_presses, double x, double y, GtkGesture *g
     return;
   if (self->selected_hop != NULL && ladle_graph_is_job (self->graph))
     {
-      LadleCurve curve = ladle_canvas_get_curve (self, self->selected_hop);
-      graphene_point_t mark = ladle_curve_at (&curve, 0.5F);
+      const LadleRoute *route = ladle_canvas_get_route (self, self->selected_hop);
+      graphene_point_t mark = ladle_route_at (route, route->badge);
       graphene_point_t pointer = ladle_canvas_to_file (self, x, y);
 
       if (graphene_point_distance (&mark, &pointer, NULL, NULL) < MARK_REACH)

@@ -7,6 +7,43 @@
 #define HEIGHT 96
 #define MARGIN 10
 #define PADDING 6
+#define HIDDEN GRAPHENE_RECT_INIT (-1, -1, 0, 0)
+
+static gboolean
+covers (const LadleCanvas *self, graphene_rect_t bounds, const LadleNode *node)
+{
+  graphene_point_t corner = ladle_canvas_to_file (self, bounds.origin.x, bounds.origin.y);
+  graphene_rect_t area = GRAPHENE_RECT_INIT (corner.x, corner.y, WIDTH / self->zoom,
+                                             HEIGHT / self->zoom);
+  graphene_rect_t step = ladle_canvas_get_step_bounds (self, node);
+
+  return graphene_rect_intersection (graphene_rect_inset (&step, -MARGIN, -MARGIN), &area, NULL);
+}
+
+static gboolean
+covers_selection (const LadleCanvas *self, graphene_rect_t bounds)
+{
+  for (guint i = 0; i < self->graph->nodes->len; i++)
+    if (self->steps[i].selected && covers (self, bounds, self->graph->nodes->pdata[i]))
+      return TRUE;
+  return FALSE;
+}
+
+/* The first corner, from the bottom right, where it covers no selected step. */
+static graphene_rect_t
+choose_corner (const LadleCanvas *self, int width, int height)
+{
+  for (guint i = 0; i < 4; i++)
+    {
+      graphene_rect_t bounds = GRAPHENE_RECT_INIT (i < 2 ? width - WIDTH - MARGIN : MARGIN,
+                                                   i % 2 == 0 ? height - HEIGHT - MARGIN : MARGIN,
+                                                   WIDTH, HEIGHT);
+
+      if (!covers_selection (self, bounds))
+        return bounds;
+    }
+  return HIDDEN;
+}
 
 graphene_rect_t
 ladle_canvas_get_minimap (const LadleCanvas *self)
@@ -15,12 +52,14 @@ ladle_canvas_get_minimap (const LadleCanvas *self)
   int width = gtk_widget_get_width (GTK_WIDGET (self));
   int height = gtk_widget_get_height (GTK_WIDGET (self));
 
+  if (self->drag == LADLE_DRAG_MINIMAP)
+    return self->held_minimap;
   graphene_rect_inset (&view, -LABEL_WIDTH / 2.0F, -LABEL_WIDTH / 2.0F);
   if (self->extent.size.width == 0 || width < 2 * WIDTH || height < 2 * HEIGHT
       || !g_settings_get_boolean (ladle_get_preferences (), "show-minimap")
-      || (self->drag != LADLE_DRAG_MINIMAP && graphene_rect_contains_rect (&view, &self->extent)))
-    return GRAPHENE_RECT_INIT (-1, -1, 0, 0);
-  return GRAPHENE_RECT_INIT (width - WIDTH - MARGIN, height - HEIGHT - MARGIN, WIDTH, HEIGHT);
+      || graphene_rect_contains_rect (&view, &self->extent))
+    return HIDDEN;
+  return choose_corner (self, width, height);
 }
 
 static float

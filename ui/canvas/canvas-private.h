@@ -5,10 +5,11 @@
 #include "model/edit.h"
 #include "model/lineage.h"
 #include "ui/canvas/canvas.h"
+#include "ui/canvas/labels.h"
+#include "ui/canvas/routes.h"
 
 /* Kettle places the corner of a 32-pixel icon, and the card is centred on that icon. */
 #define ICON_CENTRE 16
-#define CARD_SIZE 44
 #define LABEL_WIDTH 104
 #define PORT_RADIUS 6
 #define GRID_SIZE 16
@@ -67,12 +68,19 @@ typedef struct
   LadleDebugMarks debug;
 } LadleHopMarks;
 
+typedef struct
+{
+  GArray *words; /* of LadleWord */
+  int line_height;
+  PangoLayout *layout;    /* made when it is first drawn */
+  LadleWrapping wrapping; /* of that */
+} LadleLabelView;
+
 /* How a step looks at the moment. */
 typedef struct
 {
   gboolean selected;
-  PangoLayout *label;  /* made when it is first drawn */
-  gboolean label_fits; /* among the neighbours as they are now */
+  LadleLabelView label;
   LadleStepMarks marks;
 } LadleStepView;
 
@@ -94,11 +102,15 @@ typedef struct
   int note; /* or -1 */
 } LadleHit;
 
-/* A cubic curve. */
+typedef struct _LadleLayout LadleLayout;
+
+/* Where the lines under a step's name go, from the corner of its card. */
 typedef struct
 {
-  graphene_point_t points[4];
-} LadleCurve;
+  float x;
+  float y;
+  PangoAlignment alignment; /* whether they start, are centred or end at x */
+} LadleCaptionPlace;
 
 struct _LadleCanvas
 {
@@ -115,7 +127,10 @@ struct _LadleCanvas
   const LadleHop *selected_hop;
   const LadleNode *current; /* selected last; the keys start from it */
   const LadleNode *hovered;
+  LadleLayout *layout;
+  const char *font_family; /* that it was made for; interned */
   graphene_rect_t extent;
+  graphene_rect_t steps_extent; /* without the notes */
 
   graphene_point_t origin; /* at the widget's top left corner */
   float zoom;
@@ -133,6 +148,7 @@ struct _LadleCanvas
   graphene_point_t guide; /* each is NAN unless the dragged step lines up there */
   const LadleNode *dragged;
   const LadleHop *drop_hop;
+  graphene_rect_t held_minimap; /* where it was when its drag began */
 
   GHashTable *icons;
   GskRenderNode *minimap; /* its steps, until the graph or the theme changes */
@@ -169,14 +185,27 @@ GPtrArray *ladle_canvas_get_selected_notes (const LadleCanvas *self);
 graphene_point_t ladle_canvas_get_centre (const LadleCanvas *self, const LadleNode *node);
 graphene_rect_t ladle_canvas_get_card (const LadleCanvas *self, const LadleNode *node);
 graphene_rect_t ladle_canvas_get_note_bounds (const LadleCanvas *self, guint index);
-LadleCurve ladle_curve_between (graphene_point_t from, graphene_point_t to, float margin);
-LadleCurve ladle_canvas_get_curve (const LadleCanvas *self, const LadleHop *hop);
-graphene_point_t ladle_curve_at (const LadleCurve *self, float t);
-graphene_rect_t ladle_curve_get_bounds (const LadleCurve *self);
 const LadleHop *ladle_canvas_find_hop (const LadleCanvas *self, graphene_point_t point,
                                        float reach);
+/* The step whose name is at @point, or NULL. */
+const LadleNode *ladle_canvas_find_label (const LadleCanvas *self, graphene_point_t point);
 LadleHit ladle_canvas_hit (const LadleCanvas *self, graphene_point_t point);
 graphene_point_t ladle_canvas_snap (graphene_point_t point);
+
+/* canvas-layout.c. Places include the shift of a drag, and last until that or the graph changes. */
+void ladle_canvas_update_layout (LadleCanvas *self);
+void ladle_layout_free (LadleLayout *self);
+const LadleShape *ladle_canvas_get_shape (const LadleCanvas *self, const LadleNode *node);
+const LadleWrapping *ladle_canvas_get_wrapping (const LadleCanvas *self, const LadleNode *node);
+const LadleRoute *ladle_canvas_get_route (const LadleCanvas *self, const LadleHop *hop);
+/* Of its card and its label. */
+graphene_rect_t ladle_canvas_get_step_bounds (const LadleCanvas *self, const LadleNode *node);
+/* canvas-names.c. Both results borrow from the step's view. */
+LadleName ladle_canvas_measure_name (LadleCanvas *self, const LadleNode *node);
+PangoLayout *ladle_canvas_get_label (LadleCanvas *self, const LadleNode *node);
+void ladle_label_view_clear (LadleLabelView *view);
+/* canvas-opening.c. Shows all if that is legible, and else where the flow starts. */
+void ladle_canvas_show_beginning (LadleCanvas *self);
 
 /* canvas-draw.c */
 void ladle_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot);
@@ -188,15 +217,17 @@ void ladle_draw_box (GtkSnapshot *snapshot, graphene_rect_t bounds, float radius
 GdkRGBA ladle_canvas_get_tint (LadleCanvas *self, const LadleNode *node, float alpha);
 void ladle_canvas_draw_icon (LadleCanvas *self, GtkSnapshot *snapshot, const char *name,
                              float offset, int size, GdkRGBA color);
+/* A @width of -1 is no limit. */
 PangoLayout *ladle_canvas_make_label (LadleCanvas *self, const char *text, int size, int width,
                                       int n_lines);
-/* Draws @layout centred under the card, on a ground that hides hops. Returns where it ends. */
-float ladle_draw_caption (GtkSnapshot *snapshot, PangoLayout *layout, float y, GdkRGBA color,
-                          GdkRGBA ground);
+/* Draws @layout on a ground that hides hops, and moves @place below it. */
+void ladle_draw_caption (GtkSnapshot *snapshot, PangoLayout *layout, LadleCaptionPlace *place,
+                         GdkRGBA color, GdkRGBA ground);
 /* canvas-draw-marks.c. Those of a step are drawn from the corner of its card. */
 void ladle_canvas_draw_halo (LadleCanvas *self, GtkSnapshot *snapshot, const LadleStepMarks *marks);
 void ladle_canvas_draw_remarks (LadleCanvas *self, GtkSnapshot *snapshot,
-                                const LadleStepMarks *marks, float y, GdkRGBA ground);
+                                const LadleStepMarks *marks, LadleCaptionPlace place,
+                                GdkRGBA ground);
 void ladle_canvas_draw_badges (LadleCanvas *self, GtkSnapshot *snapshot,
                                const LadleStepMarks *marks);
 void ladle_canvas_draw_hop_marks (LadleCanvas *self, GtkSnapshot *snapshot, const LadleHop *hop);
@@ -207,6 +238,7 @@ char *ladle_canvas_describe_marks (LadleCanvas *self, const LadleNode *node, con
 /* canvas-draw-hops.c */
 void ladle_canvas_draw_hops (LadleCanvas *self, GtkSnapshot *snapshot, const graphene_rect_t *area,
                              LadleLayer layer);
+guint ladle_canvas_count_badges (const LadleCanvas *self, const LadleHop *hop);
 /* canvas-notes.c */
 void ladle_note_view_init (LadleNoteView *view, GtkWidget *widget, LadleElement *note);
 /* canvas-minimap.c. Its bounds are the widget's, and empty where it is hidden. */

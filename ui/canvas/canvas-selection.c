@@ -82,7 +82,7 @@ ladle_canvas_reveal_step (LadleCanvas *self, const char *name)
   if (node != NULL)
     {
       ladle_canvas_add_to_selection (self, node);
-      ladle_canvas_bring_into_view (self, ladle_canvas_get_card (self, node));
+      ladle_canvas_bring_into_view (self, ladle_canvas_get_step_bounds (self, node));
     }
   ladle_canvas_publish_selection (self);
 }

@@ -126,7 +126,7 @@ static void
 free_views (LadleGraph *graph, LadleStepView *steps, LadleNoteView *notes)
 {
   for (guint i = 0; i < graph->nodes->len; i++)
-    g_clear_object (&steps[i].label);
+    ladle_label_view_clear (&steps[i].label);
   for (guint i = 0; i < graph->notes->len; i++)
     g_clear_object (&notes[i].text);
   g_free (steps);
@@ -139,6 +139,41 @@ add_to_extent (LadleCanvas *self, graphene_rect_t bounds)
 {
   graphene_rect_union (self->extent.size.width > 0 ? &self->extent : &bounds, &bounds,
                        &self->extent);
+}
+
+/* Interned. */
+static const char *
+get_font_family (LadleCanvas *self)
+{
+  PangoContext *context = gtk_widget_get_pango_context (GTK_WIDGET (self));
+
+  return g_intern_string (
+      pango_font_description_get_family (pango_context_get_font_description (context)));
+}
+
+static void
+lay_out (LadleCanvas *self)
+{
+  self->font_family = get_font_family (self);
+  ladle_canvas_update_layout (self);
+  g_clear_pointer (&self->minimap, gsk_render_node_unref);
+  self->extent = GRAPHENE_RECT_INIT (0, 0, 0, 0);
+  for (guint i = 0; i < self->graph->nodes->len; i++)
+    {
+      const LadleNode *node = self->graph->nodes->pdata[i];
+      graphene_point_t centre = ladle_canvas_get_centre (self, node);
+
+      /* The first leaves room for what a run writes around the card. */
+      add_to_extent (self, GRAPHENE_RECT_INIT (centre.x - LABEL_WIDTH / 2.0, centre.y - CARD_SIZE,
+                                               LABEL_WIDTH, 2.5 * CARD_SIZE));
+      add_to_extent (self, ladle_canvas_get_step_bounds (self, node));
+    }
+  for (guint i = 0; i < self->graph->hops->len; i++)
+    add_to_extent (self, ladle_box_to_rect (
+                             ladle_canvas_get_route (self, self->graph->hops->pdata[i])->bounds));
+  self->steps_extent = self->extent;
+  for (guint i = 0; i < self->graph->notes->len; i++)
+    add_to_extent (self, self->notes[i].bounds);
 }
 
 /* Carries the selection and the labels over from the graph before. */
@@ -155,9 +190,12 @@ inherit (LadleCanvas *self, const LadleGraph *old, LadleStepView *steps, const L
       if (view == NULL)
         continue;
       view->selected |= steps[i].selected;
-      if (view->label == NULL
+      if (view->label.words == NULL
           && strcmp (ladle_graph_find_node (self->graph, name)->name, name) == 0)
-        view->label = g_steal_pointer (&steps[i].label);
+        {
+          view->label = steps[i].label;
+          steps[i].label = (LadleLabelView){ 0 };
+        }
     }
   for (guint i = 0; old->notes->len == self->graph->notes->len && i < old->notes->len; i++)
     self->notes[i].selected = notes[i].selected;
@@ -181,26 +219,15 @@ on_graph_changed (LadleCanvas *self)
   self->drop_hop = NULL;
   self->drag = LADLE_DRAG_NONE;
   self->shift = GRAPHENE_POINT_INIT (0, 0);
-  self->extent = GRAPHENE_RECT_INIT (0, 0, 0, 0);
-  g_clear_pointer (&self->minimap, gsk_render_node_unref);
 
-  for (guint i = 0; i < self->graph->nodes->len; i++)
-    {
-      graphene_point_t centre = ladle_canvas_get_centre (self, self->graph->nodes->pdata[i]);
-
-      add_to_extent (self, GRAPHENE_RECT_INIT (centre.x - LABEL_WIDTH / 2.0, centre.y - CARD_SIZE,
-                                               LABEL_WIDTH, 2.5 * CARD_SIZE));
-    }
   for (guint i = 0; i < self->graph->notes->len; i++)
-    {
-      ladle_note_view_init (&self->notes[i], GTK_WIDGET (self), self->graph->notes->pdata[i]);
-      add_to_extent (self, self->notes[i].bounds);
-    }
+    ladle_note_view_init (&self->notes[i], GTK_WIDGET (self), self->graph->notes->pdata[i]);
   if (old != NULL)
     {
       inherit (self, old, steps, notes);
       free_views (old, steps, notes);
     }
+  lay_out (self);
   g_hash_table_remove_all (self->hop_marks);
   ladle_canvas_update_marks (self);
   if (old != NULL)
@@ -244,6 +271,26 @@ on_theme_changed (LadleCanvas *self)
 }
 
 static void
+on_font_changed (LadleCanvas *self)
+{
+  for (guint i = 0; i < self->graph->nodes->len; i++)
+    ladle_label_view_clear (&self->steps[i].label);
+  lay_out (self);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+/* The names are measured again once the style has brought a new font. */
+static void
+ladle_canvas_css_changed (GtkWidget *widget, GtkCssStyleChange *change)
+{
+  LadleCanvas *self = LADLE_CANVAS (widget);
+
+  GTK_WIDGET_CLASS (ladle_canvas_parent_class)->css_changed (widget, change);
+  if (self->layout != NULL && get_font_family (self) != self->font_family)
+    on_font_changed (self);
+}
+
+static void
 ladle_canvas_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   LadleCanvas *self = LADLE_CANVAS (widget);
@@ -251,7 +298,7 @@ ladle_canvas_size_allocate (GtkWidget *widget, int width, int height, int baseli
 
   if (!self->has_been_shown && self->extent.size.width > 0
       && !graphene_rect_contains_rect (&view, &self->extent))
-    ladle_canvas_fit (self);
+    ladle_canvas_show_beginning (self);
   /* A step's dialog takes its room from the canvas, and must not hide the step. */
   if (width < self->last_width && self->current != NULL)
     ladle_canvas_bring_into_view (self, ladle_canvas_get_card (self, self->current));
@@ -268,13 +315,24 @@ ladle_canvas_size_allocate (GtkWidget *widget, int width, int height, int baseli
       gtk_popover_present (GTK_POPOVER (child));
 }
 
+/* A name that is cut short is whole in its tooltip. */
+static LadleHit
+find_subject (LadleCanvas *self, int x, int y)
+{
+  graphene_point_t point = ladle_canvas_to_file (self, x, y);
+  LadleHit hit = ladle_canvas_hit (self, point);
+
+  if (hit.node == NULL && hit.hop == NULL)
+    hit.node = ladle_canvas_find_label (self, point);
+  return hit;
+}
+
 static gboolean
 ladle_canvas_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard,
                             GtkTooltip *tooltip)
 {
   LadleCanvas *self = LADLE_CANVAS (widget);
-  LadleHit hit = by_keyboard ? (LadleHit){ .node = self->current }
-                             : ladle_canvas_hit (self, ladle_canvas_to_file (self, x, y));
+  LadleHit hit = by_keyboard ? (LadleHit){ .node = self->current } : find_subject (self, x, y);
   g_autofree char *marks = ladle_canvas_describe_marks (self, hit.node, hit.hop);
   g_autofree char *hop = hit.hop != NULL ? ladle_canvas_describe_hop (hit.hop) : NULL;
   g_autofree char *text = NULL;
@@ -303,6 +361,7 @@ ladle_canvas_finalize (GObject *object)
 {
   LadleCanvas *self = LADLE_CANVAS (object);
 
+  ladle_layout_free (self->layout);
   free_views (self->graph, self->steps, self->notes);
   g_clear_pointer (&self->minimap, gsk_render_node_unref);
   g_clear_pointer (&self->still, gsk_render_node_unref);
@@ -349,6 +408,7 @@ ladle_canvas_class_init (LadleCanvasClass *klass)
   g_object_class_install_properties (object_class, N_PROPS, properties);
 
   widget_class->snapshot = ladle_canvas_snapshot;
+  widget_class->css_changed = ladle_canvas_css_changed;
   widget_class->size_allocate = ladle_canvas_size_allocate;
   widget_class->query_tooltip = ladle_canvas_query_tooltip;
   gtk_widget_class_set_css_name (widget_class, "canvas");

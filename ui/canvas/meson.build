@@ -1,4 +1,5 @@
 ui_sources += files(
+  'boxes.c',
   'canvas-access.c',
   'canvas-actions.c',
   'canvas-add.c',
@@ -13,11 +14,17 @@ ui_sources += files(
   'canvas-gestures.c',
   'canvas-job.c',
   'canvas-keys.c',
+  'canvas-layout.c',
   'canvas-marks.c',
   'canvas-minimap.c',
+  'canvas-names.c',
   'canvas-notes.c',
+  'canvas-opening.c',
   'canvas-selection.c',
   'canvas-tables.c',
   'canvas.c',
+  'detour.c',
+  'labels.c',
+  'routes.c',
   'step-list.c',
 )
