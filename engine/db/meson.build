@@ -30,6 +30,7 @@ engine_sources += files(
   'sql/table-design.c',
   'sql/table-layout.c',
   'sql/table-limits.c',
+  'sql/table-mentions.c',
   'sql/tds-login.c',
   'sql/types/db2.c',
   'sql/types/mysql.c',

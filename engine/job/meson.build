@@ -9,5 +9,9 @@ engine_sources += files(
   'project.c',
   'provided.c',
   'reference.c',
+  'replace.c',
+  'search-text.c',
+  'search-uses.c',
+  'search.c',
   'walk.c',
 )

@@ -33,6 +33,7 @@ engine_sources += files(
   'settings.c',
   'shared-connections.c',
   'template.c',
+  'texts.c',
   'unsupported-properties.c',
   'variables.c',
 )

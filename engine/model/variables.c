@@ -353,6 +353,11 @@ ladle_variables_find_undefined (LadleVariables *self, const char *text)
 gboolean
 ladle_variable_is_secret (const char *name)
 {
-  return name != NULL
-         && g_regex_match_simple ("pass|pwd|secret|token|密码", name, G_REGEX_CASELESS, 0);
+  static const char *const words[] = { "pass", "pwd", "secret", "token", "密码", "密碼" };
+  g_autofree char *lower = name != NULL ? g_ascii_strdown (name, -1) : NULL;
+
+  for (guint i = 0; lower != NULL && i < G_N_ELEMENTS (words); i++)
+    if (strstr (lower, words[i]) != NULL)
+      return TRUE;
+  return FALSE;
 }

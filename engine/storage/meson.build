@@ -6,6 +6,7 @@ engine_sources += files(
   'local-files.c',
   'location.c',
   'properties-file.c',
+  'properties-sheet.c',
   'spelling.c',
   'stream.c',
 )

@@ -76,54 +76,76 @@ read_text (const char **cursor, const char *ends)
   return text != NULL ? text : g_strdup ("");
 }
 
-static void
-parse (const char *c, GHashTable *table)
+gboolean
+ladle_properties_read_line (const char **cursor, LadlePropertyLine *line)
 {
-  while (*(c += strspn (c, BLANKS "\r\n")) != '\0')
-    {
-      char *key;
+  const char *c = *cursor + strspn (*cursor, BLANKS "\r\n");
 
-      if (*c == '#' || *c == '!')
-        {
-          c += strcspn (c, "\r\n");
-          continue;
-        }
-      key = read_text (&c, BLANKS "=:\r\n");
-      c += strspn (c, BLANKS);
-      c += *c == '=' || *c == ':';
-      c += strspn (c, BLANKS);
-      g_hash_table_replace (table, key, read_text (&c, "\r\n"));
+  while (*c == '#' || *c == '!')
+    {
+      c += strcspn (c, "\r\n");
+      c += strspn (c, BLANKS "\r\n");
     }
+  if (*c == '\0')
+    return FALSE;
+  line->start = c;
+  line->name = read_text (&c, BLANKS "=:\r\n");
+  line->name_end = c;
+  c += strspn (c, BLANKS);
+  c += *c == '=' || *c == ':';
+  c += strspn (c, BLANKS);
+  line->value_start = c;
+  line->value = read_text (&c, "\r\n");
+  line->end = *cursor = c;
+  return TRUE;
 }
 
-/* A file that is not in @encoding is read in @other. A byte order mark overrides both. */
+/* What is not in @encoding is read in @other. A byte order mark overrides both. */
+static char *
+decode (GBytes *loaded, const char **encoding, const char *other, gsize *mark_size, GError **error)
+{
+  g_autoptr (LadleArena) arena = ladle_arena_new ();
+  gsize size;
+  const char *contents = g_bytes_get_data (loaded, &size);
+  LadleValue bytes;
+  LadleValue text;
+
+  if ((*mark_size = ladle_encoding_read_mark (contents, size, encoding)) > 0)
+    other = *encoding;
+  bytes = ladle_value_bytes (LADLE_VALUE_BINARY, contents + *mark_size, size - *mark_size);
+  if (ladle_encoding_decode_strictly (*encoding, bytes, arena, &text, NULL))
+    return ladle_value_dup_string (text);
+  *encoding = other;
+  if (ladle_encoding_decode_strictly (other, bytes, arena, &text, error))
+    return ladle_value_dup_string (text);
+  return NULL;
+}
+
+char *
+ladle_properties_decode (GBytes *bytes, const char **encoding, gsize *mark_size, GError **error)
+{
+  *encoding = ladle_encoding_get_default ();
+  return decode (bytes, encoding, "ISO-8859-1", mark_size, error);
+}
+
 static gboolean
 load (const LadleLocation *file, const char *encoding, const char *other, GHashTable *table,
       GError **error)
 {
-  g_autoptr (LadleArena) arena = ladle_arena_new ();
   g_autoptr (GBytes) loaded = ladle_location_load (file, error);
-  g_autofree char *string = NULL;
-  const char *contents;
-  LadleValue bytes;
-  LadleValue text;
+  g_autofree char *text = NULL;
+  LadlePropertyLine line;
   gsize mark_size;
-  gsize size;
 
   if (loaded == NULL)
     return FALSE;
-  contents = g_bytes_get_data (loaded, &size);
-  if ((mark_size = ladle_encoding_read_mark (contents, size, &encoding)) > 0)
-    other = encoding;
-  bytes = ladle_value_bytes (LADLE_VALUE_BINARY, contents + mark_size, size - mark_size);
-  if (!ladle_encoding_decode_strictly (encoding, bytes, arena, &text, NULL)
-      && !ladle_encoding_decode_strictly (other, bytes, arena, &text, error))
+  if ((text = decode (loaded, &encoding, other, &mark_size, error)) == NULL)
     {
       g_prefix_error (error, "%s: ", ladle_location_get_name (file));
       return FALSE;
     }
-  string = ladle_value_dup_string (text);
-  parse (string, table);
+  for (const char *c = text; ladle_properties_read_line (&c, &line);)
+    g_hash_table_replace (table, line.name, line.value);
   return TRUE;
 }
 
@@ -177,6 +199,18 @@ append_comment (GString *out, const char *comment)
 }
 
 void
+ladle_properties_append_name (GString *out, const char *name)
+{
+  append_escaped (out, name, "\\=:#! ");
+}
+
+void
+ladle_properties_append_value (GString *out, const char *value)
+{
+  append_escaped (out, value, "\\=:#!");
+}
+
+void
 ladle_properties_append (GString *out, const char *key, const char *value)
 {
   if (value == NULL)
@@ -184,8 +218,8 @@ ladle_properties_append (GString *out, const char *key, const char *value)
       append_comment (out, key);
       return;
     }
-  append_escaped (out, key, "\\=:#! ");
+  ladle_properties_append_name (out, key);
   g_string_append_c (out, '=');
-  append_escaped (out, value, "\\=:#!");
+  ladle_properties_append_value (out, value);
   g_string_append_c (out, '\n');
 }
