@@ -87,7 +87,7 @@ check_value (Replacing *self, const LadleText *text, const char *value, guint fi
                        _ ("The replacement has a character that a file cannot hold"));
   if (text->is_name)
     return claim_name (self, text, value, error);
-  if (ladle_text_is (text, LADLE_OPTION_CONNECTION, "connection")
+  if (ladle_text_has_kind (text, LADLE_OPTION_CONNECTION, "connection")
       && !is_replaced_whole (self, first) && !g_hash_table_contains (self->connection_names, value))
     return ladle_fail (error, LADLE_ERROR_SETTINGS, _ ("There is no connection “%s”"), value);
   return TRUE;

@@ -66,7 +66,7 @@ find_obstacle (LadleSearching *self, const LadleText *text, const char *value)
 
   if (self->is_in_shared || (is_connection && is_shared (self, text->name)))
     return _ ("A shared connection is edited under Databases");
-  if (ladle_text_is (text, LADLE_OPTION_CONNECTION, "connection"))
+  if (ladle_text_has_kind (text, LADLE_OPTION_CONNECTION, "connection"))
     return find_obstacle_to_mention (self, text, value);
   if (!text->is_name || ladle_names_equal (value, text->value))
     return NULL;

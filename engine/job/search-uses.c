@@ -204,9 +204,9 @@ find_table_in_option (LadleSearching *self, const LadleText *text)
 void
 ladle_searching_find_table (LadleSearching *self, const LadleText *text)
 {
-  if (ladle_text_is (text, LADLE_OPTION_SQL, "sql|query|custom_sql"))
+  if (ladle_text_has_kind (text, LADLE_OPTION_SQL, "sql|query|custom_sql"))
     find_table_in_sql (self, text);
-  else if (ladle_text_is (text, LADLE_OPTION_DB_TABLE, "table|tablename|table_name"))
+  else if (ladle_text_has_kind (text, LADLE_OPTION_DB_TABLE, "table|tablename|table_name"))
     find_table_in_option (self, text);
 }
 
@@ -216,7 +216,7 @@ ladle_searching_find_connection (LadleSearching *self, const LadleText *text)
   gboolean is_definition = text->part == LADLE_PART_CONNECTION && text->is_name;
   g_autofree char *name = NULL;
 
-  if (!is_definition && !ladle_text_is (text, LADLE_OPTION_CONNECTION, "connection"))
+  if (!is_definition && !ladle_text_has_kind (text, LADLE_OPTION_CONNECTION, "connection"))
     return;
   name = ladle_variables_expand (self->variables, text->value);
   if (ladle_names_equal (name, self->sought->text))

@@ -74,7 +74,7 @@ ladle_text_get_sibling (const LadleText *self, const char *tag)
 }
 
 gboolean
-ladle_text_is (const LadleText *self, LadleOptionKind kind, const char *tags)
+ladle_text_has_kind (const LadleText *self, LadleOptionKind kind, const char *tags)
 {
   if (self->option != NULL && self->option->kind != LADLE_OPTION_TEXT)
     return self->option->kind == kind;

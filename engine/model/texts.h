@@ -53,6 +53,6 @@ LadleDocument *ladle_graph_map_texts (const LadleGraph *graph, LadleTextFunc fun
 const char *ladle_text_get_sibling (const LadleText *self, const char *tag);
 /* Whether its option is of @kind, or else it is plain text or a bare tag that is one of @tags,
  * which are joined by "|". */
-gboolean ladle_text_is (const LadleText *self, LadleOptionKind kind, const char *tags);
+gboolean ladle_text_has_kind (const LadleText *self, LadleOptionKind kind, const char *tags);
 /* The name of its option, and its row, as the dialog has them. */
 char *ladle_text_dup_label (const LadleText *self);
