@@ -3,6 +3,7 @@ engine_sources += files(
   'context.c',
   'errand.c',
   'error.c',
+  'i18n.c',
   'fault.c',
   'library-environment.c',
   'library-time.c',

@@ -112,7 +112,7 @@ const LadleDescriptor *ladle_descriptor_find_entry (const char *id);
 /* Ends with NULL. */
 const LadleDescriptor *const *ladle_descriptor_list (LadleDocumentKind kind);
 
-/* Whether each word of @query is in its name, in English, Chinese or translation, or in its id. */
+/* Whether the search for @query finds it; see descriptor-search.h. */
 gboolean ladle_descriptor_matches (const LadleDescriptor *self, const char *query);
 
 /* Translated. */

@@ -20,10 +20,10 @@ static const LadleChoice types[] = {
 };
 
 static const LadleChoice trims[] = {
-  { "none", N_ ("None"), LADLE_TRIM_NONE },
-  { "left", N_ ("Left"), LADLE_TRIM_LEFT },
-  { "right", N_ ("Right"), LADLE_TRIM_RIGHT },
-  { "both", N_ ("Both"), LADLE_TRIM_BOTH },
+  { "none", NC_ ("trim", "None"), LADLE_TRIM_NONE },
+  { "left", NC_ ("trim", "Left"), LADLE_TRIM_LEFT },
+  { "right", NC_ ("trim", "Right"), LADLE_TRIM_RIGHT },
+  { "both", NC_ ("trim", "Both"), LADLE_TRIM_BOTH },
   { 0 },
 };
 

@@ -2,13 +2,11 @@
  *
  * Loading, saving, dialogs, checks, renaming and the reference all walk tables of options. A table
  * ends with an empty entry, and its order is only that of the dialog and of a new step's tags.
- * Labels and help are marked with N_(). */
+ * Labels and help are marked with N_(), or with NC_() where a word has two senses. */
 
 #pragma once
 
-#include "config.h"
-
-#include <glib/gi18n-lib.h>
+#include "base/i18n.h"
 
 typedef struct _LadleOption LadleOption;
 typedef struct _LadleSettings LadleSettings;

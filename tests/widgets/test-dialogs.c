@@ -67,7 +67,7 @@ type_row (LadleGrid *grid, const LadleOption *columns)
       g_string_append_printf (
           line, "%s\t",
           column->kind == LADLE_OPTION_BOOLEAN        ? (get_initial_flag (column) ? "N" : "Y")
-          : ladle_option_get_choices (column) != NULL ? pick_choice (column)->label
+          : ladle_option_get_choices (column) != NULL ? _ (pick_choice (column)->label)
                                                       : TEXT);
   ladle_grid_set_unfolded (grid, TRUE);
   gtk_widget_activate_action (GTK_WIDGET (grid), "grid.insert-row", NULL);
@@ -92,7 +92,7 @@ set_through_widget (gpointer widget, const LadleOption *option)
   else if (option->kind == LADLE_OPTION_CONDITION)
     gtk_editable_set_text (test_find (widget, NULL, GTK_TYPE_ENTRY), TEXT);
   else if (GTK_IS_DROP_DOWN (widget))
-    select_label (widget, pick_choice (option)->label);
+    select_label (widget, _ (pick_choice (option)->label));
   else if (GTK_IS_TEXT_VIEW (widget))
     gtk_text_buffer_set_text (gtk_text_view_get_buffer (widget), TEXT, -1);
   else

@@ -443,12 +443,13 @@ ladle_compare_assistant_class_init (LadleCompareAssistantClass *klass)
 static void
 ladle_compare_assistant_init (LadleCompareAssistant *self)
 {
-  self->key_group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ ("Key"), NULL);
+  self->key_group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", C_ ("database", "Key"),
+                                  NULL);
   self->key_box = g_object_new (GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE,
                                 "max-children-per-line", 5, NULL);
   gtk_widget_set_css_classes (GTK_WIDGET (self->key_box),
                               (const char *[]){ "card", "key-columns", NULL });
-  ladle_widget_set_label (self->key_box, _ ("Key"));
+  ladle_widget_set_label (self->key_box, C_ ("database", "Key"));
   adw_preferences_group_add (self->key_group, GTK_WIDGET (self->key_box));
   ladle_widget_set_help (GTK_WIDGET (self), "synchronising.md#compare-tables");
 }

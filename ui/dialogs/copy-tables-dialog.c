@@ -348,8 +348,8 @@ check_first_page (LadleCopyAssistant *self)
 static GtkWidget *
 make_method_group (LadleCopyAssistant *self)
 {
-  AdwPreferencesGroup *group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ ("Method"),
-                                             NULL);
+  AdwPreferencesGroup *group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title",
+                                             C_ ("copying", "Method"), NULL);
 
   for (guint i = 0; i < G_N_ELEMENTS (methods); i++)
     {

@@ -89,7 +89,7 @@ dup_subtitle (gpointer self, guint column)
   gboolean is_key = column >= CELLS
                     && column - CELLS < LADLE_DIFFERENCES_VIEW (self)->comparison->n_key_columns;
 
-  return is_key ? g_strdup (_ ("Key")) : NULL;
+  return is_key ? g_strdup (C_ ("database", "Key")) : NULL;
 }
 
 static char *

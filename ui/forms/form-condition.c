@@ -234,7 +234,7 @@ add_test (Part *part, GtkWidget *box, GtkWidget *line)
   add (part, line, make_entry (part, _ ("Field"), condition->left_field, complete_field), "changed",
        G_CALLBACK (on_field_changed));
   add (part, line,
-       make_list (_ ("Test"), ladle_condition_tests,
+       make_list (C_ ("condition", "Test"), ladle_condition_tests,
                   find_place (ladle_condition_tests, condition->test)),
        "notify::selected", G_CALLBACK (on_test_changed));
   part->operand = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);

@@ -36,8 +36,8 @@ count_columns (gpointer run)
 static const char *
 get_title (gpointer run, guint column)
 {
-  static const char *const titles[] = { N_ ("Entry"), N_ ("Result"), N_ ("Started"), N_ ("Time"),
-                                        N_ ("File") };
+  static const char *const titles[] = { N_ ("Entry"), N_ ("Result"), N_ ("Started"),
+                                        NC_ ("duration", "Time"), N_ ("File") };
 
   return _ (titles[column]);
 }

@@ -22,13 +22,24 @@ enum
   N_COLUMNS
 };
 
-static const char *const titles[N_COLUMNS] = {
-  N_ ("Step"),           N_ ("Step copy"),      N_ ("Read"),           N_ ("Written"),
-  N_ ("Input"),          N_ ("Output"),         N_ ("Updated"),        N_ ("Rejected"),
-  N_ ("Errors"),         N_ ("State"),          N_ ("Time"),           N_ ("Rows/s"),
-  N_ ("Throughput"),     N_ ("Working"),        N_ ("Awaiting input"), N_ ("Awaiting output"),
-  N_ ("Rows queued in"), N_ ("Rows queued out")
-};
+static const char *const titles[N_COLUMNS] = { N_ ("Step"),
+                                               N_ ("Step copy"),
+                                               N_ ("Read"),
+                                               N_ ("Written"),
+                                               N_ ("Input"),
+                                               N_ ("Output"),
+                                               N_ ("Updated"),
+                                               N_ ("Rejected"),
+                                               N_ ("Errors"),
+                                               N_ ("State"),
+                                               NC_ ("duration", "Time"),
+                                               N_ ("Rows/s"),
+                                               N_ ("Throughput"),
+                                               N_ ("Working"),
+                                               N_ ("Awaiting input"),
+                                               N_ ("Awaiting output"),
+                                               N_ ("Rows queued in"),
+                                               N_ ("Rows queued out") };
 static const char *const states[] = { N_ ("Starting"), N_ ("Running"), N_ ("Finished"),
                                       N_ ("Stopped"), N_ ("Failed") };
 

@@ -16,7 +16,7 @@ static const LadleChoice actions[] = {
 
 static const LadleOption options[] = {
   { "action", LADLE_OPTION_CHOICE, N_ ("Action"), .choices = actions, .initial = "copy" },
-  { "destination_folder", LADLE_OPTION_FOLDER, N_ ("To"),
+  { "destination_folder", LADLE_OPTION_FOLDER, NC_ ("folder", "To"),
     .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED, .when = "action!=delete" },
   { "CreateDestinationFolder", LADLE_OPTION_BOOLEAN, N_ ("Create the destination folder"),
     .when = "action!=delete" },

@@ -36,7 +36,7 @@ static const LadleOption options[] = {
     .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED, .when = "!isfromprevious" },
   { "wildcardSource", LADLE_OPTION_TEXT, N_ ("Paths of its zip files"),
     .flags = LADLE_OPTION_VARIABLES, .when = "!isfromprevious" },
-  { "targetdirectory", LADLE_OPTION_FOLDER, N_ ("To"),
+  { "targetdirectory", LADLE_OPTION_FOLDER, NC_ ("folder", "To"),
     .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED },
   { "createfolder", LADLE_OPTION_BOOLEAN, N_ ("Create the destination folder") },
   { "rootzip", LADLE_OPTION_BOOLEAN, N_ ("Make a folder for each zip file") },

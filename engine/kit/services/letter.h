@@ -14,7 +14,7 @@ extern const LadleOption ladle_letter_picture_columns[];
 /* clang-format off */
 #define LADLE_LETTER_OPTIONS(kind, password_kind, text_kind) \
   LADLE_PAGE (N_ ("Addresses")), \
-  { "destination", kind, N_ ("To"), N_ ("Addresses, with spaces between them."), \
+  { "destination", kind, NC_ ("mail", "To"), N_ ("Addresses, with spaces between them."), \
     .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED }, \
   { "destinationCc", kind, N_ ("Cc"), .flags = LADLE_OPTION_VARIABLES }, \
   { "destinationBCc", kind, N_ ("Bcc"), .flags = LADLE_OPTION_VARIABLES }, \
@@ -35,7 +35,7 @@ extern const LadleOption ladle_letter_picture_columns[];
     .when = "use_secure_auth" }, \
   LADLE_PAGE (N_ ("Message")), \
   { "subject", kind, N_ ("Subject"), .flags = LADLE_OPTION_VARIABLES }, \
-  { "comment", text_kind, N_ ("Text"), .flags = LADLE_OPTION_VARIABLES }, \
+  { "comment", text_kind, NC_ ("mail", "Text"), .flags = LADLE_OPTION_VARIABLES }, \
   { "only_comment", LADLE_OPTION_BOOLEAN, N_ ("Send only the text") }, \
   { "include_date", LADLE_OPTION_BOOLEAN, N_ ("Add the date") }, \
   { "use_HTML", LADLE_OPTION_BOOLEAN, N_ ("The text is HTML") }, \

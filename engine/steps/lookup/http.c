@@ -2,8 +2,8 @@
 
 static const LadleOption options[] = {
   LADLE_URL_OPTIONS,
-  { "lookup/arg", LADLE_OPTION_TABLE, N_ ("Parameters"), .columns = ladle_web_argument_columns,
-    .suggest = ladle_suggest_input_fields },
+  { "lookup/arg", LADLE_OPTION_TABLE, NC_ ("request", "Parameters"),
+    .columns = ladle_web_argument_columns, .suggest = ladle_suggest_input_fields },
   { "lookup/header", LADLE_OPTION_TABLE, N_ ("Headers"), .columns = ladle_web_argument_columns,
     .suggest = ladle_suggest_input_fields },
   LADLE_WEB_CALL_OPTIONS,

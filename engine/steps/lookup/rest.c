@@ -53,7 +53,7 @@ static const LadleOption options[] = {
     .initial = "TEXT PLAIN" },
   { "headers/header", LADLE_OPTION_TABLE, N_ ("Headers"), .columns = columns,
     .suggest = ladle_suggest_input_fields },
-  LADLE_PAGE (N_ ("Parameters")),
+  LADLE_PAGE (NC_ ("request", "Parameters")),
   { "parameters/parameter", LADLE_OPTION_TABLE, N_ ("Query parameters"),
     N_ ("As in Kettle, a GET, HEAD or OPTIONS takes none."), .columns = columns,
     .suggest = ladle_suggest_input_fields },

@@ -6,7 +6,7 @@
 #define FONT_OPTIONS(part, page) \
   LADLE_PAGE (page), \
   { "custom/" part "_font_name", LADLE_OPTION_CHOICE, N_ ("Font"), .choices = fonts, .initial = "arial" }, \
-  { "custom/" part "_font_size", LADLE_OPTION_INTEGER, N_ ("Size"), .flags = LADLE_OPTION_VARIABLES, \
+  { "custom/" part "_font_size", LADLE_OPTION_INTEGER, NC_ ("font", "Size"), .flags = LADLE_OPTION_VARIABLES, \
     .initial = "10" }, \
   { "custom/" part "_font_color", LADLE_OPTION_CHOICE, N_ ("Colour"), .choices = colors, \
     .initial = "black" }, \
@@ -98,9 +98,9 @@ static const LadleChoice orientations[] = {
 };
 static const LadleChoice alignments[] = {
   { "general", N_ ("General"), 0 },
-  { "left", N_ ("Left"), 1 },
+  { "left", NC_ ("alignment", "Left"), 1 },
   { "center", N_ ("Centre"), 2 },
-  { "right", N_ ("Right"), 3 },
+  { "right", NC_ ("alignment", "Right"), 3 },
   { "fill", N_ ("Fill"), 4 },
   { "justify", N_ ("Justify"), 5 },
   { 0 },
@@ -125,7 +125,7 @@ static const LadleOption options[] = {
   { "file/nullisblank", LADLE_OPTION_BOOLEAN, N_ ("Leave the cells of null values blank") },
   { LADLE_SHEET_FIELDS, LADLE_OPTION_TABLE, N_ ("Fields"), .columns = columns,
     .suggest = ladle_suggest_input_fields },
-  FONT_OPTIONS ("header", N_ ("Header")),
+  FONT_OPTIONS ("header", NC_ ("sheet", "Header")),
   { "custom/header_font_bold", LADLE_OPTION_BOOLEAN, N_ ("Bold") },
   { "custom/header_font_italic", LADLE_OPTION_BOOLEAN, N_ ("Italic") },
   { "custom/header_font_underline", LADLE_OPTION_CHOICE, N_ ("Underline"), .choices = underlines,
@@ -137,7 +137,7 @@ static const LadleOption options[] = {
   { "custom/header_row_height", LADLE_OPTION_INTEGER, N_ ("Height, in twentieths of a point"),
     .flags = LADLE_OPTION_VARIABLES, .initial = "255" },
   { "custom/header_image", LADLE_OPTION_FILE, N_ ("Picture"), .flags = LADLE_OPTION_UNSUPPORTED },
-  FONT_OPTIONS ("row", N_ ("Rows")),
+  FONT_OPTIONS ("row", NC_ ("sheet", "Rows")),
   { 0 },
 };
 

@@ -49,7 +49,7 @@ typedef struct
 } State;
 
 static const LadleChoice aggregates[] = {
-  { "-", N_ ("Last"), LAST },
+  { "-", NC_ ("aggregate", "Last"), LAST },
   { "SUM", N_ ("Sum"), SUM },
   { "AVERAGE", N_ ("Average"), AVERAGE },
   { "MIN", N_ ("Minimum"), MINIMUM },
@@ -62,7 +62,7 @@ static const LadleChoice aggregates[] = {
 static const LadleOption columns[] = {
   { "target_name", LADLE_OPTION_NEW_FIELD, N_ ("New field"), .flags = LADLE_OPTION_REQUIRED },
   { "field_name", LADLE_OPTION_FIELD, N_ ("Value field"), .flags = LADLE_OPTION_REQUIRED },
-  { "key_value", LADLE_OPTION_TEXT, N_ ("Key"), .flags = LADLE_OPTION_VARIABLES },
+  { "key_value", LADLE_OPTION_TEXT, NC_ ("pivot", "Key"), .flags = LADLE_OPTION_VARIABLES },
   { "target_type", LADLE_OPTION_TYPE, N_ ("Type"), .initial = "String" },
   { "target_aggregation_type", LADLE_OPTION_CHOICE, N_ ("Aggregate"), .initial = "-",
     .choices = aggregates },

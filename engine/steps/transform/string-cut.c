@@ -16,7 +16,7 @@ typedef struct
 
 static const LadleOption columns[] = {
   LADLE_STRING_RULE_COLUMNS,
-  { "cut_from", LADLE_OPTION_INTEGER, N_ ("From"),
+  { "cut_from", LADLE_OPTION_INTEGER, NC_ ("position", "From"),
     N_ ("0 is the start. Negative positions count from the end."), LADLE_OPTION_VARIABLES },
   { "cut_to", LADLE_OPTION_INTEGER, N_ ("Up to"), .flags = LADLE_OPTION_VARIABLES },
   { 0 },

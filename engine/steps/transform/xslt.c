@@ -32,7 +32,7 @@ static const LadleOption options[] = {
   { "xslfieldisafile", LADLE_OPTION_BOOLEAN, N_ ("It names a file"), .initial = "Y", .missing = "Y",
     .when = "xslfilefielduse" },
   LADLE_KEPT ("xslfactory", "JAXP"),
-  { PARAMETERS, LADLE_OPTION_TABLE, N_ ("Parameters"), .columns = parameter_columns,
+  { PARAMETERS, LADLE_OPTION_TABLE, NC_ ("stylesheet", "Parameters"), .columns = parameter_columns,
     .suggest = ladle_suggest_input_fields },
   { PROPERTIES, LADLE_OPTION_TABLE, N_ ("Output properties"), .columns = property_columns },
   { 0 },
