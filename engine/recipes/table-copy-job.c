@@ -1,9 +1,9 @@
-/* The job of a table's copy. Its main line is row 0 of the grid, and its verification row 3. A test
+/* The job of a table's copy. Its main line is row 0 of the grid, and its verification row 1. A test
  * that cannot be made counts as false, so each is put in the way that makes false harmless. */
 
 #include "recipes/table-copy.h"
 
-#define VERIFYING_ROW 3
+#define VERIFYING_ROW 1
 #define NUMBERS "${SOURCE_ROWS};${TARGET_ROWS};${SOURCE_CHECKSUM};${TARGET_CHECKSUM}"
 
 static void
@@ -143,16 +143,17 @@ append_changes (LadleDraft *job)
   end_detour (job, detour);
 }
 
-/* If the last entry gives @condition, the file @file is called in place of the main line. */
+/* If the last entry gives @condition, the file @file is called in place of the next @n_skipped
+ * entries of the main line. It lies under the last of them, so that its hops cross no others. */
 static void
 add_other_way (LadleDraft *job, LadleHopCondition condition, const char *name, const char *file,
-               int row)
+               int n_skipped)
 {
   const char *test = ladle_draft_get_last (job);
   int column = ladle_draft_get_column (job);
 
   ladle_draft_branch (job, test, condition);
-  ladle_draft_move (job, column, row);
+  ladle_draft_move (job, column + n_skipped - 1, n_skipped);
   append_call (job, name, file);
   ladle_draft_branch (job, test,
                       condition == LADLE_HOP_IF_TRUE ? LADLE_HOP_IF_FALSE : LADLE_HOP_IF_TRUE);
@@ -172,6 +173,11 @@ dup_query_for_any_row (const LadleTableCopy *self)
 static void
 append_copying (const LadleTableCopy *self, LadleDraft *job)
 {
+  static const int n_entries[] = {
+    [LADLE_COPY_BY_COMPARISON] = 1,
+    [LADLE_COPY_BY_TIMESTAMP] = 2,
+    [LADLE_COPY_BY_TRIGGER] = 3,
+  };
   LadleCopyMethod method = self->survey->method;
   g_autofree char *any_row = dup_query_for_any_row (self);
 
@@ -181,12 +187,12 @@ append_copying (const LadleTableCopy *self, LadleDraft *job)
       return;
     }
   append_count (job, self->target, _ ("Is the target empty?"), any_row, 1);
-  add_other_way (job, LADLE_HOP_IF_TRUE, _ ("Load all rows"), LADLE_LOAD_FILE, 2);
+  add_other_way (job, LADLE_HOP_IF_TRUE, _ ("Load all rows"), LADLE_LOAD_FILE, n_entries[method]);
   if (method == LADLE_COPY_BY_TRIGGER)
     {
       append_count (job, self->source, _ ("Are all changes known?"),
                     self->survey->log->find_unknown, 1);
-      add_other_way (job, LADLE_HOP_IF_FALSE, _ ("Compare all rows"), LADLE_COMPARE_FILE, 1);
+      add_other_way (job, LADLE_HOP_IF_FALSE, _ ("Compare all rows"), LADLE_COMPARE_FILE, 2);
     }
   if (method == LADLE_COPY_BY_COMPARISON)
     append_call (job, _ ("Compare all rows"), LADLE_COMPARE_FILE);
@@ -273,7 +279,7 @@ append_repair (const LadleTableCopy *self, LadleDraft *job)
 static void
 append_verification (const LadleTableCopy *self, LadleDraft *job)
 {
-  ladle_draft_move (job, 1, VERIFYING_ROW);
+  ladle_draft_move (job, ladle_draft_get_column (job), VERIFYING_ROW);
   append_verify_test (job, _ ("Verify?"));
   add_exit (self, job, LADLE_HOP_IF_FALSE, _ ("Not verified"), "-;-;-;-");
   append_call (job, _ ("Sum the target"), LADLE_SUM_TARGET_FILE);
@@ -306,7 +312,7 @@ ladle_table_copy_draw_job (const LadleTableCopy *self)
     append_sql (&job, self->source, _ ("Forget the changes"), log->forget);
   append_completion (self, &job, _ ("Move the sequences"));
   append_verification (self, &job);
-  ladle_draft_add_note (&job, 0, VERIFYING_ROW + 2,
+  ladle_draft_add_note (&job, 0, VERIFYING_ROW + 1,
                         _ ("The main job calls this one. It cannot run alone."));
   return ladle_draft_dup_document (&job);
 }

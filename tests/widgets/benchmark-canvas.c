@@ -1,4 +1,4 @@
-/* Times opening a file, and drawing a frame while one of its steps is dragged. */
+/* Times opening a file, routing its hops, and drawing a frame while one of its steps is dragged. */
 
 #include "support.h"
 #include "ui/canvas/canvas-private.h"
@@ -41,6 +41,15 @@ time_drag (LadleCanvas *canvas, guint step)
   return milliseconds;
 }
 
+static double
+time_routing (LadleCanvas *canvas)
+{
+  gint64 began = g_get_monotonic_time ();
+
+  ladle_canvas_update_layout (canvas);
+  return (double) (g_get_monotonic_time () - began) / 1000;
+}
+
 int
 main (int argc, char **argv)
 {
@@ -50,7 +59,7 @@ main (int argc, char **argv)
     g_error ("Run this through build-aux/with-servers");
   test_add_step (&first, "Dummy", "Loads the fonts and icons", "");
   test_show (first);
-  g_print ("steps  open (ms)   frame, zoomed out (ms)  frame at normal size (ms)\n");
+  g_print ("steps  open (ms)  routing (ms)  frame, zoomed out (ms)  frame at normal size (ms)\n");
   for (guint n_steps = 30; n_steps <= 3000; n_steps *= 10)
     {
       g_autoptr (GBytes) bytes = make_file (n_steps);
@@ -58,10 +67,14 @@ main (int argc, char **argv)
       g_autoptr (LadleDocument) document = ladle_document_parse (bytes, NULL, NULL);
       LadleCanvas *canvas = ladle_page_get_canvas (test_show (document));
       double opening = (double) (g_get_monotonic_time () - began) / 1000;
-      double fitted = time_drag (canvas, n_steps / 2);
+      double routing = time_routing (canvas);
+      double fitted;
 
+      ladle_canvas_fit (canvas);
+      fitted = time_drag (canvas, n_steps / 2);
       ladle_canvas_set_view (canvas, GRAPHENE_POINT_INIT (0, 0), 1);
-      g_print ("%5u  %9.1f  %23.1f  %25.1f\n", n_steps, opening, fitted, time_drag (canvas, 1));
+      g_print ("%5u  %9.1f  %12.1f  %22.1f  %25.1f\n", n_steps, opening, routing, fitted,
+               time_drag (canvas, 1));
     }
   return EXIT_SUCCESS;
 }
