@@ -194,7 +194,7 @@ rate_link (const Placing *self, const LadleLink *link, guint step, LadleBox labe
   /* A hop of its own may start under the label, or at the side if it slopes enough. */
   if (fabsf (across) > 1.5F * CARD_SIZE
       && !ladle_box_is_crossed (ladle_box_grow (label, 3), port, far->centre, NULL))
-    return COST_OF_LINE;
+    return 0;
   ladle_box_is_crossed (ladle_shape_get_card (far), far->centre, near->centre, &past_card);
   ladle_box_is_crossed (far->label, far->centre, near->centre, &past_far_label);
   seen = length * (1 - past_label - MAX (past_card, past_far_label));
