@@ -161,6 +161,14 @@ handle_resting_key (LadleGrid *self, guint key, GdkModifierType modifiers)
   return TRUE;
 }
 
+static gboolean
+is_for_grid (guint key, GdkModifierType modifiers)
+{
+  gboolean navigates = key >= GDK_KEY_Home && key <= GDK_KEY_End;
+
+  return navigates || find_action (key, modifiers) != NULL;
+}
+
 /* It comes after the input method, and before the text's own shortcuts. So it takes no key that the
  * input method wants, and none overtakes the letters typed before it. */
 static gboolean
@@ -172,6 +180,10 @@ on_key_pressed (LadleGrid *self, guint key, guint code, GdkModifierType state)
     return FALSE;
   if (key == GDK_KEY_Tab || key == GDK_KEY_ISO_Left_Tab)
     return !(modifiers & GDK_CONTROL_MASK) && move_by_tab (self, key == GDK_KEY_Tab ? 1 : -1);
+  /* A click on a choice has opened its list, but may have been meant only to put the cursor there.
+   */
+  if (self->editing && !self->has_typed && is_for_grid (key, modifiers))
+    ladle_grid_cancel_edit (self);
   if (self->editing)
     return handle_editing_key (self, key, modifiers);
   return handle_resting_key (self, key, modifiers);

@@ -69,7 +69,7 @@ struct _LadleGrid
   LadleCompletion *completion;
   gboolean editing;
   gboolean composing;
-  gboolean has_typed;   /* the text is more than what an input method has yet to hand over */
+  gboolean has_typed;   /* the edit is more than an open list of choices, or a preedit */
   gboolean is_filling;  /* the text is being set, and not by the user */
   gboolean has_changed; /* since "edited" */
 };

@@ -88,7 +88,7 @@ ladle_grid_activate_cell (LadleGrid *self)
       /* Before the edit starts, or the list would first open with only what matches this text. */
       fill_text (self, text);
       start_edit (self);
-      self->has_typed = TRUE;
+      self->has_typed = ladle_grid_get_kind (self, self->cursor.column) != LADLE_CELL_CHOICE;
       gtk_editable_select_region (GTK_EDITABLE (self->text), 0, -1);
       ladle_completion_show (self->completion, FALSE);
     }
@@ -142,10 +142,12 @@ on_text_changed (LadleGrid *self)
 static void
 on_preedit_changed (LadleGrid *self, const char *preedit)
 {
+  gboolean was_composing = self->composing;
+
   self->composing = *preedit != '\0';
   if (self->composing && takes_text (self))
     start_edit (self);
-  else if (self->editing && !self->has_typed)
+  else if (was_composing && self->editing && !self->has_typed)
     ladle_grid_cancel_edit (self);
 }
 
