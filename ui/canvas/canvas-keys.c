@@ -110,7 +110,8 @@ on_preedit_changed (Keys *self)
 
       /* The input method lists its candidates below the caret. */
       self->bubble = g_object_new (GTK_TYPE_POPOVER, "autohide", FALSE, "can-focus", FALSE,
-                                   "position", GTK_POS_TOP, "pointing-to", &caret, NULL);
+                                   "has-arrow", FALSE, "position", GTK_POS_TOP, "pointing-to",
+                                   &caret, NULL);
       gtk_widget_set_parent (self->bubble, GTK_WIDGET (self->canvas));
       gtk_im_context_set_cursor_location (self->input, &caret);
     }

@@ -1,6 +1,7 @@
 #include "ui/canvas/step-list.h"
 #include "model/descriptor-search.h"
 
+#include "ui/model/language.h"
 #include "ui/model/preferences.h"
 #include "ui/widgets/step-icon.h"
 
@@ -86,7 +87,7 @@ sort_rows (GtkListBoxRow *a, GtkListBoxRow *b, gpointer user_data)
 
   if (order != 0)
     return order;
-  return g_utf8_collate (_ (first->name), _ (second->name));
+  return ladle_language_collate (_ (first->name), _ (second->name));
 }
 
 static void
@@ -249,6 +250,9 @@ ladle_step_list_init (LadleStepList *self)
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->entry));
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->scroller));
 
+  gtk_list_box_set_placeholder (self->list,
+                                g_object_new (GTK_TYPE_LABEL, "label", _ ("No results"),
+                                              "margin-top", 12, "valign", GTK_ALIGN_START, NULL));
   gtk_list_box_set_filter_func (self->list, filter_row, self, NULL);
   gtk_list_box_set_sort_func (self->list, sort_rows, self, NULL);
   gtk_list_box_set_header_func (self->list, set_header, self, NULL);

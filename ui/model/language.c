@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <gtk/gtk.h>
 #include <locale.h>
+#include <unicode/ucol.h>
 
 #include "base/library-environment.h"
 #include "ui/model/language.h"
@@ -22,6 +23,22 @@ ladle_language_dup_name (void)
   return g_strndup (name, strcspn (name, "\n"));
 }
 
+int
+ladle_language_collate (const char *a, const char *b)
+{
+  static UCollator *collator;
+
+  UErrorCode status = U_ZERO_ERROR;
+
+  if (collator == NULL)
+    {
+      g_autofree char *name = ladle_language_dup_name ();
+
+      collator = ucol_open (name, &status);
+    }
+  return ucol_strcollUTF8 (collator, a, -1, b, -1, &status);
+}
+
 /* At its first message, GLib turns all translation off for good if the program has none for the
  * locale. That message may come while the preference is read. A program with no domain is exempt.
  */
@@ -31,6 +48,20 @@ keep_translation_on (void)
   textdomain ("messages");
   (void) g_dgettext (GETTEXT_PACKAGE, "");
   textdomain (GETTEXT_PACKAGE);
+}
+
+/* Many characters have a Japanese, a mainland and a Taiwanese form. Pango chooses by the locale
+ * that it first sees, and for C leaves that to Fontconfig. */
+static void
+choose_glyphs (const char *language)
+{
+  g_autofree char *locale = g_strdup (setlocale (LC_CTYPE, NULL));
+
+  ladle_library_environment_set ("FC_LANG", language);
+  setlocale (LC_CTYPE, "C.UTF-8");
+  /* The function is declared const, so a call whose result is not used would be dropped. */
+  g_debug ("Pango has the language %s", pango_language_to_string (pango_language_get_default ()));
+  setlocale (LC_CTYPE, locale);
 }
 
 void
@@ -55,10 +86,7 @@ ladle_language_init (void)
 
   name = ladle_language_dup_name ();
   if (!g_str_equal (name, "en"))
-    {
-      /* Many characters have a Japanese, a mainland and a Taiwanese form. */
-      ladle_library_environment_set ("FC_LANG", name);
-    }
+    choose_glyphs (name);
   else if (!g_str_has_prefix (setlocale (LC_MESSAGES, NULL), "en_"))
     {
       /* GTK's own strings would be in another language than the rest. */
