@@ -36,14 +36,19 @@ extern const LadleChoice ladle_reference_methods[];
 /* The options that name a called file. Only the tags of the name and the folder vary. */
 /* clang-format off */
 #define LADLE_REFERENCE_OPTIONS(name, folder) \
-  { "specification_method", LADLE_OPTION_CHOICE, N_ ("Find by"), .choices = ladle_reference_methods, \
-    .initial = "filename" }, \
-  { "filename", LADLE_OPTION_FILE, N_ ("File"), .flags = LADLE_OPTION_VARIABLES, \
-    .when = "specification_method=filename" }, \
-  { name, LADLE_OPTION_TEXT, N_ ("Name"), .flags = LADLE_OPTION_VARIABLES, \
+  { "filename", LADLE_OPTION_FILE, N_ ("File"), \
+    N_ ("Start it with ${Internal.Entry.Current.Directory}, so that the project can move."), \
+    .flags = LADLE_OPTION_VARIABLES, .when = "specification_method=filename" }, \
+  { name, LADLE_OPTION_TEXT, N_ ("Name"), \
+    N_ ("Its name in the repository, without the extension."), .flags = LADLE_OPTION_VARIABLES, \
     .when = "specification_method!=filename" }, \
-  { folder, LADLE_OPTION_TEXT, N_ ("Folder"), .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_OMITTED, \
-    .when = "specification_method!=filename" }
+  { folder, LADLE_OPTION_TEXT, N_ ("Folder"), \
+    N_ ("Its folder in the repository, such as /daily."), \
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_OMITTED | LADLE_OPTION_BESIDE, \
+    .when = "specification_method!=filename" }, \
+  { "specification_method", LADLE_OPTION_CHOICE, N_ ("Find by"), \
+    N_ ("By its file, or by its name in a repository."), .flags = LADLE_OPTION_RARE, \
+    .choices = ladle_reference_methods, .initial = "filename" }
 /* clang-format on */
 
 typedef struct

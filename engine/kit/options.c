@@ -17,9 +17,14 @@ const LadleChoice ladle_y_n[] = {
   { 0 },
 };
 
-const LadleOption ladle_field_columns[] = { { "name", LADLE_OPTION_FIELD, N_ ("Field") }, { 0 } };
+const LadleOption ladle_field_columns[] = {
+  { "name", LADLE_OPTION_FIELD, N_ ("Field"), LADLE_HELP_FIELD },
+  { 0 },
+};
 const LadleOption ladle_sorted_key_columns[] = {
-  { "name", LADLE_OPTION_FIELD, N_ ("Field"), .flags = LADLE_OPTION_SORTED_KEY }, { 0 }
+  { "name", LADLE_OPTION_FIELD, N_ ("Field"), LADLE_HELP_SORTED_KEY,
+    .flags = LADLE_OPTION_SORTED_KEY },
+  { 0 },
 };
 
 void
@@ -198,10 +203,9 @@ ladle_schema_add_listed (LadleSchema *fields, const LadleSettings *settings, con
 }
 
 const LadleOption ladle_plain_field_columns[] = {
-  { "name", LADLE_OPTION_NEW_FIELD, N_ ("Name") },
+  { "name", LADLE_OPTION_NEW_FIELD, N_ ("Name"), LADLE_HELP_NEW_FIELD },
   { "type", LADLE_OPTION_TYPE, N_ ("Type"), .initial = "String" },
-  { "length", LADLE_OPTION_LENGTH, N_ ("Length") },
-  { "precision", LADLE_OPTION_PRECISION, N_ ("Precision") },
+  LADLE_SIZE_COLUMNS ("length", "precision"),
   { 0 },
 };
 

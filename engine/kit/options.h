@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "kit/option-help.h"
 #include "rows/spool.h"
 #include "run/step.h"
 
@@ -17,15 +18,25 @@
 #define LADLE_KEPT(path, value) \
   { path, LADLE_OPTION_TEXT, .flags = LADLE_OPTION_HIDDEN, .initial = (value) }
 
-/* The columns that give a field its format and size, under their usual tags. */
+/* The columns that describe a field, in the order that every table gives them. */
+#define LADLE_TYPE_COLUMN(path) \
+  { path, LADLE_OPTION_TYPE, N_ ("Type"), LADLE_HELP_TYPE, .initial = "String" }
+#define LADLE_MASK_COLUMN(path) { path, LADLE_OPTION_MASK, N_ ("Format"), LADLE_HELP_MASK }
+#define LADLE_SIZE_COLUMNS(length, precision) \
+  { length, LADLE_OPTION_LENGTH, N_ ("Length"), LADLE_HELP_LENGTH, LADLE_OPTION_RARE }, \
+  { precision, LADLE_OPTION_PRECISION, N_ ("Precision"), LADLE_HELP_PRECISION, LADLE_OPTION_RARE }
+#define LADLE_SYMBOL_COLUMNS(currency, decimal, grouping) \
+  { currency, LADLE_OPTION_CURRENCY, N_ ("Currency"), LADLE_HELP_CURRENCY, LADLE_OPTION_RARE }, \
+  { decimal, LADLE_OPTION_DECIMAL, N_ ("Decimal"), LADLE_HELP_DECIMAL, LADLE_OPTION_RARE }, \
+  { grouping, LADLE_OPTION_GROUPING, N_ ("Grouping"), LADLE_HELP_GROUPING, LADLE_OPTION_RARE }
+#define LADLE_TRIM_COLUMN(path) { path, LADLE_OPTION_TRIM, N_ ("Trim"), LADLE_HELP_TRIM }
+
+/* All of them but the last, under their usual tags. */
 #define LADLE_FORMAT_COLUMNS \
-  { "type", LADLE_OPTION_TYPE, N_ ("Type"), .initial = "String" }, \
-  { "format", LADLE_OPTION_MASK, N_ ("Format") }, \
-  { "length", LADLE_OPTION_LENGTH, N_ ("Length") }, \
-  { "precision", LADLE_OPTION_PRECISION, N_ ("Precision") }, \
-  { "currency", LADLE_OPTION_CURRENCY, N_ ("Currency") }, \
-  { "decimal", LADLE_OPTION_DECIMAL, N_ ("Decimal") }, \
-  { "group", LADLE_OPTION_GROUPING, N_ ("Grouping") }
+  LADLE_TYPE_COLUMN ("type"), \
+  LADLE_MASK_COLUMN ("format"), \
+  LADLE_SIZE_COLUMNS ("length", "precision"), \
+  LADLE_SYMBOL_COLUMNS ("currency", "decimal", "group")
 /* clang-format on */
 
 /* The choices of a BOOLEAN that Kettle saves as "true" and "false", or as "yes" and "no". */

@@ -218,6 +218,104 @@ test_fixed_columns (void)
                 "code:String | 名称:String | qty:String\n007 | New York | 5\n12 | 上海 | 120\n");
 }
 
+static void
+test_lookup_columns (void)
+{
+  g_autoptr (LadleDocument) maker = test_document_new ();
+  g_autoptr (LadleDocument) document = test_document_new ();
+  g_autoptr (TestRun) making = NULL;
+  g_autoptr (GError) error = NULL;
+
+  test_enter_scratch_folder ();
+  test_add_connection (&maker, "db", "<type>SQLITE</type><database>a.db</database>");
+  test_add_step (&maker, "ExecSQL", "Make",
+                 "<connection>db</connection><sql>CREATE TABLE towns (id INTEGER, town TEXT, "
+                 "size INTEGER); INSERT INTO towns VALUES (1, 'Bern', 7)</sql>");
+  test_add_connection (&document, "db", "<type>SQLITE</type><database>a.db</database>");
+  test_add_rows (&document, "In", "id:Integer\n1\n");
+  test_add_step (&document, "DBLookup", "Out",
+                 "<connection>db</connection><lookup><table>towns</table></lookup>");
+  test_add_hop (&document, "In", "Out");
+  write_file ("a.db", "");
+  g_assert_false (try_button (&document, "Out", "lookup/value", &error));
+  test_assert_mentions (error->message, "towns");
+
+  making = test_run (maker);
+  test_assert_succeeded (making);
+  press (&document, "Out", "lookup/key");
+  press (&document, "Out", "lookup/value");
+  assert_gives (document, "id:Integer | town:String | size:Integer\n1 | Bern | 7\n");
+}
+
+static LadleDocument *
+draw_stream_lookup (const char *looked_up)
+{
+  LadleDocument *document = test_document_new ();
+
+  test_add_rows (&document, "In", "item:String | id:Integer\ntea | 1\n");
+  test_add_rows (&document, "Towns", looked_up);
+  test_add_step (&document, "StreamLookup", "Out", "<from>Towns</from>");
+  test_add_hop (&document, "Towns", "Out");
+  test_add_hop (&document, "In", "Out");
+  press (&document, "Out", "lookup/key");
+  return document;
+}
+
+static void
+test_stream_keys (void)
+{
+  g_autoptr (LadleDocument) alike = draw_stream_lookup ("ID:Integer | town:String\n1 | Bern\n");
+  g_autoptr (LadleDocument) unlike = draw_stream_lookup ("code:Integer\n1\n");
+
+  assert_column (alike, "Out", "lookup/key", "name", "id,");
+  assert_column (alike, "Out", "lookup/key", "field", "ID,");
+  assert_column (unlike, "Out", "lookup/key", "name", "item,id,");
+  assert_column (unlike, "Out", "lookup/key", "field", ",,");
+}
+
+static void
+test_sorted_aggregates (void)
+{
+  g_autoptr (LadleDocument) document = test_document_new ();
+
+  test_add_rows (&document, "In", "k:String | item:String | n:Integer\na | x | 1\na | y | 2\n");
+  test_add_step (&document, "GroupBy", "Out", "<group><field><name>k</name></field></group>");
+  test_add_hop (&document, "In", "Out");
+  press (&document, "Out", "fields/field");
+  assert_gives (document, "k:String | item:String | n:Integer\na | x | 3\n");
+}
+
+static void
+test_variable_names (void)
+{
+  g_autoptr (LadleDocument) document = test_document_new ();
+
+  test_add_rows (&document, "In", "day:String | last_id:Integer\n");
+  test_add_step (&document, "SetVariable", "Set",
+                 "<fields><field><field_name>day</field_name>"
+                 "<variable_name>when</variable_name></field></fields>");
+  test_add_hop (&document, "In", "Set");
+  press (&document, "Set", "fields/field");
+  assert_column (document, "Set", "fields/field", "variable_name", "when,LAST_ID,");
+}
+
+static void
+test_unpadded_lines (void)
+{
+  g_autoptr (LadleDocument) document = test_document_new ();
+
+  test_add_step (&document, "RowGenerator", "In",
+                 "<limit>1</limit><fields><field><name>s</name><type>String</type>"
+                 "<nullif>ab</nullif><length>9</length></field><field><name>n</name>"
+                 "<type>Integer</type><nullif>7</nullif><length>9</length></field></fields>");
+  test_add_step (&document, "ConcatFields", "Out",
+                 "<ConcatFields><targetFieldName>line</targetFieldName>"
+                 "<removeSelectedFields>Y</removeSelectedFields></ConcatFields>");
+  test_add_hop (&document, "In", "Out");
+  press (&document, "Out", "fields/field");
+  assert_gives (document, "line:String\nab;7\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -229,5 +327,10 @@ main (int argc, char **argv)
   g_test_add_func ("/suggestions/connections", test_connections);
   g_test_add_func ("/suggestions/synchronizing", test_synchronizing);
   g_test_add_func ("/suggestions/fixed-columns", test_fixed_columns);
+  g_test_add_func ("/suggestions/lookup-columns", test_lookup_columns);
+  g_test_add_func ("/suggestions/stream-keys", test_stream_keys);
+  g_test_add_func ("/suggestions/sorted-aggregates", test_sorted_aggregates);
+  g_test_add_func ("/suggestions/variable-names", test_variable_names);
+  g_test_add_func ("/suggestions/unpadded-lines", test_unpadded_lines);
   return g_test_run ();
 }

@@ -89,7 +89,7 @@ class Dialogs(WindowTest):
         self.file.write_text(self.file.read_text().replace("order_id INTEGER", "OrderId INTEGER"))
         self.open_sample()
         self.edit_step("Write paid_orders")
-        self.click("Choose the columns", "check box")
+        self.click("Specify database fields", "check box")
         self.click("Map…")
         self.wait_for_window("Map Fields")
         self.click("Guess")

@@ -15,18 +15,26 @@ static const LadleChoice scopes[] = {
 };
 
 static const LadleOption columns[] = {
-  { "variable_name", LADLE_OPTION_TEXT, N_ ("Variable"), .flags = LADLE_OPTION_REQUIRED },
-  { "variable_value", LADLE_OPTION_TEXT, N_ ("Value") },
-  { "variable_type", LADLE_OPTION_CHOICE, N_ ("Scope"), .choices = scopes, .initial = "JVM" },
+  { "variable_name", LADLE_OPTION_TEXT, N_ ("Variable"), LADLE_HELP_VARIABLE_NAME,
+    .flags = LADLE_OPTION_REQUIRED },
+  { "variable_value", LADLE_OPTION_TEXT, N_ ("Value"),
+    N_ ("Any text. It may use the variables that are set above it.") },
+  { "variable_type", LADLE_OPTION_CHOICE, N_ ("Scope"), LADLE_HELP_SCOPE, .choices = scopes,
+    .initial = "JVM" },
   { 0 },
 };
 
 static const LadleOption options[] = {
-  { "replacevars", LADLE_OPTION_BOOLEAN, N_ ("Replace variables"), .initial = "Y" },
-  { "filename", LADLE_OPTION_FILE, N_ ("Properties file"), .flags = LADLE_OPTION_VARIABLES },
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Variables"),
+    N_ ("They are set from the top, after those of the properties file."), .columns = columns },
+  { "filename", LADLE_OPTION_FILE, N_ ("Properties file"),
+    N_ ("Each NAME=value line in it sets a variable. Empty reads no file."),
+    .flags = LADLE_OPTION_VARIABLES },
   { "file_variable_type", LADLE_OPTION_CHOICE, N_ ("Scope of the file’s variables"),
-    .choices = scopes, .initial = "JVM", .when = "filename" },
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Variables"), .columns = columns },
+    LADLE_HELP_SCOPE, .choices = scopes, .initial = "JVM", .when = "filename" },
+  { "replacevars", LADLE_OPTION_BOOLEAN, N_ ("Replace variables"),
+    N_ ("Otherwise ${NAME} in a name or a value is stored as it is written."),
+    .flags = LADLE_OPTION_RARE, .initial = "Y" },
   { 0 },
 };
 

@@ -10,6 +10,8 @@ typedef enum
   MONTHLY
 } Schedule;
 
+#define INTERVAL_HELP N_ ("The wait before each round is the minutes and the seconds together.")
+
 static const LadleChoice schedules[] = {
   { "0", N_ ("At once"), AT_ONCE }, { "1", N_ ("After an interval"), INTERVAL },
   { "2", N_ ("Daily"), DAILY },     { "3", N_ ("Weekly"), WEEKLY },
@@ -24,21 +26,28 @@ static const LadleChoice days[] = {
 };
 
 static const LadleOption options[] = {
+  { "schedulerType", LADLE_OPTION_CHOICE, N_ ("Start"),
+    N_ ("The job waits for this time before its first round too, and must be left running."),
+    .choices = schedules, .initial = "0", .when = "start" },
+  { "intervalMinutes", LADLE_OPTION_INTEGER, N_ ("Minutes"), INTERVAL_HELP, .initial = "60",
+    .when = "schedulerType=1" },
+  { "intervalSeconds", LADLE_OPTION_INTEGER, N_ ("Seconds"), INTERVAL_HELP,
+    .flags = LADLE_OPTION_BESIDE, .initial = "0", .when = "schedulerType=1" },
+  { "weekDay", LADLE_OPTION_CHOICE, N_ ("Day of the week"),
+    N_ ("The job waits for the next such day, or today if the time is still to come."),
+    .choices = days, .initial = "1", .when = "schedulerType=3" },
+  { "DayOfMonth", LADLE_OPTION_INTEGER, N_ ("Day of the month"),
+    N_ ("From 1 to 31. A shorter month uses its last day."), .initial = "1",
+    .when = "schedulerType=4" },
+  { "hour", LADLE_OPTION_INTEGER, N_ ("Hour"), N_ ("From 0 to 23, in local time."), .initial = "12",
+    .when = "schedulerType=2|3|4" },
+  { "minutes", LADLE_OPTION_INTEGER, N_ ("Minute"), N_ ("From 0 to 59."),
+    .flags = LADLE_OPTION_BESIDE, .initial = "0", .when = "schedulerType=2|3|4" },
+  { "repeat", LADLE_OPTION_BOOLEAN, N_ ("Repeat"),
+    N_ ("Runs the job again and again until it is stopped, even after a failure."),
+    .when = "start" },
   { "start", LADLE_OPTION_BOOLEAN, .flags = LADLE_OPTION_HIDDEN, .initial = "Y" },
   { "dummy", LADLE_OPTION_BOOLEAN, .flags = LADLE_OPTION_HIDDEN },
-  { "repeat", LADLE_OPTION_BOOLEAN, N_ ("Repeat"), .when = "start" },
-  { "schedulerType", LADLE_OPTION_CHOICE, N_ ("Start"), .choices = schedules, .initial = "0",
-    .when = "start" },
-  { "intervalSeconds", LADLE_OPTION_INTEGER, N_ ("Seconds"), .initial = "0",
-    .when = "schedulerType=1" },
-  { "intervalMinutes", LADLE_OPTION_INTEGER, N_ ("Minutes"), .initial = "60",
-    .when = "schedulerType=1" },
-  { "hour", LADLE_OPTION_INTEGER, N_ ("Hour"), .initial = "12", .when = "schedulerType=2|3|4" },
-  { "minutes", LADLE_OPTION_INTEGER, N_ ("Minute"), .initial = "0", .when = "schedulerType=2|3|4" },
-  { "weekDay", LADLE_OPTION_CHOICE, N_ ("Day of the week"), .choices = days, .initial = "1",
-    .when = "schedulerType=3" },
-  { "DayOfMonth", LADLE_OPTION_INTEGER, N_ ("Day of the month"), .initial = "1",
-    .when = "schedulerType=4" },
   { 0 },
 };
 

@@ -2,12 +2,17 @@
 
 static const LadleOption options[] = {
   LADLE_REFERENCE_OPTIONS ("transname", "directory"),
-  LADLE_KEPT ("trans_object_id", NULL),
-  { "clear_rows", LADLE_OPTION_BOOLEAN, N_ ("Clear the result rows first") },
-  { "clear_files", LADLE_OPTION_BOOLEAN, N_ ("Clear the result files first") },
-  { "cluster", LADLE_OPTION_BOOLEAN, N_ ("Run on a cluster"), .flags = LADLE_OPTION_UNSUPPORTED },
-  LADLE_KEPT ("logging_remote_work", "N"),
+  { "clear_rows", LADLE_OPTION_BOOLEAN, N_ ("Clear the result rows first"),
+    N_ ("The transformation then gets no rows from earlier entries."), .flags = LADLE_OPTION_RARE },
+  { "clear_files", LADLE_OPTION_BOOLEAN, N_ ("Clear the result files first"),
+    N_ ("Forgets the files that earlier entries added to the result. None is deleted."),
+    .flags = LADLE_OPTION_RARE },
+  { "cluster", LADLE_OPTION_BOOLEAN, N_ ("Run on a cluster"),
+    N_ ("Ladle runs everything on this machine, so this must be off."),
+    .flags = LADLE_OPTION_UNSUPPORTED | LADLE_OPTION_RARE },
   LADLE_CALLING_OPTIONS,
+  LADLE_KEPT ("trans_object_id", NULL),
+  LADLE_KEPT ("logging_remote_work", "N"),
   { 0 },
 };
 

@@ -11,13 +11,17 @@ static const LadleChoice t_f[] = {
 
 static const LadleOption options[] = {
   LADLE_ENTRY_CONNECTION_OPTION,
-  { "sqlfromfile", LADLE_OPTION_BOOLEAN, N_ ("Read the SQL from a file"), .choices = t_f },
-  { "sqlfilename", LADLE_OPTION_FILE, N_ ("File"),
+  { "sql", LADLE_OPTION_SQL, N_ ("SQL"),
+    N_ ("Statements with semicolons between them. The first that fails ends the entry."),
+    .when = "!sqlfromfile", .related = "useVariableSubstitution" },
+  { "sqlfilename", LADLE_OPTION_FILE, N_ ("File"), N_ ("It is read in the run’s default encoding."),
     .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED, .when = "sqlfromfile" },
-  { "sendOneStatement", LADLE_OPTION_BOOLEAN, N_ ("Send it as one statement"), .choices = t_f },
-  { "useVariableSubstitution", LADLE_OPTION_BOOLEAN, N_ ("Replace variables"), .choices = t_f },
-  { "sql", LADLE_OPTION_SQL, N_ ("SQL"), .when = "!sqlfromfile",
-    .related = "useVariableSubstitution" },
+  { "sqlfromfile", LADLE_OPTION_BOOLEAN, N_ ("Read the SQL from a file"),
+    N_ ("The SQL that is typed here is then kept, but not run."), .choices = t_f },
+  { "useVariableSubstitution", LADLE_OPTION_BOOLEAN, N_ ("Replace variables in the SQL"),
+    LADLE_HELP_SQL_VARIABLES, .choices = t_f },
+  { "sendOneStatement", LADLE_OPTION_BOOLEAN, N_ ("Send it as one statement"),
+    LADLE_HELP_ONE_STATEMENT, .flags = LADLE_OPTION_RARE, .choices = t_f },
   { 0 },
 };
 

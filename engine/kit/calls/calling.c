@@ -1,9 +1,13 @@
 #include "kit/calls/calling.h"
 
 const LadleOption ladle_passed_parameter_columns[] = {
-  { "name", LADLE_OPTION_TEXT, N_ ("Parameter"), .flags = LADLE_OPTION_MAIN },
-  { "stream_name", LADLE_OPTION_TEXT, N_ ("Result field") },
-  { "value", LADLE_OPTION_TEXT, N_ ("Value"), .flags = LADLE_OPTION_VARIABLES },
+  { "name", LADLE_OPTION_TEXT, N_ ("Parameter"),
+    N_ ("As the called file declares it in its settings."), .flags = LADLE_OPTION_MAIN },
+  { "value", LADLE_OPTION_TEXT, N_ ("Value"),
+    N_ ("Text, which may hold ${NAME}. Give either this or a result field."),
+    .flags = LADLE_OPTION_VARIABLES },
+  { "stream_name", LADLE_OPTION_TEXT, N_ ("Result field"),
+    N_ ("A field of the result rows. It counts only when the entry runs for each row.") },
   { 0 },
 };
 

@@ -9,23 +9,33 @@ extern const LadleOption ladle_passed_parameter_columns[];
 
 /* clang-format off */
 #define LADLE_PER_ROW_OPTIONS \
-  { "exec_per_row", LADLE_OPTION_BOOLEAN, N_ ("Run once for each result row") }, \
-  { "arg_from_previous", LADLE_OPTION_BOOLEAN, N_ ("Pass result rows as arguments") }
+  { "exec_per_row", LADLE_OPTION_BOOLEAN, N_ ("Run once for each result row"), \
+    N_ ("The rows come from an earlier Copy rows to result. The first failure ends it.") }, \
+  { "arg_from_previous", LADLE_OPTION_BOOLEAN, N_ ("Pass result rows as arguments"), \
+    N_ ("When it runs for each row, the row’s values become its command-line arguments."), \
+    .flags = LADLE_OPTION_RARE }
 
 #define LADLE_CALLING_OPTIONS \
   LADLE_PER_ROW_OPTIONS, \
-  { "params_from_previous", LADLE_OPTION_BOOLEAN, N_ ("Pass result rows to parameters") }, \
-  { "slave_server_name", LADLE_OPTION_TEXT, N_ ("Remote server"), .flags = LADLE_OPTION_UNSUPPORTED }, \
-  { "run_configuration", LADLE_OPTION_TEXT, N_ ("Run configuration"), \
-    .flags = LADLE_OPTION_UNSUPPORTED | LADLE_OPTION_VARIABLES, .initial = "Pentaho local" }, \
-  LADLE_KEPT ("wait_until_finished", "Y"), \
-  LADLE_KEPT ("follow_abort_remote", "N"), \
-  LADLE_PAGE (N_ ("Parameters")), \
-  { "parameters/pass_all_parameters", LADLE_OPTION_BOOLEAN, N_ ("Pass all parameters on"), \
-    .initial = "Y", .missing = "Y" }, \
   { "parameters/parameter", LADLE_OPTION_TABLE, N_ ("Parameters"), \
+    N_ ("The values that the called file gets, in place of its defaults."), \
     .columns = ladle_passed_parameter_columns, .suggest = ladle_suggest_parameters }, \
-  LADLE_OWN_LOG_OPTIONS
+  { "parameters/pass_all_parameters", LADLE_OPTION_BOOLEAN, N_ ("Pass all parameters on"), \
+    N_ ("Parameters that are not listed take this job’s values of the same name."), \
+    .initial = "Y", .missing = "Y" }, \
+  { "params_from_previous", LADLE_OPTION_BOOLEAN, N_ ("Pass result rows to parameters"), \
+    N_ ("Result fields fill parameters without it. For a job, it also passes all parameters on."), \
+    .flags = LADLE_OPTION_RARE }, \
+  { "slave_server_name", LADLE_OPTION_TEXT, N_ ("Remote server"), \
+    N_ ("Ladle runs everything on this machine, so this must be empty."), \
+    .flags = LADLE_OPTION_UNSUPPORTED | LADLE_OPTION_RARE }, \
+  { "run_configuration", LADLE_OPTION_TEXT, N_ ("Run configuration"), \
+    N_ ("Ladle runs everything on this machine, so this must be Pentaho local."), \
+    .flags = LADLE_OPTION_UNSUPPORTED | LADLE_OPTION_VARIABLES | LADLE_OPTION_RARE, \
+    .initial = "Pentaho local" }, \
+  LADLE_OWN_LOG_OPTIONS, \
+  LADLE_KEPT ("wait_until_finished", "Y"), \
+  LADLE_KEPT ("follow_abort_remote", "N")
 /* clang-format on */
 
 /* One run. @row is a batch of one row, or NULL unless it runs for each. */

@@ -9,14 +9,16 @@ extern const LadleChoice ladle_count_conditions[];
 
 /* clang-format off */
 #define LADLE_ENTRY_CONNECTION_OPTION \
-  { "connection", LADLE_OPTION_CONNECTION, N_ ("Connection"), .flags = LADLE_OPTION_REQUIRED }
+  { "connection", LADLE_OPTION_CONNECTION, N_ ("Connection"), LADLE_HELP_CONNECTION, \
+    .flags = LADLE_OPTION_REQUIRED }
 
 #define LADLE_ENTRY_TABLE_OPTIONS(condition) \
   LADLE_ENTRY_CONNECTION_OPTION, \
-  { "schemaname", LADLE_OPTION_DB_SCHEMA, N_ ("Schema"), .flags = LADLE_OPTION_VARIABLES, \
-    .when = (condition) }, \
-  { "tablename", LADLE_OPTION_DB_TABLE, N_ ("Table"), .when = (condition), \
-    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED }
+  { "schemaname", LADLE_OPTION_DB_SCHEMA, N_ ("Schema"), LADLE_HELP_SCHEMA, \
+    .flags = LADLE_OPTION_VARIABLES, .when = (condition) }, \
+  { "tablename", LADLE_OPTION_DB_TABLE, N_ ("Table"), LADLE_HELP_TABLE, \
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED | LADLE_OPTION_BESIDE, \
+    .when = (condition) }
 
 #define LADLE_COUNTING_OPTIONS(limit) \
   LADLE_ENTRY_TABLE_OPTIONS ("!is_custom_sql"), \

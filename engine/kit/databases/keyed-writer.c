@@ -8,15 +8,21 @@ enum
 };
 
 const LadleOption ladle_upserted_columns[] = {
-  { "name", LADLE_OPTION_DB_COLUMN, N_ ("Table column"), .flags = LADLE_OPTION_REQUIRED },
-  { "rename", LADLE_OPTION_FIELD, N_ ("Stream field") },
-  { "update", LADLE_OPTION_BOOLEAN, N_ ("Update"), .initial = "Y", .missing = "Y" },
+  { "name", LADLE_OPTION_DB_COLUMN, N_ ("Table column"), LADLE_HELP_WRITTEN_COLUMN,
+    .flags = LADLE_OPTION_REQUIRED },
+  { "rename", LADLE_OPTION_FIELD, N_ ("Stream field"),
+    N_ ("Empty is the field that has the column’s name.") },
+  { "update", LADLE_OPTION_BOOLEAN, N_ ("Update"),
+    N_ ("Turn it off for a column that is set on insertion and never changed."), .initial = "Y",
+    .missing = "Y" },
   { 0 },
 };
 
 const LadleOption ladle_updated_columns[] = {
-  { "name", LADLE_OPTION_DB_COLUMN, N_ ("Table column"), .flags = LADLE_OPTION_REQUIRED },
-  { "rename", LADLE_OPTION_FIELD, N_ ("Stream field") },
+  { "name", LADLE_OPTION_DB_COLUMN, N_ ("Table column"), LADLE_HELP_WRITTEN_COLUMN,
+    .flags = LADLE_OPTION_REQUIRED },
+  { "rename", LADLE_OPTION_FIELD, N_ ("Stream field"),
+    N_ ("Empty is the field that has the column’s name.") },
   { 0 },
 };
 

@@ -8,13 +8,19 @@
 #include "kit/options.h"
 
 /* clang-format off */
-#define LADLE_CONNECTION_OPTION { "connection", LADLE_OPTION_CONNECTION, N_ ("Connection"), .flags = LADLE_OPTION_REQUIRED }
+#define LADLE_CONNECTION_OPTION \
+  { "connection", LADLE_OPTION_CONNECTION, N_ ("Connection"), LADLE_HELP_CONNECTION, \
+    .flags = LADLE_OPTION_REQUIRED }
 #define LADLE_TABLE_OPTIONS(schema, table, name) \
-  { schema, LADLE_OPTION_DB_SCHEMA, N_ ("Schema"), .flags = LADLE_OPTION_VARIABLES }, \
-  { table, LADLE_OPTION_DB_TABLE, N_ ("Table"), .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED, .initial = (name) }
+  { schema, LADLE_OPTION_DB_SCHEMA, N_ ("Schema"), LADLE_HELP_SCHEMA, \
+    .flags = LADLE_OPTION_VARIABLES }, \
+  { table, LADLE_OPTION_DB_TABLE, N_ ("Table"), LADLE_HELP_TABLE, \
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED | LADLE_OPTION_BESIDE, \
+    .initial = (name) }
 #define LADLE_COMMIT_OPTION(size) \
-  { "commit", LADLE_OPTION_INTEGER, N_ ("Statements in each commit"), N_ ("0 commits each by itself."), \
-    LADLE_OPTION_VARIABLES, size, "0" }
+  { "commit", LADLE_OPTION_INTEGER, N_ ("Commit size"), \
+    N_ ("How many statements make one transaction. 0 commits each by itself."), \
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_RARE, .initial = size, .missing = "0" }
 /* clang-format on */
 
 /* The commit size of a step that commits once, at its end. */

@@ -16,12 +16,17 @@ static const LadleChoice tests[] = {
 };
 
 const LadleOption ladle_table_key_columns[] = {
-  { "name", LADLE_OPTION_FIELD, N_ ("Stream field"), .when = "condition!=IS NULL|IS NOT NULL",
-    .flags = LADLE_OPTION_MAIN },
-  { "field", LADLE_OPTION_DB_COLUMN, N_ ("Table column"), .flags = LADLE_OPTION_REQUIRED },
-  { "condition", LADLE_OPTION_CHOICE, N_ ("Comparator"), .initial = "=", .missing = "=",
-    .choices = tests },
-  { "name2", LADLE_OPTION_FIELD, N_ ("Second field"), .when = "condition=BETWEEN" },
+  { "field", LADLE_OPTION_DB_COLUMN, N_ ("Table column"),
+    N_ ("The column to test. An index on these columns makes the step much faster."),
+    .flags = LADLE_OPTION_REQUIRED },
+  { "condition", LADLE_OPTION_CHOICE, N_ ("Comparator"),
+    N_ ("The column is on its left. = never matches null, but = ~NULL does."), .initial = "=",
+    .missing = "=", .choices = tests },
+  { "name", LADLE_OPTION_FIELD, N_ ("Stream field"),
+    N_ ("The field that the column is compared with. IS NULL needs none."),
+    .flags = LADLE_OPTION_MAIN, .when = "condition!=IS NULL|IS NOT NULL" },
+  { "name2", LADLE_OPTION_FIELD, N_ ("Second field"), N_ ("The upper end for BETWEEN."),
+    .flags = LADLE_OPTION_RARE, .when = "condition=BETWEEN" },
   { 0 },
 };
 

@@ -13,12 +13,18 @@ const LadleChoice ladle_file_roles[] = {
 
 const LadleOption ladle_file_list_columns[] = {
   { "name", LADLE_OPTION_FILE, N_ ("File or folder"),
+    N_ ("A path or a URL. A * does not work here: give the folder and a wildcard."),
     .flags = LADLE_OPTION_MAIN | LADLE_OPTION_VARIABLES },
-  { "filemask", LADLE_OPTION_TEXT, N_ ("Regular expression"), .flags = LADLE_OPTION_VARIABLES },
-  { "exclude_filemask", LADLE_OPTION_TEXT, N_ ("Names to exclude"),
+  { "filemask", LADLE_OPTION_TEXT, N_ ("Wildcard (RegExp)"),
+    N_ ("For a folder. It must match the whole name: write .*\\.csv, and not *.csv."),
     .flags = LADLE_OPTION_VARIABLES },
-  { "file_required", LADLE_OPTION_BOOLEAN, N_ ("Required") },
-  { "include_subfolders", LADLE_OPTION_BOOLEAN, N_ ("Include subfolders") },
+  { "exclude_filemask", LADLE_OPTION_TEXT, N_ ("Exclude wildcard"),
+    N_ ("Files whose names match this regular expression are left out."),
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_RARE },
+  { "file_required", LADLE_OPTION_BOOLEAN, N_ ("Required"),
+    N_ ("Finding nothing for this row is then an error.") },
+  { "include_subfolders", LADLE_OPTION_BOOLEAN, N_ ("Include subfolders"),
+    N_ ("Also searches every folder below this one."), .flags = LADLE_OPTION_RARE },
   { 0 },
 };
 

@@ -13,8 +13,9 @@ extern const LadleChoice ladle_file_roles[];
 
 /* clang-format off */
 #define LADLE_FILE_LIST_OPTION(condition) \
-  { "file", LADLE_OPTION_TABLE, N_ ("Files"), .flags = LADLE_OPTION_UNWRAPPED, \
-    .columns = ladle_file_list_columns, .when = (condition) }
+  { "file", LADLE_OPTION_TABLE, N_ ("Files"), \
+    N_ ("Each row names a file, or a folder and a wildcard for the files in it."), \
+    .flags = LADLE_OPTION_UNWRAPPED, .columns = ladle_file_list_columns, .when = (condition) }
 /* clang-format on */
 
 typedef enum

@@ -2,24 +2,34 @@
 
 #pragma once
 
+#include "kit/option-help.h"
 #include "run/step.h"
 #include "storage/location.h"
 
 /* clang-format off */
-#define LADLE_FILE_COPY_OPTION { "file/split", LADLE_OPTION_BOOLEAN, N_ ("Add the step copy’s number to the name") }
+#define LADLE_FILE_COPY_OPTION \
+  { "file/split", LADLE_OPTION_BOOLEAN, N_ ("Add the step copy’s number to the name"), \
+    N_ ("As in name_0, so that each copy of the step has a file of its own."), \
+    .flags = LADLE_OPTION_RARE }
 
 #define LADLE_FILE_NAME_OPTIONS(name, extension, condition) \
-  { "file/name", LADLE_OPTION_OUTPUT_FILE, N_ ("File name"), \
-    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED, .initial = (name), .when = (condition) }, \
-  { "file/extention", LADLE_OPTION_TEXT, N_ ("Extension"), .flags = LADLE_OPTION_VARIABLES, \
-    .initial = (extension), .when = (condition) }, \
-  LADLE_FILE_COPY_OPTION, \
-  { "file/add_date", LADLE_OPTION_BOOLEAN, N_ ("Add the date to the name") }, \
-  { "file/add_time", LADLE_OPTION_BOOLEAN, N_ ("Add the time to the name") }
+  { "file/name", LADLE_OPTION_OUTPUT_FILE, N_ ("File name"), LADLE_HELP_STEM, \
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED, .initial = (name), \
+    .when = (condition) }, \
+  { "file/extention", LADLE_OPTION_TEXT, N_ ("Extension"), LADLE_HELP_EXTENSION, \
+    .flags = LADLE_OPTION_VARIABLES, .initial = (extension), \
+    .when = (condition) }, \
+  { "file/add_date", LADLE_OPTION_BOOLEAN, N_ ("Add the date to the name"), \
+    LADLE_HELP_ADD_DATE }, \
+  { "file/add_time", LADLE_OPTION_BOOLEAN, N_ ("Add the time to the name"), \
+    LADLE_HELP_ADD_TIME, .flags = LADLE_OPTION_BESIDE }, \
+  LADLE_FILE_COPY_OPTION
 
 #define LADLE_FILE_DATE_MASK_OPTIONS \
-  { "file/SpecifyFormat", LADLE_OPTION_BOOLEAN, N_ ("Add a date in a format of your own") }, \
-  { "file/date_time_format", LADLE_OPTION_MASK, N_ ("Date format"), .when = "file/SpecifyFormat" }
+  { "file/SpecifyFormat", LADLE_OPTION_BOOLEAN, N_ ("Add a date in a format of your own"), \
+    LADLE_HELP_OWN_STAMP, .flags = LADLE_OPTION_RARE }, \
+  { "file/date_time_format", LADLE_OPTION_MASK, N_ ("Date format"), LADLE_HELP_STAMP_MASK, \
+    .flags = LADLE_OPTION_RARE, .when = "file/SpecifyFormat" }
 /* clang-format on */
 
 /* The file for @base up to its extension, with the date and time of @moment, the copy, and the

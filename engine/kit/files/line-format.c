@@ -27,12 +27,34 @@ struct _LadleLineFormat
 };
 
 const LadleOption ladle_line_format_columns[] = {
-  { "name", LADLE_OPTION_FIELD, N_ ("Name") },
-  LADLE_FORMAT_COLUMNS,
-  { "nullif", LADLE_OPTION_TEXT, N_ ("Text for null") },
-  { "trim_type", LADLE_OPTION_TRIM, N_ ("Trim") },
+  { "name", LADLE_OPTION_FIELD, N_ ("Name"), LADLE_HELP_FIELD },
+  { "type", LADLE_OPTION_TYPE, N_ ("Type"),
+    N_ ("Only a reminder: the field is written by the type that it has."), .initial = "String" },
+  LADLE_MASK_COLUMN ("format"),
+  { "length", LADLE_OPTION_LENGTH, N_ ("Length"),
+    N_ ("A String is padded or cut to it. Empty writes the value as it is.") },
+  { "precision", LADLE_OPTION_PRECISION, N_ ("Precision"),
+    N_ ("Digits after the point, for a number that has a length but no format."),
+    .flags = LADLE_OPTION_RARE },
+  LADLE_SYMBOL_COLUMNS ("currency", "decimal", "group"),
+  LADLE_TRIM_COLUMN ("trim_type"),
+  { "nullif", LADLE_OPTION_TEXT, N_ ("Text for null"),
+    N_ ("What is written where there is no value, such as NULL."), .flags = LADLE_OPTION_RARE },
   { 0 },
 };
+
+gboolean
+ladle_suggest_line_fields (const LadleFieldsContext *context, LadleSettings *settings,
+                           const LadleOption *table, GError **error)
+{
+  g_autoptr (LadleSchema) fields = ladle_schema_copy (context->input);
+  LadleFieldsContext unsized = *context;
+
+  for (guint i = 0; i < fields->n_fields; i++)
+    fields->fields[i].length = fields->fields[i].precision = -1;
+  unsized.input = fields;
+  return ladle_suggest_input_fields (&unsized, settings, table, error);
+}
 
 void
 ladle_line_format_derive (const LadleSettings *settings, LadleSchema *fields)

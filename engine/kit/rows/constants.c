@@ -1,10 +1,12 @@
 #include "kit/rows/constants.h"
 
 const LadleOption ladle_constant_columns[] = {
-  { "name", LADLE_OPTION_NEW_FIELD, N_ ("Name") },
-  { "nullif", LADLE_OPTION_TEXT, N_ ("Value") },
+  { "name", LADLE_OPTION_NEW_FIELD, N_ ("Name"), LADLE_HELP_NEW_FIELD },
+  { "nullif", LADLE_OPTION_TEXT, N_ ("Value"),
+    N_ ("Empty is null. Variables are not replaced here: use Get variables for them.") },
   LADLE_FORMAT_COLUMNS,
-  { "set_empty_string", LADLE_OPTION_BOOLEAN, N_ ("Empty text") },
+  { "set_empty_string", LADLE_OPTION_BOOLEAN, N_ ("Set empty string"), LADLE_HELP_EMPTY_STRING,
+    .flags = LADLE_OPTION_RARE },
   { 0 },
 };
 

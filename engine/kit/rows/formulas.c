@@ -3,17 +3,23 @@
 #define TABLE "formula"
 
 static const LadleOption columns[] = {
-  { "field_name", LADLE_OPTION_NEW_FIELD, N_ ("New field"), .flags = LADLE_OPTION_REQUIRED },
-  { "formula_string", LADLE_OPTION_LONG_TEXT, N_ ("Expression"), .flags = LADLE_OPTION_REQUIRED },
-  { "value_type", LADLE_OPTION_TYPE, N_ ("Type"), .initial = "String" },
-  { "value_length", LADLE_OPTION_LENGTH, N_ ("Length") },
-  { "value_precision", LADLE_OPTION_PRECISION, N_ ("Precision") },
-  { "replace_field", LADLE_OPTION_FIELD, N_ ("Or replace the field") },
+  { "field_name", LADLE_OPTION_NEW_FIELD, N_ ("New field"), LADLE_HELP_NEW_FIELD,
+    .flags = LADLE_OPTION_REQUIRED },
+  { "formula_string", LADLE_OPTION_LONG_TEXT, N_ ("Expression"),
+    N_ ("A field is [name] in a formula, and its bare name in Java."),
+    .flags = LADLE_OPTION_REQUIRED },
+  { "value_type", LADLE_OPTION_TYPE, N_ ("Type"),
+    N_ ("The type of the result. A field that is replaced keeps its own."), .initial = "String" },
+  LADLE_SIZE_COLUMNS ("value_length", "value_precision"),
+  { "replace_field", LADLE_OPTION_FIELD, N_ ("Or replace the field"),
+    N_ ("The result goes into this field, and no field is added.") },
   { 0 },
 };
 
 const LadleOption ladle_formulas_options[] = {
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Expressions"), .columns = columns }, { 0 }
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Expressions"),
+    N_ ("They run from the top, and each can use the results above it."), .columns = columns },
+  { 0 },
 };
 
 static LadleLanguage

@@ -7,9 +7,11 @@
 /* clang-format off */
 #define LADLE_PART_COLUMNS \
   LADLE_FORMAT_COLUMNS, \
-  { "nullif", LADLE_OPTION_TEXT, N_ ("Null if") }, \
-  { "ifnull", LADLE_OPTION_TEXT, N_ ("Default") }, \
-  { "trimtype", LADLE_OPTION_TRIM, N_ ("Trim") }
+  LADLE_TRIM_COLUMN ("trimtype"), \
+  { "nullif", LADLE_OPTION_TEXT, N_ ("Null if"), \
+    N_ ("Text that stands for no value, such as N/A."), .flags = LADLE_OPTION_RARE }, \
+  { "ifnull", LADLE_OPTION_TEXT, N_ ("Default"), \
+    N_ ("The text to use where there is no value."), .flags = LADLE_OPTION_RARE }
 /* clang-format on */
 
 typedef struct

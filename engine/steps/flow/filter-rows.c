@@ -1,8 +1,9 @@
 #include "steps/flow/two-ways.h"
 
 static const LadleOption options[] = {
+  { "compare/condition", LADLE_OPTION_CONDITION, N_ ("Condition"),
+    N_ ("AND does not bind tighter than OR, so put the tests that belong together in a group.") },
   LADLE_TWO_WAYS_OPTIONS,
-  { "compare/condition", LADLE_OPTION_CONDITION, N_ ("Condition") },
   { 0 },
 };
 

@@ -26,21 +26,33 @@ typedef struct
 } State;
 
 static const LadleOption columns[] = {
-  { "value", LADLE_OPTION_TEXT, N_ ("Value") },
+  { "value", LADLE_OPTION_TEXT, N_ ("Value"),
+    N_ ("Upper and lower case differ. Empty matches null.") },
   { "target_step", LADLE_OPTION_TARGET_STEP, N_ ("Target of a case"),
+    N_ ("The step that gets these rows. It needs a hop from this one."),
     .flags = LADLE_OPTION_REQUIRED },
   { 0 },
 };
 
 static const LadleOption options[] = {
-  { "fieldname", LADLE_OPTION_FIELD, N_ ("Field"), .flags = LADLE_OPTION_REQUIRED },
-  { "use_contains", LADLE_OPTION_BOOLEAN, N_ ("A value need only contain the case") },
-  { "case_value_type", LADLE_OPTION_TYPE, N_ ("Type of the cases"), .initial = "None" },
-  { "case_value_format", LADLE_OPTION_MASK, N_ ("Format") },
-  { "case_value_decimal", LADLE_OPTION_DECIMAL, N_ ("Decimal") },
-  { "case_value_group", LADLE_OPTION_GROUPING, N_ ("Grouping") },
-  { "default_target_step", LADLE_OPTION_TARGET_STEP, N_ ("Default target") },
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Cases"), .columns = columns },
+  { "fieldname", LADLE_OPTION_FIELD, N_ ("Field"), N_ ("Its value decides where each row goes."),
+    .flags = LADLE_OPTION_REQUIRED },
+  { "case_value_type", LADLE_OPTION_TYPE, N_ ("Type of the cases"),
+    N_ ("Both sides are converted to it. None compares them as text."),
+    .flags = LADLE_OPTION_BESIDE, .initial = "None" },
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Cases"),
+    N_ ("List a value twice to send its rows to two steps."), .columns = columns },
+  { "default_target_step", LADLE_OPTION_TARGET_STEP, N_ ("Default target"),
+    N_ ("It gets the rows that match no case. Empty drops them.") },
+  { "use_contains", LADLE_OPTION_BOOLEAN, N_ ("A value need only contain the case"),
+    N_ ("Compares as text, and takes the first case that occurs anywhere in the value."),
+    .flags = LADLE_OPTION_RARE },
+  { "case_value_format", LADLE_OPTION_MASK, N_ ("Format"), LADLE_HELP_MASK,
+    .flags = LADLE_OPTION_RARE },
+  { "case_value_decimal", LADLE_OPTION_DECIMAL, N_ ("Decimal"), LADLE_HELP_DECIMAL,
+    .flags = LADLE_OPTION_RARE },
+  { "case_value_group", LADLE_OPTION_GROUPING, N_ ("Grouping"), LADLE_HELP_GROUPING,
+    .flags = LADLE_OPTION_RARE | LADLE_OPTION_BESIDE },
   { 0 },
 };
 

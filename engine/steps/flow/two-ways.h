@@ -7,8 +7,10 @@
 
 /* clang-format off */
 #define LADLE_TWO_WAYS_OPTIONS \
-  { "send_true_to", LADLE_OPTION_TARGET_STEP, N_ ("Send true rows to") }, \
-  { "send_false_to", LADLE_OPTION_TARGET_STEP, N_ ("Send false rows to") }
+  { "send_true_to", LADLE_OPTION_TARGET_STEP, N_ ("Send true rows to"), \
+    N_ ("With no step named for either, the true rows take the ordinary hops.") }, \
+  { "send_false_to", LADLE_OPTION_TARGET_STEP, N_ ("Send false rows to"), \
+    N_ ("Empty drops them."), .flags = LADLE_OPTION_BESIDE }
 /* clang-format on */
 
 typedef struct

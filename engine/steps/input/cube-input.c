@@ -4,7 +4,7 @@
 static const LadleOption options[] = {
   { "file/name", LADLE_OPTION_FILE, N_ ("File name"),
     .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED, .initial = "file" },
-  { "limit", LADLE_OPTION_INTEGER, N_ ("Most rows"), N_ ("0 is no limit."), LADLE_OPTION_VARIABLES,
+  { "limit", LADLE_OPTION_INTEGER, N_ ("Limit"), N_ ("0 is no limit."), LADLE_OPTION_VARIABLES,
     "0" },
   { "addfilenameresult", LADLE_OPTION_BOOLEAN, N_ ("Add the file to the result") },
   { 0 },

@@ -5,9 +5,10 @@
 #define DATA "data/line"
 
 static const LadleOption columns[] = {
-  { "name", LADLE_OPTION_NEW_FIELD, N_ ("Name") },
+  { "name", LADLE_OPTION_NEW_FIELD, N_ ("Name"), LADLE_HELP_NEW_FIELD },
   LADLE_FORMAT_COLUMNS,
-  { "set_empty_string", LADLE_OPTION_BOOLEAN, N_ ("Empty text") },
+  { "set_empty_string", LADLE_OPTION_BOOLEAN, N_ ("Set empty string"), LADLE_HELP_EMPTY_STRING,
+    .flags = LADLE_OPTION_RARE },
   { 0 },
 };
 
@@ -15,10 +16,11 @@ static const LadleOption cell[] = { { ".", LADLE_OPTION_TEXT }, { 0 } };
 static const LadleOption line[] = { { "item", LADLE_OPTION_TABLE, .columns = cell }, { 0 } };
 
 static const LadleOption options[] = {
-  LADLE_PAGE (N_ ("Fields")),
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"), .columns = columns },
-  LADLE_PAGE (N_ ("Data")),
-  { DATA, LADLE_OPTION_GRID, N_ ("Data"), .related = TABLE, .columns = line },
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"), N_ ("Each is a column of the data."),
+    .columns = columns },
+  { DATA, LADLE_OPTION_GRID, N_ ("Data"),
+    N_ ("Write each value in its field’s format. An empty cell is null."), .related = TABLE,
+    .columns = line },
   { 0 },
 };
 

@@ -10,10 +10,13 @@ typedef struct
 } State;
 
 static const LadleOption columns[] = {
-  { "name", LADLE_OPTION_NEW_FIELD, N_ ("Name"), .flags = LADLE_OPTION_REQUIRED },
-  { "variable", LADLE_OPTION_TEXT, N_ ("Variable"), .flags = LADLE_OPTION_VARIABLES },
+  { "name", LADLE_OPTION_NEW_FIELD, N_ ("Name"), LADLE_HELP_NEW_FIELD,
+    .flags = LADLE_OPTION_REQUIRED },
+  { "variable", LADLE_OPTION_TEXT, N_ ("Variable"),
+    N_ ("Write it as ${NAME}, with any text around it. A bare name is only text."),
+    .flags = LADLE_OPTION_VARIABLES },
   LADLE_FORMAT_COLUMNS,
-  { "trim_type", LADLE_OPTION_TRIM, N_ ("Trim") },
+  LADLE_TRIM_COLUMN ("trim_type"),
   { 0 },
 };
 
@@ -41,7 +44,9 @@ suggest_parameters (const LadleFieldsContext *context, LadleSettings *settings,
 }
 
 static const LadleOption options[] = {
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"), .columns = columns, .suggest = suggest_parameters },
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"),
+    N_ ("They are added to each row. With no hop into the step, they make one row."),
+    .columns = columns, .suggest = suggest_parameters },
   { 0 },
 };
 

@@ -82,24 +82,36 @@ struct _LadleRecords
 };
 
 /* clang-format off */
+#define LADLE_REPEAT_COLUMN(missing_repeat) \
+  { "repeat", LADLE_OPTION_BOOLEAN, N_ ("Repeat if empty"), \
+    N_ ("Takes the last value above it, as for merged cells."), \
+    .flags = LADLE_OPTION_RARE, .missing = (missing_repeat) }
+
 #define LADLE_RECORD_COLUMNS(missing_repeat) \
   LADLE_FORMAT_COLUMNS, \
-  { "trim_type", LADLE_OPTION_TRIM, N_ ("Trim") }, \
-  { "repeat", LADLE_OPTION_BOOLEAN, N_ ("Repeat if empty"), .missing = (missing_repeat) }
+  LADLE_TRIM_COLUMN ("trim_type"), \
+  LADLE_REPEAT_COLUMN (missing_repeat)
 
 #define LADLE_LIMIT_OPTION \
-  { "limit", LADLE_OPTION_INTEGER, N_ ("Most rows"), N_ ("0 is no limit."), .initial = "0" }
+  { "limit", LADLE_OPTION_INTEGER, N_ ("Limit"), LADLE_HELP_LIMIT, .flags = LADLE_OPTION_RARE, \
+    .initial = "0" }
 
 #define LADLE_EXTRA_OPTION(key, label) \
-  { key, LADLE_OPTION_NEW_FIELD, (label), .flags = LADLE_OPTION_VARIABLES }
+  { key, LADLE_OPTION_NEW_FIELD, (label), LADLE_HELP_OPTIONAL_FIELD, \
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_RARE }
 
 #define LADLE_NUMBERING_OPTIONS \
-  { "include", LADLE_OPTION_BOOLEAN, N_ ("Add the file’s path") }, \
-  { "include_field", LADLE_OPTION_NEW_FIELD, N_ ("Field for the path"), \
-    .flags = LADLE_OPTION_VARIABLES, .when = "include" }, \
-  { "rownum", LADLE_OPTION_BOOLEAN, N_ ("Add the row number") }, \
+  { "include", LADLE_OPTION_BOOLEAN, N_ ("Add the file’s path"), \
+    N_ ("Each row then tells which file it came from."), .flags = LADLE_OPTION_RARE }, \
+  { "include_field", LADLE_OPTION_NEW_FIELD, N_ ("Field for the path"), LADLE_HELP_NEW_FIELD, \
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_RARE | LADLE_OPTION_BESIDE, \
+    .when = "include" }, \
+  { "rownum", LADLE_OPTION_BOOLEAN, N_ ("Add the row number"), \
+    N_ ("It counts the rows that the step sends, from 1."), .flags = LADLE_OPTION_RARE }, \
   { "rownum_field", LADLE_OPTION_NEW_FIELD, N_ ("Field for the row number"), \
-    .flags = LADLE_OPTION_VARIABLES, .when = "rownum" }
+    LADLE_HELP_NEW_FIELD, \
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_RARE | LADLE_OPTION_BESIDE, \
+    .when = "rownum" }
 
 #define LADLE_FILE_FACT_OPTIONS \
   LADLE_EXTRA_OPTION ("shortFileFieldName", N_ ("Field for the file’s name")), \
@@ -127,38 +139,56 @@ struct _LadleRecords
 
 /* Of the two steps that may go on past bad values. */
 #define LADLE_BAD_LINE_OPTIONS \
-  { "error_ignored", LADLE_OPTION_BOOLEAN, N_ ("Make bad values null") }, \
-  { "error_line_skipped", LADLE_OPTION_BOOLEAN, N_ ("Skip their rows"), .when = "error_ignored" }, \
+  { "error_ignored", LADLE_OPTION_BOOLEAN, N_ ("Ignore errors"), \
+    N_ ("A value that does not convert becomes null, and a missing file is passed over.") }, \
+  { "error_line_skipped", LADLE_OPTION_BOOLEAN, N_ ("Skip rows with errors"), \
+    N_ ("The whole row is dropped, and not only its bad values."), .when = "error_ignored" }, \
   { "line_number_files_destination_directory", LADLE_OPTION_FOLDER, \
-    N_ ("Folder for files of bad line numbers"), .flags = LADLE_OPTION_VARIABLES, \
-    .when = "error_ignored" }, \
-  { "line_number_files_extension", LADLE_OPTION_TEXT, N_ ("Their extension"), .initial = "line", \
-    .when = "error_ignored" }, \
+    N_ ("Folder for files of bad line numbers"), \
+    N_ ("A file is written there for each file that has errors. Empty writes none."), \
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_RARE, .when = "error_ignored" }, \
+  { "line_number_files_extension", LADLE_OPTION_TEXT, N_ ("Their extension"), \
+    N_ ("The ending of those files’ names, without the dot."), .flags = LADLE_OPTION_RARE, \
+    .initial = "line", .when = "error_ignored" }, \
   { "error_line_files_destination_directory", LADLE_OPTION_FOLDER, \
-    N_ ("Folder for notes of missing files"), .flags = LADLE_OPTION_UNSUPPORTED, \
-    .when = "error_ignored" }, \
+    N_ ("Folder for notes of missing files"), \
+    N_ ("Ladle writes no such notes, so this must be empty."), \
+    .flags = LADLE_OPTION_UNSUPPORTED | LADLE_OPTION_RARE, .when = "error_ignored" }, \
   LADLE_KEPT ("error_line_files_extension", "error"), \
   LADLE_KEPT ("bad_line_files_destination_directory", NULL), \
   LADLE_KEPT ("bad_line_files_extension", "warning")
 
 #define LADLE_ACCEPTING_OPTIONS \
-  { "accept_filenames", LADLE_OPTION_BOOLEAN, N_ ("Take the files from the input") }, \
+  { "accept_filenames", LADLE_OPTION_BOOLEAN, N_ ("Accept file names from a previous step"), \
+    N_ ("Reads the file that each incoming row names, in place of the list."), \
+    .flags = LADLE_OPTION_RARE }, \
   { "accept_field", LADLE_OPTION_FIELD, N_ ("Field with the file name"), \
-    .flags = LADLE_OPTION_REQUIRED, .when = "accept_filenames" }, \
+    N_ ("It holds a whole path or URL, such as the filename of Get file names."), \
+    .flags = LADLE_OPTION_REQUIRED | LADLE_OPTION_RARE, .when = "accept_filenames" }, \
   { "accept_stepname", LADLE_OPTION_STEP, N_ ("Step that sends them"), \
-    .when = "accept_filenames" }
+    N_ ("Kettle needs it. Ladle reads the names from every hop into the step."), \
+    .flags = LADLE_OPTION_RARE, .when = "accept_filenames" }
 
 #define LADLE_DOCUMENT_SOURCE_OPTIONS(field) \
   LADLE_PAGE (N_ ("Source")), \
-  { "IsInFields", LADLE_OPTION_BOOLEAN, N_ ("Take the documents from the input") }, \
-  { field, LADLE_OPTION_FIELD, N_ ("Field with the document"), .flags = LADLE_OPTION_REQUIRED, \
-    .when = "IsInFields" }, \
-  { "IsAFile", LADLE_OPTION_BOOLEAN, N_ ("It names a file"), .when = "IsInFields" }, \
-  { "readurl", LADLE_OPTION_BOOLEAN, N_ ("It is a URL"), .when = "IsInFields&!IsAFile" }, \
+  { "IsInFields", LADLE_OPTION_BOOLEAN, N_ ("Take the documents from the input"), \
+    N_ ("Reads a document for each incoming row, in place of a list of files.") }, \
+  { field, LADLE_OPTION_FIELD, N_ ("Field with the document"), \
+    N_ ("It holds the document’s text, unless it names a file or a URL."), \
+    .flags = LADLE_OPTION_REQUIRED, .when = "IsInFields" }, \
+  { "IsAFile", LADLE_OPTION_BOOLEAN, N_ ("It names a file"), \
+    N_ ("The field holds a path, and that file is read."), .when = "IsInFields" }, \
+  { "readurl", LADLE_OPTION_BOOLEAN, N_ ("It is a URL"), \
+    N_ ("The document is fetched from it over HTTP."), .flags = LADLE_OPTION_BESIDE, \
+    .when = "IsInFields&!IsAFile" }, \
   LADLE_FILE_LIST_OPTION ("!IsInFields"), \
-  { "IsIgnoreEmptyFile", LADLE_OPTION_BOOLEAN, N_ ("Skip empty files") }, \
-  { "doNotFailIfNoFile", LADLE_OPTION_BOOLEAN, N_ ("Go on if there is no file"), .initial = "Y" }, \
-  { "addresultfile", LADLE_OPTION_BOOLEAN, N_ ("Add the file to the result") }, \
+  { "IsIgnoreEmptyFile", LADLE_OPTION_BOOLEAN, N_ ("Skip empty files"), \
+    N_ ("A file of no bytes is passed over, and not parsed."), .flags = LADLE_OPTION_RARE }, \
+  { "doNotFailIfNoFile", LADLE_OPTION_BOOLEAN, N_ ("Go on if there is no file"), \
+    N_ ("Otherwise finding none of the listed files is an error."), .flags = LADLE_OPTION_RARE, \
+    .initial = "Y" }, \
+  { "addresultfile", LADLE_OPTION_BOOLEAN, N_ ("Add the file to the result"), \
+    LADLE_HELP_RESULT_FILE, .flags = LADLE_OPTION_RARE }, \
   LADLE_LIMIT_OPTION
 
 #define LADLE_DOCUMENT_READING(key) \

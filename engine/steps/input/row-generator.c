@@ -9,16 +9,24 @@ typedef struct
 } State;
 
 static const LadleOption options[] = {
-  { "limit", LADLE_OPTION_INTEGER, N_ ("Number of rows"), .flags = LADLE_OPTION_VARIABLES,
-    .initial = "10", .when = "!never_ending" },
-  { "never_ending", LADLE_OPTION_BOOLEAN, N_ ("Never stop") },
+  { "limit", LADLE_OPTION_INTEGER, N_ ("Number of rows"),
+    N_ ("How many equal rows to make. One is enough to start a flow."),
+    .flags = LADLE_OPTION_VARIABLES, .initial = "10", .when = "!never_ending" },
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"),
+    N_ ("Every row has these values. With none listed, the rows have no fields."),
+    .columns = ladle_constant_columns },
+  { "never_ending", LADLE_OPTION_BOOLEAN, N_ ("Never stop"),
+    N_ ("Makes a row at each interval, until the run is stopped."), .flags = LADLE_OPTION_RARE },
   { "interval_in_ms", LADLE_OPTION_INTEGER, N_ ("Interval in milliseconds"),
-    .flags = LADLE_OPTION_VARIABLES, .initial = "5000", .when = "never_ending" },
+    N_ ("The wait after each row. 1000 is a second."),
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_RARE, .initial = "5000",
+    .when = "never_ending" },
   { "row_time_field", LADLE_OPTION_NEW_FIELD, N_ ("Field for the time of this row"),
-    .initial = "now", .when = "never_ending" },
+    LADLE_HELP_OPTIONAL_FIELD, .flags = LADLE_OPTION_RARE, .initial = "now",
+    .when = "never_ending" },
   { "last_time_field", LADLE_OPTION_NEW_FIELD, N_ ("Field for the time of the row before"),
-    .initial = "FiveSecondsAgo", .when = "never_ending" },
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"), .columns = ladle_constant_columns },
+    LADLE_HELP_OPTIONAL_FIELD, .flags = LADLE_OPTION_RARE, .initial = "FiveSecondsAgo",
+    .when = "never_ending" },
   { 0 },
 };
 

@@ -13,14 +13,19 @@ typedef struct
 } State;
 
 static const LadleOption columns[] = {
-  { "name", LADLE_OPTION_NEW_FIELD, N_ ("Name"), .flags = LADLE_OPTION_REQUIRED },
-  { "type", LADLE_OPTION_CHOICE, N_ ("Value"), .initial = "system date (variable)",
-    .choices = ladle_fact_choices },
+  { "name", LADLE_OPTION_NEW_FIELD, N_ ("Name"), LADLE_HELP_NEW_FIELD,
+    .flags = LADLE_OPTION_REQUIRED },
+  { "type", LADLE_OPTION_CHOICE, N_ ("Value"),
+    N_ ("It sets the field’s type too. A fixed date is the same in all rows of a run."),
+    .initial = "system date (variable)", .choices = ladle_fact_choices },
   { 0 },
 };
 
 static const LadleOption options[] = {
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"), .columns = columns }, { 0 }
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"),
+    N_ ("They are added to each row. With no hop into the step, they make one row."),
+    .columns = columns },
+  { 0 },
 };
 
 static void

@@ -48,7 +48,7 @@ static const LadleOption options[] = {
   { "encoding", LADLE_OPTION_ENCODING, N_ ("Encoding"), N_ ("For a file that does not state its own."),
     .flags = LADLE_OPTION_VARIABLES, .initial = "UTF-8" },
   { "nrRowsToSkip", LADLE_OPTION_INTEGER, N_ ("Rows to skip"), .flags = LADLE_OPTION_VARIABLES, .initial = "0" },
-  { "rowLimit", LADLE_OPTION_INTEGER, N_ ("Most rows"), .flags = LADLE_OPTION_VARIABLES, .initial = "0" },
+  { "rowLimit", LADLE_OPTION_INTEGER, N_ ("Limit"), .flags = LADLE_OPTION_VARIABLES, .initial = "0" },
   { "defaultStringLen", LADLE_OPTION_INTEGER, N_ ("Length of names and values"), .flags = LADLE_OPTION_VARIABLES,
     .initial = "1024" },
   { "enableNamespaces", LADLE_OPTION_BOOLEAN, N_ ("Keep prefixes and namespaces") },

@@ -19,19 +19,46 @@ static const LadleChoice scopes[] = {
   { 0 },
 };
 
+/* Each variable is named after its field, in capitals. */
+static gboolean
+suggest_variables (const LadleFieldsContext *context, LadleSettings *settings,
+                   const LadleOption *table, GError **error)
+{
+  guint n_before = ladle_settings_get_n_rows (settings, TABLE);
+
+  if (!ladle_suggest_input_fields (context, settings, table, error))
+    return FALSE;
+  for (guint i = n_before; i < ladle_settings_get_n_rows (settings, TABLE); i++)
+    {
+      LadleSettings *row = ladle_settings_get_row (settings, TABLE, i);
+      const char *field = ladle_settings_get_string (row, "field_name");
+      g_autofree char *name = g_ascii_strup (field != NULL ? field : "", -1);
+
+      ladle_settings_set_string (row, "variable_name", name);
+    }
+  return TRUE;
+}
+
 static const LadleOption columns[] = {
-  { "field_name", LADLE_OPTION_FIELD, N_ ("Field") },
-  { "variable_name", LADLE_OPTION_TEXT, N_ ("Variable"), .flags = LADLE_OPTION_REQUIRED },
-  { "variable_type", LADLE_OPTION_CHOICE, N_ ("Scope"), .choices = scopes, .initial = "ROOT_JOB" },
-  { "default_value", LADLE_OPTION_TEXT, N_ ("Value without a row"),
+  { "field_name", LADLE_OPTION_FIELD, N_ ("Field"),
+    N_ ("The field whose value the variable gets.") },
+  { "variable_name", LADLE_OPTION_TEXT, N_ ("Variable"), LADLE_HELP_VARIABLE_NAME,
+    .flags = LADLE_OPTION_REQUIRED },
+  { "variable_type", LADLE_OPTION_CHOICE, N_ ("Scope"), LADLE_HELP_SCOPE, .choices = scopes,
+    .initial = "ROOT_JOB" },
+  { "default_value", LADLE_OPTION_TEXT, N_ ("Default value"),
+    N_ ("It is set if no row comes. Empty then leaves the variable as it is."),
     .flags = LADLE_OPTION_VARIABLES },
   { 0 },
 };
 
 static const LadleOption options[] = {
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Variables"), .columns = columns,
-    .suggest = ladle_suggest_input_fields },
-  { "use_formatting", LADLE_OPTION_BOOLEAN, N_ ("Use the fields’ formats"), .initial = "Y" },
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Variables"),
+    N_ ("Only one row may come. Use them in later entries of the job, not in this file."),
+    .columns = columns, .suggest = suggest_variables },
+  { "use_formatting", LADLE_OPTION_BOOLEAN, N_ ("Use the fields’ formats"),
+    N_ ("Otherwise dates and numbers are written in a fixed form, whatever their format."),
+    .flags = LADLE_OPTION_RARE, .initial = "Y" },
   { 0 },
 };
 

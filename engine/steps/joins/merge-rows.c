@@ -14,24 +14,32 @@ typedef struct
   gboolean keeps_reference; /* where rows are identical */
 } State;
 
-static const LadleOption key_columns[] = { { ".", LADLE_OPTION_FIELD, N_ ("Field"),
-                                             .flags = LADLE_OPTION_SORTED_KEY,
-                                             .related = "reference" },
-                                           { 0 } };
+static const LadleOption key_columns[] = {
+  { ".", LADLE_OPTION_FIELD, N_ ("Field"), LADLE_HELP_SORTED_KEY, .flags = LADLE_OPTION_SORTED_KEY,
+    .related = "reference" },
+  { 0 },
+};
 static const LadleOption value_columns[] = {
-  { ".", LADLE_OPTION_FIELD, N_ ("Field"), .related = "compare" }, { 0 }
+  { ".", LADLE_OPTION_FIELD, N_ ("Field"), N_ ("A field that both inputs have."),
+    .related = "compare" },
+  { 0 },
 };
 
 static const LadleOption options[] = {
   { "reference", LADLE_OPTION_INFO_STEP, N_ ("Reference rows from"),
-    .flags = LADLE_OPTION_REQUIRED },
-  { "compare", LADLE_OPTION_INFO_STEP, N_ ("Compared rows from"), .flags = LADLE_OPTION_REQUIRED },
-  { "flag_field", LADLE_OPTION_NEW_FIELD, N_ ("Field for the mark"), .flags = LADLE_OPTION_REQUIRED,
-    .initial = "flagfield" },
-  { KEYS, LADLE_OPTION_TABLE, N_ ("Keys"), .columns = key_columns,
-    .suggest = ladle_suggest_input_fields },
-  { VALUES, LADLE_OPTION_TABLE, N_ ("Values to compare"), .columns = value_columns,
-    .suggest = ladle_suggest_input_fields },
+    N_ ("The old rows, such as those of the target table."), .flags = LADLE_OPTION_REQUIRED },
+  { "compare", LADLE_OPTION_INFO_STEP, N_ ("Compared rows from"),
+    N_ ("The new rows. They must have the same fields as the old, in the same order."),
+    .flags = LADLE_OPTION_REQUIRED | LADLE_OPTION_BESIDE },
+  { KEYS, LADLE_OPTION_TABLE, N_ ("Keys"),
+    N_ ("They tell which old row a new one stands for. Sort both inputs by them."),
+    .columns = key_columns, .suggest = ladle_suggest_input_fields },
+  { VALUES, LADLE_OPTION_TABLE, N_ ("Values to compare"),
+    N_ ("A row counts as changed if any of these differs. Other fields are not compared."),
+    .flags = LADLE_OPTION_BESIDE, .columns = value_columns, .suggest = ladle_suggest_input_fields },
+  { "flag_field", LADLE_OPTION_NEW_FIELD, N_ ("Flag field"),
+    N_ ("A new String that says identical, changed, new or deleted."),
+    .flags = LADLE_OPTION_REQUIRED, .initial = "flagfield" },
   { 0 },
 };
 

@@ -22,30 +22,76 @@ typedef struct
   gboolean drops_unmatched;
 } State;
 
+/* Lists the table's columns, but not the keys, whose values the rows have already. */
+static gboolean
+suggest_columns (const LadleFieldsContext *context, LadleSettings *settings,
+                 const LadleOption *table, GError **error)
+{
+  g_autoptr (LadleSchema) found = NULL;
+  LadleFieldsContext asking = *context;
+  GError *failure = NULL;
+
+  asking.may_connect = TRUE;
+  asking.error = &failure;
+  found = ladle_fields_context_describe_table (&asking);
+  if (failure != NULL)
+    {
+      g_propagate_error (error, failure);
+      return FALSE;
+    }
+  if (found == NULL)
+    return ladle_fail (error, LADLE_ERROR_SETTINGS, "%s", _ ("No table is named"));
+
+  for (guint i = 0; i < found->n_fields; i++)
+    {
+      const LadleField *column = &found->fields[i];
+      LadleSettings *row;
+
+      if (ladle_settings_lists (settings, LADLE_KEYS, "field", column->name)
+          || ladle_settings_lists (settings, VALUES, "name", column->name))
+        continue;
+      row = ladle_settings_insert_row (settings, VALUES, -1);
+      ladle_settings_set_string (row, "name", column->name);
+      ladle_settings_set_string (row, "type", ladle_value_type_to_name (column->type));
+    }
+  return TRUE;
+}
+
 static const LadleOption columns[] = {
-  { "name", LADLE_OPTION_DB_COLUMN, N_ ("Table column"), .flags = LADLE_OPTION_REQUIRED },
-  { "rename", LADLE_OPTION_NEW_FIELD, N_ ("Field") },
-  { "default", LADLE_OPTION_TEXT, N_ ("If not found") },
-  { "type", LADLE_OPTION_TYPE, N_ ("Type"), .initial = "String", .missing = "String" },
+  { "name", LADLE_OPTION_DB_COLUMN, N_ ("Table column"), N_ ("The column whose value is fetched."),
+    .flags = LADLE_OPTION_REQUIRED },
+  { "rename", LADLE_OPTION_NEW_FIELD, N_ ("New name"), LADLE_HELP_RENAME },
+  { "default", LADLE_OPTION_TEXT, N_ ("Default"),
+    N_ ("For rows that match nothing. A null that is found stays null.") },
+  { "type", LADLE_OPTION_TYPE, N_ ("Type"),
+    N_ ("It counts only until the table is read: the field gets the column’s type."),
+    .flags = LADLE_OPTION_RARE, .initial = "String", .missing = "String" },
   { 0 },
 };
 
 static const LadleOption options[] = {
-  LADLE_PAGE (N_ ("Table")),
   LADLE_CONNECTION_OPTION,
   LADLE_TABLE_OPTIONS ("lookup/schema", "lookup/table", "lookup table"),
   LADLE_KEYS_OPTION,
-  { VALUES, LADLE_OPTION_TABLE, N_ ("Columns to add"), .columns = columns },
-  LADLE_PAGE (N_ ("Options")),
-  { "cache", LADLE_OPTION_BOOLEAN, N_ ("Remember what was found") },
+  { VALUES, LADLE_OPTION_TABLE, N_ ("Columns to add"),
+    N_ ("Each becomes a field, with its value from the first row that matches."),
+    .columns = columns, .suggest = suggest_columns },
+  { "cache", LADLE_OPTION_BOOLEAN, N_ ("Enable cache"),
+    N_ ("Remembers each answer, and so misses what changes in the table during the run.") },
   { "cache_load_all", LADLE_OPTION_BOOLEAN, N_ ("Read the whole table first"),
-    N_ ("Keys are then compared exactly, whatever the table’s collation."), .when = "cache" },
-  { "cache_size", LADLE_OPTION_INTEGER, N_ ("Rows to remember"), N_ ("0 is no limit."),
-    .initial = "0", .when = "cache&!cache_load_all" },
-  { "lookup/orderby", LADLE_OPTION_TEXT, N_ ("Order of matches"),
-    N_ ("SQL, as after ORDER BY. The first match counts.") },
-  { "lookup/fail_on_multiple", LADLE_OPTION_BOOLEAN, N_ ("Fail on a second match") },
-  { "lookup/eat_row_on_failure", LADLE_OPTION_BOOLEAN, N_ ("Drop rows without a match") },
+    N_ ("Keys are then compared exactly, whatever the table’s collation."),
+    .flags = LADLE_OPTION_BESIDE, .when = "cache" },
+  { "cache_size", LADLE_OPTION_INTEGER, N_ ("Cache size"),
+    N_ ("The most answers to remember. 0 is no limit."), .flags = LADLE_OPTION_RARE, .initial = "0",
+    .when = "cache&!cache_load_all" },
+  { "lookup/eat_row_on_failure", LADLE_OPTION_BOOLEAN, N_ ("Drop rows without a match"),
+    N_ ("Otherwise they take the error hop, or without one go on with the defaults."),
+    .flags = LADLE_OPTION_RARE },
+  { "lookup/fail_on_multiple", LADLE_OPTION_BOOLEAN, N_ ("Fail on a second match"),
+    N_ ("Otherwise the first match counts. It is not tested if the whole table is read."),
+    .flags = LADLE_OPTION_RARE },
+  { "lookup/orderby", LADLE_OPTION_TEXT, N_ ("Order by"),
+    N_ ("SQL, as after ORDER BY. The first match counts."), .flags = LADLE_OPTION_RARE },
   { 0 },
 };
 

@@ -26,29 +26,65 @@ typedef struct
   GArray *rows; /* the defaults, and then the values for each key */
 } State;
 
+/* Pairs the fields that both inputs have. If there are none, it lists the main input's alone. */
+static gboolean
+suggest_keys (const LadleFieldsContext *context, LadleSettings *settings, const LadleOption *table,
+              GError **error)
+{
+  const LadleSchema *lookup = ladle_fields_context_get_info (context, "from");
+  gboolean has_pair = FALSE;
+
+  for (guint i = 0; lookup != NULL && i < context->input->n_fields; i++)
+    {
+      const char *name = context->input->fields[i].name;
+      int partner = ladle_schema_find (lookup, name);
+      LadleSettings *row;
+
+      has_pair |= partner >= 0;
+      if (partner < 0 || ladle_settings_lists (settings, KEYS, "name", name))
+        continue;
+      row = ladle_settings_insert_row (settings, KEYS, -1);
+      ladle_settings_set_string (row, "name", name);
+      ladle_settings_set_string (row, "field", lookup->fields[partner].name);
+    }
+  return has_pair || ladle_suggest_input_fields (context, settings, table, error);
+}
+
 static const LadleOption key_columns[] = {
-  { "name", LADLE_OPTION_FIELD, N_ ("Field"), .flags = LADLE_OPTION_MAIN },
-  { "field", LADLE_OPTION_FIELD, N_ ("Lookup field"), .related = "from" },
-  { 0 }
+  { "name", LADLE_OPTION_FIELD, N_ ("Field"),
+    N_ ("A field of the main rows. It is converted to the lookup field’s type."),
+    .flags = LADLE_OPTION_MAIN },
+  { "field", LADLE_OPTION_FIELD, N_ ("Lookup field"),
+    N_ ("The field of the lookup step that it must equal. Upper and lower case differ."),
+    .related = "from" },
+  { 0 },
 };
 
 static const LadleOption value_columns[] = {
-  { "name", LADLE_OPTION_FIELD, N_ ("Lookup field"), .related = "from" },
-  { "rename", LADLE_OPTION_NEW_FIELD, N_ ("New name") },
-  { "default", LADLE_OPTION_TEXT, N_ ("Default"), N_ ("For rows that match nothing.") },
-  { "type", LADLE_OPTION_TYPE, N_ ("Type"), .initial = "String" },
+  { "name", LADLE_OPTION_FIELD, N_ ("Lookup field"),
+    N_ ("The field of the lookup step whose value is fetched."), .related = "from" },
+  { "rename", LADLE_OPTION_NEW_FIELD, N_ ("New name"), LADLE_HELP_RENAME },
+  { "default", LADLE_OPTION_TEXT, N_ ("Default"),
+    N_ ("For rows that match nothing. A null that is found stays null.") },
+  { "type", LADLE_OPTION_TYPE, N_ ("Type"),
+    N_ ("It counts only while the lookup step’s fields are unknown."), .flags = LADLE_OPTION_RARE,
+    .initial = "String" },
   { 0 },
 };
 
 static const LadleOption options[] = {
-  { "from", LADLE_OPTION_INFO_STEP, N_ ("Lookup step"), .flags = LADLE_OPTION_REQUIRED },
+  { "from", LADLE_OPTION_INFO_STEP, N_ ("Lookup step"),
+    N_ ("All its rows are read into memory first. They need not be sorted."),
+    .flags = LADLE_OPTION_REQUIRED },
+  { KEYS, LADLE_OPTION_TABLE, N_ ("Keys"),
+    N_ ("All must be equal. If several lookup rows match, the last one counts."),
+    .flags = LADLE_OPTION_REQUIRED, .columns = key_columns, .suggest = suggest_keys },
+  { VALUES, LADLE_OPTION_TABLE, N_ ("Values to add"), N_ ("Each becomes a field of the main rows."),
+    .columns = value_columns, .suggest = ladle_suggest_input_fields },
   LADLE_KEPT ("input_sorted", "N"),
   { "preserve_memory", LADLE_OPTION_BOOLEAN, .flags = LADLE_OPTION_HIDDEN, .initial = "Y" },
   { "sorted_list", LADLE_OPTION_BOOLEAN, .flags = LADLE_OPTION_HIDDEN },
   LADLE_KEPT ("integer_pair", "N"),
-  { KEYS, LADLE_OPTION_TABLE, N_ ("Keys"), .flags = LADLE_OPTION_REQUIRED, .columns = key_columns },
-  { VALUES, LADLE_OPTION_TABLE, N_ ("Values to add"), .columns = value_columns,
-    .suggest = ladle_suggest_input_fields },
   { 0 },
 };
 

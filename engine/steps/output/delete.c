@@ -3,8 +3,8 @@
 static const LadleOption options[] = {
   LADLE_CONNECTION_OPTION,
   LADLE_TABLE_OPTIONS ("lookup/schema", "lookup/table", "lookup table"),
-  LADLE_COMMIT_OPTION ("100"),
   LADLE_KEYS_OPTION,
+  LADLE_COMMIT_OPTION ("100"),
   { 0 },
 };
 

@@ -3,10 +3,12 @@
 static const LadleOption options[] = {
   LADLE_CONNECTION_OPTION,
   LADLE_TABLE_OPTIONS ("lookup/schema", "lookup/table", "lookup table"),
-  LADLE_COMMIT_OPTION ("100"),
-  { "update_bypassed", LADLE_OPTION_BOOLEAN, N_ ("Only insert") },
   LADLE_KEYS_OPTION,
   LADLE_VALUES_OPTION (ladle_upserted_columns),
+  LADLE_COMMIT_OPTION ("100"),
+  { "update_bypassed", LADLE_OPTION_BOOLEAN, N_ ("Do not perform any updates"),
+    N_ ("Rows with new keys are inserted, and the others are left as they are."),
+    .flags = LADLE_OPTION_RARE },
   { 0 },
 };
 

@@ -15,19 +15,25 @@ static const LadleChoice tab_kinds[] = {
 };
 
 static const LadleOption tab_columns[] = {
-  { "jsScript_type", LADLE_OPTION_CHOICE, N_ ("Runs"), .choices = tab_kinds, .initial = "0" },
-  { "jsScript_name", LADLE_OPTION_TEXT, N_ ("Script name"), .initial = "Script 1" },
-  { "jsScript_script", LADLE_OPTION_SCRIPT, N_ ("Script") },
+  { "jsScript_script", LADLE_OPTION_SCRIPT, N_ ("Script"),
+    N_ ("Fields are variables of the same name. To send one on, list it under Fields.") },
+  { "jsScript_name", LADLE_OPTION_TEXT, N_ ("Script name"),
+    N_ ("What LoadScriptFromTab() calls it."), .flags = LADLE_OPTION_RARE, .initial = "Script 1" },
+  { "jsScript_type", LADLE_OPTION_CHOICE, N_ ("Runs"),
+    N_ ("If no row comes, the scripts for the start and the end do not run either."),
+    .flags = LADLE_OPTION_RARE | LADLE_OPTION_BESIDE, .choices = tab_kinds, .initial = "0" },
   { 0 },
 };
 
 static const LadleOption field_columns[] = {
-  { "name", LADLE_OPTION_NEW_FIELD, N_ ("Variable"), .flags = LADLE_OPTION_MAIN },
-  { "rename", LADLE_OPTION_NEW_FIELD, N_ ("Rename to") },
-  { "type", LADLE_OPTION_TYPE, N_ ("Type"), .initial = "String" },
-  { "length", LADLE_OPTION_LENGTH, N_ ("Length") },
-  { "precision", LADLE_OPTION_PRECISION, N_ ("Precision") },
-  { "replace", LADLE_OPTION_BOOLEAN, N_ ("Replace the field") },
+  { "name", LADLE_OPTION_NEW_FIELD, N_ ("Variable"),
+    N_ ("The script’s variable. It keeps its value from the row before unless it is set."),
+    .flags = LADLE_OPTION_MAIN },
+  { "rename", LADLE_OPTION_NEW_FIELD, N_ ("Rename to"), LADLE_HELP_RENAME },
+  LADLE_TYPE_COLUMN ("type"),
+  LADLE_SIZE_COLUMNS ("length", "precision"),
+  { "replace", LADLE_OPTION_BOOLEAN, N_ ("Replace the field"),
+    N_ ("The value goes into the incoming field of that name, and no field is added.") },
   { 0 },
 };
 
@@ -61,15 +67,20 @@ suggest (const LadleFieldsContext *context, LadleSettings *settings, const Ladle
 }
 
 static const LadleOption options[] = {
-  { "compatible", LADLE_OPTION_BOOLEAN, N_ ("Compatibility mode"),
-    N_ ("Fields are objects with methods such as getString()."), .missing = "Y" },
-  LADLE_KEPT ("optimizationLevel", "9"),
   /* The oldest files have this in place of the table. */
-  { "script", LADLE_OPTION_SCRIPT, N_ ("Script"), .flags = LADLE_OPTION_OMITTED, .when = "script" },
-  { TABS, LADLE_OPTION_TABLE, N_ ("Scripts"), .columns = tab_columns, .when = "!script",
-    .flags = LADLE_OPTION_STARTS_WITH_ROW },
-  LADLE_PAGE (N_ ("Fields")),
-  { FIELDS, LADLE_OPTION_TABLE, N_ ("Fields"), .columns = field_columns, .suggest = suggest },
+  { "script", LADLE_OPTION_SCRIPT, N_ ("Script"),
+    N_ ("Fields are variables of the same name. To send one on, list it under Fields."),
+    .flags = LADLE_OPTION_OMITTED, .when = "script" },
+  { TABS, LADLE_OPTION_TABLE, N_ ("Scripts"),
+    N_ ("They share their variables. Most steps need only one, which runs for each row."),
+    .flags = LADLE_OPTION_STARTS_WITH_ROW, .columns = tab_columns, .when = "!script" },
+  { FIELDS, LADLE_OPTION_TABLE, N_ ("Fields"),
+    N_ ("Only the variables that are listed here leave the script."), .columns = field_columns,
+    .suggest = suggest },
+  { "compatible", LADLE_OPTION_BOOLEAN, N_ ("Compatibility mode"),
+    N_ ("Fields are objects with methods such as getString()."), .flags = LADLE_OPTION_RARE,
+    .missing = "Y" },
+  LADLE_KEPT ("optimizationLevel", "9"),
   { 0 },
 };
 

@@ -9,10 +9,14 @@
 
 /* clang-format off */
 #define LADLE_SCRIPT_COUNT_OPTIONS \
-  { "insert_field", LADLE_OPTION_NEW_FIELD, N_ ("Field for rows inserted") }, \
-  { "update_field", LADLE_OPTION_NEW_FIELD, N_ ("Field for rows updated") }, \
-  { "delete_field", LADLE_OPTION_NEW_FIELD, N_ ("Field for rows deleted") }, \
-  { "read_field", LADLE_OPTION_NEW_FIELD, N_ ("Field for rows read") }
+  { "insert_field", LADLE_OPTION_NEW_FIELD, N_ ("Field for rows inserted"), \
+    LADLE_HELP_OPTIONAL_FIELD, .flags = LADLE_OPTION_RARE }, \
+  { "update_field", LADLE_OPTION_NEW_FIELD, N_ ("Field for rows updated"), \
+    LADLE_HELP_OPTIONAL_FIELD, .flags = LADLE_OPTION_RARE }, \
+  { "delete_field", LADLE_OPTION_NEW_FIELD, N_ ("Field for rows deleted"), \
+    LADLE_HELP_OPTIONAL_FIELD, .flags = LADLE_OPTION_RARE }, \
+  { "read_field", LADLE_OPTION_NEW_FIELD, N_ ("Field for rows read"), \
+    LADLE_HELP_OPTIONAL_FIELD, .flags = LADLE_OPTION_RARE }
 /* clang-format on */
 
 void ladle_script_counts_derive (const LadleFieldsContext *context, LadleSchema *fields);

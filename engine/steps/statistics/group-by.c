@@ -18,24 +18,27 @@ typedef struct
   LadleSpool *members; /* the rows of the group, where all rows go on */
 } State;
 
-static const LadleOption key_columns[] = {
-  { "name", LADLE_OPTION_FIELD, N_ ("Field"), .flags = LADLE_OPTION_SORTED_KEY }, { 0 }
-};
-
 static const LadleOption options[] = {
-  { "all_rows", LADLE_OPTION_BOOLEAN, N_ ("Pass all rows on, each with its group’s aggregates") },
+  { KEYS, LADLE_OPTION_TABLE, N_ ("Group by"),
+    N_ ("A group ends when one of these changes, so sort first. With none, all rows are one."),
+    .columns = ladle_sorted_key_columns, .suggest = ladle_suggest_input_fields },
+  { AGGREGATES, LADLE_OPTION_TABLE, N_ ("Aggregates"),
+    N_ ("Each gives one value for a group. Other fields are dropped, unless all rows go on."),
+    .columns = ladle_sorted_aggregate_columns, .suggest = ladle_suggest_aggregates },
+  { "all_rows", LADLE_OPTION_BOOLEAN, N_ ("Include all rows"),
+    N_ ("Every row goes on with its group’s aggregates, and not one row for each group.") },
+  { "add_linenr", LADLE_OPTION_BOOLEAN, N_ ("Number the rows of each group"),
+    N_ ("The count starts from 1 in each group."), .when = "all_rows" },
+  { "linenr_fieldname", LADLE_OPTION_NEW_FIELD, N_ ("Field for the row number"),
+    LADLE_HELP_NEW_FIELD, .flags = LADLE_OPTION_BESIDE, .when = "all_rows&add_linenr" },
+  { "give_back_row", LADLE_OPTION_BOOLEAN, N_ ("Give one row even if none comes"),
+    N_ ("So that a count of no rows gives 0, and not nothing."), .flags = LADLE_OPTION_RARE },
+  { "directory", LADLE_OPTION_FOLDER, N_ ("Folder for temporary files"), LADLE_HELP_SPILL_FOLDER,
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_RARE, .initial = "%%java.io.tmpdir%%",
+    .when = "all_rows" },
   LADLE_KEPT ("ignore_aggregate", "N"),
   LADLE_KEPT ("field_ignore", NULL),
-  { "directory", LADLE_OPTION_FOLDER, N_ ("Folder for temporary files"),
-    .flags = LADLE_OPTION_VARIABLES, .initial = "%%java.io.tmpdir%%", .when = "all_rows" },
   LADLE_KEPT ("prefix", "grp"),
-  { "add_linenr", LADLE_OPTION_BOOLEAN, N_ ("Number the rows of each group"), .when = "all_rows" },
-  { "linenr_fieldname", LADLE_OPTION_NEW_FIELD, N_ ("Field for the row number"),
-    .when = "all_rows&add_linenr" },
-  { "give_back_row", LADLE_OPTION_BOOLEAN, N_ ("Give one row even if none comes") },
-  { KEYS, LADLE_OPTION_TABLE, N_ ("Group by"), .columns = key_columns,
-    .suggest = ladle_suggest_input_fields },
-  { AGGREGATES, LADLE_OPTION_TABLE, N_ ("Aggregates"), .columns = ladle_sorted_aggregate_columns },
   { 0 },
 };
 

@@ -1,6 +1,7 @@
 #include "steps/statistics/grouping.h"
 
 #include "kit/options.h"
+#include "kit/suggestions.h"
 
 #define TABLE "fields/field"
 #define NULLS_ARE_ZERO "KETTLE_AGGREGATION_ALL_NULLS_ARE_ZERO"
@@ -26,10 +27,17 @@
   { "STD_DEV", N_ ("Standard deviation"), LADLE_AGGREGATE_DEVIATION }
 
 #define COLUMNS(kinds) \
-  { "aggregate", LADLE_OPTION_NEW_FIELD, N_ ("Name"), .flags = LADLE_OPTION_REQUIRED }, \
-  { "subject", LADLE_OPTION_FIELD, N_ ("Subject"), .when = "type!=COUNT_ANY" }, \
-  { "type", LADLE_OPTION_CHOICE, N_ ("Aggregate"), .initial = "SUM", .choices = (kinds) }, \
-  { "valuefield", LADLE_OPTION_TEXT, N_ ("Value"), .flags = LADLE_OPTION_VARIABLES }
+  { "aggregate", LADLE_OPTION_NEW_FIELD, N_ ("Name"), LADLE_HELP_NEW_FIELD, \
+    .flags = LADLE_OPTION_REQUIRED }, \
+  { "subject", LADLE_OPTION_FIELD, N_ ("Subject"), \
+    N_ ("The field whose values are aggregated. Counting rows needs none."), \
+    .when = "type!=COUNT_ANY" }, \
+  { "type", LADLE_OPTION_CHOICE, N_ ("Aggregate"), \
+    N_ ("A sum or an average keeps its subject’s type, so that of Integers has no fraction."), \
+    .initial = "SUM", .choices = (kinds) }, \
+  { "valuefield", LADLE_OPTION_TEXT, N_ ("Value"), \
+    N_ ("The separator for joining, or the percentile from 0 to 100."), \
+    .flags = LADLE_OPTION_VARIABLES }
 /* clang-format on */
 
 static const LadleChoice memory_kinds[] = { SHARED_KINDS, { 0 } };
@@ -44,6 +52,25 @@ static const LadleChoice sorted_kinds[] = {
 
 const LadleOption ladle_sorted_aggregate_columns[] = { COLUMNS (sorted_kinds), { 0 } };
 const LadleOption ladle_memory_aggregate_columns[] = { COLUMNS (memory_kinds), { 0 } };
+
+gboolean
+ladle_suggest_aggregates (const LadleFieldsContext *context, LadleSettings *settings,
+                          const LadleOption *table, GError **error)
+{
+  guint n_before = ladle_settings_get_n_rows (settings, TABLE);
+
+  if (!ladle_suggest_remaining_fields (context, settings, table, error))
+    return FALSE;
+  for (guint i = n_before; i < ladle_settings_get_n_rows (settings, TABLE); i++)
+    {
+      LadleSettings *row = ladle_settings_get_row (settings, TABLE, i);
+      int subject = ladle_schema_find (context->input, ladle_settings_get_string (row, "subject"));
+
+      if (subject >= 0 && !ladle_value_type_is_numeric (context->input->fields[subject].type))
+        ladle_settings_set_string (row, "type", "FIRST");
+    }
+  return TRUE;
+}
 
 /* Only Group by can pass all rows on. */
 static gboolean

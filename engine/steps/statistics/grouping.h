@@ -9,6 +9,9 @@
 /* The columns of the table "fields/field" in each of the two steps. */
 extern const LadleOption ladle_sorted_aggregate_columns[];
 extern const LadleOption ladle_memory_aggregate_columns[];
+/* A LadleSuggestFunc for the fields that are no keys: a sum of each number, else a first value. */
+gboolean ladle_suggest_aggregates (const LadleFieldsContext *context, LadleSettings *settings,
+                                   const LadleOption *table, GError **error);
 
 void ladle_grouping_derive (const LadleFieldsContext *context, LadleSchema *fields);
 /* Whether a step with no input gives one row. */

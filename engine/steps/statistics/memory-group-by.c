@@ -1,16 +1,18 @@
 #include "kit/options.h"
-#include "kit/suggestions.h"
 #include "steps/statistics/grouper.h"
 #include "steps/statistics/grouping.h"
 
 #define KEYS "group/field"
 
 static const LadleOption options[] = {
-  { "give_back_row", LADLE_OPTION_BOOLEAN, N_ ("Give one row even if none comes") },
-  { KEYS, LADLE_OPTION_TABLE, N_ ("Group by"), .columns = ladle_field_columns,
-    .suggest = ladle_suggest_input_fields },
+  { KEYS, LADLE_OPTION_TABLE, N_ ("Group by"),
+    N_ ("The rows need not be sorted, but all groups must fit in memory."),
+    .columns = ladle_field_columns, .suggest = ladle_suggest_input_fields },
   { "fields/field", LADLE_OPTION_TABLE, N_ ("Aggregates"),
-    .columns = ladle_memory_aggregate_columns, .suggest = ladle_suggest_remaining_fields },
+    N_ ("Each gives one value for a group. Other fields are dropped."),
+    .columns = ladle_memory_aggregate_columns, .suggest = ladle_suggest_aggregates },
+  { "give_back_row", LADLE_OPTION_BOOLEAN, N_ ("Give one row even if none comes"),
+    N_ ("So that a count of no rows gives 0, and not nothing."), .flags = LADLE_OPTION_RARE },
   { 0 },
 };
 

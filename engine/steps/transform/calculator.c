@@ -10,28 +10,36 @@ typedef struct
   GArray *kept;          /* the fields of the program that are added to the output */
 } State;
 
+#define OPERAND_HELP N_ ("An incoming field or an earlier result, where the calculation takes one.")
+
 static const LadleOption columns[] = {
-  { "field_name", LADLE_OPTION_NEW_FIELD, N_ ("New field") },
-  { "calc_type", LADLE_OPTION_CHOICE, N_ ("Calculation"), .initial = "-",
-    .choices = ladle_calculation_choices },
+  { "field_name", LADLE_OPTION_NEW_FIELD, N_ ("New field"), LADLE_HELP_NEW_FIELD },
+  { "calc_type", LADLE_OPTION_CHOICE, N_ ("Calculation"),
+    N_ ("Arithmetic is done in the type of A, so an Integer A divides without a fraction."),
+    .initial = "-", .choices = ladle_calculation_choices },
   { "field_a", LADLE_OPTION_FIELD, N_ ("Field A"),
+    N_ ("An incoming field or an earlier result. For a constant, the value itself."),
     .flags = LADLE_OPTION_UNCHECKED | LADLE_OPTION_MAIN },
-  { "field_b", LADLE_OPTION_FIELD, N_ ("Field B"), .flags = LADLE_OPTION_UNCHECKED },
-  { "field_c", LADLE_OPTION_FIELD, N_ ("Field C"), .flags = LADLE_OPTION_UNCHECKED },
-  { "value_type", LADLE_OPTION_TYPE, N_ ("Type"), .initial = "None" },
-  { "value_length", LADLE_OPTION_LENGTH, N_ ("Length") },
-  { "value_precision", LADLE_OPTION_PRECISION, N_ ("Precision") },
-  { "remove", LADLE_OPTION_BOOLEAN, N_ ("Remove") },
-  { "conversion_mask", LADLE_OPTION_MASK, N_ ("Format") },
-  { "decimal_symbol", LADLE_OPTION_DECIMAL, N_ ("Decimal") },
-  { "grouping_symbol", LADLE_OPTION_GROUPING, N_ ("Grouping") },
-  { "currency_symbol", LADLE_OPTION_CURRENCY, N_ ("Currency") },
+  { "field_b", LADLE_OPTION_FIELD, N_ ("Field B"), OPERAND_HELP, .flags = LADLE_OPTION_UNCHECKED },
+  { "field_c", LADLE_OPTION_FIELD, N_ ("Field C"), OPERAND_HELP,
+    .flags = LADLE_OPTION_UNCHECKED | LADLE_OPTION_RARE },
+  { "value_type", LADLE_OPTION_TYPE, N_ ("Type"),
+    N_ ("The finished result is converted to it. None is the calculation’s usual type."),
+    .initial = "None" },
+  LADLE_MASK_COLUMN ("conversion_mask"),
+  LADLE_SIZE_COLUMNS ("value_length", "value_precision"),
+  LADLE_SYMBOL_COLUMNS ("currency_symbol", "decimal_symbol", "grouping_symbol"),
+  { "remove", LADLE_OPTION_BOOLEAN, N_ ("Remove"),
+    N_ ("Later calculations can use the result, but it does not leave the step.") },
   { 0 },
 };
 
 static const LadleOption options[] = {
-  { "failIfNoFile", LADLE_OPTION_BOOLEAN, N_ ("Fail if a file is missing"), .initial = "Y" },
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Calculations"), .columns = columns },
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Calculations"),
+    N_ ("They run from the top, and each can use the results above it."), .columns = columns },
+  { "failIfNoFile", LADLE_OPTION_BOOLEAN, N_ ("Fail if a file is missing"),
+    N_ ("For the calculations that read a file, such as a checksum."), .flags = LADLE_OPTION_RARE,
+    .initial = "Y" },
   { 0 },
 };
 

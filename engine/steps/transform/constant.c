@@ -9,7 +9,9 @@ typedef struct
 } State;
 
 static const LadleOption options[] = {
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"), .columns = ladle_constant_columns },
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"),
+    N_ ("Each is added to every row, after the fields that come in."),
+    .columns = ladle_constant_columns },
   { 0 },
 };
 

@@ -7,9 +7,11 @@
 /* clang-format off */
 #define LADLE_DUPLICATE_OPTIONS \
   { "reject_duplicate_row", LADLE_OPTION_BOOLEAN, N_ ("Reject the duplicates"), \
-    N_ ("They go down the error hop.") }, \
+    N_ ("They go down the error hop. Without one, they are only dropped."), \
+    .flags = LADLE_OPTION_RARE }, \
   { "error_description", LADLE_OPTION_TEXT, N_ ("Description of the error"), \
-    .flags = LADLE_OPTION_VARIABLES, .when = "reject_duplicate_row" }
+    N_ ("The text that the error hop’s description field gets."), \
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_RARE, .when = "reject_duplicate_row" }
 /* clang-format on */
 
 /* For the fields in the table "fields/field". NULL if duplicates are only dropped. @step keeps it.

@@ -24,21 +24,33 @@ typedef struct
 
 static const LadleOption columns[] = {
   LADLE_STRING_RULE_COLUMNS,
-  { "use_regex", LADLE_OPTION_BOOLEAN, N_ ("Regular expression"), .choices = ladle_yes_no },
-  { "replace_string", LADLE_OPTION_TEXT, N_ ("Search"), .flags = LADLE_OPTION_VARIABLES },
+  { "replace_string", LADLE_OPTION_TEXT, N_ ("Search"),
+    N_ ("Every place where it occurs is replaced."), .flags = LADLE_OPTION_VARIABLES },
   { "replace_by_string", LADLE_OPTION_TEXT, N_ ("Replace with"),
-    N_ ("$1 is the first group, and a backslash escapes."), LADLE_OPTION_VARIABLES },
-  { "set_empty_string", LADLE_OPTION_BOOLEAN, N_ ("Empty text") },
-  { "replace_field_by_string", LADLE_OPTION_FIELD, N_ ("Replace with field") },
-  { "whole_word", LADLE_OPTION_BOOLEAN, N_ ("Whole word"), .choices = ladle_yes_no },
-  { "case_sensitive", LADLE_OPTION_BOOLEAN, N_ ("Case sensitive"), .choices = ladle_yes_no },
-  { "is_unicode", LADLE_OPTION_BOOLEAN, N_ ("Unicode classes"), .choices = ladle_yes_no },
+    N_ ("Empty removes the match. $1 is the first group, so write \\$ for a dollar sign."),
+    .flags = LADLE_OPTION_VARIABLES },
+  { "use_regex", LADLE_OPTION_BOOLEAN, N_ ("Use RegEx"),
+    N_ ("Reads the search as a Java regular expression, and not as plain text."),
+    .choices = ladle_yes_no },
+  { "case_sensitive", LADLE_OPTION_BOOLEAN, N_ ("Case sensitive"),
+    N_ ("Otherwise “a” also finds “A”."), .choices = ladle_yes_no },
+  { "whole_word", LADLE_OPTION_BOOLEAN, N_ ("Whole word"),
+    N_ ("“cat” then does not find “catalog”."), .flags = LADLE_OPTION_RARE,
+    .choices = ladle_yes_no },
+  { "replace_field_by_string", LADLE_OPTION_FIELD, N_ ("Replace with field"),
+    N_ ("Takes the replacement from this field of each row."), .flags = LADLE_OPTION_RARE },
+  { "set_empty_string", LADLE_OPTION_BOOLEAN, N_ ("Set empty string"),
+    N_ ("Removes the match, whatever replacement is given."), .flags = LADLE_OPTION_RARE },
+  { "is_unicode", LADLE_OPTION_BOOLEAN, N_ ("Unicode classes"),
+    N_ ("Lets \\w, \\b and ignoring case work for letters beyond ASCII."),
+    .flags = LADLE_OPTION_RARE, .choices = ladle_yes_no },
   { 0 },
 };
 
 static const LadleOption options[] = {
-  { LADLE_STRING_RULES, LADLE_OPTION_TABLE, N_ ("Fields"), .columns = columns,
-    .suggest = ladle_suggest_string_fields },
+  { LADLE_STRING_RULES, LADLE_OPTION_TABLE, N_ ("Fields"),
+    N_ ("They run from the top. List a field again for another replacement in it."),
+    .columns = columns, .suggest = ladle_suggest_string_fields },
   { 0 },
 };
 

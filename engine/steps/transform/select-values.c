@@ -35,6 +35,9 @@ typedef struct
 static gboolean suggest_names (const LadleFieldsContext *context, LadleSettings *settings,
                                const LadleOption *table, GError **error);
 
+#define SIZE_HELP N_ ("Empty or -2 keeps what the field has, and -1 clears it.")
+#define RENAMED_HELP N_ ("If it is renamed under Select, give its new name.")
+
 static const LadleChoice storages[] = {
   { "", "-", .is_fallback = TRUE },
   { "normal", N_ ("Parsed") },
@@ -44,51 +47,71 @@ static const LadleChoice storages[] = {
 };
 
 static const LadleOption selected_columns[] = {
-  { "name", LADLE_OPTION_FIELD, N_ ("Field") },
-  { "rename", LADLE_OPTION_NEW_FIELD, N_ ("Rename to") },
-  { "length", LADLE_OPTION_LENGTH, N_ ("Length"), .initial = "-2" },
-  { "precision", LADLE_OPTION_PRECISION, N_ ("Precision"), .initial = "-2" },
+  { "name", LADLE_OPTION_FIELD, N_ ("Field"),
+    N_ ("A field to keep. List it twice, with a new name, to copy it.") },
+  { "rename", LADLE_OPTION_NEW_FIELD, N_ ("Rename to"), LADLE_HELP_RENAME },
+  { "length", LADLE_OPTION_LENGTH, N_ ("Length"), SIZE_HELP, .flags = LADLE_OPTION_RARE,
+    .initial = "-2" },
+  { "precision", LADLE_OPTION_PRECISION, N_ ("Precision"), SIZE_HELP, .flags = LADLE_OPTION_RARE,
+    .initial = "-2" },
   { 0 },
 };
 
 static const LadleOption removed_columns[] = {
-  { "name", LADLE_OPTION_FIELD, N_ ("Field"), .flags = LADLE_OPTION_UNCHECKED },
+  { "name", LADLE_OPTION_FIELD, N_ ("Field"), RENAMED_HELP, .flags = LADLE_OPTION_UNCHECKED },
   { 0 },
 };
 
 static const LadleOption changed_columns[] = {
-  { "name", LADLE_OPTION_FIELD, N_ ("Field"), .flags = LADLE_OPTION_UNCHECKED },
-  { "rename", LADLE_OPTION_NEW_FIELD, N_ ("Rename to") },
-  { "type", LADLE_OPTION_TYPE, N_ ("Type"), .initial = "-" },
-  { "length", LADLE_OPTION_LENGTH, N_ ("Length"), .initial = "-2" },
-  { "precision", LADLE_OPTION_PRECISION, N_ ("Precision"), .initial = "-2" },
-  { "conversion_mask", LADLE_OPTION_MASK, N_ ("Format") },
-  { "date_format_lenient", LADLE_OPTION_BOOLEAN, N_ ("Lenient dates"),
-    .choices = ladle_true_false },
-  { "date_format_locale", LADLE_OPTION_LOCALE, N_ ("Date locale") },
-  { "date_format_timezone", LADLE_OPTION_TIME_ZONE, N_ ("Time zone") },
+  { "name", LADLE_OPTION_FIELD, N_ ("Field"), RENAMED_HELP, .flags = LADLE_OPTION_UNCHECKED },
+  { "rename", LADLE_OPTION_NEW_FIELD, N_ ("Rename to"), LADLE_HELP_RENAME },
+  { "type", LADLE_OPTION_TYPE, N_ ("Type"),
+    N_ ("The value is converted to it. “-” keeps the type."), .initial = "-" },
+  { "conversion_mask", LADLE_OPTION_MASK, N_ ("Format"),
+    N_ ("How text is read or written, such as yyyy-MM-dd. Empty keeps the field’s format.") },
+  { "length", LADLE_OPTION_LENGTH, N_ ("Length"), SIZE_HELP, .initial = "-2" },
+  { "precision", LADLE_OPTION_PRECISION, N_ ("Precision"), SIZE_HELP, .initial = "-2" },
+  { "currency_symbol", LADLE_OPTION_CURRENCY, N_ ("Currency"), LADLE_HELP_CURRENCY,
+    .flags = LADLE_OPTION_RARE },
+  { "decimal_symbol", LADLE_OPTION_DECIMAL, N_ ("Decimal"), LADLE_HELP_DECIMAL,
+    .flags = LADLE_OPTION_RARE },
+  { "grouping_symbol", LADLE_OPTION_GROUPING, N_ ("Grouping"), LADLE_HELP_GROUPING,
+    .flags = LADLE_OPTION_RARE },
+  { "date_format_lenient", LADLE_OPTION_BOOLEAN, N_ ("Lenient dates"), LADLE_HELP_LENIENT_DATES,
+    .flags = LADLE_OPTION_RARE, .choices = ladle_true_false },
+  { "date_format_locale", LADLE_OPTION_LOCALE, N_ ("Date locale"), LADLE_HELP_DATE_LOCALE,
+    .flags = LADLE_OPTION_RARE },
+  { "date_format_timezone", LADLE_OPTION_TIME_ZONE, N_ ("Time zone"),
+    N_ ("The zone in which a date is read or written as text. Empty is the run’s."),
+    .flags = LADLE_OPTION_RARE },
   { "lenient_string_to_number", LADLE_OPTION_BOOLEAN, N_ ("Lenient numbers"),
+    N_ ("Takes 12 from “12 kg”, where it would be an error."), .flags = LADLE_OPTION_RARE,
     .choices = ladle_true_false },
-  { "encoding", LADLE_OPTION_ENCODING, N_ ("Encoding") },
-  { "decimal_symbol", LADLE_OPTION_DECIMAL, N_ ("Decimal") },
-  { "grouping_symbol", LADLE_OPTION_GROUPING, N_ ("Grouping") },
-  { "currency_symbol", LADLE_OPTION_CURRENCY, N_ ("Currency") },
-  { "storage_type", LADLE_OPTION_CHOICE, N_ ("Storage"), .choices = storages },
+  { "encoding", LADLE_OPTION_ENCODING, N_ ("Encoding"),
+    N_ ("The character set for turning a Binary into a String, or back."),
+    .flags = LADLE_OPTION_RARE },
+  { "storage_type", LADLE_OPTION_CHOICE, N_ ("Storage"),
+    N_ ("Parsed ends lazy conversion here, so that bad text fails in this step."),
+    .flags = LADLE_OPTION_RARE, .choices = storages },
   { 0 },
 };
 
 static const LadleOption options[] = {
   LADLE_PAGE (N_ ("Select")),
-  { SELECTED, LADLE_OPTION_TABLE, N_ ("Fields to select"), .columns = selected_columns,
+  { SELECTED, LADLE_OPTION_TABLE, N_ ("Fields to select"),
+    N_ ("Only these go on, in this order. With none listed, all do."), .columns = selected_columns,
     .suggest = suggest_names },
-  { "fields/select_unspecified", LADLE_OPTION_BOOLEAN,
-    N_ ("Add the other fields, ordered by name") },
+  { "fields/select_unspecified", LADLE_OPTION_BOOLEAN, N_ ("Add the other fields, ordered by name"),
+    N_ ("They follow the listed ones, and lose the order that they came in."),
+    .flags = LADLE_OPTION_RARE },
   LADLE_PAGE (N_ ("Remove")),
-  { REMOVED, LADLE_OPTION_TABLE, N_ ("Fields to remove"), .flags = LADLE_OPTION_OMITTED,
-    .columns = removed_columns, .suggest = suggest_names },
+  { REMOVED, LADLE_OPTION_TABLE, N_ ("Fields to remove"),
+    N_ ("They are removed after selecting, and all the others go on."),
+    .flags = LADLE_OPTION_OMITTED, .columns = removed_columns, .suggest = suggest_names },
   LADLE_PAGE (N_ ("Metadata")),
-  { CHANGED, LADLE_OPTION_TABLE, N_ ("Fields to change"), .flags = LADLE_OPTION_OMITTED,
-    .columns = changed_columns, .suggest = suggest_names },
+  { CHANGED, LADLE_OPTION_TABLE, N_ ("Fields to change"),
+    N_ ("Their types and formats are changed last, after selecting and removing."),
+    .flags = LADLE_OPTION_OMITTED, .columns = changed_columns, .suggest = suggest_names },
   { 0 },
 };
 

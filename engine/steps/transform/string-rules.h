@@ -2,15 +2,17 @@
 
 #pragma once
 
-#include "run/step.h"
+#include "kit/options.h"
 
 #define LADLE_STRING_RULES "fields/field"
 
 /* clang-format off */
 #define LADLE_STRING_RULE_COLUMNS \
-  { "in_stream_name", LADLE_OPTION_FIELD, N_ ("Field"), .flags = LADLE_OPTION_MAIN }, \
-  { "out_stream_name", LADLE_OPTION_NEW_FIELD, N_ ("New field"), \
-    N_ ("Leave it empty to change the field itself."), LADLE_OPTION_VARIABLES }
+  { "in_stream_name", LADLE_OPTION_FIELD, N_ ("Field"), \
+    N_ ("It must be a String. Convert any other with Select values first."), \
+    .flags = LADLE_OPTION_MAIN }, \
+  { "out_stream_name", LADLE_OPTION_NEW_FIELD, N_ ("New field"), LADLE_HELP_IN_PLACE, \
+    .flags = LADLE_OPTION_VARIABLES }
 /* clang-format on */
 
 typedef struct

@@ -12,10 +12,11 @@ typedef struct
 } State;
 
 static const LadleOption options[] = {
-  LADLE_KEPT ("store_values", "N"),
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields to compare"),
+    N_ ("The rows need not be sorted. With none listed, all fields count."),
+    .columns = ladle_field_columns, .suggest = ladle_suggest_input_fields },
   LADLE_DUPLICATE_OPTIONS,
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields, or none for all"), .columns = ladle_field_columns,
-    .suggest = ladle_suggest_input_fields },
+  LADLE_KEPT ("store_values", "N"),
   { 0 },
 };
 

@@ -12,18 +12,22 @@ typedef struct
 } State;
 
 static const LadleOption columns[] = {
-  { "name", LADLE_OPTION_FIELD, N_ ("Field"), .flags = LADLE_OPTION_SORTED_KEY },
-  { "case_insensitive", LADLE_OPTION_BOOLEAN, N_ ("Ignore case"), .missing = "Y" },
+  { "name", LADLE_OPTION_FIELD, N_ ("Field"), LADLE_HELP_SORTED_KEY,
+    .flags = LADLE_OPTION_SORTED_KEY },
+  { "case_insensitive", LADLE_OPTION_BOOLEAN, N_ ("Ignore case"),
+    N_ ("Takes “a” and “A” for the same value."), .missing = "Y" },
   { 0 },
 };
 
 static const LadleOption options[] = {
-  { "count_rows", LADLE_OPTION_BOOLEAN, N_ ("Count the rows") },
-  { "count_field", LADLE_OPTION_NEW_FIELD, N_ ("Field for the count"),
-    .flags = LADLE_OPTION_REQUIRED, .when = "count_rows" },
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields to compare"),
+    N_ ("Only neighbours are compared, so sort first. With none listed, all fields count."),
+    .columns = columns, .suggest = ladle_suggest_input_fields },
+  { "count_rows", LADLE_OPTION_BOOLEAN, N_ ("Count the rows"),
+    N_ ("Adds how many equal rows each kept row stands for.") },
+  { "count_field", LADLE_OPTION_NEW_FIELD, N_ ("Field for the count"), LADLE_HELP_NEW_FIELD,
+    .flags = LADLE_OPTION_REQUIRED | LADLE_OPTION_BESIDE, .when = "count_rows" },
   LADLE_DUPLICATE_OPTIONS,
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields, or none for all"), .columns = columns,
-    .suggest = ladle_suggest_input_fields },
   { 0 },
 };
 

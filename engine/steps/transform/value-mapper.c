@@ -16,16 +16,24 @@ typedef struct
   LadleConverter *parser;
 } State;
 
-static const LadleOption columns[] = { { "source_value", LADLE_OPTION_TEXT, N_ ("Source value") },
-                                       { "target_value", LADLE_OPTION_TEXT, N_ ("Target value") },
-                                       { 0 } };
+static const LadleOption columns[] = {
+  { "source_value", LADLE_OPTION_TEXT, N_ ("Source value"),
+    N_ ("It must match the whole value, in the same case. Empty matches null.") },
+  { "target_value", LADLE_OPTION_TEXT, N_ ("Target value"),
+    N_ ("What it becomes. Empty makes it null.") },
+  { 0 },
+};
 
 static const LadleOption options[] = {
-  { "field_to_use", LADLE_OPTION_FIELD, N_ ("Field"), .flags = LADLE_OPTION_REQUIRED },
-  { "target_field", LADLE_OPTION_NEW_FIELD, N_ ("New field"),
-    N_ ("Leave it empty to change the field itself.") },
-  { "non_match_default", LADLE_OPTION_TEXT, N_ ("Value if none matches") },
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Values"), .columns = columns },
+  { "field_to_use", LADLE_OPTION_FIELD, N_ ("Field"),
+    N_ ("The field whose values are looked up below."), .flags = LADLE_OPTION_REQUIRED },
+  { "target_field", LADLE_OPTION_NEW_FIELD, N_ ("New field"), LADLE_HELP_IN_PLACE,
+    .flags = LADLE_OPTION_BESIDE },
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Values"),
+    N_ ("Each value may be listed once. If it is listed again, the last row counts."),
+    .columns = columns },
+  { "non_match_default", LADLE_OPTION_TEXT, N_ ("Value if none matches"),
+    N_ ("Empty keeps such a value, or leaves a new field null.") },
   { 0 },
 };
 

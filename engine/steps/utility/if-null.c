@@ -10,34 +10,46 @@ typedef struct
   GArray *replacements;
 } State;
 
+#define VALUE_HELP N_ ("It must be a valid value for the type of each field that it fills.")
+#define MASK_HELP N_ ("How that value is written, such as yyyy-MM-dd. Empty is the field’s format.")
+
 static const LadleOption type_columns[] = {
-  { "name", LADLE_OPTION_TYPE, N_ ("Type"), .initial = "String" },
-  { "value", LADLE_OPTION_TEXT, N_ ("Replace with"), .flags = LADLE_OPTION_VARIABLES },
-  { "mask", LADLE_OPTION_MASK, N_ ("Format"), .flags = LADLE_OPTION_VARIABLES },
-  { "set_type_empty_string", LADLE_OPTION_BOOLEAN, N_ ("Empty text") },
+  { "name", LADLE_OPTION_TYPE, N_ ("Type"), N_ ("The row applies to every field of this type."),
+    .initial = "String" },
+  { "value", LADLE_OPTION_TEXT, N_ ("Replace with"), VALUE_HELP, .flags = LADLE_OPTION_VARIABLES },
+  { "mask", LADLE_OPTION_MASK, N_ ("Format"), MASK_HELP, .flags = LADLE_OPTION_VARIABLES },
+  { "set_type_empty_string", LADLE_OPTION_BOOLEAN, N_ ("Set empty string"), LADLE_HELP_EMPTY_STRING,
+    .flags = LADLE_OPTION_RARE },
   { 0 },
 };
 
 static const LadleOption field_columns[] = {
-  { "name", LADLE_OPTION_FIELD, N_ ("Field") },
-  { "value", LADLE_OPTION_TEXT, N_ ("Replace with"), .flags = LADLE_OPTION_VARIABLES },
-  { "mask", LADLE_OPTION_MASK, N_ ("Format"), .flags = LADLE_OPTION_VARIABLES },
-  { "set_empty_string", LADLE_OPTION_BOOLEAN, N_ ("Empty text") },
+  { "name", LADLE_OPTION_FIELD, N_ ("Field"), LADLE_HELP_FIELD },
+  { "value", LADLE_OPTION_TEXT, N_ ("Replace with"), VALUE_HELP, .flags = LADLE_OPTION_VARIABLES },
+  { "mask", LADLE_OPTION_MASK, N_ ("Format"), MASK_HELP, .flags = LADLE_OPTION_VARIABLES },
+  { "set_empty_string", LADLE_OPTION_BOOLEAN, N_ ("Set empty string"), LADLE_HELP_EMPTY_STRING,
+    .flags = LADLE_OPTION_RARE },
   { 0 },
 };
 
 static const LadleOption options[] = {
-  { "selectFields", LADLE_OPTION_BOOLEAN, N_ ("Choose by field") },
-  { "selectValuesType", LADLE_OPTION_BOOLEAN, N_ ("Choose by type"), .when = "!selectFields" },
-  { "replaceAllByValue", LADLE_OPTION_TEXT, N_ ("Replace with"), .flags = LADLE_OPTION_VARIABLES,
-    .when = FOR_ALL },
-  { "replaceAllMask", LADLE_OPTION_MASK, N_ ("Format for dates"), .flags = LADLE_OPTION_VARIABLES,
-    .when = FOR_ALL },
-  { "setEmptyStringAll", LADLE_OPTION_BOOLEAN, N_ ("Replace with empty text"), .when = FOR_ALL },
-  { TYPES, LADLE_OPTION_TABLE, N_ ("Types"), .flags = LADLE_OPTION_REQUIRED,
-    .when = "!selectFields&selectValuesType", .columns = type_columns },
-  { FIELDS, LADLE_OPTION_TABLE, N_ ("Fields"), .flags = LADLE_OPTION_REQUIRED,
+  { "selectFields", LADLE_OPTION_BOOLEAN, N_ ("Choose by field"),
+    N_ ("Gives each listed field a value of its own. Otherwise all fields get the same.") },
+  { "selectValuesType", LADLE_OPTION_BOOLEAN, N_ ("Choose by type"),
+    N_ ("Gives one value to all Strings, another to all Integers, and so on."),
+    .flags = LADLE_OPTION_BESIDE, .when = "!selectFields" },
+  { "replaceAllByValue", LADLE_OPTION_TEXT, N_ ("Replace with"), VALUE_HELP,
+    .flags = LADLE_OPTION_VARIABLES, .when = FOR_ALL },
+  { "replaceAllMask", LADLE_OPTION_MASK, N_ ("Format for dates"), MASK_HELP,
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_BESIDE, .when = FOR_ALL },
+  { FIELDS, LADLE_OPTION_TABLE, N_ ("Fields"),
+    N_ ("Null stays null in the fields that are not listed."), .flags = LADLE_OPTION_REQUIRED,
     .when = "selectFields", .columns = field_columns, .suggest = ladle_suggest_input_fields },
+  { TYPES, LADLE_OPTION_TABLE, N_ ("Types"), N_ ("Null stays null in the fields of other types."),
+    .flags = LADLE_OPTION_REQUIRED, .when = "!selectFields&selectValuesType",
+    .columns = type_columns },
+  { "setEmptyStringAll", LADLE_OPTION_BOOLEAN, N_ ("Set empty string"), LADLE_HELP_EMPTY_STRING,
+    .flags = LADLE_OPTION_RARE, .when = FOR_ALL },
   { 0 },
 };
 

@@ -22,15 +22,20 @@ static const LadleChoice levels[] = {
 };
 
 static const LadleOption options[] = {
-  { "loglevel", LADLE_OPTION_CHOICE, N_ ("Log level"), .initial = "log_level_basic",
-    .missing = "log_level_basic", .choices = levels },
-  { "displayHeader", LADLE_OPTION_BOOLEAN, N_ ("Write the names of the fields"), .initial = "Y" },
-  { "limitRows", LADLE_OPTION_BOOLEAN, N_ ("Write only the first rows") },
-  { "limitRowsNumber", LADLE_OPTION_INTEGER, N_ ("Number of rows"), .initial = "0",
-    .when = "limitRows" },
-  { "logmessage", LADLE_OPTION_LONG_TEXT, N_ ("Message"), .flags = LADLE_OPTION_VARIABLES },
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields, or none for all"), .columns = ladle_field_columns,
+  { "logmessage", LADLE_OPTION_LONG_TEXT, N_ ("Message"),
+    N_ ("It is written for each row, above the values."), .flags = LADLE_OPTION_VARIABLES },
+  { "loglevel", LADLE_OPTION_CHOICE, N_ ("Log level"), LADLE_HELP_LOG_LEVEL,
+    .initial = "log_level_basic", .missing = "log_level_basic", .choices = levels },
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"),
+    N_ ("Their values are written. With none listed, all are."), .columns = ladle_field_columns,
     .suggest = ladle_suggest_input_fields },
+  { "limitRows", LADLE_OPTION_BOOLEAN, N_ ("Write only the first rows"),
+    N_ ("The other rows still go on to the next step.") },
+  { "limitRowsNumber", LADLE_OPTION_INTEGER, N_ ("Number of rows"),
+    N_ ("How many are written. It is at least 1."), .flags = LADLE_OPTION_BESIDE, .initial = "0",
+    .when = "limitRows" },
+  { "displayHeader", LADLE_OPTION_BOOLEAN, N_ ("Write the names of the fields"),
+    N_ ("Otherwise only the values are written."), .flags = LADLE_OPTION_RARE, .initial = "Y" },
   { 0 },
 };
 

@@ -35,8 +35,8 @@ typedef struct
 } History;
 
 static const LadleOption columns[] = {
-  { "name", LADLE_OPTION_FIELD, N_ ("Stream field") },
   { "lookup", LADLE_OPTION_DB_COLUMN, N_ ("Table column"), .flags = LADLE_OPTION_REQUIRED },
+  { "name", LADLE_OPTION_FIELD, N_ ("Stream field") },
   { 0 },
 };
 

@@ -31,14 +31,14 @@ static const LadleChoice starts[] = {
 };
 
 static const LadleOption key_columns[] = {
-  { "name", LADLE_OPTION_FIELD, N_ ("Stream field") },
   { "lookup", LADLE_OPTION_DB_COLUMN, N_ ("Table column"), .flags = LADLE_OPTION_REQUIRED },
+  { "name", LADLE_OPTION_FIELD, N_ ("Stream field") },
   { 0 },
 };
 
 static const LadleOption field_columns[] = {
-  { "name", LADLE_OPTION_FIELD, N_ ("Stream field"), .flags = LADLE_OPTION_UNCHECKED },
   { "lookup", LADLE_OPTION_DB_COLUMN, N_ ("Table column"), .flags = LADLE_OPTION_REQUIRED },
+  { "name", LADLE_OPTION_FIELD, N_ ("Stream field"), .flags = LADLE_OPTION_UNCHECKED },
   { "update", LADLE_OPTION_CHOICE, N_ ("On a change"), .initial = "Insert", .choices = updates },
   { 0 },
 };
