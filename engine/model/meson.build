@@ -30,6 +30,7 @@ engine_sources += files(
   'repository.c',
   'settings-field.c',
   'settings-file.c',
+  'settings-history.c',
   'settings.c',
   'shared-connections.c',
   'template.c',

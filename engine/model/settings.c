@@ -1,4 +1,5 @@
 #include "model/settings.h"
+#include "model/settings-history.h"
 
 typedef struct
 {
@@ -253,6 +254,12 @@ const LadleOption *
 ladle_settings_get_options (const LadleSettings *self)
 {
   return self->options;
+}
+
+const LadleElement *
+ladle_settings_get_source (const LadleSettings *self)
+{
+  return self->source;
 }
 
 gboolean

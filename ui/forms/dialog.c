@@ -83,6 +83,7 @@ ladle_dialog_new (GtkWidget *parent, const char *title, gpointer content, const 
   if (LADLE_IS_FORM (content))
     {
       ladle_connect (content, "activated", confirm, window);
+      ladle_form_take_undo_keys (content, window);
       ladle_form_focus_option (content, NULL, -1);
     }
   return window;

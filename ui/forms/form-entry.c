@@ -3,8 +3,7 @@
 #include "base/password.h"
 #include "ui/forms/connection-dialog.h"
 #include "ui/forms/form-private.h"
-#include "ui/model/editor-project.h"
-#include "ui/widgets/prompts.h"
+#include "ui/widgets/text-difference.h"
 
 #define connect_control(instance, signal, handler) \
   g_signal_connect_swapped (instance, signal, G_CALLBACK (handler), self)
@@ -24,31 +23,42 @@ ladle_control_set_string (LadleControl *self, const char *text)
   ladle_form_changed (self->form);
 }
 
-/* A project may have a seed of its own for passwords. */
-static LadleContextScope
-enter_context (LadleControl *self)
+void
+ladle_entry_show_text (GtkWidget *entry, const char *text)
 {
-  if (self->form->editor == NULL)
-    return (LadleContextScope){ 0 };
-  return ladle_editor_enter_context (self->form->editor);
+  GtkEditable *editable = GTK_EDITABLE (entry);
+  g_autofree char *valid = g_utf8_make_valid (text != NULL ? text : "", -1);
+  LadleTextDifference difference = ladle_text_difference_find (gtk_editable_get_text (editable),
+                                                               valid);
+
+  if (difference.start == difference.end && difference.n_bytes == 0)
+    return;
+  gtk_editable_set_text (editable, valid);
+  if (gtk_widget_get_realized (entry))
+    gtk_editable_set_position (
+        editable, difference.start + (int) g_utf8_strlen (difference.inserted, difference.n_bytes));
+  for (GtkWidget *child = gtk_widget_get_first_child (entry); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (LADLE_IS_COMPLETION (child))
+      ladle_completion_dismiss (LADLE_COMPLETION (child));
 }
 
+/* A project may have a seed of its own for passwords. */
 static void
 load_entry (LadleControl *self)
 {
-  g_auto (LadleContextScope) scope G_GNUC_UNUSED = enter_context (self);
+  g_auto (LadleContextScope) scope G_GNUC_UNUSED = ladle_form_enter_context (self->form);
   g_autofree char *text = self->option->kind == LADLE_OPTION_PASSWORD
                               ? ladle_password_decode (get_raw (self))
                               : g_strdup (get_raw (self));
 
-  if (g_strcmp0 (text, gtk_editable_get_text (GTK_EDITABLE (self->input))) != 0)
-    gtk_editable_set_text (GTK_EDITABLE (self->input), text != NULL ? text : "");
+  ladle_entry_show_text (self->input, text);
 }
 
 static void
 on_entry_changed (LadleControl *self)
 {
-  g_auto (LadleContextScope) scope G_GNUC_UNUSED = enter_context (self);
+  g_auto (LadleContextScope) scope G_GNUC_UNUSED = ladle_form_enter_context (self->form);
   const char *text = gtk_editable_get_text (GTK_EDITABLE (self->input));
   g_autofree char *encoded = NULL;
 
@@ -82,27 +92,18 @@ complete (LadleCompletion *completion, gboolean variables, gpointer user_data)
 }
 
 static void
-on_file_chosen (GFile *file, gpointer entry)
+take_path (gpointer data, const char *text)
 {
-  if (g_file_peek_path (file) != NULL && g_utf8_validate (g_file_peek_path (file), -1, NULL))
-    gtk_editable_set_text (entry, g_file_peek_path (file));
+  LadleControl *self = data;
+
+  ladle_entry_show_text (self->input, text);
+  gtk_editable_set_position (GTK_EDITABLE (self->input), -1);
 }
 
 static void
 browse (LadleControl *self)
 {
-  LadleOptionKind kind = self->option->kind;
-  GtkFileChooserAction action = GTK_FILE_CHOOSER_ACTION_SAVE;
-  LadleFileHints hints = { 0 };
-
-  if (self->form->editor != NULL)
-    hints.neighbour = ladle_editor_get_file (self->form->editor);
-  if (kind == LADLE_OPTION_FILE)
-    action = GTK_FILE_CHOOSER_ACTION_OPEN;
-  else if (kind == LADLE_OPTION_FOLDER)
-    action = GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER;
-  ladle_choose_file (self->input, _ (self->option->label), action, &hints, on_file_chosen,
-                     self->input);
+  ladle_form_browse (self->form, self->option, get_raw (self), take_path, self);
 }
 
 static void
@@ -146,7 +147,7 @@ ladle_control_make_entry (LadleControl *self)
   if (self->option->flags & LADLE_OPTION_VARIABLES)
     g_object_set (self->input, "secondary-icon-name", "ladle-variable-symbolic",
                   "secondary-icon-activatable", FALSE, "secondary-icon-tooltip-text",
-                  _ ("Takes variables. Ctrl+Space lists them."), NULL);
+                  _ ("Takes variables. Type ${ to list them."), NULL);
   if (ladle_option_has_suggestions (self->option))
     {
       GtkWidget *button = add_button (self, "pan-down-symbolic", _ ("Show Suggestions (Alt+Down)"));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/settings-history.h"
 #include "ui/forms/form.h"
 #include "ui/grid/grid.h"
 #include "ui/model/inspection.h"
@@ -22,6 +23,25 @@ struct _LadleControl
   void (*mark) (LadleControl *self, const char *message);
 };
 
+typedef enum
+{
+  LADLE_TYPING_NONE,
+  LADLE_TYPING_WORD,
+  LADLE_TYPING_SPACE,
+  LADLE_TYPING_DELETION,
+} LadleTyping;
+
+typedef struct
+{
+  LadleSettingsHistory *history; /* NULL in an inner form */
+  guint recording;
+  gboolean is_users;  /* the change that is about to be recorded */
+  LadleTyping typing; /* what the last key did */
+  gboolean continues; /* the next change belongs to the last step */
+  gboolean published_can_undo;
+  gboolean published_can_redo;
+} LadleFormUndo;
+
 struct _LadleForm
 {
   GtkBox parent_instance;
@@ -32,6 +52,7 @@ struct _LadleForm
   LadleSettings *settings;
   GPtrArray *controls;
   gboolean loading; /* so changes to widgets are not the user's */
+  LadleFormUndo undo;
 
   GtkStack *pages;
   GtkLabel *status;
@@ -44,7 +65,7 @@ struct _LadleForm
   gboolean offers_output;
   gboolean has_connected; /* the user has asked for fields, so servers may be asked again */
   GCancellable *cancellable;
-  GCancellable *inspecting;
+  GCancellable *inspecting;  /* NULL unless that is under way */
   LadleCompletion *awaiting; /* weak: it lists what a server has not yet told */
 };
 
@@ -55,6 +76,32 @@ void ladle_form_changed (LadleForm *self);
 const char *ladle_form_get_connection (LadleForm *self);
 /* Starts to find the incoming fields. */
 void ladle_form_inspect (LadleForm *self);
+
+/* That of its editor, if it has one. */
+LadleContextScope ladle_form_enter_context (LadleForm *self);
+/* NULL if that option has none. */
+LadleControl *ladle_form_find_control (LadleForm *self, const char *key);
+/* In a table, it puts the cursor in @row unless that is -1. @column may be NULL. */
+void ladle_control_focus (LadleControl *self, int row, const LadleOption *column);
+void ladle_form_publish_undo (LadleForm *self);
+
+/* form-undo.c */
+void ladle_form_start_undo (LadleForm *self);
+void ladle_form_stop_undo (LadleForm *self);
+/* Looks for changes once the present event has been dealt with. They become a step if any
+ * @is_users. */
+void ladle_form_queue_record (LadleForm *self, gboolean is_users);
+
+/* form-browse.c. Each @option is a file or a folder, and may be a column. */
+typedef void (*LadleBrowsedFunc) (gpointer user_data, const char *text);
+/* Lets the user choose, starting at @present, which may be NULL, and gives what to write for it. */
+void ladle_form_browse (LadleForm *self, const LadleOption *option, const char *present,
+                        LadleBrowsedFunc func, gpointer user_data);
+/* The local file that @text names, or NULL. */
+GFile *ladle_form_locate (LadleForm *self, const LadleOption *option, const char *text);
+/* What to write for @file. It may set the step's extension. If there is no way to write it, it says
+ * so and gives NULL. */
+char *ladle_form_take_file (LadleForm *self, const LadleOption *option, GFile *file);
 
 /* form-pages.c */
 void ladle_form_add_pages (LadleForm *self);
@@ -88,11 +135,16 @@ void ladle_control_make_condition (LadleControl *self);
 /* form-tabs.c */
 gboolean ladle_option_has_rich_rows (const LadleOption *option);
 void ladle_control_make_tabs (LadleControl *self);
+/* Returns the form that shows it. */
+LadleForm *ladle_control_show_row (LadleControl *self, guint row);
 /* form-script.c. Makes the input, and returns what is around it. */
 GtkWidget *ladle_control_make_script_body (LadleControl *self);
 
 /* form-entry.c */
 void ladle_control_set_string (LadleControl *self, const char *text);
+/* Sets a text that was not typed: it suggests nothing, and the cursor goes to what has changed. */
+void ladle_entry_show_text (GtkWidget *entry, const char *text);
+/* form-choice.c */
 GtkWidget *ladle_drop_down_new (const char *label, const LadleChoice *choices);
 /* form-table-frame.c. The heading, the row commands and the frame around the grid in `input`.
  * Returns the bar. */

@@ -1,6 +1,7 @@
 /* The control for JavaScript. It completes, and marks the line of an error. */
 
 #include "script/inspection.h"
+#include "ui/database/sql-editor.h"
 #include "ui/forms/form-private.h"
 #include "ui/widgets/source-view.h"
 #include "ui/widgets/task.h"
@@ -124,6 +125,9 @@ complete (LadleCompleter *completer, const LadleCompleting *completing, gpointer
   const LadleForm *form = self->control->form;
   const LadleSchema *fields = form->upstream != NULL ? form->upstream->input : NULL;
 
+  if (ladle_completer_add_variables (completer, &(LadleCompleting){ .before = completing->before },
+                                     ladle_editor_get_variables (form->editor)))
+    return;
   if (g_str_has_suffix (completing->before, "parent_job."))
     add_words (completer,
                "getVariable setVariable getParameterValue environmentSubstitute getJobname");

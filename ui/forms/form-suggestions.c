@@ -160,12 +160,22 @@ find_fields (LadleForm *self, const LadleOption *option)
 }
 
 static void
+await_server (LadleForm *self, LadleCompletion *completion)
+{
+  g_set_weak_pointer (&self->awaiting, completion);
+  ladle_completion_explain (completion, _ ("Asking the server…"), TRUE);
+}
+
+static void
 suggest_fields (LadleForm *self, const LadleOption *option, LadleCompletion *completion)
 {
   const LadleSchema *fields;
 
   if (self->upstream == NULL)
-    return;
+    {
+      g_set_weak_pointer (&self->awaiting, completion);
+      return;
+    }
   fields = find_fields (self, option);
   if (option->related == NULL && mixes_layouts (self))
     g_hash_table_foreach (self->upstream->inputs, add_input, completion);
@@ -178,6 +188,10 @@ suggest_fields (LadleForm *self, const LadleOption *option, LadleCompletion *com
       self->has_connected = TRUE;
       ladle_form_inspect (self);
     }
+  if (fields != NULL && fields->open && self->inspecting != NULL)
+    await_server (self, completion);
+  else if (self->upstream->problem != NULL)
+    ladle_completion_explain (completion, self->upstream->problem, FALSE);
 }
 
 static gboolean
@@ -230,6 +244,16 @@ dup_name (LadleForm *self, LadleOptionKind kind)
   return name != NULL ? g_strstrip (g_strdelimit (name, "\"`[]", ' ')) : NULL;
 }
 
+/* Says so if the server has not given it. */
+static void
+check_listing (LadleForm *self, const LadleListing *listing, LadleCompletion *completion)
+{
+  if (listing->problem != NULL)
+    ladle_completion_explain (completion, listing->problem, FALSE);
+  else if (listing->entries == NULL)
+    await_server (self, completion);
+}
+
 static void
 add_listing (LadleForm *self, LadleCatalogKind kind, const char *schema, const char *table,
              LadleCompletion *completion)
@@ -237,8 +261,7 @@ add_listing (LadleForm *self, LadleCatalogKind kind, const char *schema, const c
   const LadleListing *listing = ladle_editor_list (self->editor, ladle_form_get_connection (self),
                                                    kind, schema, table);
 
-  if (listing->entries == NULL && listing->problem == NULL)
-    g_set_weak_pointer (&self->awaiting, completion);
+  check_listing (self, listing, completion);
   for (guint i = 0; i < ladle_listing_count (listing); i++)
     {
       const LadleCatalogEntry *entry = listing->entries->pdata[i];
@@ -255,11 +278,17 @@ suggest_columns (LadleForm *self, const char *schema, const char *table,
   const LadleCatalogEntry *listed = ladle_editor_find_table (
       self->editor, ladle_form_get_connection (self), schema, table);
 
-  /* The tables may not have been listed yet. */
-  if (listed == NULL)
-    g_set_weak_pointer (&self->awaiting, completion);
-  else
-    add_listing (self, LADLE_CATALOG_COLUMNS, listed->detail, listed->name, completion);
+  if (listed != NULL)
+    {
+      add_listing (self, LADLE_CATALOG_COLUMNS, listed->detail, listed->name, completion);
+      return;
+    }
+  ladle_completion_explain (completion, _ ("Choose a table that exists to see its columns"), FALSE);
+  for (LadleCatalogKind kind = LADLE_CATALOG_TABLES; kind <= LADLE_CATALOG_VIEWS; kind++)
+    check_listing (
+        self,
+        ladle_editor_list (self->editor, ladle_form_get_connection (self), kind, schema, NULL),
+        completion);
 }
 
 static void
@@ -269,7 +298,12 @@ suggest_listed (LadleForm *self, LadleOptionKind kind, LadleCompletion *completi
   g_autofree char *table = dup_name (self, LADLE_OPTION_DB_TABLE);
 
   if (ladle_editor_find_connection (self->editor, ladle_form_get_connection (self)) == NULL)
-    return;
+    {
+      ladle_completion_explain (completion, _ ("Choose a connection first"), FALSE);
+      return;
+    }
+  if (ladle_completion_is_requested (completion))
+    ladle_editor_forget_failed_listings (self->editor);
   if (kind == LADLE_OPTION_DB_SCHEMA)
     add_listing (self, LADLE_CATALOG_SCHEMAS, NULL, NULL, completion);
   else if (kind == LADLE_OPTION_DB_TABLE)
@@ -284,8 +318,8 @@ ladle_form_suggest_again (LadleForm *self)
   LadleCompletion *completion = self->awaiting;
 
   g_clear_weak_pointer (&self->awaiting);
-  if (completion != NULL && gtk_widget_has_focus (gtk_widget_get_parent (GTK_WIDGET (completion))))
-    ladle_completion_show (completion, FALSE);
+  if (completion != NULL)
+    ladle_completion_refresh (completion);
 }
 
 void
@@ -329,7 +363,7 @@ ladle_form_explain (LadleForm *self, const LadleSettings *owner, const LadleOpti
   if (raw != NULL && option->kind == LADLE_OPTION_MASK)
     value = make_example (owner, raw);
   else if (option->flags & LADLE_OPTION_VARIABLES)
-    value = ladle_variables_expand (ladle_editor_get_variables (self->editor), raw);
+    value = ladle_variables_expand_for_show (ladle_editor_get_variables (self->editor), raw);
   if (value == NULL || strcmp (value, raw) == 0)
     return g_strdup (help);
   return g_strjoin ("\n", value, help, NULL);

@@ -115,6 +115,16 @@ remove_row (State *self)
   ladle_form_changed (self->control->form);
 }
 
+LadleForm *
+ladle_control_show_row (LadleControl *control, guint row)
+{
+  State *self = get_state (control);
+
+  if (row < get_rows (self)->len)
+    gtk_drop_down_set_selected (self->chooser, row);
+  return self->form;
+}
+
 static void
 commit (LadleControl *control)
 {

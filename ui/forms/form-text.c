@@ -72,7 +72,7 @@ make_prose (LadleControl *self, GtkWidget *heading)
     {
       gtk_box_append (GTK_BOX (heading),
                       g_object_new (GTK_TYPE_IMAGE, "icon-name", "ladle-variable-symbolic",
-                                    "tooltip-text", _ ("Takes variables. Ctrl+Space lists them."),
+                                    "tooltip-text", _ ("Takes variables. Type ${ to list them."),
                                     NULL));
       ladle_completer_new (self->input, complete_variables, self->form->editor);
     }

@@ -4,6 +4,24 @@
 
 G_DEFINE_FINAL_TYPE (LadleForm, ladle_form, GTK_TYPE_BOX)
 
+enum
+{
+  PROP_CAN_UNDO = 1,
+  PROP_CAN_REDO,
+  N_PROPERTIES
+};
+
+static GParamSpec *properties[N_PROPERTIES];
+
+void
+ladle_form_publish_undo (LadleForm *self)
+{
+  ladle_publish_flag (self, properties[PROP_CAN_UNDO], &self->undo.published_can_undo,
+                      ladle_form_can_undo (self));
+  ladle_publish_flag (self, properties[PROP_CAN_REDO], &self->undo.published_can_redo,
+                      ladle_form_can_redo (self));
+}
+
 void
 ladle_form_changed (LadleForm *self)
 {
@@ -16,6 +34,7 @@ ladle_form_changed (LadleForm *self)
       if (control->option->kind == LADLE_OPTION_GRID)
         ladle_grid_refresh (LADLE_GRID (control->input));
     }
+  ladle_form_queue_record (self, TRUE);
   g_signal_emit_by_name (self, "changed");
 }
 
@@ -32,6 +51,7 @@ ladle_form_reload (LadleForm *self)
       control->load (control);
     }
   self->loading = FALSE;
+  ladle_form_queue_record (self, FALSE);
   ladle_form_update_pages (self);
 }
 
@@ -42,6 +62,14 @@ ladle_form_get_connection (LadleForm *self)
                                                        LADLE_OPTION_CONNECTION);
 
   return option != NULL ? ladle_settings_get_string (self->settings, option->path) : NULL;
+}
+
+LadleContextScope
+ladle_form_enter_context (LadleForm *self)
+{
+  if (self->editor == NULL)
+    return (LadleContextScope){ 0 };
+  return ladle_editor_enter_context (self->editor);
 }
 
 static void
@@ -59,6 +87,8 @@ on_inspected (GObject *source, GAsyncResult *result, gpointer user_data)
       ladle_schema_unref (inspection->input);
       inspection->input = g_steal_pointer (&inspection->output);
     }
+  g_clear_object (&self->inspecting);
+  ladle_form_suggest_again (self);
 }
 
 void
@@ -94,6 +124,7 @@ ladle_form_dispose (GObject *object)
   LadleForm *self = LADLE_FORM (object);
 
   self->loading = TRUE;
+  ladle_form_stop_undo (self);
   g_cancellable_cancel (self->cancellable);
   g_clear_weak_pointer (&self->awaiting);
   g_cancellable_cancel (self->inspecting);
@@ -116,10 +147,23 @@ ladle_form_finalize (GObject *object)
 }
 
 static void
+ladle_form_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  if (id == PROP_CAN_UNDO)
+    g_value_set_boolean (value, ladle_form_can_undo (LADLE_FORM (object)));
+  else
+    g_value_set_boolean (value, ladle_form_can_redo (LADLE_FORM (object)));
+}
+
+static void
 ladle_form_class_init (LadleFormClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = ladle_form_dispose;
   G_OBJECT_CLASS (klass)->finalize = ladle_form_finalize;
+  G_OBJECT_CLASS (klass)->get_property = ladle_form_get_property;
+  properties[PROP_CAN_UNDO] = ladle_param_spec_flag ("can-undo");
+  properties[PROP_CAN_REDO] = ladle_param_spec_flag ("can-redo");
+  g_object_class_install_properties (G_OBJECT_CLASS (klass), N_PROPERTIES, properties);
   g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 0);
   g_signal_new ("activated", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
@@ -163,6 +207,8 @@ make_form (LadleForm *outer, LadleEditor *editor, const char *step, LadleSetting
   ladle_form_add_pages (self);
   ladle_form_reload (self);
   ladle_form_show_help (self, NULL);
+  if (outer == NULL)
+    ladle_form_start_undo (self);
   if (editor == NULL)
     return self;
   ladle_form_inspect (self);
@@ -248,25 +294,42 @@ ladle_form_set_settings (LadleForm *self, LadleSettings *settings)
   ladle_form_reload (self);
 }
 
+LadleControl *
+ladle_form_find_control (LadleForm *self, const char *key)
+{
+  for (guint i = 0; i < self->controls->len; i++)
+    {
+      LadleControl *control = self->controls->pdata[i];
+
+      if (key != NULL ? g_str_equal (control->option->path, key)
+                      : gtk_widget_get_visible (control->widget))
+        return control;
+    }
+  return NULL;
+}
+
+void
+ladle_control_focus (LadleControl *self, int row, const LadleOption *column)
+{
+  if (!gtk_widget_grab_focus (self->input))
+    gtk_widget_child_focus (self->input, GTK_DIR_TAB_FORWARD);
+  if (row >= 0 && LADLE_IS_GRID (self->input))
+    ladle_grid_set_cursor (LADLE_GRID (self->input), row, 0);
+}
+
 void
 ladle_form_focus_option (LadleForm *self, const char *key, int row)
 {
   g_return_if_fail (LADLE_IS_FORM (self));
 
-  for (guint i = 0; i < self->controls->len; i++)
-    {
-      LadleControl *control = self->controls->pdata[i];
+  LadleControl *control = ladle_form_find_control (self, key);
 
-      if (key != NULL ? !g_str_equal (control->option->path, key)
-                      : !gtk_widget_get_visible (control->widget))
-        continue;
-      ladle_control_reveal (control);
-      if (!gtk_widget_grab_focus (control->input))
-        gtk_widget_child_focus (control->input, GTK_DIR_TAB_FORWARD);
-      if (row >= 0 && LADLE_IS_GRID (control->input))
-        ladle_grid_set_cursor (LADLE_GRID (control->input), row, 0);
-      return;
-    }
+  if (control == NULL)
+    return;
+  ladle_control_reveal (control);
+  if (row >= 0 && ladle_option_has_rich_rows (control->option))
+    ladle_control_show_row (control, (guint) row);
+  ladle_control_focus (control, row, NULL);
 }
 
 void

@@ -1,5 +1,7 @@
 /* The widgets for a table of options, each chosen by its option's kind and named by its key.
  *
+ * Properties: "can-undo" and "can-redo".
+ *
  * Signals: "changed" (the user changed the settings), "activated" (Enter in an entry). */
 
 #pragma once
@@ -29,6 +31,16 @@ const LadleSettings *ladle_form_peek_settings (LadleForm *self);
 void ladle_form_reload (LadleForm *self);
 /* Takes over @settings, which have the same options, and shows them. */
 void ladle_form_set_settings (LadleForm *self, LadleSettings *settings);
+
+/* These go through what the user has changed in it, and move the focus there. What the caller
+ * changes is no step. */
+void ladle_form_undo (LadleForm *self);
+void ladle_form_redo (LadleForm *self);
+gboolean ladle_form_can_undo (LadleForm *self);
+gboolean ladle_form_can_redo (LadleForm *self);
+/* Makes the keys for those work anywhere in @around, which holds the form for as long as it lives,
+ * and keeps them from the document. */
+void ladle_form_take_undo_keys (LadleForm *self, GtkWidget *around);
 
 /* A page is named by its untranslated label. NULL if there is none. */
 const char *ladle_form_get_page (LadleForm *self);

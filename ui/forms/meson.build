@@ -1,6 +1,7 @@
 ui_sources += files(
   'connection-dialog.c',
   'dialog.c',
+  'form-browse.c',
   'form-choice.c',
   'form-condition.c',
   'form-data.c',
@@ -16,6 +17,7 @@ ui_sources += files(
   'form-table.c',
   'form-tabs.c',
   'form-text.c',
+  'form-undo.c',
   'form.c',
   'mapping-dialog.c',
   'option-list.c',

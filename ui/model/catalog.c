@@ -157,3 +157,18 @@ ladle_editor_forget_listings (LadleEditor *self)
   g_clear_pointer (&self->listings, g_hash_table_unref);
   ladle_editor_emit_catalog_changed (self);
 }
+
+static gboolean
+has_failed (gpointer key, gpointer slot, gpointer unused)
+{
+  return ((Slot *) slot)->listing.problem != NULL;
+}
+
+void
+ladle_editor_forget_failed_listings (LadleEditor *self)
+{
+  g_return_if_fail (LADLE_IS_EDITOR (self));
+
+  if (self->listings != NULL)
+    g_hash_table_foreach_remove (self->listings, has_failed, NULL);
+}

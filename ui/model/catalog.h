@@ -24,6 +24,8 @@ gboolean ladle_editor_has_listed (LadleEditor *self, const char *connection);
 const LadleCatalogEntry *ladle_editor_find_table (LadleEditor *self, const char *connection,
                                                   const char *schema, const char *table);
 void ladle_editor_forget_listings (LadleEditor *self);
+/* So that what could not be listed is asked for again. It emits nothing. */
+void ladle_editor_forget_failed_listings (LadleEditor *self);
 
 static inline guint
 ladle_listing_count (const LadleListing *self)

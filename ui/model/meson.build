@@ -5,6 +5,7 @@ ui_sources += files(
   'editor-connections.c',
   'editor-file.c',
   'editor-lineage.c',
+  'editor-paths.c',
   'editor-project.c',
   'editor.c',
   'inspection.c',

@@ -9,12 +9,19 @@ struct _LadleCompletion
   GtkEditable *text;
   GtkListBox *list;
   GtkScrolledWindow *scroller;
+  GtkWidget *note; /* in place of an empty list */
+  GtkWidget *spinner;
+  GtkLabel *explanation;
   LadleCompleteFunc func;
   gpointer user_data;
   gboolean variables;
   int start; /* of the text that a variable replaces */
   char *filter;
   int n_shown;
+  gboolean is_requested;
+  gboolean is_refreshing;
+  gboolean is_dismissed;
+  gboolean was_edited; /* and the cursor may have yet to follow */
   gboolean choosing;
   gboolean composing;
 };
@@ -56,21 +63,66 @@ ladle_completion_add (LadleCompletion *self, const char *value, const char *deta
   self->n_shown++;
 }
 
-static void
-refill (LadleCompletion *self, gboolean variables, const char *filter)
+void
+ladle_completion_explain (LadleCompletion *self, const char *text, gboolean is_pending)
 {
+  g_return_if_fail (LADLE_IS_COMPLETION (self));
+
+  gtk_label_set_text (self->explanation, text);
+  g_object_set (self->spinner, "spinning", is_pending, "visible", is_pending, NULL);
+}
+
+gboolean
+ladle_completion_is_requested (LadleCompletion *self)
+{
+  g_return_val_if_fail (LADLE_IS_COMPLETION (self), FALSE);
+
+  return self->is_requested && !self->is_refreshing;
+}
+
+void
+ladle_completion_dismiss (LadleCompletion *self)
+{
+  g_return_if_fail (LADLE_IS_COMPLETION (self));
+
+  self->is_dismissed = TRUE;
+  self->was_edited = FALSE;
+  gtk_popover_popdown (GTK_POPOVER (self));
+}
+
+static void
+refill (LadleCompletion *self, gboolean variables, const char *filter, gboolean is_requested)
+{
+  g_autofree char *old_filter = self->filter; /* which @filter may be */
+
   self->variables = variables;
-  g_free (self->filter);
   self->filter = g_utf8_casefold (filter, -1);
+  self->is_requested = is_requested;
+  self->is_dismissed = FALSE;
   self->n_shown = 0;
   ladle_widget_remove_children (GTK_WIDGET (self->list));
+  ladle_completion_explain (self, _ ("No suggestions"), FALSE);
   self->func (self, variables, self->user_data);
   if (variables)
     gtk_list_box_select_row (self->list, gtk_list_box_get_row_at_index (self->list, 0));
-  if (self->n_shown > 0 && gtk_widget_get_mapped (GTK_WIDGET (self->text)))
+  gtk_widget_set_visible (GTK_WIDGET (self->scroller), self->n_shown > 0);
+  gtk_widget_set_visible (self->note, self->n_shown == 0);
+  if ((self->n_shown > 0 || is_requested) && gtk_widget_get_mapped (GTK_WIDGET (self->text)))
     gtk_popover_popup (GTK_POPOVER (self));
   else
     gtk_popover_popdown (GTK_POPOVER (self));
+}
+
+void
+ladle_completion_refresh (LadleCompletion *self)
+{
+  g_return_if_fail (LADLE_IS_COMPLETION (self));
+
+  if (self->is_dismissed || !gtk_widget_is_focus (GTK_WIDGET (self->text)))
+    return;
+  self->is_refreshing = TRUE;
+  refill (self, self->variables, self->filter, self->is_requested);
+  self->is_refreshing = FALSE;
 }
 
 void
@@ -78,7 +130,7 @@ ladle_completion_show (LadleCompletion *self, gboolean matching)
 {
   g_return_if_fail (LADLE_IS_COMPLETION (self));
 
-  refill (self, FALSE, matching ? gtk_editable_get_text (self->text) : "");
+  refill (self, FALSE, matching ? gtk_editable_get_text (self->text) : "", !matching);
 }
 
 void
@@ -87,7 +139,7 @@ ladle_completion_toggle (LadleCompletion *self)
   g_return_if_fail (LADLE_IS_COMPLETION (self));
 
   if (gtk_widget_get_visible (GTK_WIDGET (self)))
-    gtk_popover_popdown (GTK_POPOVER (self));
+    ladle_completion_dismiss (self);
   else if (gtk_widget_grab_focus (GTK_WIDGET (self->text)))
     ladle_completion_show (self, FALSE);
 }
@@ -100,22 +152,44 @@ ladle_completion_get_text (LadleCompletion *self)
   return gtk_editable_get_text (self->text);
 }
 
-static void
-show_variables (LadleCompletion *self, int cursor)
+/* Returns whether a reference has been begun before the cursor, and there are variables for it. */
+static gboolean
+complete_reference (LadleCompletion *self)
 {
-  g_autofree char *before = gtk_editable_get_chars (self->text, 0, cursor);
+  g_autofree char *before = gtk_editable_get_chars (self->text, 0,
+                                                    gtk_editable_get_position (self->text));
   const char *open = g_strrstr (before, "${");
 
-  if (open != NULL && strchr (open, '}') == NULL)
-    {
-      self->start = (int) g_utf8_strlen (before, open - before);
-      refill (self, TRUE, open + strlen ("${"));
-    }
-  else
-    {
-      self->start = (int) g_utf8_strlen (before, -1);
-      refill (self, TRUE, "");
-    }
+  if (open == NULL || strchr (open, '}') != NULL)
+    return FALSE;
+  self->start = (int) g_utf8_strlen (before, open - before);
+  refill (self, TRUE, open + strlen ("${"), FALSE);
+  return self->n_shown > 0;
+}
+
+/* Where there are no variables, it offers the values. */
+static void
+complete_on_request (LadleCompletion *self)
+{
+  if (complete_reference (self))
+    return;
+  self->start = gtk_editable_get_position (self->text);
+  refill (self, TRUE, "", FALSE);
+  if (self->n_shown == 0)
+    ladle_completion_show (self, FALSE);
+}
+
+/* The cursor, or the end of the reference that it is in. */
+static int
+find_reference_end (LadleCompletion *self)
+{
+  int cursor = gtk_editable_get_position (self->text);
+  g_autofree char *after = gtk_editable_get_chars (self->text, cursor, -1);
+  gsize length = strcspn (after, "}$/ ");
+
+  if (self->start == cursor || after[length] != '}')
+    return cursor;
+  return cursor + (int) g_utf8_strlen (after, (gssize) length) + 1;
 }
 
 static void
@@ -130,10 +204,10 @@ choose (LadleCompletion *self, GtkListBoxRow *row)
   if (self->variables)
     {
       position = self->start;
-      end = gtk_editable_get_position (self->text);
+      end = find_reference_end (self);
     }
   self->choosing = TRUE;
-  gtk_popover_popdown (GTK_POPOVER (self));
+  ladle_completion_dismiss (self);
   gtk_editable_delete_text (self->text, position, end);
   gtk_editable_insert_text (self->text, value, -1, &position);
   gtk_editable_set_position (self->text, position);
@@ -149,6 +223,8 @@ move_selection (LadleCompletion *self, int step)
   int index = row != NULL ? gtk_list_box_row_get_index (row) + step : 0;
   GtkAllocation place;
 
+  if (self->n_shown == 0)
+    return;
   row = gtk_list_box_get_row_at_index (self->list, CLAMP (index, 0, self->n_shown - 1));
   gtk_list_box_select_row (self->list, row);
   gtk_widget_get_allocation (GTK_WIDGET (row), &place);
@@ -166,8 +242,11 @@ ladle_completion_handle_key (LadleCompletion *self, guint key, GdkModifierType s
 
   if (self->composing)
     return FALSE;
-  if (key == GDK_KEY_space && (state & GDK_CONTROL_MASK))
-    show_variables (self, gtk_editable_get_position (self->text));
+  self->was_edited = FALSE;
+  /* Ctrl+Space comes here only if no input method is switched with it. */
+  if ((key == GDK_KEY_slash && (state & GDK_ALT_MASK))
+      || (key == GDK_KEY_space && (state & GDK_CONTROL_MASK)))
+    complete_on_request (self);
   else if (key == GDK_KEY_Down && (state & GDK_ALT_MASK))
     ladle_completion_show (self, FALSE);
   else if (!gtk_widget_get_visible (GTK_WIDGET (self)))
@@ -179,7 +258,7 @@ ladle_completion_handle_key (LadleCompletion *self, guint key, GdkModifierType s
   else
     {
       if (accepts || key == GDK_KEY_Escape)
-        gtk_popover_popdown (GTK_POPOVER (self));
+        ladle_completion_dismiss (self);
       return key == GDK_KEY_Escape;
     }
   return TRUE;
@@ -196,12 +275,24 @@ on_text_changed (LadleCompletion *self)
 {
   if (self->choosing || !gtk_widget_is_focus (GTK_WIDGET (self->text)))
     return;
-  if (self->variables && gtk_widget_get_visible (GTK_WIDGET (self)))
-    show_variables (self, -1);
-  else if (*gtk_editable_get_text (self->text) != '\0')
+  if (*gtk_editable_get_text (self->text) == '\0')
+    ladle_completion_dismiss (self);
+  else if (!complete_reference (self))
     ladle_completion_show (self, TRUE);
-  else
-    gtk_popover_popdown (GTK_POPOVER (self));
+  self->was_edited = TRUE;
+}
+
+/* GTK moves the cursor past what is typed only after it has told of the change. */
+static void
+on_cursor_moved (LadleCompletion *self)
+{
+  gboolean lists_variables = self->variables && gtk_widget_get_visible (GTK_WIDGET (self));
+
+  if (self->choosing || !(self->was_edited || lists_variables))
+    return;
+  self->was_edited = FALSE;
+  if (!complete_reference (self) && self->variables)
+    ladle_completion_dismiss (self);
 }
 
 static void
@@ -228,12 +319,24 @@ ladle_completion_class_init (LadleCompletionClass *klass)
 static void
 ladle_completion_init (LadleCompletion *self)
 {
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+
   self->list = GTK_LIST_BOX (gtk_list_box_new ());
   self->scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->list, "hscrollbar-policy",
                                  GTK_POLICY_NEVER, "propagate-natural-width", TRUE,
                                  "propagate-natural-height", TRUE, "max-content-height", 260, NULL);
-  g_object_set (self, "child", self->scroller, "autohide", FALSE, "has-arrow", FALSE, "can-focus",
-                FALSE, "halign", GTK_ALIGN_START, NULL);
+  self->spinner = gtk_spinner_new ();
+  self->explanation = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+                                    PANGO_WRAP_WORD_CHAR, "max-width-chars", 40, NULL);
+  self->note = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
+  self->is_dismissed = TRUE;
+  ladle_widget_set_margin (self->note, 8);
+  gtk_box_append (GTK_BOX (self->note), self->spinner);
+  gtk_box_append (GTK_BOX (self->note), GTK_WIDGET (self->explanation));
+  gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->scroller));
+  gtk_box_append (GTK_BOX (box), self->note);
+  g_object_set (self, "child", box, "autohide", FALSE, "has-arrow", FALSE, "can-focus", FALSE,
+                "halign", GTK_ALIGN_START, NULL);
   gtk_widget_add_css_class (GTK_WIDGET (self), "completion");
   ladle_widget_set_label (self->list, _ ("Suggestions"));
   ladle_connect (self->list, "row-activated", choose, self);
@@ -254,14 +357,16 @@ ladle_completion_new (GtkWidget *text, LadleCompleteFunc func, gpointer user_dat
   self->user_data = user_data;
   /* Assistive technology does not look inside an entry's text. */
   gtk_widget_set_parent (GTK_WIDGET (self), GTK_IS_ENTRY (around) ? around : text);
-  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
+  /* This phase comes after the text's input method, and still before its own keys. */
+  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_BUBBLE);
   ladle_connect (keys, "key-pressed", on_key_pressed, self);
-  ladle_connect (focus, "leave", gtk_popover_popdown, self);
+  ladle_connect (focus, "leave", ladle_completion_dismiss, self);
   gtk_widget_add_controller (text, keys);
   gtk_widget_add_controller (text, focus);
   ladle_connect (text, "changed", on_text_changed, self);
+  ladle_connect (text, "notify::cursor-position", on_cursor_moved, self);
   ladle_connect (text, "preedit-changed", on_preedit_changed, self);
-  ladle_connect (text, "unmap", gtk_popover_popdown, self);
+  ladle_connect (text, "unmap", ladle_completion_dismiss, self);
   ladle_connect (gtk_widget_get_parent (GTK_WIDGET (self)), "destroy", gtk_widget_unparent, self);
   return self;
 }

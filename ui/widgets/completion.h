@@ -14,14 +14,22 @@ G_DECLARE_FINAL_TYPE (LadleCompletion, ladle_completion, LADLE, COMPLETION, GtkP
 typedef void (*LadleCompleteFunc) (LadleCompletion *completion, gboolean variables,
                                    gpointer user_data);
 
-/* It becomes a child of @text, a GtkText, and goes with it. Ctrl+Space completes variables, and
- * Alt+Down values. */
+/* It becomes a child of @text, a GtkText, and goes with it. "${" and Alt+/ complete variables, and
+ * Alt+Down values. An input method sees each key first. */
 LadleCompletion *ladle_completion_new (GtkWidget *text, LadleCompleteFunc func, gpointer user_data);
 
 /* @detail may be NULL. */
 void ladle_completion_add (LadleCompletion *self, const char *value, const char *detail);
+/* Says why there are none, or with @is_pending none yet. It is shown if the user asked for the
+ * list. */
+void ladle_completion_explain (LadleCompletion *self, const char *text, gboolean is_pending);
+/* Whether the list that is being filled is one that the user has just asked for. */
+gboolean ladle_completion_is_requested (LadleCompletion *self);
+/* Fills it again, unless the user has dismissed it or gone elsewhere. */
+void ladle_completion_refresh (LadleCompletion *self);
 /* Shows the values, and with @matching only those that hold the text. */
 void ladle_completion_show (LadleCompletion *self, gboolean matching);
+void ladle_completion_dismiss (LadleCompletion *self);
 /* Gives the text the focus and shows all values, or hides them. */
 void ladle_completion_toggle (LadleCompletion *self);
 const char *ladle_completion_get_text (LadleCompletion *self);

@@ -1,6 +1,7 @@
 ui_sources += files(
   'clicks.c',
   'completion.c',
+  'composing.c',
   'field-drag.c',
   'prompts.c',
   'properties.c',
@@ -9,5 +10,6 @@ ui_sources += files(
   'source-view.c',
   'step-icon.c',
   'task.c',
+  'text-difference.c',
   'widgets.c',
 )

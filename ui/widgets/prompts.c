@@ -51,6 +51,33 @@ on_response (GtkFileChooser *chooser, int response, const Choosing *choosing)
     choosing->cancelled (choosing->user_data);
 }
 
+static void
+start_at (GtkFileChooser *chooser, GFile *file)
+{
+  GtkFileChooserAction action = gtk_file_chooser_get_action (chooser);
+  g_autofree char *name = g_file_get_basename (file);
+  g_autoptr (GFile) found = g_object_ref (file);
+  GFileType type;
+
+  while ((type = g_file_query_file_type (found, G_FILE_QUERY_INFO_NONE, NULL))
+         == G_FILE_TYPE_UNKNOWN)
+    {
+      g_autoptr (GFile) missing = found;
+
+      found = g_file_get_parent (missing);
+      if (found == NULL)
+        return;
+    }
+  if (type != G_FILE_TYPE_DIRECTORY)
+    {
+      gtk_file_chooser_set_file (chooser, found, NULL);
+      return;
+    }
+  gtk_file_chooser_set_current_folder (chooser, found, NULL);
+  if (action == GTK_FILE_CHOOSER_ACTION_SAVE && found != file)
+    gtk_file_chooser_set_current_name (chooser, name);
+}
+
 void
 ladle_choose_file (GtkWidget *parent, const char *title, GtkFileChooserAction action,
                    const LadleFileHints *hints, LadleFileFunc chosen, gpointer user_data)
@@ -67,7 +94,9 @@ ladle_choose_file (GtkWidget *parent, const char *title, GtkFileChooserAction ac
                                   sizeof *choosing);
   g_autoptr (GFile) folder = hints->neighbour != NULL ? g_file_get_parent (hints->neighbour) : NULL;
 
-  if (folder != NULL)
+  if (hints->present != NULL)
+    start_at (chooser, hints->present);
+  else if (folder != NULL)
     gtk_file_chooser_set_current_folder (chooser, folder, NULL);
   if (hints->name != NULL)
     gtk_file_chooser_set_current_name (chooser, hints->name);

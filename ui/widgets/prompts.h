@@ -20,6 +20,7 @@ GtkWidget *ladle_ask (GtkWidget *parent, const char *heading, const char *body,
 typedef struct
 {
   GFile *neighbour; /* its folder is shown first */
+  GFile *present;   /* is selected, or else as much of the way to it as exists is shown */
   const char *name; /* proposed for saving */
   GtkFileFilter *filter;
   void (*cancelled) (gpointer user_data);

@@ -51,8 +51,9 @@ struct _LadleCompleter
   GtkWidget *view;
   gboolean awaits; /* the cursor has not moved since it was filled */
 
+  gboolean is_composing;
   gboolean is_requesting;
-  int requested_at; /* the start of the word for which Ctrl+Space was pressed, or -1 */
+  int requested_at; /* the start of the word for which the list was asked for, or -1 */
 
   /* While it is being filled. */
   char *word;
@@ -192,13 +193,22 @@ show (LadleCompleter *self)
   gtk_source_completion_show (gtk_source_view_get_completion (GTK_SOURCE_VIEW (self->view)));
 }
 
-/* GtkSourceView does not tell of a request that comes while typing has begun a list. */
-static gboolean
-request (GtkWidget *view, GVariant *arguments, gpointer self)
+/* GtkSourceView does not tell a provider of a request that comes while typing has begun a list. */
+static void
+note_request (LadleCompleter *self)
 {
-  LADLE_COMPLETER (self)->is_requesting = TRUE;
-  show (self);
-  return TRUE;
+  self->is_requesting = TRUE;
+}
+
+/* An open list would take the keys that choose among an input method's candidates. */
+static void
+on_preedit_changed (LadleCompleter *self, const char *preedit)
+{
+  GtkSourceCompletion *completion = gtk_source_view_get_completion (GTK_SOURCE_VIEW (self->view));
+
+  self->is_composing = *preedit != '\0';
+  if (self->is_composing)
+    gtk_source_completion_hide (completion);
 }
 
 void
@@ -206,7 +216,7 @@ ladle_completer_refresh (LadleCompleter *self)
 {
   g_return_if_fail (LADLE_IS_COMPLETER (self));
 
-  if (self->awaits && gtk_widget_has_focus (self->view))
+  if (self->awaits && !self->is_composing && gtk_widget_has_focus (self->view))
     show (self);
 }
 
@@ -231,6 +241,9 @@ ladle_completer_new (GtkWidget *view, LadleCompleterFunc func, gpointer user_dat
   gtk_source_completion_add_provider (completion, GTK_SOURCE_COMPLETION_PROVIDER (self));
   ladle_connect (gtk_text_view_get_buffer (GTK_TEXT_VIEW (view)), "notify::cursor-position",
                  stop_awaiting, self);
-  ladle_widget_add_shortcut (view, "<Control>space", gtk_callback_action_new (request, self, NULL));
+  ladle_connect (view, "show-completion", note_request, self);
+  ladle_connect (view, "preedit-changed", on_preedit_changed, self);
+  /* GtkSourceView has Ctrl+Space too, where no input method takes it. */
+  ladle_widget_add_shortcut (view, "<Alt>slash", gtk_signal_action_new ("show-completion"));
   return self;
 }

@@ -1,4 +1,5 @@
 #include "ui/widgets/source-view.h"
+#include "ui/widgets/text-difference.h"
 
 #define ERROR_TAG "error"
 
@@ -69,10 +70,61 @@ ladle_source_view_set_text (GtkWidget *view, const char *text)
 {
   g_return_if_fail (GTK_SOURCE_IS_VIEW (view));
 
+  GtkTextBuffer *buffer = get_buffer (view);
   g_autofree char *shown = ladle_source_view_dup_text (view);
+  LadleTextDifference difference = ladle_text_difference_find (shown, text != NULL ? text : "");
+  GtkTextIter start;
+  GtkTextIter end;
 
-  if (g_strcmp0 (text, shown) != 0)
-    gtk_text_buffer_set_text (get_buffer (view), text != NULL ? text : "", -1);
+  if (difference.start == difference.end && difference.n_bytes == 0)
+    return;
+  gtk_text_buffer_begin_irreversible_action (buffer);
+  gtk_text_buffer_get_iter_at_offset (buffer, &start, difference.start);
+  gtk_text_buffer_get_iter_at_offset (buffer, &end, difference.end);
+  gtk_text_buffer_delete (buffer, &start, &end);
+  gtk_text_buffer_insert (buffer, &start, difference.inserted, difference.n_bytes);
+  gtk_text_buffer_end_irreversible_action (buffer);
+  if (!gtk_widget_get_realized (view))
+    gtk_text_buffer_get_start_iter (buffer, &start);
+  gtk_text_buffer_place_cursor (buffer, &start);
+  if (gtk_widget_get_realized (view))
+    gtk_text_view_scroll_mark_onscreen (GTK_TEXT_VIEW (view), gtk_text_buffer_get_insert (buffer));
+}
+
+void
+ladle_source_view_place_cursor (GtkWidget *view, const graphene_point_t *point)
+{
+  GtkTextIter place;
+  int trailing = 0;
+  int x;
+  int y;
+
+  g_return_if_fail (GTK_SOURCE_IS_VIEW (view));
+
+  gtk_text_view_window_to_buffer_coords (GTK_TEXT_VIEW (view), GTK_TEXT_WINDOW_WIDGET,
+                                         (int) point->x, (int) point->y, &x, &y);
+  gtk_text_view_get_iter_at_position (GTK_TEXT_VIEW (view), &place, &trailing, x, y);
+  gtk_text_iter_forward_chars (&place, trailing);
+  gtk_text_buffer_place_cursor (get_buffer (view), &place);
+}
+
+void
+ladle_source_view_insert (GtkWidget *view, const char *text, const graphene_point_t *point)
+{
+  g_return_if_fail (GTK_SOURCE_IS_VIEW (view));
+
+  GtkTextBuffer *buffer = get_buffer (view);
+  GtkSourceCompletion *completion = gtk_source_view_get_completion (GTK_SOURCE_VIEW (view));
+
+  if (point != NULL)
+    ladle_source_view_place_cursor (view, point);
+  gtk_source_completion_block_interactive (completion);
+  gtk_text_buffer_begin_user_action (buffer);
+  gtk_text_buffer_delete_selection (buffer, TRUE, TRUE);
+  gtk_text_buffer_insert_at_cursor (buffer, text, -1);
+  gtk_text_buffer_end_user_action (buffer);
+  gtk_source_completion_unblock_interactive (completion);
+  gtk_widget_grab_focus (view);
 }
 
 void

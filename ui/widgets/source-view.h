@@ -9,8 +9,13 @@
 /* @language is the id of one of GtkSourceView's, or NULL for prose. */
 GtkWidget *ladle_source_view_new (const char *language, const char *label);
 char *ladle_source_view_dup_text (GtkWidget *view);
-/* It does nothing if that is the text already. @text may be NULL. */
+/* It replaces only what differs, and puts the cursor there if the view is in use. @text may be
+ * NULL. */
 void ladle_source_view_set_text (GtkWidget *view, const char *text);
+/* @point is in the coordinates of @view. */
+void ladle_source_view_place_cursor (GtkWidget *view, const graphene_point_t *point);
+/* Types @text at @point, or for NULL in place of the selection, and takes the focus. */
+void ladle_source_view_insert (GtkWidget *view, const char *text, const graphene_point_t *point);
 /* Underlines the word at the character @offset and puts the cursor there, until the next edit. */
 void ladle_source_view_mark_error (GtkWidget *view, int offset);
 
@@ -25,7 +30,7 @@ G_DECLARE_FINAL_TYPE (LadleCompleter, ladle_completer, LADLE, COMPLETER, GObject
 typedef struct
 {
   const char *before;    /* the line up to the word being typed */
-  gboolean is_requested; /* with Ctrl+Space, and not just by typing */
+  gboolean is_requested; /* with Alt+/, and not just by typing */
 } LadleCompleting;
 
 /* Calls ladle_completer_add() for each suggestion. */

@@ -1,4 +1,5 @@
 #include "ui/widgets/widgets.h"
+#include "ui/widgets/composing.h"
 
 #define LIST_ICON_SIZE 16
 #define LIST_ICON_SCALE 2
@@ -129,7 +130,8 @@ ladle_widget_add_shortcut (GtkWidget *widget, const char *trigger, GtkShortcutAc
     gtk_event_controller_set_propagation_phase (shortcuts, GTK_PHASE_CAPTURE);
   gtk_shortcut_controller_add_shortcut (
       GTK_SHORTCUT_CONTROLLER (shortcuts),
-      gtk_shortcut_new (gtk_shortcut_trigger_parse_string (trigger), action));
+      gtk_shortcut_new (gtk_shortcut_trigger_parse_string (trigger),
+                        ladle_action_unless_composing (action)));
   gtk_widget_add_controller (widget, shortcuts);
 }
 
