@@ -58,7 +58,7 @@ get_readings (gunichar character)
   static GMutex lock;
   static GHashTable *known;
 
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&lock);
   gpointer key = GUINT_TO_POINTER (character);
 
   if (known == NULL)
