@@ -26,7 +26,7 @@ static const LadleChoice days[] = {
 };
 
 static const LadleOption options[] = {
-  { "schedulerType", LADLE_OPTION_CHOICE, N_ ("Start"),
+  { "schedulerType", LADLE_OPTION_CHOICE, NC_ ("schedule", "Start"),
     N_ ("The job waits for this time before its first round too, and must be left running."),
     .choices = schedules, .initial = "0", .when = "start" },
   { "intervalMinutes", LADLE_OPTION_INTEGER, N_ ("Minutes"), INTERVAL_HELP, .initial = "60",

@@ -8,9 +8,9 @@
 #define LADLE_PART_COLUMNS \
   LADLE_FORMAT_COLUMNS, \
   LADLE_TRIM_COLUMN ("trimtype"), \
-  { "nullif", LADLE_OPTION_TEXT, N_ ("Null if"), \
+  { "nullif", LADLE_OPTION_TEXT, NC_ ("column", "Null if"), \
     N_ ("Text that stands for no value, such as N/A."), .flags = LADLE_OPTION_RARE }, \
-  { "ifnull", LADLE_OPTION_TEXT, N_ ("Default"), \
+  { "ifnull", LADLE_OPTION_TEXT, NC_ ("value", "Default"), \
     N_ ("The text to use where there is no value."), .flags = LADLE_OPTION_RARE }
 /* clang-format on */
 

@@ -239,7 +239,7 @@ static const LadleOption options[] = {
   { "rownumfield", LADLE_OPTION_NEW_FIELD, N_ ("Field for the row number"), LADLE_HELP_ROW_NUMBER,
     .flags = LADLE_OPTION_RARE, .old_paths = "rownum_field" },
   LADLE_FILE_FACT_OPTIONS,
-  LADLE_PAGE (N_ ("Errors")),
+  LADLE_PAGE (NC_ ("tab", "Errors")),
   { "strict_types", LADLE_OPTION_BOOLEAN, N_ ("A cell must have the type of its field"),
     N_ ("Text in a numeric field is then an error, even if it is a number such as “12”.") },
   LADLE_BAD_LINE_OPTIONS,

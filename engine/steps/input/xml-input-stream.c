@@ -11,7 +11,7 @@
   C (EVENT, "includeDataTypeDescriptionField", "dataTypeDescriptionField", \
      "xml_data_type_description", "Y", N_ ("Event"), 25) \
   C (LINE, "includeXmlLocationLineField", "xmlLocationLineField", "xml_location_line", "N", \
-     N_ ("Line"), 0) \
+     NC_ ("in a file", "Line"), 0) \
   C (COLUMN, "includeXmlLocationColumnField", "xmlLocationColumnField", "xml_location_column", "N", \
      N_ ("Column"), 0) \
   C (ID, "includeXmlElementIDField", "xmlElementIDField", "xml_element_id", "Y", \

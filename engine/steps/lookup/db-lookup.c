@@ -61,7 +61,7 @@ static const LadleOption columns[] = {
   { "name", LADLE_OPTION_DB_COLUMN, N_ ("Table column"), N_ ("The column whose value is fetched."),
     .flags = LADLE_OPTION_REQUIRED },
   { "rename", LADLE_OPTION_NEW_FIELD, N_ ("New name"), LADLE_HELP_RENAME },
-  { "default", LADLE_OPTION_TEXT, N_ ("Default"),
+  { "default", LADLE_OPTION_TEXT, NC_ ("value", "Default"),
     N_ ("For rows that match nothing. A null that is found stays null.") },
   { "type", LADLE_OPTION_TYPE, N_ ("Type"),
     N_ ("It counts only until the table is read: the field gets the column’s type."),

@@ -64,7 +64,7 @@ static const LadleOption value_columns[] = {
   { "name", LADLE_OPTION_FIELD, N_ ("Lookup field"),
     N_ ("The field of the lookup step whose value is fetched."), .related = "from" },
   { "rename", LADLE_OPTION_NEW_FIELD, N_ ("New name"), LADLE_HELP_RENAME },
-  { "default", LADLE_OPTION_TEXT, N_ ("Default"),
+  { "default", LADLE_OPTION_TEXT, NC_ ("value", "Default"),
     N_ ("For rows that match nothing. A null that is found stays null.") },
   { "type", LADLE_OPTION_TYPE, N_ ("Type"),
     N_ ("It counts only while the lookup step’s fields are unknown."), .flags = LADLE_OPTION_RARE,

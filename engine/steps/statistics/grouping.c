@@ -29,7 +29,7 @@
 #define COLUMNS(kinds) \
   { "aggregate", LADLE_OPTION_NEW_FIELD, N_ ("Name"), LADLE_HELP_NEW_FIELD, \
     .flags = LADLE_OPTION_REQUIRED }, \
-  { "subject", LADLE_OPTION_FIELD, N_ ("Subject"), \
+  { "subject", LADLE_OPTION_FIELD, NC_ ("aggregated field", "Subject"), \
     N_ ("The field whose values are aggregated. Counting rows needs none."), \
     .when = "type!=COUNT_ANY" }, \
   { "type", LADLE_OPTION_CHOICE, N_ ("Aggregate"), \

@@ -97,7 +97,7 @@ static const LadleOption changed_columns[] = {
 };
 
 static const LadleOption options[] = {
-  LADLE_PAGE (N_ ("Select")),
+  LADLE_PAGE (NC_ ("tab", "Select")),
   { SELECTED, LADLE_OPTION_TABLE, N_ ("Fields to select"),
     N_ ("Only these go on, in this order. With none listed, all do."), .columns = selected_columns,
     .suggest = suggest_names },

@@ -87,7 +87,7 @@ static const LadleChoice digits[] = {
   { 0 },
 };
 static const LadleChoice removals[] = {
-  { "none", N_ ("Nothing"), .is_fallback = TRUE },
+  { "none", NC_ ("removed characters", "Nothing"), .is_fallback = TRUE },
   { "cr", N_ ("Carriage returns"), .data = "\r", .old_code = "carriage return (CR)" },
   { "lf", N_ ("Line feeds"), .data = "\n", .old_code = "line feed (LF)" },
   { "crlf", N_ ("Line breaks"), .data = "\r\n", .old_code = "carriage return  & line feed" },
