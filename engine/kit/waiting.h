@@ -7,10 +7,12 @@
 /* clang-format off */
 #define LADLE_WAITING_OPTIONS \
   { "maximum_timeout", LADLE_OPTION_INTEGER, N_ ("Give up after (seconds)"), \
-    N_ ("With 0, it never gives up."), LADLE_OPTION_VARIABLES, "0" }, \
+    N_ ("With 0, it never gives up."), .flags = LADLE_OPTION_VARIABLES, .initial = "0" }, \
   { "check_cycle_time", LADLE_OPTION_INTEGER, N_ ("Look every (seconds)"), \
-    .flags = LADLE_OPTION_VARIABLES, .initial = "60" }, \
-  { "success_on_timeout", LADLE_OPTION_BOOLEAN, N_ ("Giving up is a success") }
+    N_ ("The wait between two tries."), .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_BESIDE, \
+    .initial = "60" }, \
+  { "success_on_timeout", LADLE_OPTION_BOOLEAN, N_ ("Giving up is a success"), \
+    N_ ("Otherwise the entry takes its failure hop when the time is up.") }
 /* clang-format on */
 
 /* Calls @look until it sets the flag, or the time is up. */

@@ -7,15 +7,19 @@
 #define MOST_PAGES 4
 
 /* clang-format off */
-static const char *const most_used[] = {
+static const char *const most_used_steps[] = {
   "SelectValues", "TableInput", "TableOutput", "FilterRows", "SortRows", "Calculator",
   "RowGenerator", "TextFileOutput", "Constant", "Sequence", "ScriptValueMod", "GetVariable",
   "DBLookup", "ReplaceString", "SystemInfo", "SetVariable", "InsertUpdate", "CsvInput",
   "StreamLookup", "ExecSQL", "TextFileInput", "MergeJoin", "ValueMapper", "WriteToLog", "Unique",
   "IfNull", "SwitchCase", "DataGrid", "GroupBy", "StringOperations", "Update", "Formula",
-  "ConcatFields", "ExcelInput", "SPECIAL", "TRANS", "JOB", "SQL", "SET_VARIABLES", "SIMPLE_EVAL",
-  "MergeRows", "SynchronizeAfterMerge", "Delete", "MemoryGroupBy", "UniqueRowsByHashSet",
+  "ConcatFields", "ExcelInput", "MergeRows", "SynchronizeAfterMerge", "Delete", "MemoryGroupBy",
+  "UniqueRowsByHashSet", "JsonInput", "getXMLData", "TypeExitExcelWriterStep", "GetFileNames",
   NULL,
+};
+static const char *const most_used_entries[] = {
+  "SPECIAL", "TRANS", "JOB", "SQL", "SET_VARIABLES", "SIMPLE_EVAL", "DELAY", "WRITE_TO_LOG",
+  "ABORT", "EVAL", "EVAL_TABLE_CONTENT", NULL,
 };
 /* clang-format on */
 
@@ -142,19 +146,24 @@ check_columns (const char *id, const LadleOption *columns)
 }
 
 static void
-test_most_used (void)
+check_most_used (LadleDocumentKind kind, const char *const *ids)
 {
-  for (const char *const *id = most_used; *id != NULL; id++)
+  for (const char *const *id = ids; *id != NULL; id++)
     {
-      const LadleDescriptor *step = ladle_descriptor_find_step (*id);
+      const LadleDescriptor *step = ladle_descriptor_find (kind, *id);
 
-      if (step == NULL)
-        step = ladle_descriptor_find_entry (*id);
       g_assert_nonnull (step);
       check_pages (*id, step->options);
       check_help (*id, step->options);
       apply_to_tables (check_help, *id, step->options);
     }
+}
+
+static void
+test_most_used (void)
+{
+  check_most_used (LADLE_DOCUMENT_TRANSFORMATION, most_used_steps);
+  check_most_used (LADLE_DOCUMENT_JOB, most_used_entries);
 }
 
 static void

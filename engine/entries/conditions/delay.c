@@ -9,8 +9,10 @@ static const LadleChoice units[] = {
 };
 
 static const LadleOption options[] = {
-  { "maximumTimeout", LADLE_OPTION_INTEGER, N_ ("Wait for"), .flags = LADLE_OPTION_VARIABLES },
-  { "scaletime", LADLE_OPTION_CHOICE, N_ ("Unit"), .choices = units, .initial = "0" },
+  { "maximumTimeout", LADLE_OPTION_INTEGER, N_ ("Wait for"),
+    N_ ("A whole number. Empty does not wait."), .flags = LADLE_OPTION_VARIABLES },
+  { "scaletime", LADLE_OPTION_CHOICE, N_ ("Unit"), N_ ("What that number counts."),
+    .flags = LADLE_OPTION_BESIDE, .choices = units, .initial = "0" },
   { 0 },
 };
 

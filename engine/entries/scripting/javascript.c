@@ -1,7 +1,11 @@
 #include "entries/scripting/script-result.h"
 #include "script/host.h"
 
-static const LadleOption options[] = { { "script", LADLE_OPTION_SCRIPT, N_ ("Script") }, { 0 } };
+static const LadleOption options[] = {
+  { "script", LADLE_OPTION_SCRIPT, N_ ("Script"),
+    N_ ("End it with a test, such as rows.length > 0. Its result chooses the hop.") },
+  { 0 },
+};
 
 static void
 check (const LadleFieldsContext *context, LadleCheck *problems)

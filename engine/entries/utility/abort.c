@@ -1,7 +1,9 @@
 #include "job/entry.h"
 
 static const LadleOption options[] = {
-  { "message", LADLE_OPTION_TEXT, N_ ("Message"), .flags = LADLE_OPTION_VARIABLES },
+  { "message", LADLE_OPTION_TEXT, N_ ("Message"),
+    N_ ("It is logged as the error. A job that called this one goes on by its failure hop."),
+    .flags = LADLE_OPTION_VARIABLES },
   { 0 },
 };
 

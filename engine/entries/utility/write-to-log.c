@@ -1,10 +1,14 @@
 #include "kit/calls/own-log.h"
 
 static const LadleOption options[] = {
-  { "loglevel", LADLE_OPTION_CHOICE, N_ ("Log level"), .choices = ladle_log_level_choices,
-    .missing = "Basic" },
-  { "logsubject", LADLE_OPTION_TEXT, N_ ("Subject"), .flags = LADLE_OPTION_VARIABLES },
-  { "logmessage", LADLE_OPTION_LONG_TEXT, N_ ("Message"), .flags = LADLE_OPTION_VARIABLES },
+  { "logmessage", LADLE_OPTION_LONG_TEXT, N_ ("Message"),
+    N_ ("Write ${NAME} to log a variable. Empty writes nothing."),
+    .flags = LADLE_OPTION_VARIABLES },
+  { "logsubject", LADLE_OPTION_TEXT, N_ ("Subject"),
+    N_ ("It stands before the message in each line. Empty is the entry’s name."),
+    .flags = LADLE_OPTION_VARIABLES },
+  { "loglevel", LADLE_OPTION_CHOICE, N_ ("Log level"), LADLE_HELP_LOG_LEVEL,
+    .choices = ladle_log_level_choices, .missing = "Basic" },
   { 0 },
 };
 

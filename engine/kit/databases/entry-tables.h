@@ -22,17 +22,24 @@ extern const LadleChoice ladle_count_conditions[];
 
 #define LADLE_COUNTING_OPTIONS(limit) \
   LADLE_ENTRY_TABLE_OPTIONS ("!is_custom_sql"), \
+  { "is_custom_sql", LADLE_OPTION_BOOLEAN, N_ ("Use custom SQL"), \
+    N_ ("Counts the rows that a query gives, in place of those of a table.") }, \
+  { "custom_sql", LADLE_OPTION_SQL, N_ ("SQL"), \
+    N_ ("Its rows are counted, so SELECT count(*) always counts as 1."), \
+    .flags = LADLE_OPTION_REQUIRED, .when = "is_custom_sql", .related = "is_usevars" }, \
+  { "is_usevars", LADLE_OPTION_BOOLEAN, N_ ("Replace variables in the SQL"), \
+    LADLE_HELP_SQL_VARIABLES, .when = "is_custom_sql" }, \
   { "success_condition", LADLE_OPTION_CHOICE, N_ ("True if the number of rows is"), \
-    .choices = ladle_count_conditions, .initial = "rows_count_greater" }, \
-  { limit, LADLE_OPTION_INTEGER, N_ ("Number"), .flags = LADLE_OPTION_VARIABLES, .initial = "0" }, \
-  { "is_custom_sql", LADLE_OPTION_BOOLEAN, N_ ("Count the rows of a query") }, \
-  { "is_usevars", LADLE_OPTION_BOOLEAN, N_ ("Replace variables"), .when = "is_custom_sql" }, \
-  { "clear_result_rows", LADLE_OPTION_BOOLEAN, N_ ("Clear the result rows first"), \
-    .initial = "Y", .when = "is_custom_sql" }, \
+    N_ ("The entry takes its success hop if this holds."), .choices = ladle_count_conditions, \
+    .initial = "rows_count_greater" }, \
+  { limit, LADLE_OPTION_INTEGER, N_ ("Number"), N_ ("What the count is compared with."), \
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_BESIDE, .initial = "0" }, \
   { "add_rows_result", LADLE_OPTION_BOOLEAN, N_ ("Add its rows to the result"), \
+    N_ ("Later entries can then run once for each of them."), .flags = LADLE_OPTION_RARE, \
     .when = "is_custom_sql" }, \
-  { "custom_sql", LADLE_OPTION_SQL, N_ ("SQL"), .flags = LADLE_OPTION_REQUIRED, \
-    .when = "is_custom_sql", .related = "is_usevars" }
+  { "clear_result_rows", LADLE_OPTION_BOOLEAN, N_ ("Clear the result rows first"), \
+    N_ ("Forgets the rows that earlier entries added to the result."), \
+    .flags = LADLE_OPTION_RARE, .initial = "Y", .when = "is_custom_sql" }
 /* clang-format on */
 
 /* Counts as the LADLE_COUNTING_OPTIONS say, and sets the flag. */

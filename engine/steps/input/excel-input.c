@@ -241,7 +241,7 @@ static const LadleOption options[] = {
   LADLE_FILE_FACT_OPTIONS,
   LADLE_PAGE (NC_ ("tab", "Errors")),
   { "strict_types", LADLE_OPTION_BOOLEAN, N_ ("A cell must have the type of its field"),
-    N_ ("Text in a numeric field is then an error, even if it is a number such as “12”.") },
+    N_ ("Text in a Number or Date field is then an error, even if it would convert.") },
   LADLE_BAD_LINE_OPTIONS,
   LADLE_KEPT ("spreadsheet_type", "POI"),
   LADLE_KEPT ("password", "Encrypted "),

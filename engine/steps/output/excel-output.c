@@ -107,9 +107,11 @@ static const LadleChoice alignments[] = {
 };
 
 static const LadleOption columns[] = {
-  { "name", LADLE_OPTION_FIELD, N_ ("Field"), .flags = LADLE_OPTION_REQUIRED },
-  { "type", LADLE_OPTION_TYPE, N_ ("Type") },
-  { "format", LADLE_OPTION_MASK, N_ ("Format") },
+  { "name", LADLE_OPTION_FIELD, N_ ("Field"), LADLE_HELP_FIELD, .flags = LADLE_OPTION_REQUIRED },
+  { "type", LADLE_OPTION_TYPE, N_ ("Type"),
+    N_ ("Only a reminder: the field is written by the type that it has.") },
+  { "format", LADLE_OPTION_MASK, N_ ("Format"),
+    N_ ("As Excel writes it, such as yyyy-mm-dd or #,##0.00.") },
   { 0 },
 };
 
@@ -121,6 +123,7 @@ static const LadleOption options[] = {
   LADLE_KEPT ("encoding", NULL),
   LADLE_KEPT ("file/usetempfiles", "N"),
   LADLE_KEPT ("file/tempdirectory", NULL),
+  LADLE_PAGE (N_ ("Sheet")),
   LADLE_SHEET_OPTIONS,
   { "file/nullisblank", LADLE_OPTION_BOOLEAN, N_ ("Leave the cells of null values blank") },
   { LADLE_SHEET_FIELDS, LADLE_OPTION_TABLE, N_ ("Fields"), .columns = columns,

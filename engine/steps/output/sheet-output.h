@@ -15,24 +15,37 @@
   LADLE_PAGE (N_ ("File")), \
   LADLE_FILE_NAME_OPTIONS ("file", extension, NULL), \
   LADLE_FILE_DATE_MASK_OPTIONS, \
-  { "file/do_not_open_newfile_init", LADLE_OPTION_BOOLEAN, N_ ("Make no file if there are no rows") }, \
-  { "add_to_result_filenames", LADLE_OPTION_BOOLEAN, N_ ("Add the file to the result"), .initial = "Y", \
-    .missing = "Y" }, \
-  { "file/splitevery", LADLE_OPTION_INTEGER, N_ ("Rows for each file"), N_ ("0 is no limit."), \
-    .initial = "0" }, \
-  { "template/enabled", LADLE_OPTION_BOOLEAN, N_ ("Start from a template") }, \
-  { "template/filename", LADLE_OPTION_FILE, N_ ("Template"), .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED, \
-    .initial = "template.xls", .when = "template/enabled" }
+  { "template/enabled", LADLE_OPTION_BOOLEAN, N_ ("Start from a template"), \
+    N_ ("A new file starts as a copy of another workbook."), .flags = LADLE_OPTION_RARE }, \
+  { "template/filename", LADLE_OPTION_FILE, N_ ("Template"), \
+    N_ ("It is only read, and stays as it is."), \
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED | LADLE_OPTION_RARE, \
+    .initial = "template.xls", .when = "template/enabled" }, \
+  { "file/do_not_open_newfile_init", LADLE_OPTION_BOOLEAN, \
+    N_ ("Make no file if there are no rows"), \
+    N_ ("Otherwise no rows give a file with only the header."), .flags = LADLE_OPTION_RARE }, \
+  { "file/splitevery", LADLE_OPTION_INTEGER, N_ ("Rows for each file"), \
+    N_ ("Starts a new, numbered file after so many. 0 is one file."), \
+    .flags = LADLE_OPTION_RARE, .initial = "0" }, \
+  { "add_to_result_filenames", LADLE_OPTION_BOOLEAN, N_ ("Add the file to the result"), \
+    LADLE_HELP_RESULT_FILE, .flags = LADLE_OPTION_RARE, .initial = "Y", .missing = "Y" }
 
 #define LADLE_SHEET_OPTIONS \
-  LADLE_PAGE (N_ ("Sheet")), \
-  { "file/sheetname", LADLE_OPTION_TEXT, N_ ("Sheet"), .flags = LADLE_OPTION_VARIABLES, .initial = "Sheet1", \
-    .missing = "Sheet1" }, \
-  { "header", LADLE_OPTION_BOOLEAN, N_ ("Write a header"), .initial = "Y" }, \
-  { "footer", LADLE_OPTION_BOOLEAN, N_ ("Repeat it at the end") }, \
-  { "file/autosizecolums", LADLE_OPTION_BOOLEAN, N_ ("Fit the columns") }, \
-  { "file/protect_sheet", LADLE_OPTION_BOOLEAN, N_ ("Protect the sheet") }, \
-  LADLE_PASSWORD_OPTION ("file/password", N_ ("Password"), "file/protect_sheet")
+  { "file/sheetname", LADLE_OPTION_TEXT, N_ ("Sheet"), \
+    N_ ("Its name in the workbook. Empty is Sheet1."), .flags = LADLE_OPTION_VARIABLES, \
+    .initial = "Sheet1", .missing = "Sheet1" }, \
+  { "header", LADLE_OPTION_BOOLEAN, N_ ("Write a header"), \
+    N_ ("The first row has the fields’ titles."), .initial = "Y" }, \
+  { "file/autosizecolums", LADLE_OPTION_BOOLEAN, N_ ("Fit the columns"), \
+    N_ ("Makes each column as wide as its values."), .flags = LADLE_OPTION_BESIDE }, \
+  { "footer", LADLE_OPTION_BOOLEAN, N_ ("Write a footer"), \
+    N_ ("The titles are written again after the last row."), .flags = LADLE_OPTION_RARE }, \
+  { "file/protect_sheet", LADLE_OPTION_BOOLEAN, N_ ("Protect the sheet"), \
+    N_ ("Locks its cells against editing. The file is not encrypted."), \
+    .flags = LADLE_OPTION_RARE }, \
+  { "file/password", LADLE_OPTION_PASSWORD, N_ ("Password"), N_ ("It unlocks the sheet."), \
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_RARE | LADLE_OPTION_BESIDE, \
+    .initial = "Encrypted ", .when = "file/protect_sheet" }
 
 #define LADLE_SHEET_OUTPUT_WORK \
   .category = LADLE_CATEGORY_OUTPUT, .flags = LADLE_STEP_NEEDS_INPUT | LADLE_STEP_HAS_EFFECTS, \
