@@ -30,6 +30,7 @@ foreach name : [
   'expressions',
   'formats',
   'json',
+  'kettle_warnings',
   'keyed_round_trips',
   'keyed_steps',
   'kitchen',

@@ -3,8 +3,12 @@
 #include "db/option-check.h"
 #include "job/call.h"
 #include "job/provided.h"
+#include "model/reach.h"
 #include "model/repository.h"
 #include "storage/files.h"
+
+/* How many jobs under one entry are read, at each check, in search of a namesake. */
+#define MOST_CALLED_JOBS 100
 
 struct _LadleChecker
 {
@@ -130,6 +134,72 @@ report_missing (LadleChecker *self, LadleCheck *check, const LadleFieldsContext 
       name);
 }
 
+static gboolean
+is_job_entry (const LadleNode *node)
+{
+  return ladle_node_calls_file (node) && node->descriptor->execute != NULL
+         && (node->descriptor->flags & LADLE_STEP_CALLS_JOB);
+}
+
+/* The job called @name that the entry @node runs, at any depth. @seen holds the files looked at. */
+static GFile *
+find_namesake (const LadleNode *node, LadleVariables *variables, const char *name, GHashTable *seen)
+{
+  g_autoptr (GFile) file = ladle_reference_locate (node, variables, NULL);
+  g_autoptr (LadleGraph) called = NULL;
+  g_autoptr (LadleVariables) inner = NULL;
+  g_autofree LadleReach *reaches = NULL;
+  GFile *found = NULL;
+
+  if (file == NULL || g_hash_table_size (seen) >= MOST_CALLED_JOBS
+      || !g_hash_table_add (seen, g_object_ref (file)))
+    return NULL;
+  if ((called = ladle_reference_load (node, variables, NULL, NULL)) == NULL)
+    return NULL;
+  if (g_strcmp0 (ladle_document_get_name (called->document), name) == 0)
+    return g_steal_pointer (&file);
+  inner = ladle_variables_new_for_document (variables, called->document, NULL);
+  reaches = ladle_graph_find_reaches (called);
+  for (guint i = 0; i < called->nodes->len && found == NULL; i++)
+    if (reaches[i] != LADLE_REACH_NEVER && is_job_entry (called->nodes->pdata[i]))
+      found = find_namesake (called->nodes->pdata[i], inner, name, seen);
+  return found;
+}
+
+/* Outside a repository, Kettle tells jobs apart only by their names. */
+static void
+check_namesakes (LadleCheck *check, const LadleFieldsContext *context)
+{
+  const char *name = ladle_document_get_name (context->graph->document);
+  g_autoptr (GHashTable)
+      seen = g_hash_table_new_full (g_file_hash, (GEqualFunc) g_file_equal, g_object_unref, NULL);
+  g_autoptr (GFile) namesake = NULL;
+  g_autofree char *path = NULL;
+
+  if (name == NULL || !is_job_entry (context->node) || ladle_context_get ()->repository != NULL)
+    return;
+  if ((namesake = find_namesake (context->node, context->variables, name, seen)) == NULL)
+    return;
+  path = g_file_get_parse_name (namesake);
+  ladle_check_report (
+      check, LADLE_PROBLEM_WARNING, "filename", -1,
+      _ ("Kettle refuses to run “%s” from here as an endless loop, since both jobs are named “%s”"),
+      path, name);
+}
+
+/* Ladle finds it as Windows would. */
+static void
+check_letter_case (LadleCheck *check, const LadleFieldsContext *context, const char *path)
+{
+  const char *written = ladle_settings_get_string (context->settings, "filename");
+  g_autofree char *found = g_filename_display_basename (path);
+  g_autofree char *named = written != NULL ? g_path_get_basename (written) : NULL;
+
+  if (ladle_names_equal (found, named) && !g_str_equal (found, named))
+    ladle_check_report (check, LADLE_PROBLEM_WARNING, "filename", -1,
+                        _ ("Kettle on Linux does not find “%s” under the name “%s”"), found, named);
+}
+
 static void
 check_call (LadleCheck *check, const LadleFieldsContext *context, gpointer self)
 {
@@ -148,8 +218,15 @@ check_call (LadleCheck *check, const LadleFieldsContext *context, gpointer self)
       return;
     }
   path = g_file_peek_path (file);
-  if (!ladle_path_awaits_variable (path) && !g_file_test (path, G_FILE_TEST_IS_REGULAR))
+  if (ladle_path_awaits_variable (path))
+    return;
+  if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))
     report_missing (self, check, context, path);
+  else if (ladle_check_get_reach (check) != LADLE_REACH_NEVER)
+    {
+      check_letter_case (check, context, path);
+      check_namesakes (check, context);
+    }
 }
 
 gboolean

@@ -15,8 +15,6 @@ struct _LadleCheck
   GHashTable *reported;       /* what was said, so that it is said once */
 };
 
-/* That of the node under check. */
-LadleReach ladle_check_get_reach (const LadleCheck *self);
 /* Reports that @name is not defined, unless the project sets it. */
 void ladle_check_report_undefined (LadleCheck *self, const char *option, int row, const char *name);
 
@@ -24,3 +22,12 @@ void ladle_check_report_undefined (LadleCheck *self, const char *option, int row
 void ladle_check_options (LadleCheck *self, const LadleFieldsContext *context);
 /* Reports the connection @name if it is missing or unsupported. */
 void ladle_check_connection (LadleCheck *self, const char *option, const char *name);
+
+/* check-kettle.c. These only warn. */
+void ladle_check_file_for_kettle (LadleCheck *self);
+void ladle_check_node_for_kettle (LadleCheck *self, LadleFieldResolver *resolver);
+/* For a connection that exists, in the file or among the shared ones. */
+void ladle_check_connection_for_kettle (LadleCheck *self, const char *option, const char *name);
+
+/* check-kettle-steps.c. For a step that rows reach. */
+void ladle_check_step_for_kettle (LadleCheck *self, const LadleFieldsContext *context);

@@ -156,6 +156,8 @@ ladle_check_connection (LadleCheck *self, const char *option, const char *name)
     ladle_check_report (self, LADLE_PROBLEM_UNSUPPORTED, option, -1, "%s", error->message);
   else if (self->aids != NULL)
     self->aids->check_connection (self, option, connection, self->variables);
+  if (connection != NULL && !self->only_unsupported)
+    ladle_check_connection_for_kettle (self, option, name);
 }
 
 static void
@@ -315,6 +317,8 @@ check_node (LadleCheck *self, LadleFieldResolver *resolver)
     node->descriptor->check (context, self);
   if (self->aids != NULL)
     self->aids->check_node (self, context, self->aids->data);
+  if (!self->only_unsupported)
+    ladle_check_node_for_kettle (self, resolver);
 }
 
 static LadleCheck
@@ -349,6 +353,8 @@ check_graph (LadleGraph *graph, LadleVariables *variables, gboolean only_unsuppo
   self.aids = aids;
   check_properties (&self);
   check_document_options (&self);
+  if (!only_unsupported)
+    ladle_check_file_for_kettle (&self);
   if (ladle_document_get_kind (graph->document) == LADLE_DOCUMENT_TRANSFORMATION)
     check_hops (&self);
   else if (ladle_graph_find_start (graph) == NULL)

@@ -41,7 +41,7 @@ const LadleOption ladle_error_handling_options[] = {
 };
 
 static const LadleOption parameter_columns[] = {
-  { "name", LADLE_OPTION_TEXT, N_ ("Parameter") },
+  { "name", LADLE_OPTION_TEXT, N_ ("Parameter"), .flags = LADLE_OPTION_UNIQUE },
   { "default_value", LADLE_OPTION_TEXT, N_ ("Default value") },
   { "description", LADLE_OPTION_TEXT, N_ ("Description") },
   { 0 },

@@ -1,4 +1,6 @@
 engine_sources += files(
+  'check-kettle-steps.c',
+  'check-kettle.c',
   'check-options.c',
   'check.c',
   'common-options.c',
@@ -23,6 +25,7 @@ engine_sources += files(
   'log-tables.c',
   'option.c',
   'pinyin.c',
+  'portable.c',
   'project-settings.c',
   'properties.c',
   'reach.c',
@@ -33,6 +36,7 @@ engine_sources += files(
   'settings-history.c',
   'settings.c',
   'shared-connections.c',
+  'strict.c',
   'template.c',
   'texts.c',
   'unsupported-properties.c',

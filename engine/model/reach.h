@@ -14,3 +14,5 @@ typedef enum
 
 /* A new array, with that of each node at its index. */
 LadleReach *ladle_graph_find_reaches (const LadleGraph *graph);
+/* That of the node under check. */
+LadleReach ladle_check_get_reach (const LadleCheck *self);

@@ -1,5 +1,6 @@
 #include "model/settings.h"
 #include "model/settings-history.h"
+#include "model/strict.h"
 
 typedef struct
 {
@@ -601,7 +602,11 @@ ladle_settings_store (const LadleSettings *self, LadleElement *element)
                                   ladle_element_with_element (element, path, slot->element));
         }
       else if (is_new || g_strcmp0 (slot->raw, slot->loaded) != 0)
-        ladle_element_set_text (&element, path, slot->raw);
+        {
+          gboolean is_filled = slot->raw == NULL && ladle_option_refuses_blank (option);
+
+          ladle_element_set_text (&element, path, is_filled ? option->missing : slot->raw);
+        }
     }
   return element;
 }

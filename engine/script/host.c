@@ -5,6 +5,7 @@
 
 #include "model/check.h"
 #include "script/host.h"
+#include "script/rhino-gaps.h"
 #include "value/text.h"
 
 /* A script that makes a new pattern for each row must not fill the memory. */
@@ -193,7 +194,11 @@ ladle_script_check (const char *text, LadleCheck *check, const char *option, int
   static GOnce once = G_ONCE_INIT;
   g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GMatchInfo) match = NULL;
+  g_autofree char *gap = text != NULL ? ladle_script_find_rhino_gap (text) : NULL;
 
+  if (gap != NULL)
+    ladle_check_report (check, LADLE_PROBLEM_WARNING, option, row,
+                        _ ("Kettle’s JavaScript lacks “%s”"), gap);
   for (g_regex_match (g_once (&once, compile_names, NULL), text != NULL ? text : "", 0, &match);
        g_match_info_matches (match); g_match_info_next (match, NULL))
     {

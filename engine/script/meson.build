@@ -7,6 +7,7 @@ engine_sources += files(
   'host.c',
   'inspection.c',
   'javascriptcore.c',
+  'rhino-gaps.c',
   'scope.c',
   'sheet.c',
   'transformer.c',

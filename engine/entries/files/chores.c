@@ -16,13 +16,6 @@ const LadleChoice ladle_chore_conditions[] = {
   { 0 },
 };
 
-const LadleOption ladle_transfer_columns[] = {
-  { "source_filefolder", LADLE_OPTION_TEXT, N_ ("From"), .flags = LADLE_OPTION_VARIABLES },
-  { "destination_filefolder", LADLE_OPTION_TEXT, N_ ("To"), .flags = LADLE_OPTION_VARIABLES },
-  { "wildcard", LADLE_OPTION_TEXT, N_ ("Regular expression"), .flags = LADLE_OPTION_VARIABLES },
-  { 0 },
-};
-
 static gint64
 get_limit (const LadleChore *self)
 {

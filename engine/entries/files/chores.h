@@ -5,7 +5,6 @@
 #include "kit/files/entry-files.h"
 
 extern const LadleChoice ladle_chore_conditions[];
-extern const LadleOption ladle_transfer_columns[];
 
 /* clang-format off */
 #define LADLE_CHORE_OPTIONS(limit) \
@@ -14,13 +13,17 @@ extern const LadleOption ladle_transfer_columns[];
   { limit, LADLE_OPTION_INTEGER, N_ ("Number"), .flags = LADLE_OPTION_VARIABLES, .initial = "10", \
     .when = "success_condition!=success_if_no_errors" }
 
-#define LADLE_TRANSFER_OPTIONS \
+#define LADLE_TRANSFER_COLUMNS(more_flags) \
+  { "source_filefolder", LADLE_OPTION_TEXT, N_ ("From"), .flags = LADLE_OPTION_VARIABLES | (more_flags) }, \
+  { "destination_filefolder", LADLE_OPTION_TEXT, N_ ("To"), .flags = LADLE_OPTION_VARIABLES | (more_flags) }, \
+  { "wildcard", LADLE_OPTION_TEXT, N_ ("Regular expression"), .flags = LADLE_OPTION_VARIABLES }
+#define LADLE_TRANSFER_OPTIONS(transfer_columns) \
   { "include_subfolders", LADLE_OPTION_BOOLEAN, N_ ("Include subfolders") }, \
   { "destination_is_a_file", LADLE_OPTION_BOOLEAN, N_ ("The destination is a file") }, \
   { "create_destination_folder", LADLE_OPTION_BOOLEAN, N_ ("Create the destination folder") }, \
   { "add_result_filesname", LADLE_OPTION_BOOLEAN, N_ ("Add the files to the result") }, \
   { "arg_from_previous", LADLE_OPTION_BOOLEAN, N_ ("Take the files from the result rows") }, \
-  { "fields/field", LADLE_OPTION_TABLE, N_ ("Files"), .columns = ladle_transfer_columns, \
+  { "fields/field", LADLE_OPTION_TABLE, N_ ("Files"), .columns = (transfer_columns), \
     .when = "!arg_from_previous" }
 
 /* The options that put the time in a file's name, without and with a choice of the place. */

@@ -1,10 +1,12 @@
 #include "entries/files/chores.h"
 
+static const LadleOption columns[] = { LADLE_TRANSFER_COLUMNS (LADLE_OPTION_STRICT), { 0 } };
+
 static const LadleOption options[] = {
   { "copy_empty_folders", LADLE_OPTION_BOOLEAN, N_ ("Copy empty folders"), .initial = "Y" },
   { "overwrite_files", LADLE_OPTION_BOOLEAN, N_ ("Replace existing files") },
   { "remove_source_files", LADLE_OPTION_BOOLEAN, N_ ("Delete what was copied") },
-  LADLE_TRANSFER_OPTIONS,
+  LADLE_TRANSFER_OPTIONS (columns),
   { 0 },
 };
 

@@ -26,11 +26,13 @@ static const LadleChoice remedies[] = {
 };
 static const LadleChoice last_remedies[] = { REMEDIES, { 0 } };
 
+static const LadleOption columns[] = { LADLE_TRANSFER_COLUMNS (0), { 0 } };
+
 static const LadleOption options[] = {
   { "move_empty_folders", LADLE_OPTION_BOOLEAN, N_ ("Move empty folders"), .initial = "Y" },
   { "DoNotKeepFolderStructure", LADLE_OPTION_BOOLEAN, N_ ("Put all files in one folder") },
   { "simulate", LADLE_OPTION_BOOLEAN, N_ ("Only simulate") },
-  LADLE_TRANSFER_OPTIONS,
+  LADLE_TRANSFER_OPTIONS (columns),
   LADLE_CHORE_OPTIONS ("nr_errors_less_than"),
   LADLE_PAGE (N_ ("Names")),
   LADLE_STAMP_OPTIONS ("add_date", "add_time", "SpecifyFormat", "date_time_format",

@@ -37,7 +37,8 @@ static const LadleOption key_columns[] = {
 
 static const LadleOption options[] = {
   { "join_type", LADLE_OPTION_CHOICE, N_ ("Kind of join"), .initial = "INNER", .choices = kinds },
-  { "number_input", LADLE_OPTION_INTEGER, N_ ("Number of inputs"), .initial = "2" },
+  { "number_input", LADLE_OPTION_INTEGER, N_ ("Number of inputs"),
+    .flags = LADLE_OPTION_REQUIRED | LADLE_OPTION_STRICT, .initial = "2", .missing = "2" },
   { "step0", LADLE_OPTION_INFO_STEP, N_ ("Input 1"), .flags = LADLE_OPTION_REQUIRED },
   { "step1", LADLE_OPTION_INFO_STEP, N_ ("Input 2"), .when = "number_input!=0|1" },
   { "step2", LADLE_OPTION_INFO_STEP, N_ ("Input 3"), .flags = LADLE_OPTION_OMITTED,
@@ -110,6 +111,11 @@ derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
 static void
 check (const LadleFieldsContext *context, LadleCheck *problems)
 {
+  if (ladle_settings_get_integer (context->settings, "number_input", 0) < 0)
+    ladle_check_report (problems, LADLE_PROBLEM_WARNING, "number_input", -1,
+                        _ ("Kettle cannot open a file in which “%s” is “%s”"),
+                        _ ("Number of inputs"),
+                        ladle_settings_get_string (context->settings, "number_input"));
   if (ladle_settings_get_integer (context->settings, "number_input", 0) > MOST_INPUTS)
     ladle_check_report (problems, LADLE_PROBLEM_UNSUPPORTED, "number_input", -1,
                         _ ("MultiwayMergeJoin with more than %d inputs is unsupported"),

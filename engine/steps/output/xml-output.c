@@ -19,7 +19,7 @@ static const LadleChoice content_types[] = {
 static const LadleOption columns[] = {
   LADLE_XML_FIELD_COLUMNS,
   { "content_type", LADLE_OPTION_CHOICE, N_ ("Written as"), .choices = content_types,
-    .initial = "Element" },
+    .flags = LADLE_OPTION_STRICT, .initial = "Element" },
   LADLE_KEPT ("nullif", NULL),
   { 0 },
 };

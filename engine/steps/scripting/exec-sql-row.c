@@ -8,7 +8,7 @@ typedef struct
 } State;
 
 static const LadleOption options[] = {
-  LADLE_COMMIT_OPTION ("1"),
+  LADLE_COMMIT_OPTION_WITH ("1", LADLE_OPTION_LITERAL_IN_KETTLE),
   LADLE_CONNECTION_OPTION,
   { "sql_field", LADLE_OPTION_FIELD, N_ ("Field with the SQL"), .flags = LADLE_OPTION_REQUIRED },
   LADLE_SCRIPT_COUNT_OPTIONS,

@@ -21,7 +21,8 @@ static const LadleOption tab_columns[] = {
     N_ ("What LoadScriptFromTab() calls it."), .flags = LADLE_OPTION_RARE, .initial = "Script 1" },
   { "jsScript_type", LADLE_OPTION_CHOICE, N_ ("Runs"),
     N_ ("If no row comes, the scripts for the start and the end do not run either."),
-    .flags = LADLE_OPTION_RARE | LADLE_OPTION_BESIDE, .choices = tab_kinds, .initial = "0" },
+    .flags = LADLE_OPTION_RARE | LADLE_OPTION_BESIDE | LADLE_OPTION_REQUIRED | LADLE_OPTION_STRICT,
+    .choices = tab_kinds, .initial = "0", .missing = "0" },
   { 0 },
 };
 

@@ -33,8 +33,8 @@ static const LadleOption columns[] = {
   { "aggregate", LADLE_OPTION_NEW_FIELD, N_ ("New field"), .flags = LADLE_OPTION_REQUIRED },
   { "subject", LADLE_OPTION_FIELD, N_ ("Field"), .flags = LADLE_OPTION_REQUIRED },
   { "type", LADLE_OPTION_CHOICE, N_ ("Direction"), .initial = "LEAD", .choices = ways },
-  { "valuefield", LADLE_OPTION_INTEGER, N_ ("Distance"), .flags = LADLE_OPTION_REQUIRED,
-    .initial = "1" },
+  { "valuefield", LADLE_OPTION_INTEGER, N_ ("Distance"),
+    .flags = LADLE_OPTION_REQUIRED | LADLE_OPTION_STRICT, .initial = "1", .missing = "1" },
   { 0 },
 };
 

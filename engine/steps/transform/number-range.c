@@ -19,11 +19,14 @@ typedef struct
   GString *names;
 } State;
 
+#define BOUND (LADLE_OPTION_REQUIRED | LADLE_OPTION_STRICT | LADLE_OPTION_FRACTION)
+#define LARGEST "1.7976931348623157E308"
+
 static const LadleOption columns[] = {
-  { "lower_bound", LADLE_OPTION_TEXT, N_ ("From"), .flags = LADLE_OPTION_REQUIRED,
-    .initial = "-1.7976931348623157E308" },
-  { "upper_bound", LADLE_OPTION_TEXT, N_ ("Below"), .flags = LADLE_OPTION_REQUIRED,
-    .initial = "1.7976931348623157E308" },
+  { "lower_bound", LADLE_OPTION_TEXT, N_ ("From"), .flags = BOUND, .initial = "-" LARGEST,
+    .missing = "-" LARGEST },
+  { "upper_bound", LADLE_OPTION_TEXT, N_ ("Below"), .flags = BOUND, .initial = LARGEST,
+    .missing = LARGEST },
   { "value", LADLE_OPTION_TEXT, N_ ("Value") },
   { 0 },
 };

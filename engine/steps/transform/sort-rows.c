@@ -26,7 +26,7 @@ static const LadleOption columns[] = {
     .flags = LADLE_OPTION_RARE },
   { "collator_strength", LADLE_OPTION_INTEGER, N_ ("Strength"),
     N_ ("For sorting by locale: 0 ignores accents and case, 1 ignores case, and 2 neither."),
-    .flags = LADLE_OPTION_RARE, .initial = "0", .missing = "2" },
+    .flags = LADLE_OPTION_RARE | LADLE_OPTION_STRICT, .initial = "0", .missing = "2" },
   { "presorted", LADLE_OPTION_BOOLEAN, N_ ("Already sorted"),
     N_ ("The rows come sorted by this field, so each group of them is sorted apart."),
     .flags = LADLE_OPTION_RARE },

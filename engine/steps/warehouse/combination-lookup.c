@@ -50,7 +50,7 @@ static const LadleOption options[] = {
     .initial = "technical/surrogate key field" },
   LADLE_KEY_METHOD_OPTIONS,
   LADLE_PAGE (N_ ("Options")),
-  LADLE_COMMIT_OPTION ("100"),
+  LADLE_COMMIT_OPTION_WITH ("100", LADLE_OPTION_LITERAL_IN_KETTLE),
   { "cache_size", LADLE_OPTION_INTEGER, N_ ("Rows to remember"),
     N_ ("0 is no limit, and -1 is none."), .initial = "9999" },
   { "replace", LADLE_OPTION_BOOLEAN, N_ ("Remove the fields of the combination") },

@@ -63,7 +63,7 @@ static const LadleOption options[] = {
   LADLE_KEY_METHOD_OPTIONS,
   { "fields/return/version", LADLE_OPTION_DB_COLUMN, N_ ("Version"), .initial = "version" },
   LADLE_PAGE (N_ ("Options")),
-  LADLE_COMMIT_OPTION ("100"),
+  LADLE_COMMIT_OPTION_WITH ("100", LADLE_OPTION_LITERAL_IN_KETTLE),
   { "min_year", LADLE_OPTION_INTEGER, N_ ("First year"), .initial = "1900" },
   { "max_year", LADLE_OPTION_INTEGER, N_ ("Last year"), .initial = "2199" },
   { "cache_size", LADLE_OPTION_INTEGER, N_ ("Rows to remember"),
