@@ -3,7 +3,7 @@
 #include "model/edit.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/forms/dialog.h"
-#include "ui/forms/form.h"
+#include "ui/forms/form-flaws.h"
 
 static void
 present (LadleEditor *editor, GtkWidget *parent, const char *title, const char *step,
@@ -20,6 +20,8 @@ confirm_file_settings (GtkWidget *form, gpointer editor)
   g_autoptr (LadleElement) root = ladle_settings_store (ladle_form_get_settings (LADLE_FORM (form)),
                                                         ladle_document_get_root (document));
 
+  if (ladle_form_refuse_flaws (LADLE_FORM (form), ladle_document_get_root (document), root))
+    return FALSE;
   ladle_editor_apply (editor, ladle_document_with_root (document, root));
   return TRUE;
 }

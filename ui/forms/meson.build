@@ -6,6 +6,7 @@ ui_sources += files(
   'form-condition.c',
   'form-data.c',
   'form-entry.c',
+  'form-flaws.c',
   'form-help.c',
   'form-outline.c',
   'form-pages.c',

@@ -1,6 +1,9 @@
 /* The connections that an editor can use: its file's own, and the shared ones. */
 
+#include "ui/model/editor-connections.h"
+
 #include "model/edit.h"
+#include "model/portable.h"
 #include "model/shared-connections.h"
 #include "ui/model/editor-private.h"
 #include "ui/widgets/task.h"
@@ -12,6 +15,9 @@ typedef struct
   char *name; /* of the shared one to change, or NULL only to load them */
   LadleElement *connection;
 } Request;
+
+/* All editors, each of which must hear of a change that another makes. */
+static GList *readers;
 
 static void
 free_request (gpointer data)
@@ -45,6 +51,16 @@ exchange_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *c
     g_task_return_error (task, error);
 }
 
+/* FALSE if either is NULL. */
+static gboolean
+are_alike (const LadleElement *a, const LadleElement *b)
+{
+  g_autofree char *first = a != NULL ? ladle_element_to_string (a) : NULL;
+  g_autofree char *second = b != NULL ? ladle_element_to_string (b) : NULL;
+
+  return first != NULL && g_strcmp0 (first, second) == 0;
+}
+
 /* Keeps the elements that are as they were, by which listings are remembered. */
 static void
 keep_unchanged (GPtrArray *shared, const GPtrArray *old)
@@ -53,10 +69,8 @@ keep_unchanged (GPtrArray *shared, const GPtrArray *old)
     {
       LadleElement *before = ladle_connections_find (
           old, ladle_element_get_text (shared->pdata[i], "name"));
-      g_autofree char *was = before != NULL ? ladle_element_to_string (before) : NULL;
-      g_autofree char *is = ladle_element_to_string (shared->pdata[i]);
 
-      if (g_strcmp0 (was, is) == 0)
+      if (are_alike (before, shared->pdata[i]))
         ladle_element_update ((LadleElement **) &shared->pdata[i], ladle_element_ref (before));
     }
 }
@@ -66,6 +80,7 @@ on_exchanged (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   LadleEditor *self = LADLE_EDITOR (source);
   g_autoptr (GError) error = NULL;
+  const Request *request = g_task_get_task_data (G_TASK (result));
   GPtrArray *shared = g_task_propagate_pointer (G_TASK (result), &error);
 
   if (shared == NULL)
@@ -77,6 +92,9 @@ on_exchanged (GObject *source, GAsyncResult *result, gpointer user_data)
   g_ptr_array_unref (self->shared_connections);
   self->shared_connections = shared;
   ladle_editor_emit_catalog_changed (self);
+  for (const GList *item = readers; item != NULL && request->name != NULL; item = item->next)
+    if (item->data != self)
+      ladle_editor_load_shared_connections (item->data);
 }
 
 static void
@@ -95,11 +113,22 @@ exchange (LadleEditor *self, const char *name, LadleElement *connection)
   ladle_task_run_to_end (task, exchange_in_thread);
 }
 
+static void
+forget_reader (gpointer unused, GObject *editor)
+{
+  readers = g_list_remove (readers, editor);
+}
+
 void
 ladle_editor_load_shared_connections (LadleEditor *self)
 {
   g_return_if_fail (LADLE_IS_EDITOR (self));
 
+  if (g_list_find (readers, self) == NULL)
+    {
+      readers = g_list_prepend (readers, self);
+      g_object_weak_ref (G_OBJECT (self), forget_reader, NULL);
+    }
   exchange (self, NULL, NULL);
 }
 
@@ -150,9 +179,69 @@ ladle_editor_set_connection (LadleEditor *self, const char *name, LadleElement *
   g_return_if_fail (LADLE_IS_EDITOR (self));
 
   LadleElement *own = ladle_graph_find_connection (self->graph, name);
+  gboolean is_renamed = connection != NULL
+                        && g_strcmp0 (ladle_element_get_text (connection, "name"), name) != 0;
 
+  /* The steps follow a shared one to its new name, though the file has no copy of it yet. */
+  if (own == NULL && is_renamed && ladle_graph_uses_connection (self->graph, name))
+    own = ladle_connections_find (self->shared_connections, name);
   if (shares || ladle_editor_is_shared (self, name))
     exchange (self, name, shares ? connection : NULL);
   if (own != NULL || (!shares && connection != NULL))
     ladle_editor_apply (self, ladle_edit_set_connection (self->graph, own, connection));
+}
+
+static void
+keep_copy (LadleEditor *self, LadleElement *shared)
+{
+  g_auto (LadleContextScope) scope G_GNUC_UNUSED = ladle_editor_enter_context (self);
+
+  ladle_editor_apply (self, ladle_edit_copy_shared_connection (self->graph, shared));
+}
+
+gboolean
+ladle_editor_relies_on_shared (LadleEditor *self, LadleEditor *other, const char *name)
+{
+  g_return_val_if_fail (LADLE_IS_EDITOR (self), FALSE);
+
+  /* Another project may have its own file of shared objects. */
+  return are_alike (ladle_connections_find (self->shared_connections, name),
+                    ladle_connections_find (other->shared_connections, name))
+         && ladle_graph_uses_connection (self->graph, name);
+}
+
+void
+ladle_editor_stop_sharing (LadleEditor *self, const char *name, const GPtrArray *editors)
+{
+  g_return_if_fail (LADLE_IS_EDITOR (self));
+
+  LadleElement *shared = ladle_connections_find (self->shared_connections, name);
+
+  if (shared == NULL)
+    return;
+  for (guint i = 0; i < editors->len; i++)
+    if (ladle_editor_relies_on_shared (editors->pdata[i], self, name))
+      keep_copy (editors->pdata[i], shared);
+  keep_copy (self, shared);
+  exchange (self, name, NULL);
+}
+
+void
+ladle_editor_duplicate_connection (LadleEditor *self, const char *name)
+{
+  g_return_if_fail (LADLE_IS_EDITOR (self));
+
+  LadleElement *original = ladle_editor_find_connection (self, name);
+  g_autofree char *free_name = g_strdup (name);
+  g_autoptr (LadleElement) copy = NULL;
+
+  if (original == NULL)
+    return;
+  for (guint number = 2; ladle_editor_find_connection (self, free_name) != NULL; number++)
+    {
+      g_free (free_name);
+      free_name = g_strdup_printf ("%s %u", name, number);
+    }
+  copy = ladle_element_with_text (original, "name", free_name);
+  ladle_editor_set_connection (self, free_name, copy, ladle_editor_is_shared (self, name));
 }

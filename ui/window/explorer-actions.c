@@ -4,9 +4,11 @@
 #include "ui/dialogs/dialogs.h"
 #include "ui/forms/connection-dialog.h"
 #include "ui/model/database-task.h"
+#include "ui/model/editor-connections.h"
 #include "ui/model/shared-editor.h"
 #include "ui/widgets/prompts.h"
 #include "ui/window/explorer-private.h"
+#include "ui/window/sharing.h"
 
 static LadleDatabase *
 get_quoter (LadleExplorer *self, const LadleExplored *item)
@@ -184,14 +186,26 @@ create (LadleExplorer *self)
 }
 
 static void
-toggle_sharing (LadleExplorer *self)
+share (LadleExplorer *self)
 {
   const char *name = self->chosen.connection;
   LadleElement *connection = ladle_editor_find_connection (self->editor, name);
 
   if (connection != NULL)
-    ladle_editor_set_connection (self->editor, name, connection,
-                                 !ladle_editor_is_shared (self->editor, name));
+    ladle_editor_set_connection (self->editor, name, connection, TRUE);
+}
+
+static void
+stop_sharing (LadleExplorer *self)
+{
+  ladle_window_stop_sharing (LADLE_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))), self->editor,
+                             self->chosen.connection);
+}
+
+static void
+duplicate (LadleExplorer *self)
+{
+  ladle_editor_duplicate_connection (self->editor, self->chosen.connection);
 }
 
 static void
@@ -226,8 +240,9 @@ static const struct
   { "explorer.where-used", N_ ("_Where Used"), ON_TABLE | ON_OWN | ON_SHARED, find_uses },
   { "explorer.refresh", N_ ("_Refresh"), ON_OWN | ON_SHARED, refresh },
   { "explorer.edit", N_ ("_Edit…"), ON_OWN | ON_SHARED, edit },
-  { "explorer.share", N_ ("_Share"), ON_OWN, toggle_sharing },
-  { "explorer.unshare", N_ ("_Stop Sharing"), ON_SHARED | WITH_FILE_ONLY, toggle_sharing },
+  { "explorer.duplicate", N_ ("D_uplicate"), ON_OWN | ON_SHARED, duplicate },
+  { "explorer.share", N_ ("_Share"), ON_OWN, share },
+  { "explorer.unshare", N_ ("_Stop Sharing"), ON_SHARED | WITH_FILE_ONLY, stop_sharing },
   { "explorer.delete", N_ ("_Delete"), ON_OWN, delete_connection },
   { "explorer.new", NULL, 0, create },
 };

@@ -12,6 +12,7 @@ ui_sources += files(
   'page-run.c',
   'page.c',
   'samples.c',
+  'sharing.c',
   'sql-page.c',
   'welcome.c',
   'window-actions.c',

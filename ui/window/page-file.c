@@ -1,5 +1,6 @@
 /* Saving a page, exporting its drawing, and asking before its work is lost. */
 
+#include "model/portable.h"
 #include "model/repository.h"
 #include "ui/model/drafts.h"
 #include "ui/model/editor-project.h"
@@ -7,6 +8,8 @@
 #include "ui/widgets/prompts.h"
 #include "ui/widgets/task.h"
 #include "ui/window/page-private.h"
+
+#define FILE_KEY "ladle-file"
 
 static void
 decide (LadlePage *self, gboolean may_close)
@@ -128,18 +131,56 @@ take_place_in_repository (LadlePage *self, GFile *file)
   ladle_editor_apply (self->editor, ladle_document_with_root (document, root));
 }
 
-/* The chooser has asked about replacing a file. */
 static void
-on_destination_chosen (GFile *file, gpointer self)
+save_over (LadlePage *self, GFile *file)
 {
   take_place_in_repository (self, file);
   save_to (self, file, TRUE);
 }
 
+static void
+on_replace_answered (LadlePage *self, const char *response, GObject *question)
+{
+  if (g_str_equal (response, "replace"))
+    save_over (self, g_object_get_data (question, FILE_KEY));
+  else
+    give_up (self);
+}
+
+static void
+ask_to_replace (LadlePage *self, GFile *file)
+{
+  g_autofree char *name = g_file_get_parse_name (file);
+  g_autofree char *body = g_strdup_printf (_ ("“%s” exists already."), name);
+  GtkWidget *question = ladle_ask (
+      GTK_WIDGET (self), _ ("Replace the File?"), body,
+      (LadleAnswer[]){
+          { .id = "replace", .label = _ ("_Replace"), .appearance = ADW_RESPONSE_DESTRUCTIVE },
+          { 0 } });
+
+  g_object_set_data_full (G_OBJECT (question), FILE_KEY, g_object_ref (file), g_object_unref);
+  ladle_connect (question, "response", on_replace_answered, self);
+}
+
+/* The chooser has asked about replacing a file, but only under the name that was typed. */
+static void
+on_destination_chosen (GFile *chosen, gpointer user_data)
+{
+  LadlePage *self = user_data;
+  g_autoptr (GFile)
+      file = ladle_document_complete_file (ladle_editor_get_document (self->editor), chosen);
+
+  if (!g_file_equal (file, chosen) && g_file_query_exists (file, NULL))
+    ask_to_replace (self, file);
+  else
+    save_over (self, file);
+}
+
 void
 ladle_page_save_as (LadlePage *self)
 {
-  g_autofree char *name = propose_name (self, ladle_editor_is_job (self->editor) ? ".kjb" : ".ktr");
+  g_autofree char *name = propose_name (
+      self, ladle_document_get_extension (ladle_editor_get_document (self->editor)));
 
   if (ladle_page_settle (self))
     ladle_choose_file (GTK_WIDGET (self), _ ("Save As"), GTK_FILE_CHOOSER_ACTION_SAVE,
