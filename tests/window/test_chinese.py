@@ -70,6 +70,14 @@ class Chinese(WindowTest):
         self.type("bsr\n")
         self.find("Table input", STEP)
 
+        # Ctrl+Space also asks for completion, but the input method comes first.
+        self.edit_step("Read orders")
+        self.click("File name", "text")
+        self.press("ctrl+a", "ctrl+space")
+        self.wait_for_mode(CHINESE)
+        self.type("paixu ")
+        self.assertEqual(self.text_of("File name"), "排序")
+
     def text_of_search(self):
         texts = wait_for(lambda: [each.queryText() for each in self.matches("Search steps", "entry")], "the search")
         return "".join(text.getText(0, text.characterCount) for text in texts)

@@ -11,7 +11,7 @@
 #define LADLE_VALUES "lookup/value"
 /* clang-format off */
 #define LADLE_VALUES_OPTION(table) \
-  { LADLE_VALUES, LADLE_OPTION_TABLE, N_ ("Columns"), \
+  { LADLE_VALUES, LADLE_OPTION_TABLE, NC_ ("to update", "Columns"), \
     N_ ("What is written. A key is inserted only if it is listed here too."), \
     .columns = (table), .suggest = ladle_suggest_input_fields }
 /* clang-format on */

@@ -7,7 +7,7 @@
 #define LADLE_KEYS "lookup/key"
 /* clang-format off */
 #define LADLE_KEYS_OPTION \
-  { LADLE_KEYS, LADLE_OPTION_TABLE, N_ ("Keys"), \
+  { LADLE_KEYS, LADLE_OPTION_TABLE, NC_ ("to look up", "Keys"), \
     N_ ("A row of the table matches if all of these conditions hold."), \
     .columns = ladle_table_key_columns, .suggest = ladle_suggest_input_fields }
 /* clang-format on */

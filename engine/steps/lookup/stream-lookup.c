@@ -76,7 +76,7 @@ static const LadleOption options[] = {
   { "from", LADLE_OPTION_INFO_STEP, N_ ("Lookup step"),
     N_ ("All its rows are read into memory first. They need not be sorted."),
     .flags = LADLE_OPTION_REQUIRED },
-  { KEYS, LADLE_OPTION_TABLE, N_ ("Keys"),
+  { KEYS, LADLE_OPTION_TABLE, NC_ ("to look up", "Keys"),
     N_ ("All must be equal. If several lookup rows match, the last one counts."),
     .flags = LADLE_OPTION_REQUIRED, .columns = key_columns, .suggest = suggest_keys },
   { VALUES, LADLE_OPTION_TABLE, N_ ("Values to add"), N_ ("Each becomes a field of the main rows."),

@@ -53,7 +53,7 @@ static const LadleOption options[] = {
     .choices = actions },
   { "dbname_override", LADLE_OPTION_TEXT, N_ ("Other database"),
     N_ ("In place of the connection’s."), LADLE_OPTION_VARIABLES },
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Columns"), .columns = columns,
+  { TABLE, LADLE_OPTION_TABLE, NC_ ("to insert", "Columns"), .columns = columns,
     .suggest = ladle_suggest_input_fields },
   LADLE_KEPT ("enclosure", "\""),
   LADLE_KEPT ("delimiter", ";"),

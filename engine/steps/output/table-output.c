@@ -53,7 +53,7 @@ static const LadleOption options[] = {
     .when = "!tablename_in_field&!partitioning_enabled" },
   { "specify_fields", LADLE_OPTION_BOOLEAN, N_ ("Specify database fields"),
     N_ ("Otherwise each field goes into the column of its name.") },
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Columns"),
+  { TABLE, LADLE_OPTION_TABLE, NC_ ("to insert", "Columns"),
     N_ ("Only these are written. The table’s other columns get their defaults."),
     .when = "specify_fields", .columns = columns, .suggest = ladle_suggest_input_fields },
   { "ignore_errors", LADLE_OPTION_BOOLEAN, N_ ("Ignore insert errors"),

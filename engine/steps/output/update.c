@@ -4,7 +4,7 @@ static const LadleOption options[] = {
   LADLE_CONNECTION_OPTION,
   LADLE_TABLE_OPTIONS ("lookup/schema", "lookup/table", "lookup table"),
   LADLE_KEYS_OPTION,
-  { LADLE_VALUES, LADLE_OPTION_TABLE, N_ ("Columns"),
+  { LADLE_VALUES, LADLE_OPTION_TABLE, NC_ ("to update", "Columns"),
     N_ ("They are set in every row of the table that matches."), .columns = ladle_updated_columns,
     .suggest = ladle_suggest_input_fields },
   { "error_ignored", LADLE_OPTION_BOOLEAN, N_ ("Ignore keys that are not found"),

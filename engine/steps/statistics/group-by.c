@@ -19,7 +19,7 @@ typedef struct
 } State;
 
 static const LadleOption options[] = {
-  { KEYS, LADLE_OPTION_TABLE, N_ ("Group by"),
+  { KEYS, LADLE_OPTION_TABLE, NC_ ("fields", "Group by"),
     N_ ("A group ends when one of these changes, so sort first. With none, all rows are one."),
     .columns = ladle_sorted_key_columns, .suggest = ladle_suggest_input_fields },
   { AGGREGATES, LADLE_OPTION_TABLE, N_ ("Aggregates"),

@@ -5,7 +5,7 @@
 #define KEYS "group/field"
 
 static const LadleOption options[] = {
-  { KEYS, LADLE_OPTION_TABLE, N_ ("Group by"),
+  { KEYS, LADLE_OPTION_TABLE, NC_ ("fields", "Group by"),
     N_ ("The rows need not be sorted, but all groups must fit in memory."),
     .columns = ladle_field_columns, .suggest = ladle_suggest_input_fields },
   { "fields/field", LADLE_OPTION_TABLE, N_ ("Aggregates"),

@@ -78,7 +78,7 @@ static const LadleOption columns[] = {
 
 static const LadleOption options[] = {
   { "key_field", LADLE_OPTION_FIELD, N_ ("Key field"), .flags = LADLE_OPTION_REQUIRED },
-  { GROUP, LADLE_OPTION_TABLE, N_ ("Group by"), .columns = ladle_sorted_key_columns,
+  { GROUP, LADLE_OPTION_TABLE, NC_ ("fields", "Group by"), .columns = ladle_sorted_key_columns,
     .suggest = ladle_suggest_input_fields },
   { TABLE, LADLE_OPTION_TABLE, N_ ("New fields"), .columns = columns,
     .suggest = ladle_suggest_remaining_fields },

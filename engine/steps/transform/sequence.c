@@ -29,7 +29,7 @@ static const LadleOption options[] = {
     .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_BESIDE, .initial = "1", .when = "use_counter" },
   { "use_database", LADLE_OPTION_BOOLEAN, N_ ("Use a database sequence"),
     N_ ("Its numbers carry on from run to run. Turn the counter off for it.") },
-  { "connection", LADLE_OPTION_CONNECTION, N_ ("Connection"), LADLE_HELP_CONNECTION,
+  { "connection", LADLE_OPTION_CONNECTION, NC_ ("database", "Connection"), LADLE_HELP_CONNECTION,
     .flags = LADLE_OPTION_REQUIRED, .when = "use_database" },
   { "schema", LADLE_OPTION_DB_SCHEMA, N_ ("Schema"), LADLE_HELP_SCHEMA,
     .flags = LADLE_OPTION_VARIABLES, .when = "use_database" },
