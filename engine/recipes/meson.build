@@ -6,6 +6,7 @@ engine_sources += files(
   'copy-survey.c',
   'copy-tables.c',
   'draft.c',
+  'listed-files.c',
   'schedule.c',
   'table-copy-job.c',
   'table-copy-steps.c',

@@ -146,6 +146,8 @@ void ladle_control_set_string (LadleControl *self, const char *text);
 void ladle_entry_show_text (GtkWidget *entry, const char *text);
 /* form-choice.c */
 GtkWidget *ladle_drop_down_new (const char *label, const LadleChoice *choices);
+/* form-table.c. The number of @column in the grid. For any other, or NULL, it is 0. */
+guint ladle_control_find_column (const LadleControl *self, const LadleOption *column);
 /* form-table-frame.c. The heading, the row commands and the frame around the grid in `input`.
  * Returns the bar. */
 GtkWidget *ladle_control_frame_grid (LadleControl *self);

@@ -43,11 +43,8 @@ aim (LadleControl *self, const graphene_point_t *point, LadleCell *cell)
     return takes_name (column);
   if (column->kind == LADLE_OPTION_FIELD || (takes_name (column) && !adds_row))
     return TRUE;
-  for (cell->column = 0; (column = ladle_table_get_column (self, cell->column)) != usual;
-       cell->column++)
-    if (column->kind == LADLE_OPTION_END)
-      return FALSE;
-  return TRUE;
+  cell->column = ladle_control_find_column (self, usual);
+  return ladle_table_get_column (self, cell->column) == usual;
 }
 
 static gboolean

@@ -37,6 +37,15 @@ count_columns (gpointer data)
   return count;
 }
 
+guint
+ladle_control_find_column (const LadleControl *self, const LadleOption *column)
+{
+  for (guint i = 0; ladle_table_get_column (self, i)->kind != LADLE_OPTION_END; i++)
+    if (ladle_table_get_column (self, i) == column)
+      return i;
+  return 0;
+}
+
 static const char *
 get_title (gpointer data, guint column)
 {
@@ -113,6 +122,8 @@ get_kind (gpointer data, guint column)
     return LADLE_CELL_NUMBER;
   if (ladle_option_get_choices (option) != NULL)
     return LADLE_CELL_CHOICE;
+  if (ladle_table_has_paths (option))
+    return LADLE_CELL_PATH;
   if (ladle_option_has_suggestions (option))
     return LADLE_CELL_LIST;
   if (option->kind >= LADLE_OPTION_DECIMAL && option->kind <= LADLE_OPTION_CURRENCY)
@@ -279,17 +290,22 @@ on_cursor_moved (LadleControl *self)
     ladle_form_show_help (self->form, column->help != NULL ? column : self->option);
 }
 
-static char *
-dup_placeholder (const LadleOption *table)
+static void
+set_placeholder (LadleControl *self, gboolean browses)
 {
   g_autofree char *button = NULL;
+  g_autofree char *text = NULL;
 
-  if (table->suggest == NULL
-      || !pango_parse_markup (ladle_table_get_suggest_label (table), -1, '_', NULL, &button, NULL,
-                              NULL))
-    return g_strdup (_ ("Type in the first row, or paste rows from a spreadsheet"));
-  /* Translators: %s is the label of a button, such as Get Fields. */
-  return g_strdup_printf (_ ("Press %s, or type in the first row"), button);
+  if (browses)
+    button = g_strdup (_ ("Browse"));
+  else if (self->option->suggest != NULL)
+    pango_parse_markup (ladle_table_get_suggest_label (self->option), -1, '_', NULL, &button, NULL,
+                        NULL);
+  if (button == NULL)
+    text = g_strdup (_ ("Type in the first row, or paste rows from a spreadsheet"));
+  else /* Translators: %s is the label of a button, such as Get Fields. */
+    text = g_strdup_printf (_ ("Press %s, or type in the first row"), button);
+  ladle_grid_set_placeholder (LADLE_GRID (self->input), text);
 }
 
 void
@@ -308,18 +324,18 @@ ladle_control_make_table (LadleControl *self)
     .remove_row = remove_row,
     .move_row = move_row,
     .duplicate_row = duplicate_row,
+    .browse = ladle_table_browse_cell,
     .is_marked = is_unknown_choice,
     .get_presence = get_presence,
     .get_help = get_help,
   };
-  g_autofree char *placeholder = dup_placeholder (self->option);
   GtkWidget *bar;
 
   self->input = ladle_grid_new (_ (self->option->label), &model, self, NULL);
-  ladle_grid_set_placeholder (LADLE_GRID (self->input), placeholder);
   g_signal_connect_swapped (self->input, "cursor-moved", G_CALLBACK (on_cursor_moved), self);
   ladle_table_accept_fields (self);
   bar = ladle_control_frame_grid (self);
+  set_placeholder (self, ladle_table_add_browsing (self, bar));
   ladle_table_add_mapping (self, bar);
   if (self->option->outliner != NULL)
     ladle_control_add_outline (self, bar);

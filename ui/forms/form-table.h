@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "recipes/listed-files.h"
 #include "ui/forms/form-private.h"
 
 /* form-table.c */
@@ -26,6 +27,15 @@ void ladle_table_add_mapping (LadleControl *self, GtkWidget *bar);
 void ladle_table_add_suggesting (LadleControl *self, GtkWidget *bar);
 /* The label of its Get Fields, with a mnemonic. */
 const char *ladle_table_get_suggest_label (const LadleOption *table);
+
+/* form-table-files.c. The lister is NULL for a table that Show Files does not know. */
+const LadleFileLister *ladle_table_get_lister (const LadleControl *self);
+gboolean ladle_table_has_paths (const LadleOption *column);
+void ladle_table_browse_cell (gpointer data, guint row, guint index);
+/* Browse and Show Files. Returns whether it is a table of files, and so has them. */
+gboolean ladle_table_add_browsing (LadleControl *self, GtkWidget *bar);
+/* files-dialog.c */
+void ladle_table_show_files (LadleControl *self);
 
 /* form-table-drop.c */
 void ladle_table_accept_fields (LadleControl *self);

@@ -314,7 +314,7 @@ ladle_control_focus (LadleControl *self, int row, const LadleOption *column)
   if (!gtk_widget_grab_focus (self->input))
     gtk_widget_child_focus (self->input, GTK_DIR_TAB_FORWARD);
   if (row >= 0 && LADLE_IS_GRID (self->input))
-    ladle_grid_set_cursor (LADLE_GRID (self->input), row, 0);
+    ladle_grid_set_cursor (LADLE_GRID (self->input), row, ladle_control_find_column (self, column));
 }
 
 void

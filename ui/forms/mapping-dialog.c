@@ -70,7 +70,7 @@ dup_text (gpointer data, guint row, guint column)
 static LadleCellKind
 get_kind (gpointer data, guint column)
 {
-  return column == SOURCE ? LADLE_CELL_TEXT : LADLE_CELL_FIXED;
+  return column == SOURCE ? LADLE_CELL_LIST : LADLE_CELL_FIXED;
 }
 
 static void

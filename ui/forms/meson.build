@@ -1,6 +1,7 @@
 ui_sources += files(
   'connection-dialog.c',
   'dialog.c',
+  'files-dialog.c',
   'form-browse.c',
   'form-choice.c',
   'form-condition.c',
@@ -13,6 +14,7 @@ ui_sources += files(
   'form-script.c',
   'form-suggestions.c',
   'form-table-drop.c',
+  'form-table-files.c',
   'form-table-frame.c',
   'form-table-suggest.c',
   'form-table.c',

@@ -100,6 +100,8 @@ find_action (guint key, GdkModifierType modifiers)
     { GDK_KEY_KP_Delete, 0, "grid.delete" },
     { GDK_KEY_BackSpace, 0, "grid.delete" },
     { GDK_KEY_Delete, GDK_CONTROL_MASK, "grid.delete-rows" },
+    { GDK_KEY_Up, GDK_ALT_MASK, "grid.move-up" },
+    { GDK_KEY_Down, GDK_ALT_MASK, "grid.move-down" },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (bindings); i++)
@@ -169,19 +171,40 @@ is_for_grid (guint key, GdkModifierType modifiers)
   return navigates || find_action (key, modifiers) != NULL;
 }
 
+static gboolean
+handle_list_key (LadleGrid *self, guint key, GdkModifierType modifiers)
+{
+  if (key == GDK_KEY_Down && modifiers == GDK_ALT_MASK
+      && ladle_grid_get_kind (self, self->cursor.column) == LADLE_CELL_PATH)
+    ladle_grid_press_button (self);
+  else if (key == GDK_KEY_Escape && !self->has_typed)
+    ladle_grid_cancel_edit (self);
+  else if (!ladle_completion_handle_key (self->completion, key, modifiers))
+    return FALSE;
+  /* Tab takes a suggestion and goes on. A variable is only part of the text, so that edit lasts. */
+  if (key == GDK_KEY_Tab && !self->editing)
+    move_by_tab (self, 1);
+  return TRUE;
+}
+
 /* It comes after the input method, and before the text's own shortcuts. So it takes no key that the
  * input method wants, and none overtakes the letters typed before it. */
 static gboolean
 on_key_pressed (LadleGrid *self, guint key, guint code, GdkModifierType state)
 {
   GdkModifierType modifiers = state & gtk_accelerator_get_default_mod_mask ();
+  gboolean asks_for_variables = (key == GDK_KEY_slash && modifiers == GDK_ALT_MASK)
+                                || (key == GDK_KEY_space && modifiers == GDK_CONTROL_MASK);
 
   if (self->composing || !gtk_widget_is_focus (self->text) || ladle_grid_count_columns (self) == 0)
     return FALSE;
+  if (asks_for_variables && !self->editing && !ladle_grid_edit_cell (self))
+    return TRUE;
+  if (self->editing && handle_list_key (self, key, modifiers))
+    return TRUE;
   if (key == GDK_KEY_Tab || key == GDK_KEY_ISO_Left_Tab)
     return !(modifiers & GDK_CONTROL_MASK) && move_by_tab (self, key == GDK_KEY_Tab ? 1 : -1);
-  /* A click on a choice has opened its list, but may have been meant only to put the cursor there.
-   */
+  /* The click that opened a list of choices may have been meant only to place the cursor. */
   if (self->editing && !self->has_typed && is_for_grid (key, modifiers))
     ladle_grid_cancel_edit (self);
   if (self->editing)
@@ -189,36 +212,15 @@ on_key_pressed (LadleGrid *self, guint key, guint code, GdkModifierType state)
   return handle_resting_key (self, key, modifiers);
 }
 
-/* Tab takes a suggestion and goes on to the next cell. */
-static gboolean
-take_suggestion (LadleGrid *self, GdkModifierType state)
-{
-  if (!ladle_completion_handle_key (self->completion, GDK_KEY_Tab, state))
-    return FALSE;
-  /* A variable is only part of the text, so the edit goes on. */
-  if (!self->editing)
-    move_by_tab (self, 1);
-  return TRUE;
-}
-
-/* For the keys that the text would type, or that its list of suggestions would take. */
+/* The text would type Shift+Space as a space. */
 static gboolean
 on_key_captured (LadleGrid *self, guint key, guint code, GdkModifierType state)
 {
-  GdkModifierType modifiers = state & gtk_accelerator_get_default_mod_mask ();
-  const char *action = NULL;
-
-  if (self->composing || !gtk_widget_is_focus (self->text))
+  if (self->editing || self->composing || !gtk_widget_is_focus (self->text))
     return FALSE;
-  if (self->editing)
-    return key == GDK_KEY_Tab && modifiers == 0 && take_suggestion (self, state);
-  if (key == GDK_KEY_space && modifiers == GDK_SHIFT_MASK)
-    action = "grid.select-rows";
-  else if (key == GDK_KEY_Up && modifiers == GDK_ALT_MASK)
-    action = "grid.move-up";
-  else if (key == GDK_KEY_Down && modifiers == GDK_ALT_MASK)
-    action = "grid.move-down";
-  return action != NULL && gtk_widget_activate_action (GTK_WIDGET (self), action, NULL);
+  if (key != GDK_KEY_space || (state & gtk_accelerator_get_default_mod_mask ()) != GDK_SHIFT_MASK)
+    return FALSE;
+  return gtk_widget_activate_action (GTK_WIDGET (self), "grid.select-rows", NULL);
 }
 
 void

@@ -141,6 +141,8 @@ void ladle_grid_snapshot (GtkWidget *widget, GtkSnapshot *snapshot);
 
 /* grid-typing.c */
 void ladle_grid_init_text (LadleGrid *self);
+/* Returns whether the cursor's cell takes text. */
+gboolean ladle_grid_edit_cell (LadleGrid *self);
 /* Edits the cursor's cell with its list open, toggles it, or activates its row. */
 void ladle_grid_activate_cell (LadleGrid *self);
 /* What the arrow or button of the cursor's cell does. */

@@ -27,7 +27,7 @@ ladle_grid_cancel_edit (LadleGrid *self)
   self->has_typed = FALSE;
   gtk_widget_set_can_target (self->text, FALSE);
   fill_text (self, "");
-  gtk_popover_popdown (GTK_POPOVER (self->completion));
+  ladle_completion_dismiss (self->completion);
   gtk_widget_queue_allocate (GTK_WIDGET (self));
 }
 
@@ -76,21 +76,33 @@ set_checks (LadleGrid *self, gboolean is_checked)
   ladle_grid_edited (self);
 }
 
+gboolean
+ladle_grid_edit_cell (LadleGrid *self)
+{
+  g_autofree char *text = ladle_grid_dup_text (self, self->cursor.row, self->cursor.column);
+
+  if (!takes_text (self))
+    return FALSE;
+  /* Before the edit starts, or the list would first open with only what matches this text. */
+  fill_text (self, text);
+  start_edit (self);
+  self->has_typed = ladle_grid_get_kind (self, self->cursor.column) != LADLE_CELL_CHOICE;
+  gtk_editable_select_region (GTK_EDITABLE (self->text), 0, -1);
+  return TRUE;
+}
+
 void
 ladle_grid_activate_cell (LadleGrid *self)
 {
   g_autofree char *text = ladle_grid_dup_text (self, self->cursor.row, self->cursor.column);
+  LadleCellKind kind = ladle_grid_get_kind (self, self->cursor.column);
 
   if (is_check (self))
     set_checks (self, *text != 'Y');
-  else if (takes_text (self))
+  else if (ladle_grid_edit_cell (self))
     {
-      /* Before the edit starts, or the list would first open with only what matches this text. */
-      fill_text (self, text);
-      start_edit (self);
-      self->has_typed = ladle_grid_get_kind (self, self->cursor.column) != LADLE_CELL_CHOICE;
-      gtk_editable_select_region (GTK_EDITABLE (self->text), 0, -1);
-      ladle_completion_show (self->completion, FALSE);
+      if (kind == LADLE_CELL_LIST || kind == LADLE_CELL_CHOICE)
+        ladle_completion_show (self->completion, FALSE);
     }
   else if (self->cursor.row < ladle_grid_count_rows (self))
     g_signal_emit_by_name (self, "row-activated", self->cursor.row);

@@ -337,7 +337,7 @@ on_scrolled (LadleGrid *self)
   if (self->is_allocating)
     return;
   if (self->editing && !is_cursor_in_view (self))
-    gtk_popover_popdown (GTK_POPOVER (self->completion));
+    ladle_completion_dismiss (self->completion);
   gtk_widget_queue_allocate (GTK_WIDGET (self));
 }
 

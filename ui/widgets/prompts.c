@@ -6,6 +6,7 @@ typedef struct
 {
   GtkWidget *parent;
   LadleFileFunc chosen;
+  LadleFilesFunc chosen_all; /* in its place */
   void (*cancelled) (gpointer user_data);
   gpointer user_data;
 } Choosing;
@@ -40,12 +41,18 @@ on_response (GtkFileChooser *chooser, int response, const Choosing *choosing)
 {
   G_GNUC_UNUSED g_autoptr (GObject)
       owned = g_object_steal_data (G_OBJECT (choosing->parent), CHOOSER_KEY);
+  g_autoptr (GListModel) files = NULL;
   g_autoptr (GFile) file = NULL;
 
   if (response == GTK_RESPONSE_ACCEPT)
-    file = gtk_file_chooser_get_file (chooser);
+    {
+      files = gtk_file_chooser_get_files (chooser);
+      file = g_list_model_get_item (files, 0);
+    }
 
-  if (file != NULL)
+  if (file != NULL && choosing->chosen_all != NULL)
+    choosing->chosen_all (files, choosing->user_data);
+  else if (file != NULL)
     choosing->chosen (file, choosing->user_data);
   else if (choosing->cancelled != NULL)
     choosing->cancelled (choosing->user_data);
@@ -78,22 +85,19 @@ start_at (GtkFileChooser *chooser, GFile *file)
     gtk_file_chooser_set_current_name (chooser, name);
 }
 
-void
-ladle_choose_file (GtkWidget *parent, const char *title, GtkFileChooserAction action,
-                   const LadleFileHints *hints, LadleFileFunc chosen, gpointer user_data)
+static void
+show_chooser (const Choosing *wanted, const char *title, GtkFileChooserAction action,
+              const LadleFileHints *hints)
 {
-  g_return_if_fail (GTK_IS_WIDGET (parent));
-  g_return_if_fail (hints != NULL);
-
+  GtkWidget *parent = wanted->parent;
   gpointer chooser = gtk_file_chooser_native_new (title, GTK_WINDOW (gtk_widget_get_root (parent)),
                                                   action, NULL, NULL);
-  Choosing *choosing = g_memdup2 (&(Choosing){ .parent = parent,
-                                               .chosen = chosen,
-                                               .cancelled = hints->cancelled,
-                                               .user_data = user_data },
-                                  sizeof *choosing);
+  Choosing *choosing = g_memdup2 (wanted, sizeof *choosing);
   g_autoptr (GFile) folder = hints->neighbour != NULL ? g_file_get_parent (hints->neighbour) : NULL;
 
+  choosing->cancelled = hints->cancelled;
+  if (wanted->chosen_all != NULL && action == GTK_FILE_CHOOSER_ACTION_OPEN)
+    gtk_file_chooser_set_select_multiple (chooser, TRUE);
   if (hints->present != NULL)
     start_at (chooser, hints->present);
   else if (folder != NULL)
@@ -108,4 +112,26 @@ ladle_choose_file (GtkWidget *parent, const char *title, GtkFileChooserAction ac
   g_signal_connect (chooser, "response", G_CALLBACK (on_response), choosing);
   gtk_native_dialog_set_modal (chooser, TRUE);
   gtk_native_dialog_show (chooser);
+}
+
+void
+ladle_choose_file (GtkWidget *parent, const char *title, GtkFileChooserAction action,
+                   const LadleFileHints *hints, LadleFileFunc chosen, gpointer user_data)
+{
+  g_return_if_fail (GTK_IS_WIDGET (parent));
+  g_return_if_fail (hints != NULL);
+
+  show_chooser (&(Choosing){ .parent = parent, .chosen = chosen, .user_data = user_data }, title,
+                action, hints);
+}
+
+void
+ladle_choose_files (GtkWidget *parent, const char *title, GtkFileChooserAction action,
+                    const LadleFileHints *hints, LadleFilesFunc chosen, gpointer user_data)
+{
+  g_return_if_fail (GTK_IS_WIDGET (parent));
+  g_return_if_fail (hints != NULL);
+
+  show_chooser (&(Choosing){ .parent = parent, .chosen_all = chosen, .user_data = user_data },
+                title, action, hints);
 }

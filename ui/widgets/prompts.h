@@ -31,3 +31,9 @@ typedef void (*LadleFileFunc) (GFile *file, gpointer user_data);
 /* Nothing is called once @parent is gone. */
 void ladle_choose_file (GtkWidget *parent, const char *title, GtkFileChooserAction action,
                         const LadleFileHints *hints, LadleFileFunc chosen, gpointer user_data);
+
+typedef void (*LadleFilesFunc) (GListModel *files, gpointer user_data);
+
+/* The same, but several files can be chosen at once. */
+void ladle_choose_files (GtkWidget *parent, const char *title, GtkFileChooserAction action,
+                         const LadleFileHints *hints, LadleFilesFunc chosen, gpointer user_data);

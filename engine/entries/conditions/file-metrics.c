@@ -1,5 +1,6 @@
 
 #include "kit/files/entry-files.h"
+#include "kit/files/file-lister.h"
 #include "value/convert.h"
 
 #define FILES "fields/field"
@@ -107,24 +108,50 @@ add_file (LadleEntry *entry, const LadleLocation *location, double *total)
     *total += measures_size ? (double) info.size : 1;
 }
 
+static GPtrArray *
+find_files (const char *name, const char *pattern, gboolean is_deep, GCancellable *cancellable,
+            GError **error)
+{
+  g_autoptr (LadleLocation) location = ladle_location_new (name, error);
+  LadleSearch search = {
+    .flags = LADLE_FIND_FILES | (is_deep ? LADLE_FIND_DEEP : 0),
+    .included = pattern,
+    .cancellable = cancellable,
+  };
+  GPtrArray *found;
+
+  if (location != NULL && ladle_location_is_folder (location))
+    return ladle_location_find (location, &search, error);
+  if (location == NULL || !ladle_location_require (location, error))
+    return NULL;
+  found = ladle_location_array_new ();
+  g_ptr_array_add (found, g_steal_pointer (&location));
+  return found;
+}
+
+static gboolean
+list_row (GPtrArray *found, const LadleSettings *settings, const LadleSettings *row,
+          GCancellable *cancellable, GError **error)
+{
+  GPtrArray *files = find_files (ladle_settings_get_string (row, "source_filefolder"),
+                                 ladle_settings_get_string (row, "wildcard"),
+                                 ladle_settings_get_boolean (row, "include_subFolders"),
+                                 cancellable, error);
+
+  return ladle_locations_take (found, files);
+}
+
+const LadleFileLister ladle_lister_measured_files = { .source = "source_filefolder",
+                                                      .add = list_row };
+
 /* What cannot be read counts as an error, and the rest is still measured. */
 static void
 add_place (LadleEntry *entry, const char *name, const char *pattern, gboolean is_deep,
            double *total)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (LadleLocation) location = ladle_location_new (name, &error);
-  LadleSearch search = {
-    .flags = LADLE_FIND_FILES | (is_deep ? LADLE_FIND_DEEP : 0),
-    .included = pattern,
-    .cancellable = entry->cancellable,
-  };
-  g_autoptr (GPtrArray) found = NULL;
+  g_autoptr (GPtrArray) found = find_files (name, pattern, is_deep, entry->cancellable, &error);
 
-  if (location != NULL && ladle_location_is_folder (location))
-    found = ladle_location_find (location, &search, &error);
-  else if (location != NULL && ladle_location_require (location, &error))
-    add_file (entry, location, total);
   for (guint i = 0; found != NULL && i < found->len; i++)
     add_file (entry, found->pdata[i], total);
   if (error != NULL)

@@ -1,4 +1,5 @@
 #include "kit/files/entry-files.h"
+#include "kit/files/file-lister.h"
 
 static const LadleOption columns[] = {
   { "name", LADLE_OPTION_FILE, N_ ("File or folder"), .flags = LADLE_OPTION_VARIABLES }, { 0 }
@@ -8,6 +9,21 @@ static const LadleOption options[] = { LADLE_KEPT ("filename", NULL),
                                        { "fields/field", LADLE_OPTION_TABLE, N_ ("Files"),
                                          .columns = columns },
                                        { 0 } };
+
+static gboolean
+list_row (GPtrArray *found, const LadleSettings *settings, const LadleSettings *row,
+          GCancellable *cancellable, GError **error)
+{
+  g_autoptr (LadleLocation) file = ladle_settings_dup_location (row, "name", error);
+
+  if (file == NULL)
+    return FALSE;
+  if (ladle_location_permits (file, LADLE_ACCESS_READ))
+    g_ptr_array_add (found, g_steal_pointer (&file));
+  return TRUE;
+}
+
+const LadleFileLister ladle_lister_named_files = { .source = "name", .add = list_row };
 
 static gboolean
 execute (LadleEntry *entry, GError **error)

@@ -1,5 +1,6 @@
 #include "formats/xml/xml.h"
 #include "kit/files/entry-files.h"
+#include "kit/files/file-lister.h"
 
 enum
 {
@@ -64,6 +65,17 @@ check_file (LadleEntry *entry, const LadleLocation *file)
     ladle_entry_add_file (entry, file, LADLE_FILE_GENERAL);
   return is_good;
 }
+
+static gboolean
+list_row (GPtrArray *found, const LadleSettings *settings, const LadleSettings *row,
+          GCancellable *cancellable, GError **error)
+{
+  return ladle_locations_add_masked (
+      found, settings, ladle_settings_get_string (row, "source_filefolder"),
+      ladle_settings_get_string (row, "wildcard"), cancellable, error);
+}
+
+const LadleFileLister ladle_lister_xml_files = { .source = "source_filefolder", .add = list_row };
 
 static gboolean
 execute (LadleEntry *entry, GError **error)

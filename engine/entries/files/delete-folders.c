@@ -1,4 +1,5 @@
 #include "entries/files/chores.h"
+#include "kit/files/file-lister.h"
 
 static const LadleOption columns[] = {
   { "name", LADLE_OPTION_FOLDER, N_ ("Folder"), .flags = LADLE_OPTION_VARIABLES }, { 0 }
@@ -12,26 +13,46 @@ static const LadleOption options[] = {
   { 0 },
 };
 
+/* Adds the folder @name after all that it holds. */
 static gboolean
-delete_folder (LadleEntry *entry, const char *name, GError **error)
+add_folder (GPtrArray *found, const char *name, GCancellable *cancellable, GError **error)
 {
   g_autoptr (LadleLocation) folder = ladle_location_new (name, error);
   LadleSearch search = { .flags = LADLE_FIND_FILES | LADLE_FIND_FOLDERS | LADLE_FIND_DEEP,
-                         .cancellable = entry->cancellable };
-  g_autoptr (GPtrArray) found = NULL;
+                         .cancellable = cancellable };
 
   if (folder == NULL)
     return FALSE;
   if (!ladle_location_exists (folder))
     return TRUE;
   /* What a link leads to is not its to delete. */
-  if (ladle_location_query_own_kind (folder) == LADLE_KIND_LINK)
-    return ladle_location_delete (folder, error);
-  found = ladle_location_find (folder, &search, error);
-  for (guint i = 0; found != NULL && i < found->len; i++)
+  if (ladle_location_query_own_kind (folder) != LADLE_KIND_LINK
+      && !ladle_locations_take (found, ladle_location_find (folder, &search, error)))
+    return FALSE;
+  g_ptr_array_add (found, g_steal_pointer (&folder));
+  return TRUE;
+}
+
+static gboolean
+list_row (GPtrArray *found, const LadleSettings *settings, const LadleSettings *row,
+          GCancellable *cancellable, GError **error)
+{
+  return add_folder (found, ladle_settings_get_string (row, "name"), cancellable, error);
+}
+
+const LadleFileLister ladle_lister_deleted_folders = { .source = "name", .add = list_row };
+
+static gboolean
+delete_folder (LadleEntry *entry, const char *name, GError **error)
+{
+  g_autoptr (GPtrArray) found = ladle_location_array_new ();
+
+  if (!add_folder (found, name, entry->cancellable, error))
+    return FALSE;
+  for (guint i = 0; i < found->len; i++)
     if (!ladle_location_delete (found->pdata[i], error))
       return FALSE;
-  return found != NULL && ladle_location_delete (folder, error);
+  return TRUE;
 }
 
 static gboolean

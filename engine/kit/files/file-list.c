@@ -1,5 +1,6 @@
 
 #include "kit/files/file-list.h"
+#include "kit/files/file-lister.h"
 #include "value/text.h"
 
 const LadleChoice ladle_file_roles[] = {
@@ -97,6 +98,19 @@ ladle_locations_add_named (GPtrArray *found, const char *name, const char *inclu
   return ladle_locations_add (found, location, included, excluded, flags, cancellable, error);
 }
 
+static gboolean
+add_row (GPtrArray *found, const LadleSettings *row, LadleListFlags flags,
+         GCancellable *cancellable, GError **error)
+{
+  if (!ladle_settings_get_boolean (row, "file_required"))
+    flags &= ~LADLE_LIST_REQUIRED;
+  if (ladle_settings_get_boolean (row, "include_subfolders"))
+    flags |= LADLE_LIST_DEEP;
+  return ladle_locations_add_named (
+      found, ladle_settings_get_string (row, "name"), ladle_settings_get_string (row, "filemask"),
+      ladle_settings_get_string (row, "exclude_filemask"), flags, cancellable, error);
+}
+
 GPtrArray *
 ladle_settings_list_files (const LadleSettings *settings, LadleListFlags flags,
                            GCancellable *cancellable, GError **error)
@@ -104,22 +118,23 @@ ladle_settings_list_files (const LadleSettings *settings, LadleListFlags flags,
   g_autoptr (GPtrArray) files = ladle_location_array_new ();
 
   for (guint i = 0; i < ladle_settings_get_n_rows (settings, "file"); i++)
-    {
-      const LadleSettings *row = ladle_settings_get_row (settings, "file", i);
-      LadleListFlags own = flags;
-
-      if (!ladle_settings_get_boolean (row, "file_required"))
-        own &= ~LADLE_LIST_REQUIRED;
-      if (ladle_settings_get_boolean (row, "include_subfolders"))
-        own |= LADLE_LIST_DEEP;
-      if (!ladle_locations_add_named (files, ladle_settings_get_string (row, "name"),
-                                      ladle_settings_get_string (row, "filemask"),
-                                      ladle_settings_get_string (row, "exclude_filemask"), own,
-                                      cancellable, error))
-        return NULL;
-    }
+    if (!add_row (files, ladle_settings_get_row (settings, "file", i), flags, cancellable, error))
+      return NULL;
   return g_steal_pointer (&files);
 }
+
+static gboolean
+list_row (GPtrArray *found, const LadleSettings *settings, const LadleSettings *row,
+          GCancellable *cancellable, GError **error)
+{
+  LadleListFlags flags = LADLE_LIST_FILES;
+
+  if (ladle_settings_declares (settings, "filter/filterfiletype"))
+    flags = ladle_settings_get_choice (settings, "filter/filterfiletype");
+  return add_row (found, row, flags | LADLE_LIST_REQUIRED, cancellable, error);
+}
+
+const LadleFileLister ladle_lister_file_list = { .source = "name", .add = list_row };
 
 LadleLocation *
 ladle_settings_dup_first_file (const LadleSettings *settings, GCancellable *cancellable,

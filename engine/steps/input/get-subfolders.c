@@ -1,3 +1,4 @@
+#include "kit/files/file-lister.h"
 #include "steps/input/found-files.h"
 #include "steps/input/records.h"
 
@@ -22,7 +23,7 @@ static const LadleOption options[] = {
 };
 
 static gboolean
-add_subfolders (LadleStep *step, GPtrArray *found, const char *name, gboolean is_required,
+add_subfolders (GPtrArray *found, const char *name, gboolean is_required, GCancellable *cancellable,
                 GError **error)
 {
   g_autoptr (LadleLocation) folder = name != NULL ? ladle_location_new (name, error) : NULL;
@@ -32,23 +33,34 @@ add_subfolders (LadleStep *step, GPtrArray *found, const char *name, gboolean is
   if (!ladle_location_is_folder (folder))
     return !is_required || ladle_location_require_folder (folder, FALSE, error);
   return ladle_locations_add (found, folder, NULL, NULL, LADLE_LIST_FOLDERS | LADLE_LIST_DEEP,
-                              ladle_step_get_cancellable (step), error);
+                              cancellable, error);
 }
+
+static gboolean
+list_row (GPtrArray *found, const LadleSettings *settings, const LadleSettings *row,
+          GCancellable *cancellable, GError **error)
+{
+  return add_subfolders (found, ladle_settings_get_string (row, "name"),
+                         ladle_settings_get_boolean (row, "file_required"), cancellable, error);
+}
+
+const LadleFileLister ladle_lister_subfolders = { .source = "name", .add = list_row };
 
 static GPtrArray *
 find (LadleStep *step, LadleRow *row, GError **error)
 {
-  const GPtrArray *rows = ladle_settings_get_rows (ladle_step_get_settings (step), "file");
+  const LadleSettings *settings = ladle_step_get_settings (step);
+  const GPtrArray *rows = ladle_settings_get_rows (settings, "file");
+  GCancellable *cancellable = ladle_step_get_cancellable (step);
   g_autoptr (GPtrArray) found = ladle_location_array_new ();
   g_autofree char *name = NULL;
 
   if (row != NULL
       && !(ladle_step_read_expanded (step, row, "foldername_field", &name, error)
-           && add_subfolders (step, found, name, FALSE, error)))
+           && add_subfolders (found, name, FALSE, cancellable, error)))
     return NULL;
   for (guint i = 0; row == NULL && i < rows->len; i++)
-    if (!add_subfolders (step, found, ladle_settings_get_string (rows->pdata[i], "name"),
-                         ladle_settings_get_boolean (rows->pdata[i], "file_required"), error))
+    if (!list_row (found, settings, rows->pdata[i], cancellable, error))
       return NULL;
   return g_steal_pointer (&found);
 }
