@@ -48,6 +48,72 @@
       <default>false</default>
       <summary>Whether the window is maximised</summary>
     </key>
+    <key name="show-sidebar" type="b">
+      <default>true</default>
+      <summary>Show the sidebar</summary>
+    </key>
+    <key name="sidebar-width" type="i">
+      <range min="0" max="32767"/>
+      <default>280</default>
+      <summary>Width of the sidebar</summary>
+    </key>
+    <key name="results-height" type="i">
+      <range min="0" max="32767"/>
+      <default>240</default>
+      <summary>Height of the results under the canvas</summary>
+    </key>
+    <key name="panel-width" type="i">
+      <range min="0" max="32767"/>
+      <default>500</default>
+      <summary>Width of a step’s dialog beside the canvas</summary>
+    </key>
+    <key name="input-width" type="i">
+      <range min="0" max="32767"/>
+      <default>0</default>
+      <summary>Width of the input beside a step’s options, or 0 for a share of the page</summary>
+    </key>
+    <key name="output-width" type="i">
+      <range min="0" max="32767"/>
+      <default>0</default>
+      <summary>Width of the output beside a step’s options, or 0 for a share of the page</summary>
+    </key>
+    <key name="rows-height" type="i">
+      <range min="0" max="32767"/>
+      <default>0</default>
+      <summary>Height of the rows under a step’s options, or 0 for a share of the page</summary>
+    </key>
+    <key name="page-shows-input" type="b">
+      <default>true</default>
+      <summary>Show a step’s input on the whole page</summary>
+    </key>
+    <key name="page-shows-output" type="b">
+      <default>true</default>
+      <summary>Show a step’s output on the whole page</summary>
+    </key>
+    <key name="panel-shows-input" type="b">
+      <default>false</default>
+      <summary>Show a step’s input beside the canvas</summary>
+    </key>
+    <key name="panel-shows-output" type="b">
+      <default>false</default>
+      <summary>Show a step’s output beside the canvas</summary>
+    </key>
+    <key name="whole-page-dialogs" type="a{sv}">
+      <default>{}</default>
+      <summary>Whether a dialog takes the whole page, by “step/ID” or “entry/ID”</summary>
+    </key>
+    <key name="dialog-tabs" type="a{sv}">
+      <default>{}</default>
+      <summary>The tab that a dialog showed last, by “step/ID” or “entry/ID”</summary>
+    </key>
+    <key name="open-files" type="as">
+      <default>[]</default>
+      <summary>URIs of the files that are open, in the order of their tabs</summary>
+    </key>
+    <key name="front-file" type="s">
+      <default>""</default>
+      <summary>URI of the file in front</summary>
+    </key>
     <key name="recent-files" type="as">
       <default>[]</default>
       <summary>URIs of the files opened last, newest first</summary>

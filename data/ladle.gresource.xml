@@ -3,6 +3,7 @@
   <gresource prefix="/io/github/ladle_etl/Ladle">
     <file>canvas/menus.ui</file>
     <file>dialogs/assistant.ui</file>
+    <file>dialogs/rows-pane.ui</file>
     <file>dialogs/step-panel.ui</file>
     <file>grid/menus.ui</file>
     <file>window/preferences.ui</file>

@@ -1,6 +1,7 @@
 engine_sources += files(
   'breakpoint.c',
   'debugger.c',
+  'outside.c',
   'ports.c',
   'previewer.c',
   'sampler.c',

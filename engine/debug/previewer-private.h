@@ -47,8 +47,9 @@ typedef struct
   gboolean was_refused;
   char *problem;
   guint n_rows;
-  LadleRowList *input;
-  gboolean is_needed; /* by the fetch under way */
+  guint64 n_taken;     /* from its main input */
+  LadleRowList *input; /* the first of those */
+  gboolean is_needed;  /* by the fetch under way */
 } LadleStage;
 
 struct _LadlePreviewer

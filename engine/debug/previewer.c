@@ -55,6 +55,7 @@ ladle_preview_free (LadlePreview *self)
 {
   g_clear_pointer (&self->rows, ladle_row_list_free);
   g_clear_pointer (&self->input, ladle_row_list_free);
+  g_clear_pointer (&self->changes, ladle_changes_free);
   g_free (self->problem);
   g_free (self->signature);
   g_free (self);
@@ -231,16 +232,29 @@ append_at_most (LadleRowList **rows, LadleBatch *batch, guint most)
     ladle_row_list_append (*rows, first);
 }
 
+static gboolean
+is_chosen (const LadleRecord *record, const LadlePreviewRequest *request)
+{
+  if (record->port != request->port)
+    return FALSE;
+  return request->target == NULL || record->target == NULL
+         || ladle_names_equal (record->target, request->target);
+}
+
 static void
-gather (LadleStage *stage, guint n_rows, LadlePreview *preview)
+gather (LadleStage *stage, const LadlePreviewRequest *request, LadlePreview *preview)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&stage->previewer->lock);
+  guint n_rows = request->n_rows;
 
   for (const LadleTape *tape = stage->tapes; tape < stage->tapes + stage->n_tapes; tape++)
     for (guint i = 0; i < tape->records->len; i++)
-      if (g_array_index (tape->records, LadleRecord, i).port == LADLE_PORT_OUTPUT)
-        append_at_most (&preview->rows, g_array_index (tape->records, LadleRecord, i).batch,
-                        n_rows);
+      {
+        const LadleRecord *record = &g_array_index (tape->records, LadleRecord, i);
+
+        if (is_chosen (record, request))
+          append_at_most (&preview->rows, record->batch, n_rows);
+      }
   for (guint i = 0; stage->input != NULL && i < stage->input->batches->len; i++)
     append_at_most (&preview->input, stage->input->batches->pdata[i], n_rows);
   preview->signature = g_strdup (stage->signature);
@@ -253,6 +267,101 @@ gather (LadleStage *stage, guint n_rows, LadlePreview *preview)
   preview->was_refused = stage->was_refused;
 }
 
+/* Whether each row that it has sent comes of the row that it took in the same place. */
+static gboolean
+keeps_places (const LadleStage *stage)
+{
+  const LadleTape *tape = stage->tapes;
+
+  if (stage->n_tapes > 1 || stage->n_taken != stage->n_rows
+      || (stage->node->descriptor->flags & LADLE_STEP_COMBINES_ROWS))
+    return FALSE;
+  for (guint i = 0; i < tape->records->len; i++)
+    if (g_array_index (tape->records, LadleRecord, i).target != NULL)
+      return FALSE;
+  return TRUE;
+}
+
+static LadleChanges *
+compare (LadleStage *stage, const LadleRowList *rows)
+{
+  g_autoptr (LadleRowList) input = NULL;
+  gboolean are_pairs = FALSE;
+  gboolean is_whole = FALSE;
+
+  g_mutex_lock (&stage->previewer->lock);
+  if (stage->input != NULL)
+    {
+      input = ladle_row_list_copy (stage->input);
+      are_pairs = keeps_places (stage);
+      is_whole = input->n_rows == stage->n_taken;
+    }
+  g_mutex_unlock (&stage->previewer->lock);
+  if (input == NULL)
+    return NULL;
+  if (are_pairs)
+    return ladle_changes_new_for_pairs (input, rows);
+  if (is_whole)
+    return ladle_changes_new_for_sets (input, rows);
+  return ladle_changes_new (input->fields, rows->fields);
+}
+
+/* The first of @nodes that has no recording that still holds, or NULL. */
+static const LadleNode *
+find_unrecorded (LadlePreviewer *self, const GPtrArray *nodes, const GPtrArray *path,
+                 const GPtrArray *signatures, gboolean with_cut)
+{
+  for (guint i = 0; i < nodes->len; i++)
+    {
+      const LadleNode *node = nodes->pdata[i];
+      LadleStage *stage = find_stage (self, node->name);
+
+      if (stage == NULL || is_unfit (stage, node, path, signatures, with_cut))
+        return node;
+    }
+  return NULL;
+}
+
+/* A source may be read on, but the others would send a request for each further row. */
+static void
+stop_lookups (LadlePreviewer *self, const GPtrArray *nodes)
+{
+  for (guint i = 0; i < nodes->len; i++)
+    {
+      LadleStage *stage = find_stage (self, ((LadleNode *) nodes->pdata[i])->name);
+
+      if (stage->parents->len > 0)
+        ladle_stage_stop (stage);
+    }
+}
+
+/* Returns the step that it would have had to start but may not, or NULL. */
+static const LadleNode *
+record (LadlePreviewer *self, const LadlePreviewRequest *request, const GPtrArray *path,
+        const GPtrArray *signatures, GCancellable *cancellable)
+{
+  g_autoptr (GPtrArray) guarded = g_ptr_array_new ();
+
+  for (guint i = 0; i < path->len && request->is_unasked; i++)
+    if (ladle_node_reaches_out (path->pdata[i]))
+      g_ptr_array_add (guarded, path->pdata[i]);
+  for (guint attempt = 0; attempt < 2 && !g_cancellable_is_cancelled (cancellable); attempt++)
+    {
+      /* It looks first too, so as not to give up recordings for nothing. */
+      const LadleNode *withheld = find_unrecorded (self, guarded, path, signatures, attempt > 0);
+
+      if (withheld != NULL)
+        return withheld;
+      retire_unfit (self, path, signatures, attempt > 0);
+      if ((withheld = find_unrecorded (self, guarded, path, signatures, attempt > 0)) != NULL)
+        return withheld;
+      stop_lookups (self, guarded);
+      if (!advance (self, request, path, signatures, cancellable))
+        break;
+    }
+  return NULL;
+}
+
 LadlePreview *
 ladle_previewer_fetch (LadlePreviewer *self, const LadlePreviewRequest *request,
                        GCancellable *cancellable)
@@ -262,6 +371,7 @@ ladle_previewer_fetch (LadlePreviewer *self, const LadlePreviewRequest *request,
   g_autoptr (GPtrArray) signatures = ladle_preview_sign_upstream (
       request->graph, request->variables, request->step, path);
   LadlePreview *preview = g_new0 (LadlePreview, 1);
+  const LadleNode *withheld = NULL;
   LadleStage *stage;
 
   if (path->len == 0)
@@ -273,16 +383,19 @@ ladle_previewer_fetch (LadlePreviewer *self, const LadlePreviewRequest *request,
       preview->was_refused = TRUE;
       return preview;
     }
-  for (guint attempt = 0;
-       attempt < 2 && !request->only_recorded && !g_cancellable_is_cancelled (cancellable);
-       attempt++)
+  if (!request->only_recorded)
+    withheld = record (self, request, path, signatures, cancellable);
+  stage = find_stage (self, request->step);
+  if (withheld != NULL)
     {
-      retire_unfit (self, path, signatures, attempt > 0);
-      if (!advance (self, request, path, signatures, cancellable))
-        break;
+      preview->withheld = g_intern_string (withheld->name);
+      if (stage != NULL && is_unfit (stage, path->pdata[path->len - 1], path, signatures, FALSE))
+        return preview;
     }
-  if ((stage = find_stage (self, request->step)) != NULL && has_start (stage))
-    gather (stage, request->n_rows, preview);
-
+  if (stage == NULL || !has_start (stage))
+    return preview;
+  gather (stage, request, preview);
+  if (request->compares && preview->rows != NULL)
+    preview->changes = compare (stage, preview->rows);
   return preview;
 }

@@ -9,6 +9,8 @@
 #include "run/scope.h"
 
 #define SHARE_OF_BUDGET 2
+/* A step that sorts or filters takes many more rows than it shows. */
+#define LEAST_INPUT_KEPT 10000
 
 typedef struct
 {
@@ -131,7 +133,8 @@ on_taken (gpointer data, const LadleHop *hop, LadleBatch *batch)
     return;
   if (self->input == NULL)
     self->input = ladle_row_list_new (batch->schema);
-  if (self->input->n_rows < self->previewer->n_wanted
+  self->n_taken += batch->n_rows;
+  if (self->input->n_rows < MAX (self->previewer->n_wanted, LEAST_INPUT_KEPT)
       && ladle_schema_match (self->input->fields, batch->schema, NULL))
     ladle_row_list_append (self->input, batch);
 }

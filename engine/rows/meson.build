@@ -3,6 +3,7 @@ engine_sources += files(
   'batch.c',
   'budget.c',
   'builder.c',
+  'changes.c',
   'column.c',
   'conform.c',
   'display.c',

@@ -142,7 +142,7 @@ test_debugging (gconstpointer unused)
   ladle_run_session_toggle_pause (objects.run);
   assert_changes (&objects, " -paused");
   await_pause_or_end (objects.run);
-  assert_changes (&objects, " -debugging -running");
+  assert_changes (&objects, " -debugging -mutes-effects -running");
   g_assert_cmpuint (ladle_run_session_get_past_runs (objects.run)->len, ==, 0);
   tear_down (&objects);
 }

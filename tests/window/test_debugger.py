@@ -106,7 +106,6 @@ class Debugger(WindowTest):
 
         (self.folder / "in.csv").write_text("id,city\n5,new\n")
         self.edit_step("Double")
-        self.click("Live Preview")
         self.assertEqual(self.read_grid("Rows going in")[0], ["1", "city1"])
         self.click("Calculations", "table")
         self.press("ctrl+Home")

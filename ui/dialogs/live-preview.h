@@ -1,14 +1,23 @@
-/* The rows that go into a step and come out of it, which follow its form as it is edited. A step
- * that reads a file always shows them, and any other once the user turns them on. */
+/* Fills two panes with the rows that go into a step and come out of it, and follows its form as it
+ * is edited. It works only for a pane that is on the screen.
+ *
+ * Until the user asks for rows, it starts no step that would connect to a server or send a request.
+ * If the edited step is such a one, it must be asked again after each change. */
 
 #pragma once
 
+#include "ui/dialogs/rows-pane.h"
 #include "ui/forms/form.h"
 #include "ui/model/preview-session.h"
 
 #define LADLE_TYPE_LIVE_PREVIEW (ladle_live_preview_get_type ())
-G_DECLARE_FINAL_TYPE (LadleLivePreview, ladle_live_preview, LADLE, LIVE_PREVIEW, GtkBox)
+G_DECLARE_FINAL_TYPE (LadleLivePreview, ladle_live_preview, LADLE, LIVE_PREVIEW, GObject)
 
-/* @toggle turns it on, and is hidden where it is always on. */
-GtkWidget *ladle_live_preview_new (LadlePreviewSession *session, LadleForm *form,
-                                   const LadleNode *node, GtkToggleButton *toggle);
+/* It borrows the widgets, so dispose of it before them. */
+LadleLivePreview *ladle_live_preview_new (LadlePreviewSession *session, LadleForm *form,
+                                          LadleRowsPane *input, LadleRowsPane *output);
+/* The user asks for rows. */
+void ladle_live_preview_ask (LadleLivePreview *self);
+
+/* Whether it is a source that reads files. */
+gboolean ladle_node_reads_files (const LadleNode *node);

@@ -2,7 +2,9 @@
 #include "model/edit.h"
 #include "ui/database/sql-editor.h"
 #include "ui/dialogs/dialogs.h"
-#include "ui/dialogs/live-preview.h"
+#include "ui/dialogs/neighbour-button.h"
+#include "ui/dialogs/step-habits.h"
+#include "ui/dialogs/step-room.h"
 #include "ui/forms/form.h"
 #include "ui/manual/manual.h"
 #include "ui/widgets/prompts.h"
@@ -13,10 +15,17 @@ struct _LadleStepPanel
   AdwBin parent_instance;
 
   LadleEditor *editor;
-  LadleElement *element; /* the step that the form's settings were read from */
+  LadleElement *element;             /* the step that the form's settings were read from */
+  const LadleDescriptor *descriptor; /* NULL if the step is unsupported */
   LadleForm *form;
+  LadleStepRoom *room; /* NULL where there are no rows to show */
   GtkEditable *name;
+  LadleNeighbourButton *previous;
+  LadleNeighbourButton *next;
+  GtkWidget *resizer;
+  gboolean is_whole_page;
   gboolean applying;
+  char *destination; /* the step that the user goes on to, once this one is applied */
 };
 
 G_DEFINE_FINAL_TYPE (LadleStepPanel, ladle_step_panel, ADW_TYPE_BIN)
@@ -24,10 +33,19 @@ G_DEFINE_FINAL_TYPE (LadleStepPanel, ladle_step_panel, ADW_TYPE_BIN)
 enum
 {
   CLOSED,
+  DISCARDING,
   N_SIGNALS
 };
 
+enum
+{
+  PROP_0,
+  PROP_WHOLE_PAGE,
+  N_PROPS
+};
+
 static guint signals[N_SIGNALS];
+static GParamSpec *properties[N_PROPS];
 
 static const LadleOption *
 get_options (const LadleNode *node)
@@ -77,7 +95,21 @@ ladle_step_panel_is_modified (LadleStepPanel *self)
 static void
 close_panel (LadleStepPanel *self)
 {
-  g_signal_emit (self, signals[CLOSED], 0);
+  g_autofree char *destination = g_steal_pointer (&self->destination);
+
+  ladle_habits_set_tab (self->descriptor, ladle_form_get_page (self->form));
+  g_signal_emit (self, signals[CLOSED], 0, destination);
+}
+
+static void
+update_neighbours (LadleStepPanel *self)
+{
+  const LadleNode *node = get_node (self);
+
+  if (node == NULL)
+    return;
+  ladle_neighbour_button_update (self->previous, node, self->is_whole_page);
+  ladle_neighbour_button_update (self->next, node, self->is_whole_page);
 }
 
 /* Whether storing @option alone, as it is in @edited, would change the step. */
@@ -102,6 +134,7 @@ on_document_changed (LadleStepPanel *self)
   LadleSettings *fresh;
   LadleSettings *edited;
 
+  update_neighbours (self);
   if (self->applying || (node != NULL && node->element == self->element))
     return;
   if (node == NULL
@@ -149,6 +182,8 @@ on_rename_answered (LadleStepPanel *self, const char *response)
 {
   if (strcmp (response, "cancel") != 0 && get_node (self) != NULL)
     apply (self, make_document (self, strcmp (response, "update") == 0));
+  else
+    g_clear_pointer (&self->destination, g_free);
 }
 
 static gboolean
@@ -174,11 +209,10 @@ check_name (LadleStepPanel *self)
   return NULL;
 }
 
-gboolean
-ladle_step_panel_confirm (LadleStepPanel *self)
+/* @destination may be NULL. */
+static gboolean
+confirm_and_go (LadleStepPanel *self, const char *destination)
 {
-  g_return_val_if_fail (LADLE_IS_STEP_PANEL (self), FALSE);
-
   const char *refusal = check_name (self);
   g_autoptr (LadleDocument) alone = NULL;
   g_autoptr (LadleDocument) with_downstream = NULL;
@@ -189,6 +223,8 @@ ladle_step_panel_confirm (LadleStepPanel *self)
       gtk_widget_grab_focus (GTK_WIDGET (self->name));
       return FALSE;
     }
+  g_free (self->destination);
+  self->destination = g_strdup (destination);
   alone = make_document (self, FALSE);
   with_downstream = make_document (self, !ladle_editor_is_job (self->editor));
   if (documents_differ (alone, with_downstream))
@@ -206,6 +242,47 @@ ladle_step_panel_confirm (LadleStepPanel *self)
     }
   apply (self, g_steal_pointer (&alone));
   return TRUE;
+}
+
+gboolean
+ladle_step_panel_confirm (LadleStepPanel *self)
+{
+  g_return_val_if_fail (LADLE_IS_STEP_PANEL (self), FALSE);
+
+  return confirm_and_go (self, NULL);
+}
+
+gboolean
+ladle_step_panel_get_whole_page (LadleStepPanel *self)
+{
+  g_return_val_if_fail (LADLE_IS_STEP_PANEL (self), FALSE);
+
+  return self->is_whole_page;
+}
+
+void
+ladle_step_panel_set_whole_page (LadleStepPanel *self, gboolean is_whole_page)
+{
+  g_return_if_fail (LADLE_IS_STEP_PANEL (self));
+
+  const char *label = is_whole_page ? _ ("Show Beside the Canvas") : _ ("Use the Whole Page");
+  g_autofree char *tooltip = g_strdup_printf ("%s (F11)", label);
+
+  g_object_set (self->resizer, "tooltip-text", tooltip, "icon-name",
+                is_whole_page ? "view-restore-symbolic" : "view-fullscreen-symbolic", NULL);
+  ladle_widget_set_label (self->resizer, label);
+  if (self->room != NULL)
+    ladle_step_room_set_whole_page (self->room, is_whole_page);
+  ladle_publish_flag (self, properties[PROP_WHOLE_PAGE], &self->is_whole_page, is_whole_page);
+  update_neighbours (self);
+}
+
+gboolean
+ladle_step_panel_preview (LadleStepPanel *self)
+{
+  g_return_val_if_fail (LADLE_IS_STEP_PANEL (self), FALSE);
+
+  return self->room != NULL && ladle_step_room_preview (self->room);
 }
 
 void
@@ -244,18 +321,88 @@ on_confirm_key (GtkWidget *widget, GVariant *arguments, gpointer user_data)
 }
 
 static void
-run_action (GtkWidget *widget, const char *name, GVariant *parameter)
+confirm (LadleStepPanel *self)
 {
-  LadleStepPanel *self = LADLE_STEP_PANEL (widget);
+  confirm_and_go (self, NULL);
+}
 
-  if (g_str_equal (name, "panel.confirm"))
-    ladle_step_panel_confirm (self);
-  else if (g_str_equal (name, "panel.cancel"))
-    close_panel (self);
+static void
+cancel (LadleStepPanel *self)
+{
+  if (ladle_step_panel_is_modified (self))
+    g_signal_emit (self, signals[DISCARDING], 0);
+  close_panel (self);
+}
+
+static void
+toggle_whole_page (LadleStepPanel *self)
+{
+  ladle_step_panel_set_whole_page (self, !self->is_whole_page);
+  ladle_habits_set_whole_page (self->descriptor, self->is_whole_page);
+}
+
+static void
+go_back (LadleStepPanel *self)
+{
+  ladle_neighbour_button_follow (self->previous);
+}
+
+static void
+go_on (LadleStepPanel *self)
+{
+  ladle_neighbour_button_follow (self->next);
+}
+
+static void
+focus_input (LadleStepPanel *self)
+{
+  if (self->room != NULL)
+    ladle_step_room_toggle_input_focus (self->room);
+}
+
+static const struct
+{
+  const char *name;
+  const char *trigger;
+  void (*func) (LadleStepPanel *self);
+} commands[] = {
+  { "panel.confirm", NULL, confirm },
+  { "panel.cancel", "Escape", cancel },
+  { "panel.whole-page", "F11", toggle_whole_page },
+  { "panel.previous", "<Alt>Page_Up", go_back },
+  { "panel.next", "<Alt>Page_Down", go_on },
+  { "panel.input", "<Control>i", focus_input },
+};
+
+static void
+run_command (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    if (g_str_equal (commands[i].name, name))
+      commands[i].func (LADLE_STEP_PANEL (widget));
+}
+
+static void
+go_to (GtkWidget *widget, const char *name, GVariant *step)
+{
+  confirm_and_go (LADLE_STEP_PANEL (widget), g_variant_get_string (step, NULL));
+}
+
+static void
+show_dialog (GtkWidget *widget, const char *name, GVariant *kind)
+{
+  gtk_widget_activate_action (widget, "page.step-dialog", "(ss)",
+                              ladle_step_panel_get_step (LADLE_STEP_PANEL (widget)),
+                              g_variant_get_string (kind, NULL));
+}
+
+static void
+ladle_step_panel_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  if (id == PROP_WHOLE_PAGE)
+    g_value_set_boolean (value, LADLE_STEP_PANEL (object)->is_whole_page);
   else
-    gtk_widget_activate_action (widget, "page.step-dialog", "(ss)",
-                                ladle_step_panel_get_step (self),
-                                g_variant_get_string (parameter, NULL));
+    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
 }
 
 static void
@@ -263,6 +410,7 @@ ladle_step_panel_finalize (GObject *object)
 {
   LadleStepPanel *self = LADLE_STEP_PANEL (object);
 
+  g_free (self->destination);
   ladle_element_unref (self->element);
   g_object_unref (self->editor);
   G_OBJECT_CLASS (ladle_step_panel_parent_class)->finalize (object);
@@ -274,13 +422,18 @@ ladle_step_panel_class_init (LadleStepPanelClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = ladle_step_panel_finalize;
+  G_OBJECT_CLASS (klass)->get_property = ladle_step_panel_get_property;
+  properties[PROP_WHOLE_PAGE] = ladle_param_spec_flag ("whole-page");
+  g_object_class_install_properties (G_OBJECT_CLASS (klass), N_PROPS, properties);
   signals[CLOSED] = g_signal_new ("closed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
-                                  NULL, NULL, G_TYPE_NONE, 0);
-  gtk_widget_class_install_action (widget_class, "panel.confirm", NULL, run_action);
-  gtk_widget_class_install_action (widget_class, "panel.cancel", NULL, run_action);
-  gtk_widget_class_install_action (widget_class, "panel.dialog", "s", run_action);
+                                  NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  signals[DISCARDING] = g_signal_new ("discarding", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0,
+                                      NULL, NULL, NULL, G_TYPE_NONE, 0);
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    gtk_widget_class_install_action (widget_class, commands[i].name, NULL, run_command);
+  gtk_widget_class_install_action (widget_class, "panel.go", "s", go_to);
+  gtk_widget_class_install_action (widget_class, "panel.dialog", "s", show_dialog);
   gtk_widget_class_install_action (widget_class, "panel.sql", NULL, propose_sql);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "panel.cancel", NULL);
 }
 
 static void
@@ -288,6 +441,10 @@ ladle_step_panel_init (LadleStepPanel *self)
 {
   ladle_widget_add_shortcut (GTK_WIDGET (self), "<Control>Return",
                              gtk_callback_action_new (on_confirm_key, NULL, NULL));
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    if (commands[i].trigger != NULL)
+      ladle_widget_add_shortcut (GTK_WIDGET (self), commands[i].trigger,
+                                 gtk_named_action_new (commands[i].name));
 }
 
 static void
@@ -308,6 +465,28 @@ show_kind (GtkBuilder *builder, const LadleNode *node)
   gtk_widget_set_tooltip_text (kind, _ (descriptor->summary));
 }
 
+/* The form, with the step's rows if it has any. */
+static GtkWidget *
+make_body (LadleStepPanel *self, GtkBuilder *builder, LadlePreviewSession *preview)
+{
+  if (self->descriptor == NULL || ladle_editor_is_job (self->editor))
+    return GTK_WIDGET (self->form);
+  gtk_widget_set_visible (GTK_WIDGET (gtk_builder_get_object (builder, "panes")), TRUE);
+  self->room = ladle_step_room_new (preview, self->form,
+                                    GTK_TOGGLE_BUTTON (gtk_builder_get_object (builder, "input")),
+                                    GTK_TOGGLE_BUTTON (gtk_builder_get_object (builder, "output")));
+  return GTK_WIDGET (self->room);
+}
+
+static LadleNeighbourButton *
+add_neighbour_button (GtkBuilder *builder, const char *place, gboolean leads_on)
+{
+  LadleNeighbourButton *button = ladle_neighbour_button_new (leads_on);
+
+  gtk_box_prepend (GTK_BOX (gtk_builder_get_object (builder, place)), GTK_WIDGET (button));
+  return button;
+}
+
 GtkWidget *
 ladle_step_panel_new (LadleEditor *editor, LadlePreviewSession *preview, const LadleNode *node)
 {
@@ -320,30 +499,34 @@ ladle_step_panel_new (LadleEditor *editor, LadlePreviewSession *preview, const L
       builder = gtk_builder_new_from_resource (LADLE_RESOURCES "/dialogs/step-panel.ui");
 
   g_autofree char *help = ladle_manual_name_page (node->descriptor);
-  GtkBox *body = GTK_BOX (gtk_builder_get_object (builder, "body"));
+  g_autofree char *tab = ladle_habits_dup_tab (node->descriptor);
 
   ladle_widget_set_help (GTK_WIDGET (self), help);
   self->editor = g_object_ref (editor);
   self->element = ladle_element_ref (node->element);
+  self->descriptor = node->descriptor;
   self->form = ladle_form_new (editor, node->name,
                                ladle_settings_new (get_options (node), node->element, NULL));
   self->name = GTK_EDITABLE (gtk_builder_get_object (builder, "name"));
   gtk_editable_set_text (self->name, node->name);
   show_kind (builder, node);
-  gtk_box_append (body, GTK_WIDGET (self->form));
+  self->resizer = GTK_WIDGET (gtk_builder_get_object (builder, "resizer"));
+  self->previous = add_neighbour_button (builder, "start", FALSE);
+  self->next = add_neighbour_button (builder, "end", TRUE);
+  adw_bin_set_child (ADW_BIN (gtk_builder_get_object (builder, "body")),
+                     make_body (self, builder, preview));
+  if (tab != NULL)
+    ladle_form_show_page (self->form, tab);
   if (node->descriptor == NULL)
     ladle_form_set_status (
         self->form,
         _ ("This kind of step is unsupported. Its settings are kept when the file is saved, but it cannot run."),
         "error");
-  else if (!ladle_editor_is_job (editor))
-    gtk_box_append (body, ladle_live_preview_new (
-                              preview, self->form, node,
-                              GTK_TOGGLE_BUTTON (gtk_builder_get_object (builder, "live"))));
   if (ladle_editor_is_job (editor))
     g_object_set (gtk_builder_get_object (builder, "more"), "menu-model",
                   gtk_builder_get_object (builder, "entry_menu"), NULL);
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (gtk_builder_get_object (builder, "panel")));
+  ladle_step_panel_set_whole_page (self, ladle_habits_get_whole_page (node->descriptor));
   ladle_connect (self->name, "activate", ladle_step_panel_confirm, self);
   ladle_connect (self->form, "activated", ladle_step_panel_confirm, self);
   ladle_watch (editor, on_document_changed, self, "graph");

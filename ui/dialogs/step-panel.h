@@ -1,6 +1,11 @@
-/* A step's dialog, for the window to dock beside the canvas. It follows its step through renames.
+/* A step's dialog, for the window to dock beside the canvas or to show across the whole page. It
+ * follows its step through renames. Once it has closed, it can be shown again as it was.
  *
- * Signals: "closed" (it was confirmed or cancelled, or its step is gone; the window removes it). */
+ * Properties: "whole-page" (where it wants to be).
+ *
+ * Signals: "closed" (it was confirmed or cancelled, or its step is gone, and the window removes it;
+ * with the name of the step that the user goes on to, or NULL) and, just before that, "discarding"
+ * (it is cancelled with changes). */
 
 #pragma once
 
@@ -20,3 +25,9 @@ void ladle_step_panel_focus_option (LadleStepPanel *self, const char *key, int r
 gboolean ladle_step_panel_is_modified (LadleStepPanel *self);
 /* What OK does. Returns FALSE if the panel stays open, with a refusal or a question in it. */
 gboolean ladle_step_panel_confirm (LadleStepPanel *self);
+
+gboolean ladle_step_panel_get_whole_page (LadleStepPanel *self);
+/* For this once. It is not remembered as the user's choice. */
+void ladle_step_panel_set_whole_page (LadleStepPanel *self, gboolean is_whole_page);
+/* Asks for the step's rows. Returns FALSE if it has no place for them. */
+gboolean ladle_step_panel_preview (LadleStepPanel *self);

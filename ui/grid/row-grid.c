@@ -8,17 +8,23 @@ typedef struct
 {
   LadleShownRows shown;
   LadleDisplay *display;
+  LadleChanges *changes; /* or NULL */
 } Data;
+
+static void
+clear_data (Data *self)
+{
+  g_clear_pointer (&self->changes, ladle_changes_free);
+  ladle_display_free (self->display);
+  ladle_row_list_free (self->shown.rows);
+  g_clear_pointer (&self->shown.order, g_array_unref);
+}
 
 static void
 free_data (gpointer data)
 {
-  Data *self = data;
-
-  ladle_display_free (self->display);
-  ladle_row_list_free (self->shown.rows);
-  g_clear_pointer (&self->shown.order, g_array_unref);
-  g_free (self);
+  clear_data (data);
+  g_free (data);
 }
 
 static const LadleField *
@@ -47,17 +53,53 @@ get_title (gpointer data, guint column)
   return get_field (data, column)->name != NULL ? get_field (data, column)->name : "";
 }
 
+const char *
+ladle_column_change_get_label (LadleColumnChange change)
+{
+  if (change == LADLE_COLUMN_KEPT)
+    return NULL;
+  return change == LADLE_COLUMN_NEW ? C_ ("field", "new") : C_ ("field", "changed");
+}
+
+static LadleColumnChange
+get_change (const Data *self, guint column)
+{
+  return self->changes != NULL ? self->changes->columns[column] : LADLE_COLUMN_KEPT;
+}
+
+static const char *
+get_column_color (gpointer data, guint column)
+{
+  static const char *const colors[] = {
+    [LADLE_COLUMN_NEW] = "success_color",
+    [LADLE_COLUMN_CHANGED] = "warning_color",
+  };
+
+  return colors[get_change (data, column)];
+}
+
+static gboolean
+is_marked (gpointer data, guint row, guint column)
+{
+  const Data *self = data;
+
+  return self->changes != NULL && ladle_changes_has_cell (self->changes, row, column);
+}
+
 static char *
 dup_subtitle (gpointer data, guint column)
 {
   const LadleShownRows *shown = data;
+  const char *type = _ (ladle_value_type_to_name (get_field (data, column)->type));
   const char *arrow = NULL;
 
   if (shown->is_profile)
     return NULL;
+  if (get_change (data, column) != LADLE_COLUMN_KEPT)
+    return g_strjoin (" · ", ladle_column_change_get_label (get_change (data, column)), type, NULL);
   if (shown->arrangement.column == (int) column)
     arrow = shown->arrangement.descending ? " ↓" : " ↑";
-  return g_strconcat (_ (ladle_value_type_to_name (get_field (data, column)->type)), arrow, NULL);
+  return g_strconcat (type, arrow, NULL);
 }
 
 static LadleValue
@@ -126,12 +168,30 @@ ladle_row_grid_new (const char *label, LadleRowList *rows)
     .get_kind = get_kind,
     .dup_subtitle = dup_subtitle,
     .dup_shown = dup_shown,
+    .is_marked = is_marked,
+    .get_column_color = get_column_color,
   };
   Data *self = g_new0 (Data, 1);
 
   self->shown = (LadleShownRows){ .rows = rows, .arrangement.column = -1 };
   self->display = ladle_display_new (rows->fields, rows->context);
   return ladle_grid_new (label, &model, self, free_data);
+}
+
+void
+ladle_row_grid_set_rows (GtkWidget *grid, LadleRowList *rows, const LadleChanges *changes)
+{
+  g_return_if_fail (LADLE_IS_GRID (grid));
+  g_return_if_fail (changes == NULL || changes->n_columns == rows->fields->n_fields);
+
+  Data *self = ladle_grid_get_data (LADLE_GRID (grid));
+
+  clear_data (self);
+  self->shown.rows = rows;
+  self->display = ladle_display_new (rows->fields, rows->context);
+  if (changes != NULL)
+    self->changes = ladle_changes_copy (changes);
+  ladle_grid_refresh (LADLE_GRID (grid));
 }
 
 LadleShownRows *

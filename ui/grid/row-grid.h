@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "rows/row-list.h"
+#include "rows/changes.h"
 #include "ui/grid/grid.h"
 
 /* What a grid of rows shows. Its owner may change it, and then refreshes the grid. */
@@ -17,6 +17,11 @@ typedef struct
 /* Takes over @rows. */
 GtkWidget *ladle_row_grid_new (const char *label, LadleRowList *rows);
 LadleShownRows *ladle_row_grid_get_rows (GtkWidget *grid);
+/* Takes over @rows, and marks @changes, which may be NULL. It stays scrolled as it is. */
+void ladle_row_grid_set_rows (GtkWidget *grid, LadleRowList *rows, const LadleChanges *changes);
+
+/* The word for @change, translated, or NULL for a column that is kept. */
+const char *ladle_column_change_get_label (LadleColumnChange change);
 
 /* The text of a cell, in which null and outer spaces can be seen. */
 char *ladle_dup_visible_text (LadleValue text);

@@ -16,7 +16,7 @@ struct _LadlePreviewSession
   guint idle_source;
   gboolean is_busy;
   gboolean mutes_effects;
-  gboolean is_live;
+  gboolean was_asked; /* for some of the recordings */
 };
 
 G_DEFINE_FINAL_TYPE (LadlePreviewSession, ladle_preview_session, G_TYPE_OBJECT)
@@ -26,7 +26,6 @@ enum
   PROP_0,
   PROP_BUSY,
   PROP_MUTES_EFFECTS,
-  PROP_LIVE,
   N_PROPS
 };
 
@@ -86,7 +85,17 @@ close_later (LadlePreviewSession *self, LadlePreviewer *previewer)
 static void
 forget_recordings (LadlePreviewSession *self)
 {
+  self->was_asked = FALSE;
   close_later (self, g_steal_pointer (&self->previewer));
+}
+
+void
+ladle_preview_session_forget_unasked (LadlePreviewSession *self)
+{
+  g_return_if_fail (LADLE_IS_PREVIEW_SESSION (self));
+
+  if (!self->was_asked)
+    forget_recordings (self);
 }
 
 void
@@ -116,10 +125,13 @@ on_run_starting (LadlePreviewSession *self, gboolean is_dry)
     forget_recordings (self);
 }
 
-static void
-on_run_started (LadlePreviewSession *self)
+void
+ladle_preview_session_put_away (LadlePreviewSession *self)
 {
-  set_mutes_effects (self, ladle_run_session_is_dry (self->run));
+  g_return_if_fail (LADLE_IS_PREVIEW_SESSION (self));
+
+  set_mutes_effects (self, ladle_run_session_is_running (self->run)
+                               && ladle_run_session_is_dry (self->run));
 }
 
 static void
@@ -181,6 +193,7 @@ ladle_preview_session_fetch_async (LadlePreviewSession *self, const LadlePreview
 
   g_auto (LadleContextScope) scope G_GNUC_UNUSED = ladle_editor_enter_context (get_editor (self));
   g_autoptr (GTask) task = NULL;
+  gboolean works = order->mode == LADLE_PREVIEW_CONTINUE || order->mode == LADLE_PREVIEW_REFRESH;
   Fetch *fetch = g_new0 (Fetch, 1);
 
   fetch->session = g_object_ref (self);
@@ -192,6 +205,10 @@ ladle_preview_session_fetch_async (LadlePreviewSession *self, const LadlePreview
     .step = g_intern_string (order->step),
     .n_rows = order->n_rows,
     .only_recorded = order->mode == LADLE_PREVIEW_RECORDED,
+    .port = order->port,
+    .target = g_intern_string (order->target),
+    .compares = order->is_for_dialog,
+    .is_unasked = order->is_unasked,
   };
 
   g_clear_handle_id (&self->idle_source, g_source_remove);
@@ -205,8 +222,9 @@ ladle_preview_session_fetch_async (LadlePreviewSession *self, const LadlePreview
   ladle_task_run_to_end (task, fetch_in_thread);
 
   /* While a run goes on, the canvas shows that run. */
-  if (order->mode != LADLE_PREVIEW_APART && !ladle_run_session_is_running (self->run))
+  if (works && !order->is_for_dialog && !ladle_run_session_is_running (self->run))
     set_mutes_effects (self, TRUE);
+  self->was_asked |= works && !order->is_unasked;
   set_busy (self, TRUE);
 }
 
@@ -272,24 +290,9 @@ ladle_preview_session_get_property (GObject *object, guint id, GValue *value, GP
     case PROP_MUTES_EFFECTS:
       g_value_set_boolean (value, self->mutes_effects);
       break;
-    case PROP_LIVE:
-      g_value_set_boolean (value, self->is_live);
-      break;
     default:
       G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
     }
-}
-
-static void
-ladle_preview_session_set_property (GObject *object, guint id, const GValue *value,
-                                    GParamSpec *pspec)
-{
-  LadlePreviewSession *self = LADLE_PREVIEW_SESSION (object);
-
-  if (id == PROP_LIVE)
-    ladle_publish_flag (self, pspec, &self->is_live, g_value_get_boolean (value));
-  else
-    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
 }
 
 static void
@@ -299,11 +302,9 @@ ladle_preview_session_class_init (LadlePreviewSessionClass *klass)
 
   object_class->finalize = ladle_preview_session_finalize;
   object_class->get_property = ladle_preview_session_get_property;
-  object_class->set_property = ladle_preview_session_set_property;
 
   properties[PROP_BUSY] = ladle_param_spec_flag ("busy");
   properties[PROP_MUTES_EFFECTS] = ladle_param_spec_flag ("mutes-effects");
-  properties[PROP_LIVE] = g_param_spec_boolean ("live", NULL, NULL, FALSE, LADLE_PARAM_SETTING);
   g_object_class_install_properties (object_class, N_PROPS, properties);
 }
 
@@ -321,7 +322,10 @@ ladle_preview_session_new (LadleRunSession *run)
 
   self->run = g_object_ref (run);
   g_signal_connect_object (run, "starting", G_CALLBACK (on_run_starting), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (run, "started", G_CALLBACK (on_run_started), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (run, "started", G_CALLBACK (ladle_preview_session_put_away), self,
+                           G_CONNECT_SWAPPED);
+  ladle_watch (run, ladle_preview_session_put_away, self, "running");
+  ladle_watch (get_editor (self), ladle_preview_session_put_away, self, "graph");
   g_signal_connect_object (get_editor (self), "project-changed", G_CALLBACK (forget_recordings),
                            self, G_CONNECT_SWAPPED);
   return self;

@@ -1,8 +1,7 @@
 /* Previews the steps of an open file, on other threads, with the variables that a run would have.
  * Its previews share their recordings, and give way when the file is run. Main thread only.
  *
- * Properties: "busy" and "mutes-effects", as their getters describe them, and "live", which is set
- * while the user wants each step's dialog to preview its rows. */
+ * Properties: "busy" and "mutes-effects", as their getters describe them. */
 
 #pragma once
 
@@ -26,6 +25,12 @@ typedef struct
   const char *step;
   guint n_rows;
   LadlePreviewMode mode;
+
+  /* As in a LadlePreviewRequest. */
+  LadlePort port;
+  const char *target;
+  gboolean is_unasked;
+  gboolean is_for_dialog; /* it has the changes, and leaves the canvas as it is */
 } LadlePreviewOrder;
 
 LadlePreviewSession *ladle_preview_session_new (LadleRunSession *run);
@@ -37,10 +42,14 @@ void ladle_preview_session_fetch_async (LadlePreviewSession *self, const LadlePr
 LadlePreview *ladle_preview_session_fetch_finish (GAsyncResult *result);
 /* Cancels the fetch and stops the steps, but keeps the recordings. It does not wait. */
 void ladle_preview_session_stop (LadlePreviewSession *self);
+/* Says that the preview is no longer shown. */
+void ladle_preview_session_put_away (LadlePreviewSession *self);
+/* Forgets the recordings if nobody has asked for any, since their files may change unnoticed. */
+void ladle_preview_session_forget_unasked (LadlePreviewSession *self);
 
 /* Whether a fetch is under way. */
 gboolean ladle_preview_session_is_busy (LadlePreviewSession *self);
-/* Whether steps with effects did not act in the last preview or run. */
+/* Whether steps with effects do not act in the preview that is shown, or in the run under way. */
 gboolean ladle_preview_session_mutes_effects (LadlePreviewSession *self);
 /* Whether an edit or other variables could have changed the rows that @preview has of @step. */
 gboolean ladle_preview_session_is_stale (LadlePreviewSession *self, const LadlePreview *preview,

@@ -71,8 +71,8 @@ ladle_results_new (LadleRunSession *run, LadlePreviewSession *preview)
 
   LadleEditor *editor = ladle_run_session_get_editor (run);
   gboolean is_job = ladle_editor_is_job (editor);
-  GtkNotebook *notebook = g_object_new (GTK_TYPE_NOTEBOOK, "show-border", FALSE, "height-request",
-                                        120, NULL);
+  GtkNotebook *notebook = g_object_new (GTK_TYPE_NOTEBOOK, "show-border", FALSE, "scrollable", TRUE,
+                                        "height-request", 120, NULL);
   GtkWidget *problems = gtk_label_new (_ ("Problems"));
   GtkWidget *rows = ladle_rows_view_new (run, preview);
   GtkWidget *debugger = is_job ? ladle_job_debug_view_new (run) : ladle_debug_view_new (run);

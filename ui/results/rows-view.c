@@ -109,6 +109,8 @@ on_fetched (GObject *source, GAsyncResult *result, gpointer user_data)
   ladle_data_view_set_rows (self->data, g_steal_pointer (&self->preview->rows));
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "rows.more", self->preview->has_more);
   update_preview_note (self);
+  if (self->preview->signature == NULL)
+    ladle_preview_session_put_away (self->session);
   /* The selection may have moved on meanwhile, as when an arrow key is held down. */
   if (self->is_following)
     follow_selection (self);
@@ -183,6 +185,13 @@ on_metrics_changed (LadleRowsView *self)
 }
 
 static void
+put_away (LadleRowsView *self)
+{
+  if (self->session != NULL)
+    ladle_preview_session_put_away (self->session);
+}
+
+static void
 run_command (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   LadleRowsView *self = LADLE_ROWS_VIEW (widget);
@@ -247,6 +256,7 @@ ladle_rows_view_init (LadleRowsView *self)
   show_place (self, self->place);
   ladle_connect (self->kinds, "notify::selected", follow_selection, self);
   g_signal_connect (self, "map", G_CALLBACK (follow_selection), NULL);
+  g_signal_connect (self, "unmap", G_CALLBACK (put_away), NULL);
 }
 
 GtkWidget *

@@ -8,6 +8,7 @@ ui_sources += files(
   'searched-drop-down.c',
   'source-completion.c',
   'source-view.c',
+  'split.c',
   'step-icon.c',
   'task.c',
   'text-difference.c',

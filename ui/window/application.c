@@ -70,7 +70,11 @@ present_window (GApplication *application)
 static void
 ladle_application_activate (GApplication *application)
 {
-  present_window (application);
+  gboolean is_starting = gtk_application_get_windows (GTK_APPLICATION (application)) == NULL;
+  LadleWindow *window = present_window (application);
+
+  if (is_starting)
+    ladle_window_reopen_files (window);
 }
 
 static void

@@ -7,6 +7,7 @@ ui_sources += files(
   'folder-listing.c',
   'folder-view.c',
   'outline.c',
+  'page-dialog.c',
   'page-file.c',
   'page-monitor.c',
   'page-run.c',
@@ -17,6 +18,7 @@ ui_sources += files(
   'welcome.c',
   'window-actions.c',
   'window-files.c',
+  'window-memory.c',
   'window-saving.c',
   'window.c',
 )

@@ -2,6 +2,7 @@
 
 #include "ui/dialogs/dialogs.h"
 #include "ui/dialogs/step-panel.h"
+#include "ui/widgets/split.h"
 #include "ui/window/page.h"
 
 struct _LadlePage
@@ -13,8 +14,16 @@ struct _LadlePage
   LadlePreviewSession *preview;
 
   LadleCanvas *canvas;
-  GtkPaned *paned;
+  GtkWidget *drawing;    /* the canvas and the results */
+  LadleSplit *split;     /* those, and the panel */
   LadleStepPanel *panel; /* or NULL */
+  /* The dialog that was last cancelled with changes. */
+  struct
+  {
+    LadleStepPanel *panel; /* or NULL */
+    GtkWidget *focus;      /* weak */
+    LadleElement *root;    /* of the document at that time */
+  } discarded;
   GtkWidget *results;
   LadlePlace goal; /* of the preview or session that is being started */
   /* What a preview leaves null, as the user was last told and as they agreed. Interned. */
@@ -29,8 +38,13 @@ struct _LadlePage
   gboolean closing;   /* so that the end of saving decides that */
 };
 
-/* page.c. Confirms the open dialog. Returns FALSE if that needs the user first. */
+/* page-dialog.c */
+void ladle_page_init_dialog (LadlePage *self);
+/* @key and @row are as in a LadleProblem. */
+void ladle_page_edit_step (LadlePage *self, const char *name, const char *key, int row);
+/* Confirms the open dialog. Returns FALSE if that needs the user first. */
 gboolean ladle_page_settle (LadlePage *self);
+void ladle_page_forget_discarded (LadlePage *self);
 
 /* page-run.c */
 void ladle_page_class_install_running (GtkWidgetClass *klass);

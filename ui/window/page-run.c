@@ -86,6 +86,8 @@ preview (LadlePage *self)
   g_autoptr (GPtrArray) upstream = NULL;
   g_autofree char *unfilled = NULL;
 
+  if (self->panel != NULL && ladle_step_panel_preview (self->panel))
+    return;
   if (!ladle_page_settle (self) || !choose_goal (self))
     return;
   graph = ladle_editor_get_graph (self->editor);

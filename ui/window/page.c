@@ -1,29 +1,11 @@
-/* A page's layout, its docked dialog and its commands. */
+/* A page's layout and its commands. */
 
 #include "ui/forms/connection-dialog.h"
+#include "ui/model/preferences.h"
 #include "ui/results/results.h"
 #include "ui/window/page-private.h"
 
-#define PANEL_WIDTH 500
-#define RESULTS_HEIGHT 240
-
 G_DEFINE_FINAL_TYPE (LadlePage, ladle_page, GTK_TYPE_BOX)
-
-static void
-remove_panel (LadlePage *self)
-{
-  self->panel = NULL;
-  gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
-  gtk_paned_set_end_child (self->paned, NULL);
-}
-
-gboolean
-ladle_page_settle (LadlePage *self)
-{
-  if (self->panel == NULL || !ladle_step_panel_is_modified (self->panel))
-    return TRUE;
-  return ladle_step_panel_confirm (self->panel);
-}
 
 static const LadleNode *
 find_node (LadlePage *self, const char *name)
@@ -34,25 +16,12 @@ find_node (LadlePage *self, const char *name)
 static void
 edit_step (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  LadlePage *self = LADLE_PAGE (widget);
   const char *name;
   const char *key;
   int row;
 
   g_variant_get (parameter, "(&s&si)", &name, &key, &row);
-  if (self->panel == NULL || !ladle_names_equal (ladle_step_panel_get_step (self->panel), name))
-    {
-      if (!ladle_page_settle (self) || find_node (self, name) == NULL)
-        return;
-      remove_panel (self);
-      self->panel = LADLE_STEP_PANEL (
-          ladle_step_panel_new (self->editor, self->preview, find_node (self, name)));
-      gtk_widget_set_size_request (GTK_WIDGET (self->panel), PANEL_WIDTH, -1);
-      gtk_paned_set_end_child (self->paned, GTK_WIDGET (self->panel));
-      ladle_connect (self->panel, "closed", remove_panel, self);
-    }
-  ladle_canvas_reveal_step (self->canvas, name);
-  ladle_step_panel_focus_option (self->panel, *key != '\0' ? key : NULL, row);
+  ladle_page_edit_step (LADLE_PAGE (widget), name, *key != '\0' ? key : NULL, row);
 }
 
 static void
@@ -107,7 +76,10 @@ show_step_dialog (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 undo (LadlePage *self)
 {
-  ladle_editor_undo (self->editor);
+  if (ladle_page_can_undo_discard (self))
+    ladle_page_restore_discarded (self);
+  else
+    ladle_editor_undo (self->editor);
 }
 
 static void
@@ -166,7 +138,12 @@ run_command (GtkWidget *widget, const char *name, GVariant *parameter)
 static gboolean
 ladle_page_grab_focus (GtkWidget *widget)
 {
-  return gtk_widget_grab_focus (GTK_WIDGET (LADLE_PAGE (widget)->canvas));
+  LadlePage *self = LADLE_PAGE (widget);
+
+  if (ladle_page_get_dialog_place (self) != LADLE_DIALOG_WHOLE_PAGE)
+    return gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
+  ladle_step_panel_focus_option (self->panel, NULL, -1);
+  return TRUE;
 }
 
 static void
@@ -176,6 +153,8 @@ ladle_page_dispose (GObject *object)
 
   g_cancellable_cancel (self->cancellable);
   g_clear_object (&self->monitor);
+  ladle_page_forget_discarded (self);
+  self->panel = NULL;
   g_signal_handlers_disconnect_by_data (self->editor, self);
   ladle_preview_session_stop (self->preview);
   ladle_run_session_abandon (self->run);
@@ -208,6 +187,12 @@ ladle_page_class_init (LadlePageClass *klass)
                 G_TYPE_NONE, 1, G_TYPE_BOOLEAN);
   g_signal_new ("save-ended", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 1, G_TYPE_BOOLEAN);
+  g_signal_new ("dialog-changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
+  g_signal_new ("discarded", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 1, G_TYPE_STRING);
+  g_signal_new ("restored", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
   gtk_widget_class_install_action (widget_class, "page.edit-step", "(ssi)", edit_step);
   gtk_widget_class_install_action (widget_class, "page.reveal-step", "s", reveal_step);
   gtk_widget_class_install_action (widget_class, "page.edit-note", "(iii)", edit_note);
@@ -225,12 +210,16 @@ ladle_page_init (LadlePage *self)
   gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
 }
 
-static GtkPaned *
-make_paned (GtkOrientation orientation, gpointer start, GtkWidget *end)
+/* The size of its end is the setting @key. */
+static LadleSplit *
+make_split (GtkOrientation orientation, gpointer start, const char *key)
 {
-  return g_object_new (GTK_TYPE_PANED, "orientation", orientation, "start-child", start,
-                       "end-child", end, "shrink-start-child", FALSE, "shrink-end-child", FALSE,
-                       "resize-end-child", FALSE, "vexpand", TRUE, NULL);
+  LadleSplit *split = g_object_new (LADLE_TYPE_SPLIT, "orientation", orientation, "start-child",
+                                    start, "sizes-end", TRUE, NULL);
+
+  g_settings_bind (ladle_get_preferences (), key, split, "size",
+                   G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_NO_SENSITIVITY);
+  return split;
 }
 
 GtkWidget *
@@ -247,12 +236,13 @@ ladle_page_new (LadleEditor *editor)
   self->canvas = LADLE_CANVAS (ladle_canvas_new (self->run));
   g_object_bind_property (self->preview, "mutes-effects", self->canvas, "mutes-effects",
                           G_BINDING_DEFAULT);
-  self->paned = make_paned (GTK_ORIENTATION_HORIZONTAL,
-                            make_paned (GTK_ORIENTATION_VERTICAL, self->canvas, self->results),
-                            NULL);
-  gtk_widget_set_size_request (self->results, -1, RESULTS_HEIGHT);
+  self->drawing = GTK_WIDGET (
+      make_split (GTK_ORIENTATION_VERTICAL, self->canvas, "results-height"));
+  ladle_split_set_child (LADLE_SPLIT (self->drawing), GTK_PACK_END, self->results);
+  self->split = make_split (GTK_ORIENTATION_HORIZONTAL, self->drawing, "panel-width");
   ladle_page_init_monitor (self);
-  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->paned));
+  ladle_page_init_dialog (self);
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->split));
   return GTK_WIDGET (self);
 }
 

@@ -312,7 +312,7 @@ get_state (LadlePage *page)
   State state = {
     .has_file = TRUE,
     .is_job = ladle_editor_is_job (editor),
-    .can_undo = ladle_editor_can_undo (editor),
+    .can_undo = ladle_editor_can_undo (editor) || ladle_page_can_undo_discard (page),
     .can_redo = ladle_editor_can_redo (editor),
     .is_running = ladle_run_session_is_running (run),
     .is_previewing = ladle_preview_session_is_busy (ladle_page_get_preview (page)),
@@ -395,6 +395,8 @@ ladle_window_watch_for_actions (LadleWindow *self, LadlePage *page)
   ladle_watch (ladle_page_get_run (page), ladle_window_update_actions, self, "running", "paused",
                "debugging", "stop");
   ladle_watch (ladle_page_get_preview (page), ladle_window_update_actions, self, "busy");
+  ladle_watch (ladle_page_get_editor (page), ladle_window_update_actions, self, "graph");
+  ladle_connect (page, "dialog-changed", ladle_window_update_actions, self);
 }
 
 void

@@ -16,11 +16,16 @@ struct _LadleWindow
   LadleEditor *shared_editor; /* see ladle_window_get_explored_editor() */
   AdwToast *toast;
   gboolean closing; /* its tabs are closing one by one */
+  /* While either is set, the tabs are not those that the user wants remembered. */
+  gboolean is_quitting;
+  gboolean is_reopening;
+  gboolean sidebar_makes_way; /* for a step's dialog */
 
   AdwWindowTitle *title;
   AdwToastOverlay *toasts;
   GtkButton *pause_button;
   GtkToggleButton *sidebar_button;
+  GtkWidget *split;
   GtkStack *sidebar;
   GtkWidget *palette;
   LadleOutline *outline;
@@ -35,6 +40,16 @@ LadleEditor *ladle_window_get_editor (LadleWindow *self);
 /* In the context of the window, and so with its repository. */
 LadleEditor *ladle_window_make_editor (LadleWindow *self, LadleDocument *document);
 void ladle_window_add_tab (LadleWindow *self, GtkWidget *child, const char *title);
+/* Returns FALSE if it is not open. */
+gboolean ladle_window_select_file (LadleWindow *self, GFile *file);
+/* Returns FALSE if @file was open already. */
+gboolean ladle_window_show_document (LadleWindow *self, LadleDocument *document, GFile *file);
+
+/* window-memory.c */
+void ladle_window_init_memory (LadleWindow *self);
+void ladle_window_remember_files (LadleWindow *self);
+/* Hides the sidebar while the dialog in front needs its room, and brings it back afterwards. */
+void ladle_window_place_sidebar (LadleWindow *self);
 
 /* window-actions.c */
 void ladle_window_class_install_actions (GtkWidgetClass *klass);

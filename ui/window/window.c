@@ -6,12 +6,14 @@
 #include "ui/model/editor-project.h"
 #include "ui/model/preferences.h"
 #include "ui/widgets/prompts.h"
+#include "ui/widgets/split.h"
 #include "ui/window/sql-page.h"
 #include "ui/window/welcome.h"
 #include "ui/window/window-files.h"
 #include "ui/window/window-private.h"
 
 #define TOAST_SECONDS 3
+#define UNDO_SECONDS 10
 
 G_DEFINE_FINAL_TYPE (LadleWindow, ladle_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -50,22 +52,56 @@ ladle_window_get_page (LadleWindow *self)
   return tab != NULL ? get_page (tab) : NULL;
 }
 
-void
-ladle_window_tell (LadleWindow *self, const char *message)
+/* It takes the place of the last one. The caller adds it to the overlay. */
+static AdwToast *
+make_toast (LadleWindow *self, const char *message, guint seconds)
 {
   g_autofree char *valid = g_utf8_make_valid (message, -1);
   g_autofree char *markup = g_markup_escape_text (valid, -1);
 
-  g_return_if_fail (LADLE_IS_WINDOW (self));
-
   if (self->toast != NULL)
     adw_toast_dismiss (self->toast);
   g_set_weak_pointer (&self->toast, adw_toast_new (markup));
-  adw_toast_set_timeout (self->toast, TOAST_SECONDS + (guint) strlen (message) / 30);
-  adw_toast_overlay_add_toast (self->toasts, self->toast);
+  adw_toast_set_timeout (self->toast, seconds);
   /* A toast may be gone before a screen reader has got to it. */
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, valid,
                                   -1);
+  return self->toast;
+}
+
+void
+ladle_window_tell (LadleWindow *self, const char *message)
+{
+  g_return_if_fail (LADLE_IS_WINDOW (self));
+
+  guint seconds = TOAST_SECONDS + (guint) strlen (message) / 30;
+
+  adw_toast_overlay_add_toast (self->toasts, make_toast (self, message, seconds));
+}
+
+static void
+restore_discarded (LadlePage *page)
+{
+  ladle_window_select_page (LADLE_WINDOW (gtk_widget_get_root (GTK_WIDGET (page))), page);
+  ladle_page_restore_discarded (page);
+}
+
+static void
+on_discarded (LadleWindow *self, const char *step, LadlePage *page)
+{
+  g_autofree char *message = g_strdup_printf (_ ("The changes to “%s” were discarded"), step);
+  AdwToast *toast = make_toast (self, message, UNDO_SECONDS);
+
+  adw_toast_set_button_label (toast, _ ("_Undo"));
+  ladle_connect (toast, "button-clicked", restore_discarded, page);
+  adw_toast_overlay_add_toast (self->toasts, toast);
+}
+
+static void
+dismiss_toast (LadleWindow *self)
+{
+  if (self->toast != NULL)
+    adw_toast_dismiss (self->toast);
 }
 
 /* How the last run ended says nothing about the next. */
@@ -160,6 +196,9 @@ on_close_decided (LadleWindow *self, gboolean may_close, GtkWidget *page)
   if (self->closing && may_close)
     g_idle_add_full (G_PRIORITY_DEFAULT_IDLE, close_next, g_object_ref (self), g_object_unref);
   self->closing = FALSE;
+  if (!may_close)
+    self->is_quitting = FALSE;
+  ladle_window_remember_files (self);
 }
 
 static gboolean
@@ -181,6 +220,7 @@ ladle_window_close_request (GtkWindow *window)
   LadleWindow *self = LADLE_WINDOW (window);
   LadlePage *running = ladle_window_find_running_page (self);
 
+  self->is_quitting = TRUE;
   /* It asks first, so that no other tab is gone if the run is to go on. */
   if (running != NULL)
     ladle_window_select_page (self, running);
@@ -260,6 +300,10 @@ ladle_window_add (LadleWindow *self, LadleEditor *editor)
   ladle_watch (tab, update_title, self, "title");
   ladle_watch (editor, update_title, self, "file");
   ladle_window_watch_for_actions (self, LADLE_PAGE (page));
+  ladle_watch (editor, ladle_window_remember_files, self, "file");
+  ladle_connect (page, "dialog-changed", ladle_window_place_sidebar, self);
+  ladle_connect (page, "discarded", on_discarded, self);
+  ladle_connect (page, "restored", dismiss_toast, self);
   ladle_connect (editor, "message", ladle_window_tell, self);
   ladle_connect (run, "started", share_runs, self);
   ladle_connect (run, "started", forget_message, self);
@@ -268,8 +312,8 @@ ladle_window_add (LadleWindow *self, LadleEditor *editor)
   return LADLE_PAGE (page);
 }
 
-static gboolean
-select_file (LadleWindow *self, GFile *file)
+gboolean
+ladle_window_select_file (LadleWindow *self, GFile *file)
 {
   for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
     {
@@ -285,12 +329,24 @@ select_file (LadleWindow *self, GFile *file)
   return FALSE;
 }
 
+gboolean
+ladle_window_show_document (LadleWindow *self, LadleDocument *document, GFile *file)
+{
+  g_autoptr (LadleEditor) editor = NULL;
+
+  if (ladle_window_select_file (self, file))
+    return FALSE;
+  editor = ladle_window_make_editor (self, document);
+  ladle_window_add (self, editor);
+  ladle_folder_view_suggest (self->folder, file);
+  return TRUE;
+}
+
 static void
 on_loaded (GObject *file, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (LadleDocument) document = ladle_document_load_finish (result, &error);
-  g_autoptr (LadleEditor) editor = NULL;
   LadleWindow *self = user_data;
 
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
@@ -302,13 +358,8 @@ on_loaded (GObject *file, GAsyncResult *result, gpointer user_data)
     }
   else if (document == NULL)
     ladle_ask (GTK_WIDGET (self), _ ("The File Was Not Opened"), error->message, NULL);
-  else if (!select_file (self, G_FILE (file)))
-    {
-      editor = ladle_window_make_editor (self, document);
-      ladle_window_add (self, editor);
-      ladle_folder_view_suggest (self->folder, G_FILE (file));
-      ladle_add_recent_file (G_FILE (file));
-    }
+  else if (ladle_window_show_document (self, document, G_FILE (file)))
+    ladle_add_recent_file (G_FILE (file));
 }
 
 void
@@ -317,7 +368,7 @@ ladle_window_open (LadleWindow *self, GFile *file)
   g_return_if_fail (LADLE_IS_WINDOW (self));
   g_return_if_fail (G_IS_FILE (file));
 
-  if (!select_file (self, file))
+  if (!ladle_window_select_file (self, file))
     ladle_document_load_async (file, self->cancellable, on_loaded, self);
 }
 
@@ -411,6 +462,7 @@ ladle_window_class_init (LadleWindowClass *klass)
   G_OBJECT_CLASS (klass)->dispose = ladle_window_dispose;
   G_OBJECT_CLASS (klass)->finalize = ladle_window_finalize;
   GTK_WINDOW_CLASS (klass)->close_request = ladle_window_close_request;
+  g_type_ensure (LADLE_TYPE_SPLIT);
   g_type_ensure (LADLE_TYPE_OUTLINE);
   g_type_ensure (LADLE_TYPE_EXPLORER);
   g_type_ensure (LADLE_TYPE_FOLDER_VIEW);
@@ -421,6 +473,7 @@ ladle_window_class_init (LadleWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, LadleWindow, pause_button);
   gtk_widget_class_bind_template_child (widget_class, LadleWindow, sidebar_button);
   gtk_widget_class_bind_template_child (widget_class, LadleWindow, sidebar);
+  gtk_widget_class_bind_template_child (widget_class, LadleWindow, split);
   gtk_widget_class_bind_template_child (widget_class, LadleWindow, palette);
   gtk_widget_class_bind_template_child (widget_class, LadleWindow, outline);
   gtk_widget_class_bind_template_child (widget_class, LadleWindow, explorer);
@@ -433,7 +486,6 @@ ladle_window_class_init (LadleWindowClass *klass)
 static void
 ladle_window_init (LadleWindow *self)
 {
-  static const char *const remembered[] = { "default-width", "default-height", "maximized" };
   GtkDropTarget *drop = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
 
   self->cancellable = g_cancellable_new ();
@@ -443,9 +495,7 @@ ladle_window_init (LadleWindow *self)
   adw_tab_view_set_shortcuts (self->tabs, ADW_TAB_VIEW_SHORTCUT_CONTROL_PAGE_UP
                                               | ADW_TAB_VIEW_SHORTCUT_CONTROL_PAGE_DOWN
                                               | ADW_TAB_VIEW_SHORTCUT_ALT_DIGITS);
-  for (guint i = 0; i < G_N_ELEMENTS (remembered); i++)
-    g_settings_bind (ladle_get_preferences (), remembered[i], self, remembered[i],
-                     G_SETTINGS_BIND_GET_NO_CHANGES | G_SETTINGS_BIND_GET | G_SETTINGS_BIND_SET);
+  ladle_window_init_memory (self);
   /* A GtkPaned or the main menu would take these keys. */
   ladle_widget_add_shortcut (GTK_WIDGET (self), "F6", gtk_named_action_new ("win.next-row"));
   ladle_widget_add_shortcut (GTK_WIDGET (self), "F8", gtk_named_action_new ("win.run-options"));

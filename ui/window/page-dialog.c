@@ -1,0 +1,182 @@
+/* The step's dialog on a page: where it stands, and how a cancelled one comes back. */
+
+#include "ui/window/page-private.h"
+
+static const LadleNode *
+find_node (LadlePage *self, const char *name)
+{
+  return ladle_graph_find_node (ladle_editor_get_graph (self->editor), name);
+}
+
+static LadleElement *
+get_root (LadlePage *self)
+{
+  return ladle_document_get_root (ladle_editor_get_document (self->editor));
+}
+
+static gboolean
+is_filled (LadlePage *self)
+{
+  return self->panel != NULL && ladle_step_panel_get_whole_page (self->panel);
+}
+
+LadleDialogPlace
+ladle_page_get_dialog_place (LadlePage *self)
+{
+  g_return_val_if_fail (LADLE_IS_PAGE (self), LADLE_DIALOG_CLOSED);
+
+  if (self->panel == NULL)
+    return LADLE_DIALOG_CLOSED;
+  return is_filled (self) ? LADLE_DIALOG_WHOLE_PAGE : LADLE_DIALOG_DOCKED;
+}
+
+static void
+place_panel (LadlePage *self)
+{
+  gtk_widget_set_visible (self->drawing, !is_filled (self));
+  g_signal_emit_by_name (self, "dialog-changed");
+}
+
+/* Takes @panel, which may be NULL, in place of the one that is open. */
+static void
+set_panel (LadlePage *self, LadleStepPanel *panel)
+{
+  self->panel = NULL;
+  gtk_widget_set_visible (self->drawing, TRUE);
+  gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
+  ladle_split_set_child (self->split, GTK_PACK_END, GTK_WIDGET (panel));
+  self->panel = panel;
+  place_panel (self);
+  if (panel == NULL)
+    ladle_preview_session_forget_unasked (self->preview);
+}
+
+void
+ladle_page_forget_discarded (LadlePage *self)
+{
+  g_clear_object (&self->discarded.panel);
+  g_clear_weak_pointer (&self->discarded.focus);
+  g_clear_pointer (&self->discarded.root, ladle_element_unref);
+}
+
+static void
+on_discarding (LadlePage *self, LadleStepPanel *panel)
+{
+  GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self)));
+
+  ladle_page_forget_discarded (self);
+  self->discarded.panel = g_object_ref (panel);
+  self->discarded.root = ladle_element_ref (get_root (self));
+  if (focus != NULL && gtk_widget_is_ancestor (focus, GTK_WIDGET (panel)) && !GTK_IS_BUTTON (focus))
+    g_set_weak_pointer (&self->discarded.focus, focus);
+  g_signal_emit_by_name (self, "discarded", ladle_step_panel_get_step (panel));
+}
+
+static void open_panel (LadlePage *self, const LadleNode *node);
+
+static void
+on_closed (LadlePage *self, const char *next, LadleStepPanel *panel)
+{
+  gboolean was_filled = is_filled (self);
+
+  if (panel != self->panel)
+    {
+      /* The step of the discarded one is gone. */
+      ladle_page_forget_discarded (self);
+      place_panel (self);
+    }
+  else if (next == NULL || find_node (self, next) == NULL)
+    set_panel (self, NULL);
+  else
+    {
+      open_panel (self, find_node (self, next));
+      /* The page does not jump between its layouts while the user walks along the hops. */
+      if (was_filled)
+        ladle_step_panel_set_whole_page (self->panel, TRUE);
+      ladle_canvas_reveal_step (self->canvas, next);
+      ladle_step_panel_focus_option (self->panel, NULL, -1);
+    }
+}
+
+static void
+open_panel (LadlePage *self, const LadleNode *node)
+{
+  GtkWidget *panel = ladle_step_panel_new (self->editor, self->preview, node);
+
+  ladle_connect (panel, "closed", on_closed, self);
+  ladle_connect (panel, "discarding", on_discarding, self);
+  ladle_watch (panel, place_panel, self, "whole-page");
+  set_panel (self, LADLE_STEP_PANEL (panel));
+}
+
+gboolean
+ladle_page_settle (LadlePage *self)
+{
+  if (self->panel == NULL || !ladle_step_panel_is_modified (self->panel))
+    return TRUE;
+  return ladle_step_panel_confirm (self->panel);
+}
+
+void
+ladle_page_edit_step (LadlePage *self, const char *name, const char *key, int row)
+{
+  if (self->panel == NULL || !ladle_names_equal (ladle_step_panel_get_step (self->panel), name))
+    {
+      if (!ladle_page_settle (self) || find_node (self, name) == NULL)
+        return;
+      open_panel (self, find_node (self, name));
+    }
+  ladle_canvas_reveal_step (self->canvas, name);
+  ladle_step_panel_focus_option (self->panel, key, row);
+}
+
+gboolean
+ladle_page_can_undo_discard (LadlePage *self)
+{
+  g_return_val_if_fail (LADLE_IS_PAGE (self), FALSE);
+
+  return self->discarded.panel != NULL && self->discarded.root == get_root (self)
+         && self->panel == NULL;
+}
+
+void
+ladle_page_restore_discarded (LadlePage *self)
+{
+  g_return_if_fail (LADLE_IS_PAGE (self));
+
+  if (!ladle_page_settle (self) || self->discarded.panel == NULL)
+    return;
+  set_panel (self, self->discarded.panel);
+  ladle_canvas_reveal_step (self->canvas, ladle_step_panel_get_step (self->panel));
+  if (GTK_IS_TEXT (self->discarded.focus))
+    gtk_text_grab_focus_without_selecting (GTK_TEXT (self->discarded.focus));
+  else if (self->discarded.focus == NULL || !gtk_widget_grab_focus (self->discarded.focus))
+    ladle_step_panel_focus_option (self->panel, NULL, -1);
+  ladle_page_forget_discarded (self);
+  g_signal_emit_by_name (self, "restored");
+}
+
+/* What the user does next would otherwise happen out of sight. */
+static void
+show_canvas (LadlePage *self)
+{
+  if (is_filled (self))
+    ladle_step_panel_set_whole_page (self->panel, FALSE);
+}
+
+static void
+on_selection_changed (LadlePage *self)
+{
+  const char *step = ladle_editor_get_selection (self->editor).step;
+
+  if (is_filled (self) && step != NULL
+      && !ladle_names_equal (step, ladle_step_panel_get_step (self->panel)))
+    show_canvas (self);
+}
+
+void
+ladle_page_init_dialog (LadlePage *self)
+{
+  ladle_connect (self->run, "started", show_canvas, self);
+  ladle_watch (self->editor, on_selection_changed, self, "selection");
+}

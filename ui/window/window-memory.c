@@ -1,0 +1,178 @@
+/* What the window is like again at the next start: its size, its sidebar and its open files. */
+
+#include "ui/model/preferences.h"
+#include "ui/window/window-private.h"
+
+/* In a narrower window, the sidebar would leave the canvas no room beside a step's dialog. */
+#define WIDTH_FOR_ALL 1200
+
+typedef struct
+{
+  LadleWindow *window;
+  GStrv uris;
+  char *front;
+  guint index;
+} Reopening;
+
+void
+ladle_window_place_sidebar (LadleWindow *self)
+{
+  LadlePage *page = self->tabs != NULL ? ladle_window_get_page (self) : NULL;
+  LadleDialogPlace place = page != NULL ? ladle_page_get_dialog_place (page) : LADLE_DIALOG_CLOSED;
+  gboolean is_narrow = gtk_widget_get_width (GTK_WIDGET (self)) < WIDTH_FOR_ALL;
+  gboolean makes_way = place == LADLE_DIALOG_WHOLE_PAGE
+                       || (place == LADLE_DIALOG_DOCKED && is_narrow);
+
+  if (makes_way == self->sidebar_makes_way)
+    return;
+  self->sidebar_makes_way = makes_way;
+  gtk_toggle_button_set_active (
+      self->sidebar_button,
+      !makes_way && g_settings_get_boolean (ladle_get_preferences (), "show-sidebar"));
+}
+
+static void
+on_sidebar_toggled (LadleWindow *self)
+{
+  if (!self->sidebar_makes_way)
+    g_settings_set_boolean (ladle_get_preferences (), "show-sidebar",
+                            gtk_toggle_button_get_active (self->sidebar_button));
+}
+
+/* NULL unless @tab has a file. */
+static char *
+dup_uri (AdwTabPage *tab)
+{
+  GtkWidget *child = tab != NULL ? adw_tab_page_get_child (tab) : NULL;
+  GFile *file = NULL;
+
+  if (LADLE_IS_PAGE (child))
+    file = ladle_editor_get_file (ladle_page_get_editor (LADLE_PAGE (child)));
+  return file != NULL ? g_file_get_uri (file) : NULL;
+}
+
+void
+ladle_window_remember_files (LadleWindow *self)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_autofree char *front = NULL;
+  g_auto (GStrv) uris = NULL;
+
+  if (self->tabs == NULL || self->is_quitting || self->is_reopening)
+    return;
+  for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
+    {
+      g_autofree char *uri = dup_uri (adw_tab_view_get_nth_page (self->tabs, i));
+
+      if (uri != NULL)
+        g_strv_builder_add (builder, uri);
+    }
+  uris = g_strv_builder_end (builder);
+  front = dup_uri (adw_tab_view_get_selected_page (self->tabs));
+  g_settings_set_strv (ladle_get_preferences (), "open-files", (const char *const *) uris);
+  g_settings_set_string (ladle_get_preferences (), "front-file", front != NULL ? front : "");
+}
+
+static void
+free_reopening (Reopening *self)
+{
+  g_strfreev (self->uris);
+  g_free (self->front);
+  g_free (self);
+}
+
+static void reopen_next (Reopening *self);
+
+/* A file that has gone meanwhile is left out without a word. */
+static void
+on_reloaded (GObject *file, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (LadleDocument) document = ladle_document_load_finish (result, &error);
+  Reopening *self = user_data;
+
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    {
+      free_reopening (self);
+      return;
+    }
+  if (document != NULL)
+    ladle_window_show_document (self->window, document, G_FILE (file));
+  self->index++;
+  reopen_next (self);
+}
+
+/* One at a time, so that they keep their order. */
+static void
+reopen_next (Reopening *self)
+{
+  const char *uri = self->uris[self->index];
+  g_autoptr (GFile) file = g_file_new_for_uri (uri != NULL ? uri : self->front);
+
+  if (uri != NULL)
+    {
+      ladle_document_load_async (file, self->window->cancellable, on_reloaded, self);
+      return;
+    }
+  ladle_window_select_file (self->window, file);
+  self->window->is_reopening = FALSE;
+  ladle_window_remember_files (self->window);
+  free_reopening (self);
+}
+
+void
+ladle_window_reopen_files (LadleWindow *self)
+{
+  g_return_if_fail (LADLE_IS_WINDOW (self));
+
+  Reopening *reopening = g_new0 (Reopening, 1);
+
+  reopening->window = self;
+  reopening->uris = g_settings_get_strv (ladle_get_preferences (), "open-files");
+  reopening->front = g_settings_get_string (ladle_get_preferences (), "front-file");
+  self->is_reopening = TRUE;
+  reopen_next (reopening);
+}
+
+/* The size may come from a larger screen, or from a smaller scale. */
+static void
+fit_screen (GtkWindow *window)
+{
+  GListModel *monitors = gdk_display_get_monitors (gtk_widget_get_display (GTK_WIDGET (window)));
+  GdkRectangle largest = { 0 };
+  int width;
+  int height;
+
+  for (guint i = 0; i < g_list_model_get_n_items (monitors); i++)
+    {
+      g_autoptr (GdkMonitor) monitor = g_list_model_get_item (monitors, i);
+      GdkRectangle area;
+
+      gdk_monitor_get_geometry (monitor, &area);
+      if (area.width > largest.width)
+        largest = area;
+    }
+  gtk_window_get_default_size (window, &width, &height);
+  if (largest.width > 0 && (width > largest.width || height > largest.height))
+    gtk_window_set_default_size (window, MIN (width, largest.width), MIN (height, largest.height));
+}
+
+void
+ladle_window_init_memory (LadleWindow *self)
+{
+  static const char *const sizes[] = { "default-width", "default-height", "maximized" };
+  GSettings *preferences = ladle_get_preferences ();
+
+  for (guint i = 0; i < G_N_ELEMENTS (sizes); i++)
+    g_settings_bind (preferences, sizes[i], self, sizes[i],
+                     G_SETTINGS_BIND_GET_NO_CHANGES | G_SETTINGS_BIND_GET | G_SETTINGS_BIND_SET);
+  fit_screen (GTK_WINDOW (self));
+  g_settings_bind (preferences, "sidebar-width", self->split, "size",
+                   G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_NO_SENSITIVITY);
+  gtk_toggle_button_set_active (self->sidebar_button,
+                                g_settings_get_boolean (preferences, "show-sidebar"));
+  ladle_connect (self->sidebar_button, "toggled", on_sidebar_toggled, self);
+  ladle_watch (self->tabs, ladle_window_place_sidebar, self, "selected-page");
+  ladle_watch (self->tabs, ladle_window_remember_files, self, "selected-page");
+  ladle_connect (self->tabs, "page-reordered", ladle_window_remember_files, self);
+}
