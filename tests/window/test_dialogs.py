@@ -11,6 +11,7 @@ class Dialogs(WindowTest):
     def test_a_dialog_leaves_its_step_in_view(self):
         self.start(self.folder / "clean-and-pivot.ktr")
         self.edit_step("Write table")
+        self.press("F11")
         self.assertLess(self.step("Write table")[0], self.extents("Step name", "text")[0])
 
     def test_escape_discards_and_the_canvas_stays_usable(self):
