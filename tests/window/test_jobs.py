@@ -131,7 +131,7 @@ class Jobs(WindowTest):
         self.find("lpad")
         self.press("Down", "Return")
         self.type("(n, '0', 2));")
-        self.find("s2: Row 1: Main:3: ReferenceError*")
+        self.find("Row 1: Main:3: ReferenceError*")
 
     def test_repository_opens_in_the_sidebar(self):
         base = self.folder / "repo"

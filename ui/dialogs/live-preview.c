@@ -239,6 +239,20 @@ find_first_marked (const LadlePreview *preview)
   return NULL;
 }
 
+/* Whether it is the edited step that failed. Its name then goes from the message. */
+static gboolean
+claim_problem (LadleLivePreview *self, LadlePreview *preview)
+{
+  g_autofree char *prefix = g_strconcat (self->node->name, ": ", NULL);
+  g_autofree char *named = NULL;
+
+  if (preview->problem == NULL || !g_str_has_prefix (preview->problem, prefix))
+    return FALSE;
+  named = preview->problem;
+  preview->problem = g_strdup (named + strlen (prefix));
+  return TRUE;
+}
+
 static void
 on_output_fetched (GObject *source, GAsyncResult *result, gpointer user_data)
 {
@@ -250,7 +264,8 @@ on_output_fetched (GObject *source, GAsyncResult *result, gpointer user_data)
   if (preview == NULL)
     return;
   end_round (self);
-  ladle_form_mark_problem (self->form, preview->problem);
+  if (claim_problem (self, preview) || (preview->problem == NULL && preview->withheld == NULL))
+    ladle_form_mark_problem (self->form, preview->problem);
   explanation = explain_output (self, preview);
   marked = find_first_marked (preview);
   show_preview (self, self->output.pane, preview);
