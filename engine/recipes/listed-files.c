@@ -12,6 +12,8 @@ ladle_file_lister_find (const LadleDescriptor *descriptor, const LadleOption *ta
     const LadleFileLister *lister;
   } others[] = {
     { "GetSubFolders", &ladle_lister_subfolders },
+    { "COPY_FILES", &ladle_lister_transfers },
+    { "MOVE_FILES", &ladle_lister_transfers },
     { "DELETE_FOLDERS", &ladle_lister_deleted_folders },
     { "FILES_EXIST", &ladle_lister_named_files },
     { "EVAL_FILES_METRICS", &ladle_lister_measured_files },

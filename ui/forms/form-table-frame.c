@@ -2,12 +2,23 @@
 
 #include "ui/forms/form-table.h"
 
-#define LEAST_HEIGHT 130
+#define LEAST_ROWS 3
+#define MOST_ROWS 7
 
+/* It makes room for the rows here and not while they are typed, when a click that ends an edit
+ * would find its button moved. */
 static void
 load (LadleControl *self)
 {
+  GtkScrolledWindow *scroller = GTK_SCROLLED_WINDOW (gtk_widget_get_parent (self->input));
+  guint n_rows = ladle_table_get_rows (self)->len;
+  int height;
+
   ladle_grid_refresh (LADLE_GRID (self->input));
+  height = ladle_grid_measure_height (LADLE_GRID (self->input),
+                                      CLAMP (n_rows, LEAST_ROWS, MOST_ROWS));
+  if (height > gtk_scrolled_window_get_min_content_height (scroller))
+    gtk_scrolled_window_set_min_content_height (scroller, height);
 }
 
 static void
@@ -32,10 +43,11 @@ make_bar (LadleControl *self)
     { "grid.move-down", "go-down-symbolic", N_ ("Move Down (Alt+Down)") },
   };
   GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
-  GtkWidget *title = ladle_label_new (_ (self->option->label), "heading");
+  GtkWidget *title = g_object_new (GTK_TYPE_LABEL, "label", _ (self->option->label), "xalign", 0.0,
+                                   "wrap", TRUE, "hexpand", TRUE, NULL);
 
   gtk_widget_add_css_class (bar, "table-bar");
-  gtk_widget_set_hexpand (title, TRUE);
+  gtk_widget_add_css_class (title, "heading");
   gtk_box_append (GTK_BOX (bar), title);
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
     {
@@ -87,8 +99,7 @@ ladle_control_frame_grid (LadleControl *self)
   GtkWidget *scroller = ladle_scrolled_new (self->input);
 
   /* A scroll bar that lay over the last row would take the clicks meant for it. */
-  g_object_set (scroller, "has-frame", TRUE, "min-content-height", LEAST_HEIGHT,
-                "overlay-scrolling", FALSE, NULL);
+  g_object_set (scroller, "has-frame", TRUE, "overlay-scrolling", FALSE, NULL);
   gtk_widget_add_css_class (scroller, "view");
   self->load = load;
   self->widget = gtk_box_new (GTK_ORIENTATION_VERTICAL, 4);

@@ -276,7 +276,7 @@ duplicate_row (gpointer data, guint row, guint to)
 void
 ladle_table_changed (LadleControl *self)
 {
-  ladle_grid_refresh (LADLE_GRID (self->input));
+  self->load (self);
   ladle_form_changed (self->form);
 }
 

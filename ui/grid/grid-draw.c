@@ -380,6 +380,9 @@ ladle_grid_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   LadleCell first;
   LadleCell last;
 
+  /* Not sooner, since a scroll bar that comes brings a second allocation. */
+  self->reveals_cursor = FALSE;
+  self->keeps_sideways = FALSE;
   if (self->placeholder != NULL && (n_columns == 0 || self->model->count_rows (self->data) == 0))
     draw_placeholder (self, snapshot);
   /* The data may have changed since it was last refreshed. */

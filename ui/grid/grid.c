@@ -233,6 +233,14 @@ ladle_grid_mark_target (LadleGrid *self, const LadleCell *cell)
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
+int
+ladle_grid_measure_height (LadleGrid *self, guint n_rows)
+{
+  g_return_val_if_fail (LADLE_IS_GRID (self), 0);
+
+  return (int) (n_rows + 2) * self->row_height + 2;
+}
+
 void
 ladle_grid_set_placeholder (LadleGrid *self, const char *text)
 {
@@ -316,8 +324,6 @@ ladle_grid_size_allocate (GtkWidget *widget, int width, int height, int baseline
   configure_adjustments (self);
   if (self->reveals_cursor && ladle_grid_count_columns (self) > 0)
     scroll_to_cursor (self);
-  self->reveals_cursor = FALSE;
-  self->keeps_sideways = FALSE;
   self->is_allocating = FALSE;
   allocate_text (self);
 
@@ -336,6 +342,7 @@ on_scrolled (LadleGrid *self)
 {
   if (self->is_allocating)
     return;
+  self->reveals_cursor = FALSE;
   if (self->editing && !is_cursor_in_view (self))
     ladle_completion_dismiss (self->completion);
   gtk_widget_queue_allocate (GTK_WIDGET (self));

@@ -84,6 +84,8 @@ int ladle_grid_find_title (LadleGrid *self, double x, double y);
 LadleCell ladle_grid_find_nearest (LadleGrid *self, double x, double y);
 /* Outlines the cell that a drop would fill. NULL is none. */
 void ladle_grid_mark_target (LadleGrid *self, const LadleCell *cell);
+/* The height that shows @n_rows, with the titles and the blank row. */
+int ladle_grid_measure_height (LadleGrid *self, guint n_rows);
 /* What it says while it has no rows. */
 void ladle_grid_set_placeholder (LadleGrid *self, const char *text);
 

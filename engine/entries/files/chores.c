@@ -1,4 +1,5 @@
 #include "entries/files/chores.h"
+#include "kit/files/file-lister.h"
 
 #include "value/convert.h"
 
@@ -99,27 +100,68 @@ locate (const char *name, GError **error)
 }
 
 static gboolean
+takes_folders (const LadleSettings *settings)
+{
+  if (ladle_settings_declares (settings, "copy_empty_folders"))
+    return ladle_settings_get_boolean (settings, "copy_empty_folders");
+  return ladle_settings_declares (settings, "move_empty_folders")
+         && ladle_settings_get_boolean (settings, "move_empty_folders");
+}
+
+static GPtrArray *
+find_in_folder (const LadleSettings *settings, const LadleLocation *source, const char *pattern,
+                GCancellable *cancellable, GError **error)
+{
+  LadleSearch search = { .flags = LADLE_FIND_FILES,
+                         .included = pattern,
+                         .cancellable = cancellable };
+
+  if (ladle_settings_get_boolean (settings, "include_subfolders"))
+    {
+      search.flags |= LADLE_FIND_DEEP;
+      if (takes_folders (settings) && (pattern == NULL || *pattern == '\0'))
+        search.flags |= LADLE_FIND_FOLDERS;
+    }
+  return ladle_location_find (source, &search, error);
+}
+
+static gboolean
+list_row (GPtrArray *found, const LadleSettings *settings, const LadleSettings *row,
+          GCancellable *cancellable, GError **error)
+{
+  g_autoptr (LadleLocation)
+      source = locate (ladle_settings_get_string (row, "source_filefolder"), error);
+  const char *pattern = ladle_settings_get_string (row, "wildcard");
+
+  if (source == NULL || !ladle_location_require (source, error))
+    return FALSE;
+  if (ladle_settings_get_string (row, "destination_filefolder") == NULL)
+    return ladle_fail (error, LADLE_ERROR_SETTINGS, "%s",
+                       _ ("It has no destination, so a run skips it"));
+  if (ladle_location_is_folder (source))
+    return ladle_locations_take (found,
+                                 find_in_folder (settings, source, pattern, cancellable, error));
+  g_ptr_array_add (found, g_steal_pointer (&source));
+  return TRUE;
+}
+
+const LadleFileLister ladle_lister_transfers = { .source = "source_filefolder",
+                                                 .target = "destination_filefolder",
+                                                 .add = list_row };
+
+static gboolean
 transfer_folder (LadleChore *self, const LadleLocation *source, const LadleLocation *target,
-                 const char *pattern, gboolean with_folders, LadleTransferFunc transfer,
-                 GError **error)
+                 const char *pattern, LadleTransferFunc transfer, GError **error)
 {
   const LadleSettings *settings = self->entry->settings;
   gboolean flattens = ladle_options_find (ladle_settings_get_options (settings),
                                           "DoNotKeepFolderStructure")
                           != NULL
                       && ladle_settings_get_boolean (settings, "DoNotKeepFolderStructure");
-  LadleSearch search = { .flags = LADLE_FIND_FILES,
-                         .included = pattern,
-                         .cancellable = self->entry->cancellable };
-  g_autoptr (GPtrArray) found = NULL;
+  g_autoptr (GPtrArray)
+      found = find_in_folder (settings, source, pattern, self->entry->cancellable, error);
 
-  if (ladle_settings_get_boolean (settings, "include_subfolders"))
-    {
-      search.flags |= LADLE_FIND_DEEP;
-      if (with_folders && *pattern == '\0')
-        search.flags |= LADLE_FIND_FOLDERS;
-    }
-  if ((found = ladle_location_find (source, &search, error)) == NULL)
+  if (found == NULL)
     return FALSE;
   for (guint i = 0; i < found->len && !ladle_chore_is_over (self); i++)
     {
@@ -136,8 +178,7 @@ transfer_folder (LadleChore *self, const LadleLocation *source, const LadleLocat
 }
 
 static gboolean
-do_task (LadleChore *self, GStrv task, gboolean with_folders, LadleTransferFunc transfer,
-         GError **error)
+do_task (LadleChore *self, GStrv task, LadleTransferFunc transfer, GError **error)
 {
   gboolean to_file = ladle_settings_get_boolean (self->entry->settings, "destination_is_a_file");
   g_autoptr (LadleLocation) from = locate (task[0], error);
@@ -159,7 +200,7 @@ do_task (LadleChore *self, GStrv task, gboolean with_folders, LadleTransferFunc 
     return ladle_fail (error, LADLE_ERROR_SETTINGS, _ ("The folder “%s” cannot go into a file"),
                        ladle_location_get_name (from));
   if (ladle_location_is_folder (from))
-    return transfer_folder (self, from, to, task[2], with_folders, transfer, error);
+    return transfer_folder (self, from, to, task[2], transfer, error);
   if (!ladle_location_is_folder (to))
     return transfer (self, from, to, error);
   target = ladle_location_dup_in_folder (from, to);
@@ -167,7 +208,7 @@ do_task (LadleChore *self, GStrv task, gboolean with_folders, LadleTransferFunc 
 }
 
 void
-ladle_chore_transfer_all (LadleChore *self, gboolean with_folders, LadleTransferFunc transfer)
+ladle_chore_transfer_all (LadleChore *self, LadleTransferFunc transfer)
 {
   static const char *const keys[] = { "source_filefolder", "destination_filefolder", "wildcard",
                                       NULL };
@@ -178,8 +219,7 @@ ladle_chore_transfer_all (LadleChore *self, gboolean with_folders, LadleTransfer
       GStrv task = tasks->pdata[i];
       g_autoptr (GError) error = NULL;
 
-      if (*task[0] != '\0' && *task[1] != '\0'
-          && !do_task (self, task, with_folders, transfer, &error))
+      if (*task[0] != '\0' && *task[1] != '\0' && !do_task (self, task, transfer, &error))
         ladle_entry_count_error (self->entry, error);
     }
 }

@@ -74,6 +74,6 @@ LadleLocation *ladle_location_stamp_at (const LadleLocation *file, const LadleSe
 typedef gboolean (*LadleTransferFunc) (LadleChore *chore, const LadleLocation *from,
                                        const LadleLocation *to, GError **error);
 
-/* Calls @transfer for each file that the LADLE_TRANSFER_OPTIONS name, and with @with_folders for
- * each subfolder of a row that has no pattern. It counts the failures. */
-void ladle_chore_transfer_all (LadleChore *self, gboolean with_folders, LadleTransferFunc transfer);
+/* Calls @transfer for each file that the LADLE_TRANSFER_OPTIONS name. If the entry takes empty
+ * folders, it also does for each subfolder of a row that has no pattern. It counts the failures. */
+void ladle_chore_transfer_all (LadleChore *self, LadleTransferFunc transfer);

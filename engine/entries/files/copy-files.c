@@ -32,9 +32,7 @@ copy (LadleChore *chore, const LadleLocation *from, const LadleLocation *to, GEr
 static gboolean
 execute (LadleEntry *entry, GError **error)
 {
-  ladle_chore_transfer_all (&(LadleChore){ .entry = entry },
-                            ladle_settings_get_boolean (entry->settings, "copy_empty_folders"),
-                            copy);
+  ladle_chore_transfer_all (&(LadleChore){ .entry = entry }, copy);
   return ladle_entry_decide (entry, entry->result->n_errors == 0);
 }
 

@@ -173,8 +173,7 @@ execute (LadleEntry *entry, GError **error)
 {
   LadleChore chore = { .entry = entry, .limit = "nr_errors_less_than" };
 
-  ladle_chore_transfer_all (
-      &chore, ladle_settings_get_boolean (entry->settings, "move_empty_folders"), move);
+  ladle_chore_transfer_all (&chore, move);
   return ladle_chore_finish (&chore, LADLE_LINES_WRITTEN);
 }
 
