@@ -28,12 +28,14 @@
 #define LADLE_HELP_EMPTY_STRING N_ ("Gives a String of no characters, whatever value is entered.")
 #define LADLE_HELP_LENIENT_DATES N_ ("Takes 32 January for 1 February, where it would be an error.")
 #define LADLE_HELP_DATE_LOCALE N_ ("The language of the names of months and days, such as en_US.")
+#define LADLE_HELP_VALUE_MASK N_ ("How that value is written, such as yyyy-MM-dd. Empty is the field’s format.")
 
 /* Files. */
 #define LADLE_HELP_ENCODING N_ ("The file’s character set, such as UTF-8 or GBK. Empty is the run’s default.")
 #define LADLE_HELP_SEPARATOR N_ ("What stands between two values. Write a tab as $[09].")
 #define LADLE_HELP_ENCLOSURE N_ ("The quote around a value that holds the separator. Empty is none.")
 #define LADLE_HELP_HEADER N_ ("The names at the top are skipped. Fields match columns by place, not by name.")
+#define LADLE_HELP_ONE_PATH N_ ("One path or URL. A wildcard does not work here.")
 #define LADLE_HELP_STEM N_ ("Leave the extension out: it is added, after any date or number.")
 #define LADLE_HELP_EXTENSION N_ ("Without the dot. Leave it empty if the name has one already.")
 #define LADLE_HELP_ADD_DATE N_ ("The day of the run, as in name_20240131.")
@@ -54,6 +56,8 @@
 #define LADLE_HELP_ONE_STATEMENT N_ ("The SQL is not split at semicolons. A procedure’s body needs this.")
 
 /* Others. */
+#define LADLE_HELP_CONDITION N_ ("AND does not bind tighter than OR, so put the tests that belong together in brackets.")
+#define LADLE_HELP_OWN_VARIABLES N_ ("Otherwise ${NAME} is taken as it is written.")
 #define LADLE_HELP_LIMIT N_ ("The step stops after so many rows. 0 is no limit.")
 #define LADLE_HELP_VARIABLE_NAME N_ ("Its name, without ${ }. Upper and lower case differ.")
 #define LADLE_HELP_SCOPE N_ ("How far up the calling jobs it is set. What they start later sees it too.")

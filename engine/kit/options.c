@@ -204,7 +204,8 @@ ladle_schema_add_listed (LadleSchema *fields, const LadleSettings *settings, con
 
 const LadleOption ladle_plain_field_columns[] = {
   { "name", LADLE_OPTION_NEW_FIELD, N_ ("Name"), LADLE_HELP_NEW_FIELD },
-  { "type", LADLE_OPTION_TYPE, N_ ("Type"), .initial = "String" },
+  { "type", LADLE_OPTION_TYPE, N_ ("Type"), N_ ("The type that the field has when it arrives."),
+    .initial = "String" },
   LADLE_SIZE_COLUMNS ("length", "precision"),
   { 0 },
 };

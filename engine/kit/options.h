@@ -29,7 +29,8 @@
   { currency, LADLE_OPTION_CURRENCY, N_ ("Currency"), LADLE_HELP_CURRENCY, LADLE_OPTION_RARE }, \
   { decimal, LADLE_OPTION_DECIMAL, N_ ("Decimal"), LADLE_HELP_DECIMAL, LADLE_OPTION_RARE }, \
   { grouping, LADLE_OPTION_GROUPING, N_ ("Grouping"), LADLE_HELP_GROUPING, LADLE_OPTION_RARE }
-#define LADLE_TRIM_COLUMN(path) { path, LADLE_OPTION_TRIM, N_ ("Trim"), LADLE_HELP_TRIM }
+#define LADLE_TRIM_COLUMN(path) \
+  { path, LADLE_OPTION_TRIM, N_ ("Trim"), LADLE_HELP_TRIM, LADLE_OPTION_RARE }
 
 /* All of them but the last, under their usual tags. */
 #define LADLE_FORMAT_COLUMNS \

@@ -15,11 +15,15 @@ static const char *const most_used_steps[] = {
   "IfNull", "SwitchCase", "DataGrid", "GroupBy", "StringOperations", "Update", "Formula",
   "ConcatFields", "ExcelInput", "MergeRows", "SynchronizeAfterMerge", "Delete", "MemoryGroupBy",
   "UniqueRowsByHashSet", "JsonInput", "getXMLData", "TypeExitExcelWriterStep", "GetFileNames",
+  "JoinRows", "Normaliser", "Denormaliser", "SplitFieldToRows3", "FieldSplitter", "StringCut",
+  "SetValueConstant", "SetValueField", "FieldsChangeSequence", "BlockUntilStepsFinish", "Abort",
+  "BlockingStep", "Append", "NullIf", "RowsFromResult", "RegexEval",
   NULL,
 };
 static const char *const most_used_entries[] = {
   "SPECIAL", "TRANS", "JOB", "SQL", "SET_VARIABLES", "SIMPLE_EVAL", "DELAY", "WRITE_TO_LOG",
-  "ABORT", "EVAL", "EVAL_TABLE_CONTENT", NULL,
+  "ABORT", "EVAL", "EVAL_TABLE_CONTENT", "SHELL", "FILE_EXISTS", "FILES_EXIST",
+  "DELETE_FILE", "CREATE_FOLDER", "CHECK_DB_CONNECTIONS", NULL,
 };
 /* clang-format on */
 

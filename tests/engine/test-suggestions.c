@@ -316,6 +316,18 @@ test_unpadded_lines (void)
   assert_gives (document, "line:String\nab;7\n");
 }
 
+static void
+test_sheet_dates (void)
+{
+  g_autoptr (LadleDocument) document = test_document_new ();
+
+  test_add_rows (&document, "In", "n:Integer | day:Date:dd.MM.yyyy | moment:Date\n");
+  test_add_step (&document, "TypeExitExcelWriterStep", "Write", "");
+  test_add_hop (&document, "In", "Write");
+  press (&document, "Write", "fields/field");
+  assert_column (document, "Write", "fields/field", "format", ",yyyy-mm-dd,yyyy-mm-dd hh:mm:ss,");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -332,5 +344,6 @@ main (int argc, char **argv)
   g_test_add_func ("/suggestions/sorted-aggregates", test_sorted_aggregates);
   g_test_add_func ("/suggestions/variable-names", test_variable_names);
   g_test_add_func ("/suggestions/unpadded-lines", test_unpadded_lines);
+  g_test_add_func ("/suggestions/sheet-dates", test_sheet_dates);
   return g_test_run ();
 }

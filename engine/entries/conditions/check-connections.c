@@ -1,4 +1,5 @@
 #include "job/entry.h"
+#include "kit/option-help.h"
 #include "kit/suggestions.h"
 #include "model/shared-connections.h"
 
@@ -14,10 +15,13 @@ static const LadleChoice units[] = {
 };
 
 static const LadleOption columns[] = {
-  { "name", LADLE_OPTION_CONNECTION, N_ ("Connection"), .flags = LADLE_OPTION_REQUIRED },
-  { "waitfor", LADLE_OPTION_INTEGER, N_ ("Keep it open for"), .flags = LADLE_OPTION_VARIABLES,
-    .initial = "0" },
-  { "waittime", LADLE_OPTION_CHOICE, N_ ("Unit"), .choices = units, .initial = "millisecond" },
+  { "name", LADLE_OPTION_CONNECTION, N_ ("Connection"), LADLE_HELP_CONNECTION,
+    .flags = LADLE_OPTION_REQUIRED },
+  { "waitfor", LADLE_OPTION_INTEGER, N_ ("Keep it open for"),
+    N_ ("How long to wait before it is closed again."),
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_RARE, .initial = "0" },
+  { "waittime", LADLE_OPTION_CHOICE, N_ ("Unit"), N_ ("What that number counts."),
+    .flags = LADLE_OPTION_RARE, .choices = units, .initial = "millisecond" },
   { 0 },
 };
 
@@ -41,7 +45,8 @@ suggest_connections (const LadleFieldsContext *context, LadleSettings *settings,
 }
 
 static const LadleOption options[] = {
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Connections"), .columns = columns,
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Connections"),
+    N_ ("The entry succeeds only if all of them can be opened."), .columns = columns,
     .suggest = suggest_connections },
   { 0 },
 };

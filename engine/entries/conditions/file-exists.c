@@ -1,8 +1,10 @@
 #include "kit/files/entry-files.h"
 
-static const LadleOption options[] = { { "filename", LADLE_OPTION_FILE, N_ ("File"),
-                                         .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED },
-                                       { 0 } };
+static const LadleOption options[] = {
+  { "filename", LADLE_OPTION_FILE, N_ ("File"), LADLE_HELP_ONE_PATH,
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED },
+  { 0 },
+};
 
 static gboolean
 execute (LadleEntry *entry, GError **error)

@@ -2,13 +2,17 @@
 #include "kit/files/file-lister.h"
 
 static const LadleOption columns[] = {
-  { "name", LADLE_OPTION_FILE, N_ ("File or folder"), .flags = LADLE_OPTION_VARIABLES }, { 0 }
+  { "name", LADLE_OPTION_FILE, N_ ("File or folder"), LADLE_HELP_ONE_PATH,
+    .flags = LADLE_OPTION_VARIABLES },
+  { 0 },
 };
 
-static const LadleOption options[] = { LADLE_KEPT ("filename", NULL),
-                                       { "fields/field", LADLE_OPTION_TABLE, N_ ("Files"),
-                                         .columns = columns },
-                                       { 0 } };
+static const LadleOption options[] = {
+  { "fields/field", LADLE_OPTION_TABLE, N_ ("Files"),
+    N_ ("The entry succeeds only if all of them can be read."), .columns = columns },
+  LADLE_KEPT ("filename", NULL),
+  { 0 },
+};
 
 static gboolean
 list_row (GPtrArray *found, const LadleSettings *settings, const LadleSettings *row,

@@ -1,9 +1,10 @@
 #include "kit/files/entry-files.h"
 
 static const LadleOption options[] = {
-  { "foldername", LADLE_OPTION_FOLDER, N_ ("Folder"),
+  { "foldername", LADLE_OPTION_FOLDER, N_ ("Folder"), LADLE_HELP_ONE_PATH,
     .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED },
-  { "fail_of_folder_exists", LADLE_OPTION_BOOLEAN, N_ ("Fail if it exists"), .initial = "Y" },
+  { "fail_of_folder_exists", LADLE_OPTION_BOOLEAN, N_ ("Fail if it exists"),
+    N_ ("Turn it off for a job that runs more than once."), .initial = "Y" },
   { 0 },
 };
 

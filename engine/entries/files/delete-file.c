@@ -1,9 +1,10 @@
 #include "kit/files/entry-files.h"
 
 static const LadleOption options[] = {
-  { "filename", LADLE_OPTION_FILE, N_ ("File"),
+  { "filename", LADLE_OPTION_FILE, N_ ("File"), LADLE_HELP_ONE_PATH,
     .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED },
-  { "fail_if_file_not_exists", LADLE_OPTION_BOOLEAN, N_ ("Fail if it does not exist") },
+  { "fail_if_file_not_exists", LADLE_OPTION_BOOLEAN, N_ ("Fail if it does not exist"),
+    N_ ("Otherwise a file that is gone already is a success.") },
   { 0 },
 };
 

@@ -6,13 +6,18 @@
 #include "model/check.h"
 
 static const LadleOption options[] = {
-  { "insertScript", LADLE_OPTION_BOOLEAN, N_ ("Write the script here") },
+  { "insertScript", LADLE_OPTION_BOOLEAN, N_ ("Write the script here"),
+    N_ ("Otherwise a script or a program is run from its file.") },
   { "filename", LADLE_OPTION_FILE, N_ ("Script file"),
+    N_ ("A local file that is executable. Any exit status but 0 is a failure."),
     .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED, .when = "!insertScript" },
-  { "work_directory", LADLE_OPTION_FOLDER, N_ ("Working folder"), .flags = LADLE_OPTION_VARIABLES },
+  { "script", LADLE_OPTION_LONG_TEXT, N_ ("Script"),
+    N_ ("Start it with #!/bin/sh. Any exit status but 0 is a failure."),
+    .flags = LADLE_OPTION_VARIABLES, .when = "insertScript" },
+  { "work_directory", LADLE_OPTION_FOLDER, N_ ("Working folder"),
+    N_ ("Relative paths in the script start here. Empty is Ladle’s own."),
+    .flags = LADLE_OPTION_VARIABLES },
   LADLE_PER_ROW_OPTIONS,
-  { "script", LADLE_OPTION_LONG_TEXT, N_ ("Script"), .flags = LADLE_OPTION_VARIABLES,
-    .when = "insertScript" },
   LADLE_OWN_LOG_OPTIONS,
   { 0 },
 };

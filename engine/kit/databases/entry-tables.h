@@ -29,7 +29,7 @@ extern const LadleChoice ladle_count_conditions[];
     .flags = LADLE_OPTION_REQUIRED, .when = "is_custom_sql", .related = "is_usevars" }, \
   { "is_usevars", LADLE_OPTION_BOOLEAN, N_ ("Replace variables in the SQL"), \
     LADLE_HELP_SQL_VARIABLES, .when = "is_custom_sql" }, \
-  { "success_condition", LADLE_OPTION_CHOICE, N_ ("True if the number of rows is"), \
+  { "success_condition", LADLE_OPTION_CHOICE, N_ ("True if the count is"), \
     N_ ("The entry takes its success hop if this holds."), .choices = ladle_count_conditions, \
     .initial = "rows_count_greater" }, \
   { limit, LADLE_OPTION_INTEGER, N_ ("Number"), N_ ("What the count is compared with."), \

@@ -26,7 +26,7 @@ const LadleOption ladle_table_key_columns[] = {
     N_ ("The field that the column is compared with. IS NULL needs none."),
     .flags = LADLE_OPTION_MAIN, .when = "condition!=IS NULL|IS NOT NULL" },
   { "name2", LADLE_OPTION_FIELD, N_ ("Second field"), N_ ("The upper end for BETWEEN."),
-    .flags = LADLE_OPTION_RARE, .when = "condition=BETWEEN" },
+    .when = "condition=BETWEEN" },
   { 0 },
 };
 

@@ -11,7 +11,7 @@ static const LadleOption columns[] = {
   { "value_type", LADLE_OPTION_TYPE, N_ ("Type"),
     N_ ("The type of the result. A field that is replaced keeps its own."), .initial = "String" },
   LADLE_SIZE_COLUMNS ("value_length", "value_precision"),
-  { "replace_field", LADLE_OPTION_FIELD, N_ ("Or replace the field"),
+  { "replace_field", LADLE_OPTION_FIELD, N_ ("Replace value"),
     N_ ("The result goes into this field, and no field is added.") },
   { 0 },
 };

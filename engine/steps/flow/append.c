@@ -1,8 +1,11 @@
 #include "kit/rows/streams.h"
 
 static const LadleOption options[] = {
-  { "head_name", LADLE_OPTION_INFO_STEP, N_ ("First rows from"), .flags = LADLE_OPTION_REQUIRED },
-  { "tail_name", LADLE_OPTION_INFO_STEP, N_ ("Last rows from"), .flags = LADLE_OPTION_REQUIRED },
+  { "head_name", LADLE_OPTION_INFO_STEP, N_ ("First rows from"),
+    N_ ("All its rows go on before any of the other step’s."), .flags = LADLE_OPTION_REQUIRED },
+  { "tail_name", LADLE_OPTION_INFO_STEP, N_ ("Last rows from"),
+    N_ ("It must have the same fields, in the same order."),
+    .flags = LADLE_OPTION_REQUIRED | LADLE_OPTION_BESIDE },
   { 0 },
 };
 

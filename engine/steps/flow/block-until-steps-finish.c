@@ -4,13 +4,17 @@
 #define TABLE "steps/step"
 
 static const LadleOption columns[] = {
-  { "name", LADLE_OPTION_STEP, N_ ("Step"), .flags = LADLE_OPTION_REQUIRED },
-  { "CopyNr", LADLE_OPTION_INTEGER, N_ ("Step copy"), .initial = "0" },
-  { 0 }
+  { "name", LADLE_OPTION_STEP, N_ ("Step"),
+    N_ ("A step of this transformation that does not itself wait for these rows."),
+    .flags = LADLE_OPTION_REQUIRED },
+  { "CopyNr", LADLE_OPTION_INTEGER, N_ ("Step copy"),
+    N_ ("Counted from 0. List a step once for each of its copies."), .initial = "0" },
+  { 0 },
 };
 
 static const LadleOption options[] = {
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Steps to wait for"), .flags = LADLE_OPTION_REQUIRED,
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Steps to wait for"),
+    N_ ("No row goes on until all of these have ended."), .flags = LADLE_OPTION_REQUIRED,
     .columns = columns, .suggest = ladle_suggest_awaited_steps },
   { 0 },
 };

@@ -8,9 +8,11 @@ typedef struct
 } State;
 
 static const LadleOption options[] = {
-  { "pass_all_rows", LADLE_OPTION_BOOLEAN, N_ ("Pass all rows on") },
-  { "directory", LADLE_OPTION_FOLDER, N_ ("Folder for temporary files"),
-    .flags = LADLE_OPTION_VARIABLES, .initial = "%%java.io.tmpdir%%", .when = "pass_all_rows" },
+  { "pass_all_rows", LADLE_OPTION_BOOLEAN, N_ ("Pass all rows on"),
+    N_ ("Otherwise only the last row goes on.") },
+  { "directory", LADLE_OPTION_FOLDER, N_ ("Folder for temporary files"), LADLE_HELP_SPILL_FOLDER,
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_RARE, .initial = "%%java.io.tmpdir%%",
+    .when = "pass_all_rows" },
   LADLE_KEPT ("prefix", "block"),
   LADLE_KEPT ("cache_size", "5000"),
   LADLE_KEPT ("compress", "Y"),

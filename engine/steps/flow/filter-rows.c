@@ -1,8 +1,8 @@
+#include "kit/option-help.h"
 #include "steps/flow/two-ways.h"
 
 static const LadleOption options[] = {
-  { "compare/condition", LADLE_OPTION_CONDITION, N_ ("Condition"),
-    N_ ("AND does not bind tighter than OR, so put the tests that belong together in a group.") },
+  { "compare/condition", LADLE_OPTION_CONDITION, N_ ("Condition"), LADLE_HELP_CONDITION },
   LADLE_TWO_WAYS_OPTIONS,
   { 0 },
 };

@@ -132,7 +132,7 @@ static const LadleOption options[] = {
     .flags = LADLE_OPTION_REQUIRED, .columns = columns, .suggest = suggest_fields },
   { "lazy_conversion", LADLE_OPTION_BOOLEAN, N_ ("Lazy conversion"),
     N_ ("Text is converted only when a step needs its value, so bad text fails there."),
-    .flags = LADLE_OPTION_RARE, .initial = "Y" },
+    .initial = "Y" },
   { "newline_possible", LADLE_OPTION_BOOLEAN,
     N_ ("Line breaks outside enclosures belong to the field"),
     N_ ("Only for files that do not quote such values. The last field cannot have one."),

@@ -136,7 +136,7 @@ static const LadleOption columns[] = {
 static const LadleOption options[] = {
   LADLE_DOCUMENT_SOURCE_OPTIONS ("XmlField"),
   { "encoding", LADLE_OPTION_ENCODING, N_ ("Encoding"),
-    N_ ("For a file that does not state its own."), .flags = LADLE_OPTION_RARE },
+    N_ ("For a file that does not state its own.") },
   { "prunePath", LADLE_OPTION_TEXT, N_ ("Prune path"),
     N_ ("A large file is read one such element at a time."),
     .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_RARE },

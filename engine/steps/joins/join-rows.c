@@ -14,13 +14,15 @@ typedef struct
 } State;
 
 static const LadleOption options[] = {
-  { "directory", LADLE_OPTION_FOLDER, N_ ("Folder for temporary files"),
-    .flags = LADLE_OPTION_VARIABLES, .initial = "%%java.io.tmpdir%%" },
+  { CONDITION, LADLE_OPTION_CONDITION, N_ ("Condition"),
+    N_ ("Only the combinations that meet it go on. With none, all do.") },
+  { "main", LADLE_OPTION_STEP, N_ ("Main step"),
+    N_ ("Its rows are streamed, and those of the others are held."),
+    .flags = LADLE_OPTION_UNCHECKED },
+  { "directory", LADLE_OPTION_FOLDER, N_ ("Folder for temporary files"), LADLE_HELP_SPILL_FOLDER,
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_RARE, .initial = "%%java.io.tmpdir%%" },
   LADLE_KEPT ("prefix", "out"),
   LADLE_KEPT ("cache_size", "500"),
-  { "main", LADLE_OPTION_STEP, N_ ("Main step"),
-    N_ ("Its rows are streamed, and those of the others are held."), LADLE_OPTION_UNCHECKED },
-  { CONDITION, LADLE_OPTION_CONDITION, N_ ("Condition") },
   { 0 },
 };
 

@@ -25,25 +25,25 @@ static const LadleChoice kinds[] = {
 };
 
 static const LadleOption first_columns[] = {
-  { ".", LADLE_OPTION_FIELD, N_ ("Field"), LADLE_HELP_SORTED_KEY, .flags = LADLE_OPTION_SORTED_KEY,
-    .related = "step1" },
+  { ".", LADLE_OPTION_FIELD, N_ ("First step’s key"), LADLE_HELP_SORTED_KEY,
+    .flags = LADLE_OPTION_SORTED_KEY, .related = "step1" },
   { 0 },
 };
 static const LadleOption second_columns[] = {
-  { ".", LADLE_OPTION_FIELD, N_ ("Field"), LADLE_HELP_SORTED_KEY, .flags = LADLE_OPTION_SORTED_KEY,
-    .related = "step2" },
+  { ".", LADLE_OPTION_FIELD, N_ ("Second step’s key"), LADLE_HELP_SORTED_KEY,
+    .flags = LADLE_OPTION_SORTED_KEY, .related = "step2" },
   { 0 },
 };
 
 static const LadleOption options[] = {
+  { "join_type", LADLE_OPTION_CHOICE, N_ ("Join type"),
+    N_ ("Inner keeps only pairs. An outer join also keeps that side’s rows with no partner."),
+    .initial = "INNER", .choices = kinds },
   { "step1", LADLE_OPTION_INFO_STEP, N_ ("First step"),
     N_ ("The left side of the join. Its fields come first."), .flags = LADLE_OPTION_REQUIRED },
   { "step2", LADLE_OPTION_INFO_STEP, N_ ("Second step"),
     N_ ("The right side. A field whose name is taken gets _1 added."),
     .flags = LADLE_OPTION_REQUIRED | LADLE_OPTION_BESIDE },
-  { "join_type", LADLE_OPTION_CHOICE, N_ ("Join type"),
-    N_ ("Inner keeps only pairs. An outer join also keeps that side’s rows with no partner."),
-    .initial = "INNER", .choices = kinds },
   { "keys_1/key", LADLE_OPTION_TABLE, N_ ("Keys of the first"),
     N_ ("Put a Sort rows on these fields before the first step’s hop."), .columns = first_columns,
     .suggest = ladle_suggest_input_fields },

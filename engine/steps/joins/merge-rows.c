@@ -15,12 +15,12 @@ typedef struct
 } State;
 
 static const LadleOption key_columns[] = {
-  { ".", LADLE_OPTION_FIELD, N_ ("Field"), LADLE_HELP_SORTED_KEY, .flags = LADLE_OPTION_SORTED_KEY,
-    .related = "reference" },
+  { ".", LADLE_OPTION_FIELD, N_ ("Key field"), LADLE_HELP_SORTED_KEY,
+    .flags = LADLE_OPTION_SORTED_KEY, .related = "reference" },
   { 0 },
 };
 static const LadleOption value_columns[] = {
-  { ".", LADLE_OPTION_FIELD, N_ ("Field"), N_ ("A field that both inputs have."),
+  { ".", LADLE_OPTION_FIELD, N_ ("Value field"), N_ ("A field that both inputs have."),
     .related = "compare" },
   { 0 },
 };

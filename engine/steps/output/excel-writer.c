@@ -25,6 +25,32 @@ static const LadleChoice methods[] = {
   { 0 },
 };
 
+/* Without a format, a spreadsheet shows a date as a number. */
+static gboolean
+suggest_fields (const LadleFieldsContext *context, LadleSettings *settings,
+                const LadleOption *table, GError **error)
+{
+  guint n_before = ladle_settings_get_n_rows (settings, LADLE_SHEET_FIELDS);
+
+  if (!ladle_suggest_input_fields (context, settings, table, error))
+    return FALSE;
+  for (guint i = n_before; i < ladle_settings_get_n_rows (settings, LADLE_SHEET_FIELDS); i++)
+    {
+      LadleSettings *row = ladle_settings_get_row (settings, LADLE_SHEET_FIELDS, i);
+      int index = ladle_schema_find (context->input, ladle_settings_get_string (row, "name"));
+      const char *mask;
+
+      if (index < 0 || context->input->fields[index].type != LADLE_VALUE_DATE)
+        continue;
+      mask = context->input->fields[index].format.mask;
+      if (mask != NULL && strpbrk (mask, "HhKk") == NULL)
+        ladle_settings_set_string (row, "format", "yyyy-mm-dd");
+      else
+        ladle_settings_set_string (row, "format", "yyyy-mm-dd hh:mm:ss");
+    }
+  return TRUE;
+}
+
 static const LadleOption columns[] = {
   { "name", LADLE_OPTION_FIELD, N_ ("Field"), LADLE_HELP_FIELD, .flags = LADLE_OPTION_REQUIRED },
   { "title", LADLE_OPTION_TEXT, N_ ("Title"),
@@ -94,7 +120,7 @@ static const LadleOption options[] = {
   LADLE_PAGE (N_ ("Fields")),
   { LADLE_SHEET_FIELDS, LADLE_OPTION_TABLE, N_ ("Fields"),
     N_ ("They are written in this order. With none listed, all are."), .columns = columns,
-    .suggest = ladle_suggest_input_fields },
+    .suggest = suggest_fields },
   LADLE_KEPT ("forceFormulaRecalculation", "N"),
   LADLE_KEPT ("file/stream_data", "N"),
   LADLE_KEPT ("file/protected_by", NULL),

@@ -18,10 +18,10 @@ static const LadleOption tab_columns[] = {
   { "jsScript_script", LADLE_OPTION_SCRIPT, N_ ("Script"),
     N_ ("Fields are variables of the same name. To send one on, list it under Fields.") },
   { "jsScript_name", LADLE_OPTION_TEXT, N_ ("Script name"),
-    N_ ("What LoadScriptFromTab() calls it."), .flags = LADLE_OPTION_RARE, .initial = "Script 1" },
+    N_ ("What LoadScriptFromTab() calls it."), .initial = "Script 1" },
   { "jsScript_type", LADLE_OPTION_CHOICE, N_ ("Runs"),
     N_ ("If no row comes, the scripts for the start and the end do not run either."),
-    .flags = LADLE_OPTION_RARE | LADLE_OPTION_BESIDE | LADLE_OPTION_REQUIRED | LADLE_OPTION_STRICT,
+    .flags = LADLE_OPTION_BESIDE | LADLE_OPTION_REQUIRED | LADLE_OPTION_STRICT,
     .choices = tab_kinds, .initial = "0", .missing = "0" },
   { 0 },
 };
@@ -33,7 +33,7 @@ static const LadleOption field_columns[] = {
   { "rename", LADLE_OPTION_NEW_FIELD, N_ ("Rename to"), LADLE_HELP_RENAME },
   LADLE_TYPE_COLUMN ("type"),
   LADLE_SIZE_COLUMNS ("length", "precision"),
-  { "replace", LADLE_OPTION_BOOLEAN, N_ ("Replace the field"),
+  { "replace", LADLE_OPTION_BOOLEAN, N_ ("Replace value"),
     N_ ("The value goes into the incoming field of that name, and no field is added.") },
   { 0 },
 };

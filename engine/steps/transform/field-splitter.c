@@ -23,21 +23,27 @@ typedef struct
 } State;
 
 static const LadleOption columns[] = {
-  { "name", LADLE_OPTION_NEW_FIELD, N_ ("Name"), .flags = LADLE_OPTION_REQUIRED },
+  { "name", LADLE_OPTION_NEW_FIELD, N_ ("Name"), LADLE_HELP_NEW_FIELD,
+    .flags = LADLE_OPTION_REQUIRED },
   { "id", LADLE_OPTION_TEXT, N_ ("Prefix"),
-    N_ ("With one in the first row, parts are found by their prefix and not by position.") },
-  { "idrem", LADLE_OPTION_BOOLEAN, N_ ("Remove the prefix") },
+    N_ ("With one in the first row, parts are found by their prefix and not by position."),
+    .flags = LADLE_OPTION_RARE },
+  { "idrem", LADLE_OPTION_BOOLEAN, N_ ("Remove the prefix"),
+    N_ ("Takes “12” from “id=12”, where the prefix is “id=”."), .flags = LADLE_OPTION_RARE },
   LADLE_PART_COLUMNS,
   { 0 },
 };
 
 static const LadleOption options[] = {
-  { "splitfield", LADLE_OPTION_FIELD, N_ ("Field to split"), .flags = LADLE_OPTION_REQUIRED },
-  { "delimiter", LADLE_OPTION_TEXT, N_ ("Separator"), .flags = LADLE_OPTION_VARIABLES,
-    .initial = "," },
-  { "enclosure", LADLE_OPTION_TEXT, N_ ("Enclosure"), .flags = LADLE_OPTION_VARIABLES },
-  { TABLE, LADLE_OPTION_TABLE, N_ ("New fields"), .flags = LADLE_OPTION_REQUIRED,
-    .columns = columns },
+  { "splitfield", LADLE_OPTION_FIELD, N_ ("Field to split"),
+    N_ ("It must be a String. The new fields take its place."), .flags = LADLE_OPTION_REQUIRED },
+  { "delimiter", LADLE_OPTION_TEXT, N_ ("Separator"), LADLE_HELP_SEPARATOR,
+    .flags = LADLE_OPTION_VARIABLES, .initial = "," },
+  { "enclosure", LADLE_OPTION_TEXT, N_ ("Enclosure"), LADLE_HELP_ENCLOSURE,
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_BESIDE },
+  { TABLE, LADLE_OPTION_TABLE, N_ ("New fields"),
+    N_ ("One for each part, from the left. A part that is missing gives null."),
+    .flags = LADLE_OPTION_REQUIRED, .columns = columns },
   { 0 },
 };
 

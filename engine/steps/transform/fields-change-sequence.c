@@ -12,14 +12,16 @@ typedef struct
 } State;
 
 static const LadleOption options[] = {
-  { "resultfieldName", LADLE_OPTION_NEW_FIELD, N_ ("Result field"),
+  { "resultfieldName", LADLE_OPTION_NEW_FIELD, N_ ("Result field"), LADLE_HELP_NEW_FIELD,
     .flags = LADLE_OPTION_REQUIRED },
-  { "start", LADLE_OPTION_INTEGER, N_ ("Start at"), .flags = LADLE_OPTION_VARIABLES,
-    .initial = "1" },
-  { "increment", LADLE_OPTION_INTEGER, N_ ("Increment by"), .flags = LADLE_OPTION_VARIABLES,
-    .initial = "1" },
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields, or none for all"), .columns = ladle_field_columns,
-    .suggest = ladle_suggest_input_fields },
+  { "start", LADLE_OPTION_INTEGER, N_ ("Start at"), N_ ("The number of the first row."),
+    .flags = LADLE_OPTION_VARIABLES, .initial = "1" },
+  { "increment", LADLE_OPTION_INTEGER, N_ ("Increment by"),
+    N_ ("What is added for each row. A negative number counts down."),
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_BESIDE, .initial = "1" },
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"),
+    N_ ("The count starts again when one of these changes. With none listed, all are watched."),
+    .columns = ladle_field_columns, .suggest = ladle_suggest_input_fields },
   { 0 },
 };
 

@@ -19,17 +19,22 @@ typedef struct
 } State;
 
 static const LadleOption columns[] = {
-  { "name", LADLE_OPTION_FIELD, N_ ("Field") },
-  { "value", LADLE_OPTION_TEXT, N_ ("Type"), .flags = LADLE_OPTION_REQUIRED },
-  { "norm", LADLE_OPTION_NEW_FIELD, N_ ("New field") },
+  { "name", LADLE_OPTION_FIELD, N_ ("Field"),
+    N_ ("A field that is turned into a row, such as sales_2024. It is removed.") },
+  { "value", LADLE_OPTION_TEXT, N_ ("Type"),
+    N_ ("What the type field says in that row, such as 2024."), .flags = LADLE_OPTION_REQUIRED },
+  { "norm", LADLE_OPTION_NEW_FIELD, N_ ("New field"),
+    N_ ("The field that gets the value, such as sales. List these in one order for each type.") },
   { 0 },
 };
 
 static const LadleOption options[] = {
-  { "typefield", LADLE_OPTION_NEW_FIELD, N_ ("Field for the type"), .flags = LADLE_OPTION_REQUIRED,
-    .initial = "typefield" },
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"), .columns = columns,
-    .suggest = ladle_suggest_input_fields },
+  { "typefield", LADLE_OPTION_NEW_FIELD, N_ ("Field for the type"),
+    N_ ("A new String that tells which fields each row was made from."),
+    .flags = LADLE_OPTION_REQUIRED, .initial = "typefield" },
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"),
+    N_ ("Each type gives one row. Fields that are not listed are repeated in all."),
+    .columns = columns, .suggest = ladle_suggest_input_fields },
   { 0 },
 };
 

@@ -10,17 +10,20 @@ typedef struct
 } State;
 
 static const LadleOption columns[] = {
-  { "name", LADLE_OPTION_FIELD, N_ ("Field") },
-  { "value", LADLE_OPTION_TEXT, N_ ("Value") },
-  { "mask", LADLE_OPTION_MASK, N_ ("Format") },
-  { "set_empty_string", LADLE_OPTION_BOOLEAN, N_ ("Empty text") },
+  { "name", LADLE_OPTION_FIELD, N_ ("Field"), LADLE_HELP_FIELD },
+  { "value", LADLE_OPTION_TEXT, N_ ("Value"),
+    N_ ("It is converted to the field’s type. Empty is null.") },
+  { "mask", LADLE_OPTION_MASK, N_ ("Format"), LADLE_HELP_VALUE_MASK },
+  { "set_empty_string", LADLE_OPTION_BOOLEAN, N_ ("Set empty string"), LADLE_HELP_EMPTY_STRING },
   { 0 },
 };
 
 static const LadleOption options[] = {
-  { "usevar", LADLE_OPTION_BOOLEAN, N_ ("Substitute variables in the values") },
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"), .flags = LADLE_OPTION_REQUIRED, .columns = columns,
-    .suggest = ladle_suggest_input_fields },
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"),
+    N_ ("They get these values in every row. To add fields, use Add constants."),
+    .flags = LADLE_OPTION_REQUIRED, .columns = columns, .suggest = ladle_suggest_input_fields },
+  { "usevar", LADLE_OPTION_BOOLEAN, N_ ("Substitute variables in the values"),
+    LADLE_HELP_OWN_VARIABLES },
   { 0 },
 };
 

@@ -9,14 +9,17 @@ typedef struct
 } State;
 
 static const LadleOption columns[] = {
-  { "name", LADLE_OPTION_FIELD, N_ ("Field"), .flags = LADLE_OPTION_MAIN | LADLE_OPTION_VARIABLES },
+  { "name", LADLE_OPTION_FIELD, N_ ("Field"), N_ ("The field that is overwritten."),
+    .flags = LADLE_OPTION_MAIN | LADLE_OPTION_VARIABLES },
   { "replaceby", LADLE_OPTION_FIELD, N_ ("Takes the value of"),
+    N_ ("Both fields must have the same type."),
     .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED },
   { 0 },
 };
 
 static const LadleOption options[] = {
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"), .columns = columns,
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"),
+    N_ ("They run from the top, and each can use the results above it."), .columns = columns,
     .suggest = ladle_suggest_input_fields },
   { 0 },
 };

@@ -17,13 +17,17 @@ typedef struct
 static const LadleOption columns[] = {
   LADLE_STRING_RULE_COLUMNS,
   { "cut_from", LADLE_OPTION_INTEGER, NC_ ("position", "From"),
-    N_ ("0 is the start. Negative positions count from the end."), LADLE_OPTION_VARIABLES },
-  { "cut_to", LADLE_OPTION_INTEGER, N_ ("Up to"), .flags = LADLE_OPTION_VARIABLES },
+    N_ ("0 is the start. Negative positions count from the end."),
+    .flags = LADLE_OPTION_VARIABLES },
+  { "cut_to", LADLE_OPTION_INTEGER, N_ ("Up to"),
+    N_ ("The first position that is left out: from 0 up to 3 gives three characters."),
+    .flags = LADLE_OPTION_VARIABLES },
   { 0 },
 };
 
 static const LadleOption options[] = {
-  { LADLE_STRING_RULES, LADLE_OPTION_TABLE, N_ ("Fields"), .columns = columns,
+  { LADLE_STRING_RULES, LADLE_OPTION_TABLE, N_ ("Fields"),
+    N_ ("For the last three characters, cut from 0 up to -3."), .columns = columns,
     .suggest = ladle_suggest_string_fields },
   { 0 },
 };

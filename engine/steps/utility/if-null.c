@@ -11,24 +11,24 @@ typedef struct
 } State;
 
 #define VALUE_HELP N_ ("It must be a valid value for the type of each field that it fills.")
-#define MASK_HELP N_ ("How that value is written, such as yyyy-MM-dd. Empty is the field’s format.")
 
 static const LadleOption type_columns[] = {
   { "name", LADLE_OPTION_TYPE, N_ ("Type"), N_ ("The row applies to every field of this type."),
     .initial = "String" },
   { "value", LADLE_OPTION_TEXT, N_ ("Replace with"), VALUE_HELP, .flags = LADLE_OPTION_VARIABLES },
-  { "mask", LADLE_OPTION_MASK, N_ ("Format"), MASK_HELP, .flags = LADLE_OPTION_VARIABLES },
-  { "set_type_empty_string", LADLE_OPTION_BOOLEAN, N_ ("Set empty string"), LADLE_HELP_EMPTY_STRING,
-    .flags = LADLE_OPTION_RARE },
+  { "mask", LADLE_OPTION_MASK, N_ ("Format"), LADLE_HELP_VALUE_MASK,
+    .flags = LADLE_OPTION_VARIABLES },
+  { "set_type_empty_string", LADLE_OPTION_BOOLEAN, N_ ("Set empty string"),
+    LADLE_HELP_EMPTY_STRING },
   { 0 },
 };
 
 static const LadleOption field_columns[] = {
   { "name", LADLE_OPTION_FIELD, N_ ("Field"), LADLE_HELP_FIELD },
   { "value", LADLE_OPTION_TEXT, N_ ("Replace with"), VALUE_HELP, .flags = LADLE_OPTION_VARIABLES },
-  { "mask", LADLE_OPTION_MASK, N_ ("Format"), MASK_HELP, .flags = LADLE_OPTION_VARIABLES },
-  { "set_empty_string", LADLE_OPTION_BOOLEAN, N_ ("Set empty string"), LADLE_HELP_EMPTY_STRING,
-    .flags = LADLE_OPTION_RARE },
+  { "mask", LADLE_OPTION_MASK, N_ ("Format"), LADLE_HELP_VALUE_MASK,
+    .flags = LADLE_OPTION_VARIABLES },
+  { "set_empty_string", LADLE_OPTION_BOOLEAN, N_ ("Set empty string"), LADLE_HELP_EMPTY_STRING },
   { 0 },
 };
 
@@ -40,7 +40,7 @@ static const LadleOption options[] = {
     .flags = LADLE_OPTION_BESIDE, .when = "!selectFields" },
   { "replaceAllByValue", LADLE_OPTION_TEXT, N_ ("Replace with"), VALUE_HELP,
     .flags = LADLE_OPTION_VARIABLES, .when = FOR_ALL },
-  { "replaceAllMask", LADLE_OPTION_MASK, N_ ("Format for dates"), MASK_HELP,
+  { "replaceAllMask", LADLE_OPTION_MASK, N_ ("Format for dates"), LADLE_HELP_VALUE_MASK,
     .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_BESIDE, .when = FOR_ALL },
   { FIELDS, LADLE_OPTION_TABLE, N_ ("Fields"),
     N_ ("Null stays null in the fields that are not listed."), .flags = LADLE_OPTION_REQUIRED,

@@ -17,14 +17,16 @@ typedef struct
   guint n_rules;
 } State;
 
-static const LadleOption columns[] = { { "name", LADLE_OPTION_FIELD, N_ ("Field") },
-                                       { "value", LADLE_OPTION_TEXT,
-                                         N_ ("Value that stands for null") },
-                                       { 0 } };
+static const LadleOption columns[] = {
+  { "name", LADLE_OPTION_FIELD, N_ ("Field"), LADLE_HELP_FIELD },
+  { "value", LADLE_OPTION_TEXT, N_ ("Value that stands for null"),
+    N_ ("Write it in the field’s format. It must equal the whole value.") },
+  { 0 },
+};
 
 static const LadleOption options[] = {
-  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"), .columns = columns,
-    .suggest = ladle_suggest_input_fields },
+  { TABLE, LADLE_OPTION_TABLE, N_ ("Fields"), N_ ("List a field again for another such value."),
+    .columns = columns, .suggest = ladle_suggest_input_fields },
   { 0 },
 };
 
