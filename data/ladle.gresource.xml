@@ -4,9 +4,11 @@
     <file>canvas/menus.ui</file>
     <file>dialogs/assistant.ui</file>
     <file>dialogs/rows-pane.ui</file>
+    <file>dialogs/properties-dialog.ui</file>
     <file>dialogs/step-panel.ui</file>
     <file>grid/menus.ui</file>
     <file>window/preferences.ui</file>
+    <file>window/search-view.ui</file>
     <file>window/shortcuts.ui</file>
     <file>window/welcome.ui</file>
     <file>window/window.ui</file>

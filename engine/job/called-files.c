@@ -72,7 +72,7 @@ ladle_file_name_dup_pattern (const char *name)
   char *pattern = g_strdelimit (g_utf8_make_valid (name, -1), "\\", '/');
 
   /* A drive or share may be mapped to any folder, and no more than its last name need be alike. */
-  pattern = replace_all (pattern, "^(file:/*)?([A-Za-z]:|(?<!:)//(?!/)).*/", "*/");
+  pattern = replace_all (pattern, "^((file:/*)?[A-Za-z]:|//|file:////).*/", "*/");
   pattern = replace_all (pattern, "\\$\\{[^}]*\\}|%%[^%]*%%", "*");
   pattern = replace_all (pattern, "^[^*]*\\*|^file:", "*");
   pattern = replace_all (pattern, "^(.*/)?\\.\\./", "*/");
@@ -136,7 +136,7 @@ read_calls (Tracing *self, LadleDocument *document, LadleVariables *variables)
       if (!ladle_node_calls_file (node))
         continue;
       file = ladle_reference_locate (node, variables, NULL);
-      if (file != NULL)
+      if (file != NULL && !ladle_path_awaits_variable (g_file_peek_path (file)))
         add_called (self, g_file_peek_path (file));
       name = ladle_reference_dup_name (node, fixed);
       if (name != NULL && ladle_path_awaits_variable (name))

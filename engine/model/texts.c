@@ -331,7 +331,8 @@ copy_to_place (LadleElement *entry, const LadleElement *place)
 
   ladle_element_ref (entry);
   for (guint i = 0; i < G_N_ELEMENTS (own_tags); i++)
-    ladle_element_set_text (&entry, own_tags[i], ladle_element_get_text (place, own_tags[i]));
+    if (ladle_element_find (place, own_tags[i]) != NULL)
+      ladle_element_set_text (&entry, own_tags[i], ladle_element_get_text (place, own_tags[i]));
   return entry;
 }
 
@@ -429,7 +430,8 @@ map_connection (Walk *walk, guint index, LadleDocument **document)
   port = ladle_element_get_text (element, "port");
   if (g_strcmp0 (port, ladle_element_get_text (connection, "port")) != 0)
     ladle_element_set_text (&element, LADLE_CONNECTION_ATTRIBUTE ("PORT_NUMBER"), port);
-  ladle_element_update (&element, ladle_connection_fold_options (element));
+  if (unfolded != connection)
+    ladle_element_update (&element, ladle_connection_fold_options (element));
   before = *document;
   graph = ladle_graph_new (before);
   *document = ladle_edit_set_connection (graph, graph->connections->pdata[index], element);

@@ -15,6 +15,8 @@ ui_sources += files(
   'note-dialog.c',
   'project-dialog.c',
   'project-settings-dialog.c',
+  'properties-dialog.c',
+  'property-row.c',
   'proposal-dialog.c',
   'rows-pane.c',
   'run-dialog.c',

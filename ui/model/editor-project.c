@@ -1,5 +1,6 @@
 #include "ui/model/editor-project.h"
 
+#include "ui/model/catalog.h"
 #include "ui/model/editor-private.h"
 
 static char *
@@ -61,15 +62,29 @@ ladle_editor_enter_project (LadleEditor *self)
   take_up_settings (self);
 }
 
-void
-ladle_editor_reload_project (LadleEditor *self)
+static void
+show_with_new_settings (LadleEditor *self)
 {
-  if (!load_settings (self))
-    return;
   ladle_editor_emit_project_changed (self);
   take_up_settings (self);
   ladle_editor_show_version (self, self->position);
   ladle_editor_load_shared_connections (self);
+}
+
+void
+ladle_editor_reload_project (LadleEditor *self)
+{
+  if (load_settings (self))
+    show_with_new_settings (self);
+}
+
+void
+ladle_editor_reload_environment (LadleEditor *self)
+{
+  load_settings (self);
+  show_with_new_settings (self);
+  /* A variable may now lead a connection to another server. */
+  ladle_editor_forget_listings (self);
 }
 
 const LadleContext *

@@ -8,6 +8,8 @@
 
 /* Reads the project's ladle.ini again, and checks the file again if that has changed. */
 void ladle_editor_reload_project (LadleEditor *self);
+/* For when the variables that it was made with have changed. */
+void ladle_editor_reload_environment (LadleEditor *self);
 
 /* It is replaced when the settings change. Work that is under way keeps the one that it began in.
  */

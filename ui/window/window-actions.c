@@ -98,8 +98,8 @@ close_tab (LadleWindow *self)
     adw_tab_view_close_page (self->tabs, adw_tab_view_get_selected_page (self->tabs));
 }
 
-static void
-show_in_sidebar (LadleWindow *self, const char *name)
+void
+ladle_window_show_in_sidebar (LadleWindow *self, const char *name)
 {
   gtk_toggle_button_set_active (self->sidebar_button, TRUE);
   gtk_stack_set_visible_child_name (self->sidebar, name);
@@ -108,21 +108,21 @@ show_in_sidebar (LadleWindow *self, const char *name)
 static void
 find (LadleWindow *self)
 {
-  show_in_sidebar (self, "outline");
+  ladle_window_show_in_sidebar (self, "outline");
   gtk_widget_grab_focus (GTK_WIDGET (self->outline));
 }
 
 static void
 explore (LadleWindow *self)
 {
-  show_in_sidebar (self, "databases");
+  ladle_window_show_in_sidebar (self, "databases");
   gtk_widget_grab_focus (GTK_WIDGET (self->explorer));
 }
 
 static void
 find_step (LadleWindow *self)
 {
-  show_in_sidebar (self, "steps");
+  ladle_window_show_in_sidebar (self, "steps");
   ladle_step_list_search (LADLE_STEP_LIST (self->palette), "");
 }
 
@@ -404,6 +404,7 @@ ladle_window_class_install_actions (GtkWidgetClass *klass)
 {
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
     ladle_widget_class_add_command (klass, commands[i].name, commands[i].trigger, run_command);
+  ladle_window_class_install_project (klass);
   gtk_widget_class_install_action (klass, "win.open-uri", "s", open_uri);
   gtk_widget_class_install_action (klass, "win.add-file", "s", add_file);
   gtk_widget_class_install_action (klass, "win.open-sample", "s", open_sample);

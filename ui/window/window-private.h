@@ -14,6 +14,7 @@ struct _LadleWindow
   LadleContext *context; /* with the repository that is chosen */
   GCancellable *cancellable;
   LadleEditor *shared_editor; /* see ladle_window_get_explored_editor() */
+  GtkWindow *properties_dialog;
   AdwToast *toast;
   gboolean closing; /* its tabs are closing one by one */
   /* While either is set, the tabs are not those that the user wants remembered. */
@@ -37,6 +38,7 @@ struct _LadleWindow
 
 /* window.c. That of the tab in front, or NULL. */
 LadleEditor *ladle_window_get_editor (LadleWindow *self);
+LadleEditor *ladle_tab_get_editor (AdwTabPage *tab);
 /* In the context of the window, and so with its repository. */
 LadleEditor *ladle_window_make_editor (LadleWindow *self, LadleDocument *document);
 void ladle_window_add_tab (LadleWindow *self, GtkWidget *child, const char *title);
@@ -53,7 +55,13 @@ void ladle_window_place_sidebar (LadleWindow *self);
 
 /* window-actions.c */
 void ladle_window_class_install_actions (GtkWidgetClass *klass);
+void ladle_window_show_in_sidebar (LadleWindow *self, const char *name);
 /* Enables the actions that apply to the tab in front. */
 void ladle_window_update_actions (LadleWindow *self);
 /* Does that whenever the state of @page changes. */
 void ladle_window_watch_for_actions (LadleWindow *self, LadlePage *page);
+
+/* window-project.c */
+void ladle_window_class_install_project (GtkWidgetClass *klass);
+/* If kettle.properties has changes that are not saved, it asks about them and returns FALSE. */
+gboolean ladle_window_settle_properties (LadleWindow *self);

@@ -26,8 +26,8 @@ get_page (AdwTabPage *tab)
   return LADLE_IS_PAGE (child) ? LADLE_PAGE (child) : NULL;
 }
 
-static LadleEditor *
-get_editor (AdwTabPage *tab)
+LadleEditor *
+ladle_tab_get_editor (AdwTabPage *tab)
 {
   if (get_page (tab) != NULL)
     return ladle_page_get_editor (get_page (tab));
@@ -39,7 +39,7 @@ ladle_window_get_editor (LadleWindow *self)
 {
   AdwTabPage *tab = adw_tab_view_get_selected_page (self->tabs);
 
-  return tab != NULL ? get_editor (tab) : NULL;
+  return tab != NULL ? ladle_tab_get_editor (tab) : NULL;
 }
 
 LadlePage *
@@ -152,7 +152,7 @@ static void
 update_title (LadleWindow *self)
 {
   AdwTabPage *tab = adw_tab_view_get_selected_page (self->tabs);
-  GFile *file = tab != NULL ? ladle_editor_get_file (get_editor (tab)) : NULL;
+  GFile *file = tab != NULL ? ladle_editor_get_file (ladle_tab_get_editor (tab)) : NULL;
   g_autofree char *folder = file != NULL ? dup_folder_name (file) : g_strdup ("");
 
   gtk_window_set_title (GTK_WINDOW (self),
@@ -170,7 +170,7 @@ on_page_selected (LadleWindow *self)
   if (ladle_window_get_page (self) != NULL)
     ladle_step_list_set_kind (
         LADLE_STEP_LIST (self->palette),
-        ladle_document_get_kind (ladle_editor_get_document (get_editor (tab))));
+        ladle_document_get_kind (ladle_editor_get_document (ladle_tab_get_editor (tab))));
   else if (tab == NULL)
     ladle_step_list_set_kind (LADLE_STEP_LIST (self->palette), LADLE_DOCUMENT_TRANSFORMATION);
   ladle_outline_set_page (self->outline, ladle_window_get_page (self));
@@ -220,6 +220,8 @@ ladle_window_close_request (GtkWindow *window)
   LadleWindow *self = LADLE_WINDOW (window);
   LadlePage *running = ladle_window_find_running_page (self);
 
+  if (!ladle_window_settle_properties (self))
+    return GDK_EVENT_STOP;
   self->is_quitting = TRUE;
   /* It asks first, so that no other tab is gone if the run is to go on. */
   if (running != NULL)
@@ -318,7 +320,7 @@ ladle_window_select_file (LadleWindow *self, GFile *file)
   for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
     {
       AdwTabPage *tab = adw_tab_view_get_nth_page (self->tabs, i);
-      GFile *own = ladle_editor_get_file (get_editor (tab));
+      GFile *own = ladle_editor_get_file (ladle_tab_get_editor (tab));
 
       if (get_page (tab) != NULL && own != NULL && g_file_equal (own, file))
         {
@@ -425,7 +427,7 @@ on_activated (LadleWindow *self)
     return;
   for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
     {
-      LadleEditor *editor = get_editor (adw_tab_view_get_nth_page (self->tabs, i));
+      LadleEditor *editor = ladle_tab_get_editor (adw_tab_view_get_nth_page (self->tabs, i));
 
       if (editor != NULL)
         ladle_editor_reload_project (editor);
@@ -439,6 +441,7 @@ ladle_window_dispose (GObject *object)
 
   g_cancellable_cancel (self->cancellable);
   g_clear_weak_pointer (&self->toast);
+  g_clear_weak_pointer (&self->properties_dialog);
   g_clear_object (&self->shared_editor);
   if (self->tabs != NULL)
     g_signal_handlers_disconnect_by_data (g_steal_pointer (&self->tabs), self);
