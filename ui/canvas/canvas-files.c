@@ -1,29 +1,11 @@
 #include "ui/canvas/canvas-files.h"
 
 #include "ui/canvas/canvas-private.h"
+#include "ui/model/editor-paths.h"
 
 typedef GFile LadleDraggedFile;
 
 G_DEFINE_BOXED_TYPE (LadleDraggedFile, ladle_dragged_file, g_file_dup, g_object_unref)
-
-static char *
-dup_path_from (GFile *job, GFile *file)
-{
-  g_autoptr (GString) path = g_string_new ("${Internal.Entry.Current.Directory}/");
-  g_autoptr (GFile) folder = g_file_get_parent (job);
-  g_autofree char *inside = NULL;
-
-  while ((inside = g_file_get_relative_path (folder, file)) == NULL)
-    {
-      g_autoptr (GFile) inner = folder;
-
-      folder = g_file_get_parent (inner);
-      if (folder == NULL)
-        return g_file_get_parse_name (file);
-      g_string_append (path, "../");
-    }
-  return g_strconcat (path->str, inside, NULL);
-}
 
 static const char *
 find_refusal (LadleCanvas *self, GFile *file)
@@ -39,29 +21,62 @@ find_refusal (LadleCanvas *self, GFile *file)
   return NULL;
 }
 
-static void
-add_file_at (LadleCanvas *self, GFile *file, graphene_point_t centre, const LadleNode *after)
+/* Tells why if there can be none. */
+static LadleElement *
+make_entry (LadleCanvas *self, GFile *file, graphene_point_t centre)
 {
-  GFile *job = ladle_editor_get_file (self->editor);
   const char *refusal = find_refusal (self, file);
   g_autofree char *name = g_file_get_basename (file);
   g_autofree char *path = NULL;
-  g_autoptr (LadleElement) entry = NULL;
   char *extension = strrchr (name, '.');
   gboolean is_job = extension != NULL && g_ascii_strcasecmp (extension, ".kjb") == 0;
+  LadleElement *entry;
 
   if (refusal != NULL)
     {
       ladle_editor_tell (self->editor, refusal);
-      return;
+      return NULL;
     }
   if (extension != NULL)
     *extension = '\0';
-  path = job != NULL ? dup_path_from (job, file) : g_file_get_path (file);
+  path = ladle_editor_spell_path (self->editor, g_file_peek_path (file));
   entry = ladle_canvas_make_step (self, ladle_descriptor_find_entry (is_job ? "JOB" : "TRANS"),
                                   name, centre);
   ladle_element_set_text (&entry, "filename", path);
-  ladle_canvas_place_step (self, entry, centre, after);
+  return entry;
+}
+
+static void
+add_file_at (LadleCanvas *self, GFile *file, graphene_point_t centre, const LadleNode *after)
+{
+  g_autoptr (LadleElement) entry = make_entry (self, file, centre);
+
+  if (entry != NULL)
+    ladle_canvas_place_step (self, entry, centre, after);
+}
+
+/* A hop may bend, so the point between its ends need not be on it. */
+static void
+insert_file (LadleCanvas *self, GFile *file, const LadleHop *hop)
+{
+  graphene_point_t from = ladle_canvas_get_centre (self, hop->from);
+  graphene_point_t to = ladle_canvas_get_centre (self, hop->to);
+  g_autoptr (LadleElement) entry = make_entry (
+      self, file, GRAPHENE_POINT_INIT ((from.x + to.x) / 2, (from.y + to.y) / 2));
+  g_autoptr (LadleDocument) added = NULL;
+  g_autoptr (LadleGraph) graph = NULL;
+  const char *name;
+  guint index;
+
+  if (entry == NULL || !g_ptr_array_find (self->graph->hops, hop, &index))
+    return;
+  name = ladle_element_get_text (entry, "name");
+  added = ladle_edit_add_step (self->graph, entry);
+  graph = ladle_graph_new (added);
+  ladle_editor_apply (self->editor, ladle_edit_insert_on_hop (graph, graph->hops->pdata[index],
+                                                              ladle_graph_find_node (graph, name)));
+  gtk_widget_grab_focus (GTK_WIDGET (self));
+  ladle_canvas_reveal_step (self, name);
 }
 
 void
@@ -71,14 +86,7 @@ ladle_canvas_add_file (LadleCanvas *self, GFile *file)
   g_return_if_fail (G_IS_FILE (file));
 
   if (self->selected_hop != NULL)
-    {
-      graphene_point_t from = ladle_canvas_get_centre (self, self->selected_hop->from);
-      graphene_point_t to = ladle_canvas_get_centre (self, self->selected_hop->to);
-      graphene_point_t middle;
-
-      graphene_point_interpolate (&from, &to, 0.5, &middle);
-      add_file_at (self, file, middle, NULL);
-    }
+    insert_file (self, file, self->selected_hop);
   else
     add_file_at (self, file, ladle_canvas_find_free_place (self), self->current);
 }

@@ -32,6 +32,8 @@ update (LadlePropertyRow *self)
   const char *icon = self->is_revealed ? "view-conceal-symbolic" : "view-reveal-symbolic";
 
   gtk_entry_set_visibility (self->value, !is_secret || self->is_revealed);
+  gtk_entry_set_input_purpose (self->value, is_secret ? GTK_INPUT_PURPOSE_PASSWORD
+                                                      : GTK_INPUT_PURPOSE_FREE_FORM);
   gtk_entry_set_icon_from_icon_name (self->value, GTK_ENTRY_ICON_SECONDARY,
                                      is_secret ? icon : NULL);
   if (is_secret)

@@ -385,7 +385,7 @@ make_placeholder (void)
 {
   GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Add a Connection…"),
                                     "action-name", "explorer.new", "halign", GTK_ALIGN_CENTER,
-                                    "css-classes", (const char *[]){ "pill", NULL }, NULL);
+                                    NULL);
 
   return g_object_new (ADW_TYPE_STATUS_PAGE, "icon-name", "ladle-database-symbolic", "title",
                        _ ("No Connections"), "child", button, "vexpand", TRUE, "css-classes",

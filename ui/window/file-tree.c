@@ -282,6 +282,19 @@ ladle_file_tree_get_folder (LadleFileTree *self)
   return self->folder;
 }
 
+static gboolean
+ladle_file_tree_grab_focus (GtkWidget *widget)
+{
+  LadleFileTree *self = LADLE_FILE_TREE (widget);
+
+  if (count_rows (self) == 0)
+    return FALSE;
+  if (gtk_single_selection_get_selected_item (self->selection) == NULL)
+    gtk_widget_activate_action (GTK_WIDGET (self->list), "list.select-item", "(ubb)", 0, FALSE,
+                                FALSE);
+  return gtk_widget_grab_focus (GTK_WIDGET (self->list));
+}
+
 static void
 ladle_file_tree_finalize (GObject *object)
 {
@@ -301,6 +314,7 @@ ladle_file_tree_class_init (LadleFileTreeClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = ladle_file_tree_finalize;
+  widget_class->grab_focus = ladle_file_tree_grab_focus;
   ladle_widget_class_add_command (widget_class, "files.menu", "Menu|<Shift>F10", show_focused_menu);
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
     ladle_widget_class_add_command (widget_class, commands[i].name, commands[i].trigger,

@@ -143,9 +143,17 @@ choose_folder (LadleFolderView *self)
                      &(LadleFileHints){ 0 }, on_folder_chosen, self);
 }
 
+static gboolean
+ladle_folder_view_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (LADLE_FOLDER_VIEW (widget)->tree))
+         || gtk_widget_child_focus (widget, GTK_DIR_TAB_FORWARD);
+}
+
 static void
 ladle_folder_view_class_init (LadleFolderViewClass *klass)
 {
+  GTK_WIDGET_CLASS (klass)->grab_focus = ladle_folder_view_grab_focus;
   signals[REPOSITORY_CHOSEN] = g_signal_new ("repository-chosen", G_TYPE_FROM_CLASS (klass),
                                              G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                                              G_TYPE_STRING);

@@ -159,7 +159,7 @@ set_up_row (LadleMatchList *self, GtkListItem *list_item)
   row->list = self;
   row->check = g_object_new (GTK_TYPE_CHECK_BUTTON, "valign", GTK_ALIGN_CENTER, NULL);
   row->title = add_label (lines, NULL, 2);
-  row->excerpt = add_label (lines, NULL, 3);
+  row->excerpt = add_label (lines, NULL, 10);
   row->remark = add_label (lines, "detail", 2);
   gtk_box_append (GTK_BOX (box), GTK_WIDGET (row->check));
   gtk_box_append (GTK_BOX (box), lines);

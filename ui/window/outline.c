@@ -44,7 +44,7 @@ get_graph (LadleOutline *self)
 static const char *
 search (LadleOutline *self, const LadleElement *element)
 {
-  gboolean is_secret = g_ascii_strcasecmp (ladle_element_get_name (element), "password") == 0;
+  gboolean is_secret = ladle_variable_is_secret (ladle_element_get_name (element));
   const char *text = is_secret ? NULL : ladle_element_get_text (element, ".");
   g_autofree char *folded = NULL;
   const char *match = NULL;

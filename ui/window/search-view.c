@@ -17,6 +17,7 @@ struct _LadleSearchView
   LadleFindings *findings;
   GCancellable *searching; /* NULL unless it is */
   guint timer;
+  gboolean has_just_replaced;
   GPtrArray *last_rewrites; /* of the replacement that can be undone, or NULL */
   GPtrArray *rewrites;      /* while they are being made */
 
@@ -155,6 +156,19 @@ search_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *can
     g_task_return_error (task, error);
 }
 
+/* What is found after a replacement was left out of it, or was made by it. */
+static void
+choose_none (LadleFindings *findings)
+{
+  for (guint i = 0; i < findings->files->len; i++)
+    {
+      const LadleFileMatches *file = findings->files->pdata[i];
+
+      for (guint j = 0; j < file->matches->len; j++)
+        ((LadleMatch *) file->matches->pdata[j])->is_chosen = FALSE;
+    }
+}
+
 static void
 on_searched (GObject *source, GAsyncResult *result, gpointer data)
 {
@@ -167,6 +181,8 @@ on_searched (GObject *source, GAsyncResult *result, gpointer data)
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
   g_clear_object (&self->searching);
+  if (findings != NULL && self->has_just_replaced)
+    choose_none (findings);
   set_findings (self, findings, request->files->folder);
   if (findings == NULL)
     {
@@ -180,6 +196,7 @@ on_searched (GObject *source, GAsyncResult *result, gpointer data)
 static void
 cancel (LadleSearchView *self)
 {
+  self->has_just_replaced = FALSE;
   g_clear_handle_id (&self->timer, g_source_remove);
   g_cancellable_cancel (self->searching);
   g_clear_object (&self->searching);
@@ -285,7 +302,10 @@ on_replaced (GObject *window, GAsyncResult *result, gpointer data)
       self->last_rewrites = g_ptr_array_ref (self->rewrites);
     }
   if (end_rewriting (self, _ ("Nothing Was Replaced"), error) && error == NULL)
-    gtk_label_set_text (self->undo_label, text);
+    {
+      gtk_label_set_text (self->undo_label, text);
+      self->has_just_replaced = TRUE;
+    }
 }
 
 static void

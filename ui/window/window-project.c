@@ -25,6 +25,13 @@ search (GtkWidget *widget, const char *name, GVariant *parameter)
 }
 
 static void
+show_files (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  ladle_window_show_in_sidebar (LADLE_WINDOW (widget), "files");
+  gtk_widget_grab_focus (GTK_WIDGET (LADLE_WINDOW (widget)->folder));
+}
+
+static void
 find_file (GtkWidget *widget, const char *name, GVariant *uri)
 {
   g_autoptr (GFile) file = g_file_new_for_uri (g_variant_get_string (uri, NULL));
@@ -163,9 +170,12 @@ ladle_window_settle_properties (LadleWindow *self)
 void
 ladle_window_class_install_project (GtkWidgetClass *klass)
 {
-  ladle_widget_class_add_command (klass, "win.search", "<Control><Shift>f", search);
+  ladle_widget_class_add_command (klass, "win.files", "<Control><Shift>o", show_files);
+  /* Chinese input methods take Ctrl+Shift+F, and Ctrl+Alt+P, which is Spoon's key. */
+  ladle_widget_class_add_command (klass, "win.search", "<Control><Shift>f|<Control><Alt>f", search);
   ladle_widget_class_add_command (klass, "win.replace", "<Control><Shift>h", search);
-  ladle_widget_class_add_command (klass, "win.properties", "<Control><Alt>p", edit_properties);
+  ladle_widget_class_add_command (klass, "win.properties", "<Control><Shift>p|<Control><Alt>p",
+                                  edit_properties);
   gtk_widget_class_install_action (klass, "win.find-file", "s", find_file);
   gtk_widget_class_install_action (klass, "win.find-table", "(smss)", find_table);
   gtk_widget_class_install_action (klass, "win.find-connection", "s", find_named);
