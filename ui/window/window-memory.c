@@ -20,8 +20,12 @@ ladle_window_place_sidebar (LadleWindow *self)
   LadlePage *page = self->tabs != NULL ? ladle_window_get_page (self) : NULL;
   LadleDialogPlace place = page != NULL ? ladle_page_get_dialog_place (page) : LADLE_DIALOG_CLOSED;
   gboolean is_narrow = gtk_widget_get_width (GTK_WIDGET (self)) < WIDTH_FOR_ALL;
-  gboolean makes_way = place == LADLE_DIALOG_WHOLE_PAGE
-                       || (place == LADLE_DIALOG_DOCKED && is_narrow);
+  /* The user goes from one match of a search to the next. */
+  gboolean is_needed = page != NULL
+                       && g_strcmp0 (gtk_stack_get_visible_child_name (self->sidebar), "search")
+                              == 0;
+  gboolean makes_way = place != LADLE_DIALOG_CLOSED
+                       && (is_narrow || (place == LADLE_DIALOG_WHOLE_PAGE && !is_needed));
 
   if (makes_way == self->sidebar_makes_way)
     return;
