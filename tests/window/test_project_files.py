@@ -43,7 +43,9 @@ class ProjectFiles(WindowTest):
         self.press("ctrl+shift+o", "Home", "Down", "Insert")
         root = self.save()
         added = [[entry.findtext(tag) for tag in ("name", "type", "filename")] for entry in root.iter("entry")][2:]
-        self.assertEqual(added, [["load", "TRANS", f"{HERE}/moved/load.ktr"], ["inner", "JOB", f"{HERE}/moved/inner.kjb"]])
+        self.assertEqual(
+            added, [["load", "TRANS", f"{HERE}/moved/load.ktr"], ["inner", "JOB", f"{HERE}/moved/inner.kjb"]]
+        )
         hops = {(hop.findtext("from"), hop.findtext("to")) for hop in root.iter("hop")}
         self.assertEqual(hops, {("e0", "load"), ("load", "e1"), ("load", "inner")})
 
