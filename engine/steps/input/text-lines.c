@@ -53,11 +53,11 @@ ladle_text_lines_new (LadleTextSource *source, const LadleSettings *settings,
                             ladle_settings_get_boolean (settings, "noempty"),
                             ladle_names_equal (ladle_settings_get_string (settings, "format"),
                                                "mixed"),
-                            count_if (settings, "layout_paged", "nr_lines_doc_header", 0),
+                            count_if (settings, "layout_paged", "nr_lines_doc_header", 1),
                             count_if (settings, "header", "nr_headerlines", 1),
                             count_if (settings, "footer", "nr_footerlines", 1),
                             count_if (settings, "line_wrapped", "nr_wraps", 1),
-                            count_if (settings, "layout_paged", "nr_lines_per_page", 80),
+                            count_if (settings, "layout_paged", "nr_lines_per_page", 1),
                             .arena = ladle_arena_new (),
                             .fields = g_array_new (FALSE, FALSE, sizeof (LadleValue)) };
   return self;
