@@ -68,6 +68,21 @@ class Warnings(RunningTest):
         execute = "ExecSQLRow", tags(connection="shop", sql_field="a", commit="${SIZE}")
         self.assertIn("Kettle takes no variable", self.check_steps(rows(a="1"), execute, more=connection))
 
+    def test_settings_that_kettle_loses(self):
+        load = "LoadFileInput", tags(sizeFieldName="size") + "<file><name>in.txt</name></file>" + table(
+            name="text", type="String"
+        )
+        self.assertIn("Kettle ignores “Field for the size”", self.check_steps(load))
+        value = tags(type="Timestamp", text="2024/01/02 00:00:00.000000000", isnull="N")
+        condition = (
+            f"<compare><condition>{tags(leftvalue='a', function='=')}<value>{value}</value></condition></compare>"
+        )
+        self.assertIn("Timestamp constant", self.check_steps(rows(a="1"), ("FilterRows", condition)))
+
+    def test_a_field_without_a_name(self):
+        add = "GetVariable", table(name=" ", variable="x", type="String")
+        self.assertIn("field that has no name", self.check_steps(rows(a="1"), add))
+
     def test_formulas(self):
         self.assertIn("lack “ROUND”", self.check_steps(read_price("N"), formula("ROUND([price];1)")))
         self.assertIn("lack “-(”", self.check_steps(read_price("N"), formula("-([price])")))

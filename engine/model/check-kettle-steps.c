@@ -102,6 +102,18 @@ has_timestamp_constant (const LadleElement *condition)
          && ladle_element_get_text (condition, "value/text") != NULL;
 }
 
+/* Load file content shares this option with the other readers of files, but only in Ladle. */
+static void
+check_size_field (LadleCheck *self, const LadleFieldsContext *context)
+{
+  static const char key[] = "sizeFieldName";
+
+  if (g_str_equal (context->node->descriptor->id, "LoadFileInput")
+      && ladle_element_get_text (context->node->element, key) != NULL)
+    ladle_check_report (self, LADLE_PROBLEM_WARNING, key, -1, _ ("Kettle ignores “%s”"),
+                        _ (ladle_options_find (context->node->descriptor->options, key)->label));
+}
+
 void
 ladle_check_step_for_kettle (LadleCheck *self, const LadleFieldsContext *context)
 {
@@ -111,6 +123,7 @@ ladle_check_step_for_kettle (LadleCheck *self, const LadleFieldsContext *context
   for (guint i = 0; i < G_N_ELEMENTS (lazy_hazards); i++)
     visit_cells (self, context, &lazy_hazards[i], check_laziness);
   visit_cells (self, context, &formulas, check_formula);
+  check_size_field (self, context);
   if (condition != NULL
       && has_timestamp_constant (ladle_settings_get_element (context->settings, condition->path)))
     ladle_check_report (self, LADLE_PROBLEM_WARNING, condition->path, -1, "%s",

@@ -157,12 +157,16 @@ make_copy (LadleElement *own, const LadleElement *shared)
 {
   g_autoptr (LadleElement) copy = copy_afresh (shared);
   g_autofree char *secret = dup_secret (shared);
-  g_autofree char *obscured = ladle_password_encode (secret);
   const char *own_password = ladle_element_get_text (own, "password");
 
-  if (secret != NULL)
-    ladle_element_set_text (&copy, "password",
-                            is_variable (own_password) ? own_password : obscured);
+  if (secret != NULL && is_variable (own_password))
+    ladle_element_set_text (&copy, "password", own_password);
+  else if (secret != NULL && g_str_equal (secret, ladle_element_get_text (shared, "password")))
+    {
+      g_autofree char *obscured = ladle_password_encode (secret);
+
+      ladle_element_set_text (&copy, "password", obscured);
+    }
   if (own != NULL && say_the_same (own, copy))
     return ladle_element_ref (own);
   return g_steal_pointer (&copy);

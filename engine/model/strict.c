@@ -5,6 +5,8 @@
 
 /* Kettle has a fixed list of these, and fails on one more. */
 #define RUN_LOG_FIELDS "info/log/trans-log-table/field"
+/* Kettle makes an array of this size as it loads. */
+#define INPUT_COUNT "number_input"
 
 /* What Java reads as a double. */
 #define FRACTION_PATTERN "^\\s*[+-]?(NaN|Infinity|(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?)\\s*$"
@@ -40,7 +42,11 @@ static gboolean
 is_readable (const LadleOption *option, const char *text)
 {
   if (option->kind == LADLE_OPTION_INTEGER)
-    return g_ascii_string_to_signed (text, 10, G_MININT32, G_MAXINT32, NULL, NULL);
+    {
+      gint64 least = g_str_equal (option->path, INPUT_COUNT) ? 0 : G_MININT32;
+
+      return g_ascii_string_to_signed (text, 10, least, G_MAXINT32, NULL, NULL);
+    }
   if (option->kind == LADLE_OPTION_CHOICE)
     {
       const LadleChoice *choice = ladle_choices_find (option->choices, text);

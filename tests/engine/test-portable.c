@@ -27,7 +27,7 @@ static const Fact facts[] = {
   { "MultiwayMergeJoin",
     NULL,
     "number_input",
-    { "", "${V}", "1.5", "3000000000", " 5" },
+    { "", "${V}", "1.5", "3000000000", "-2" },
     { "0", "7" } },
   { "NumberRange", "rules/rule", "lower_bound", { "", "${V}", "a" }, { "1.5", "-1E308" } },
   { "NumberRange", "rules/rule", "upper_bound", { "", "${V}", "1,5" }, { "3", "Infinity" } },
@@ -188,6 +188,7 @@ test_shared_connections (void)
   g_autoptr (LadleElement) shared = ladle_connection_element_new ("shop");
   g_autoptr (GPtrArray) disclosed = g_ptr_array_new ();
   g_autofree char *obscured = ladle_password_encode ("secret");
+  g_autofree char *in_gbk = ladle_password_encode ("\xc3\xdc\xc2\xeb");
 
   ladle_element_set_text (&shared, "password", "secret");
   test_edit (&document, make_portable (document, shared, disclosed));
@@ -199,6 +200,11 @@ test_shared_connections (void)
   again = make_portable (document, shared, disclosed);
   g_assert_true (again == document);
   g_assert_cmpuint (disclosed->len, ==, 1);
+
+  /* Its bytes need not be UTF-8. */
+  ladle_element_set_text (&shared, "password", in_gbk);
+  test_edit (&document, make_portable (document, shared, NULL));
+  g_assert_cmpstr (get_text (document, "connection/password"), ==, in_gbk);
 
   set_text (&document, "connection/password", "${PASSWORD}");
   ladle_element_set_text (&shared, "database", "moved");

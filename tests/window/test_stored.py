@@ -87,7 +87,8 @@ class Stored(WindowTest):
         self.press("ctrl+s")
         self.choose_file("Save As", self.file)
         self.wait_for_window("named-now.ktr")
-        self.assertEqual(self.file.read_bytes(), read_content("unnamed.draft"))
+        named = read_content("unnamed.draft").replace(b"<name>Transformation<", b"<name>named-now<")
+        self.assertEqual(self.file.read_bytes(), named)
 
     def test_breakpoints(self):
         self.open_with_state()

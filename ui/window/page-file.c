@@ -3,6 +3,7 @@
 #include "model/portable.h"
 #include "model/repository.h"
 #include "ui/model/drafts.h"
+#include "ui/model/editor-paths.h"
 #include "ui/model/editor-project.h"
 #include "ui/model/preferences.h"
 #include "ui/widgets/prompts.h"
@@ -135,6 +136,7 @@ static void
 save_over (LadlePage *self, GFile *file)
 {
   take_place_in_repository (self, file);
+  ladle_editor_respell_paths (self->editor, file);
   save_to (self, file, TRUE);
 }
 

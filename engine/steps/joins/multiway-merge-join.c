@@ -111,11 +111,6 @@ derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
 static void
 check (const LadleFieldsContext *context, LadleCheck *problems)
 {
-  if (ladle_settings_get_integer (context->settings, "number_input", 0) < 0)
-    ladle_check_report (problems, LADLE_PROBLEM_WARNING, "number_input", -1,
-                        _ ("Kettle cannot open a file in which “%s” is “%s”"),
-                        _ ("Number of inputs"),
-                        ladle_settings_get_string (context->settings, "number_input"));
   if (ladle_settings_get_integer (context->settings, "number_input", 0) > MOST_INPUTS)
     ladle_check_report (problems, LADLE_PROBLEM_UNSUPPORTED, "number_input", -1,
                         _ ("MultiwayMergeJoin with more than %d inputs is unsupported"),
