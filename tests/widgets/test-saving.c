@@ -4,6 +4,7 @@
 
 #include "model/connection.h"
 #include "support.h"
+#include "ui/forms/form-flaws.h"
 #include "ui/model/editor-connections.h"
 
 #define await(condition) \
@@ -133,6 +134,24 @@ test_stop_sharing (gconstpointer data)
   assert_saves (user, "user.ktr", "step/connection", "stock");
 }
 
+static void
+test_refusal (gconstpointer data)
+{
+  g_autoptr (LadleDocument) document = test_document_new ();
+  g_autoptr (LadleEditor) editor = test_editor_new (document);
+  const LadleDescriptor *descriptor = ladle_descriptor_find_step ("MultiwayMergeJoin");
+  g_autoptr (LadleElement) old = ladle_step_element_new (descriptor, "Join", 0, 0);
+  g_autoptr (LadleElement) blank = ladle_element_with_text (old, "number_input", NULL);
+  g_autoptr (LadleElement) odd = ladle_element_with_text (old, "number_input", "${N}");
+  LadleForm *form = g_object_ref_sink (
+      ladle_form_new (editor, NULL, ladle_settings_new (descriptor->options, old, NULL)));
+
+  g_assert_true (ladle_form_refuse_flaws (form, old, odd));
+  g_assert_false (ladle_form_refuse_flaws (form, odd, odd));
+  g_assert_false (ladle_form_refuse_flaws (form, old, blank));
+  g_object_unref (form);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -146,5 +165,6 @@ main (int argc, char **argv)
   test_add_with_display ("/saving/names", NULL, test_names);
   test_add_with_display ("/saving/copies", NULL, test_copies);
   test_add_with_display ("/saving/stop-sharing", NULL, test_stop_sharing);
+  test_add_with_display ("/saving/refusal", NULL, test_refusal);
   return g_test_run ();
 }
