@@ -215,7 +215,7 @@ get_fields (LadleControl *self)
       start_request (self, REPLACE);
       return;
     }
-  question = ladle_ask (self->input, _ ("The Table Already Has Rows"),
+  question = ladle_ask (self->input, _ ("Keep the Present Rows?"),
                         _ ("Add New keeps them as they are, and adds only what is missing. "
                            "Replace removes them first."),
                         answers);

@@ -171,10 +171,16 @@ is_unknown_choice (gpointer data, guint row, guint column)
 static char *
 dup_tooltip (gpointer data, guint row, guint column)
 {
+  g_autofree char *text = NULL;
+
   if (is_unknown_choice (data, row, column))
     return g_strdup (_ ("This is not one of the choices"));
-  return ladle_form_explain (((LadleControl *) data)->form, ladle_table_get_rows (data)->pdata[row],
+  text = ladle_form_explain (((LadleControl *) data)->form, ladle_table_get_rows (data)->pdata[row],
                              ladle_table_get_column (data, column));
+  /* The help alone is on the title, and would only cover the rows. */
+  if (g_strcmp0 (text, get_help (data, column)) == 0)
+    return NULL;
+  return g_steal_pointer (&text);
 }
 
 /* By its label or code, the start of its label, or a part of its label that no other has. */

@@ -148,6 +148,7 @@ void ladle_grid_activate_cell (LadleGrid *self);
 /* What the arrow or button of the cursor's cell does. */
 void ladle_grid_press_button (LadleGrid *self);
 void ladle_grid_cancel_edit (LadleGrid *self);
+void ladle_grid_place_candidates (LadleGrid *self);
 /* grid-keys.c */
 void ladle_grid_init_keys (LadleGrid *self);
 /* grid-pointer.c */

@@ -2,6 +2,23 @@
 
 #include "ui/grid/grid-private.h"
 
+/* A GtkText tells of it only through one of its controllers. */
+static GtkIMContext *
+find_input_method (LadleGrid *self)
+{
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (self->text);
+  GtkIMContext *method = NULL;
+
+  for (guint i = 0; method == NULL && i < g_list_model_get_n_items (controllers); i++)
+    {
+      g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
+
+      if (GTK_IS_EVENT_CONTROLLER_KEY (controller))
+        method = gtk_event_controller_key_get_im_context (GTK_EVENT_CONTROLLER_KEY (controller));
+    }
+  return method;
+}
+
 static void
 fill_text (LadleGrid *self, const char *text)
 {
@@ -40,6 +57,9 @@ ladle_grid_commit (LadleGrid *self)
 
   if (!self->editing)
     return;
+  /* Or else what is being composed would go along to the next cell. */
+  if (self->composing && find_input_method (self) != NULL)
+    gtk_im_context_reset (find_input_method (self));
   if (self->has_typed)
     text = g_strdup (gtk_editable_get_text (GTK_EDITABLE (self->text)));
   ladle_grid_cancel_edit (self);
@@ -161,6 +181,20 @@ on_preedit_changed (LadleGrid *self, const char *preedit)
     start_edit (self);
   else if (was_composing && self->editing && !self->has_typed)
     ladle_grid_cancel_edit (self);
+}
+
+/* An input method is told where the caret is within the text. It hears of no change when the whole
+ * text moves to another cell, and would offer its candidates at the old one. */
+void
+ladle_grid_place_candidates (LadleGrid *self)
+{
+  GtkIMContext *method = find_input_method (self);
+  int height = gtk_widget_get_height (self->text);
+
+  if (method == NULL)
+    return;
+  gtk_im_context_set_cursor_location (method, &(GdkRectangle){ .x = 1, .height = height });
+  gtk_im_context_set_cursor_location (method, &(GdkRectangle){ .x = 0, .height = height });
 }
 
 static void

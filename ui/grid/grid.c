@@ -326,6 +326,8 @@ ladle_grid_size_allocate (GtkWidget *widget, int width, int height, int baseline
     scroll_to_cursor (self);
   self->is_allocating = FALSE;
   allocate_text (self);
+  if (!self->editing && gtk_widget_has_focus (self->text))
+    ladle_grid_place_candidates (self);
 
   /* A GtkText neither moves nor resizes a popover that is not its own. */
   if (gtk_widget_get_visible (GTK_WIDGET (self->completion)) && is_cursor_in_view (self))
