@@ -117,6 +117,10 @@ ladle_table_add_button (LadleControl *self, GtkWidget *bar, const char *label,
   GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", label, "use-underline", TRUE,
                                     "margin-start", 4, NULL);
 
+  /* In a narrow form it shortens. Tables that stand side by side go below one another instead. */
+  if (!((self->option[0].flags | self->option[1].flags) & LADLE_OPTION_BESIDE))
+    gtk_label_set_ellipsize (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (button))),
+                             PANGO_ELLIPSIZE_END);
   g_signal_connect_swapped (button, "clicked", G_CALLBACK (func), self);
   gtk_box_append (GTK_BOX (bar), button);
 }
