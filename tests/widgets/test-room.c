@@ -165,7 +165,7 @@ test_undo_cancel (gconstpointer unused)
   GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (page));
 
   act (edit (page, "Number"), "panel.cancel");
-  g_assert_false (ladle_page_can_undo_discard (page));
+  g_assert_false (ladle_page_can_undo (page));
 
   type_option (edit (page, "Number"), "valuename", "line");
   act (get_panel (page), "panel.cancel");
@@ -178,6 +178,14 @@ test_undo_cancel (gconstpointer unused)
   act (window, "win.undo");
   g_assert_null (get_panel (page));
   act (window, "win.undo");
+  g_assert_true (ladle_step_panel_is_modified (get_panel (page)));
+
+  /* It has its own history again. */
+  act (get_panel (page), "panel.whole-page");
+  act (window, "win.undo");
+  g_assert_false (ladle_step_panel_is_modified (get_panel (page)));
+  act (window, "win.redo");
+  act (get_panel (page), "panel.whole-page");
   act (get_panel (page), "panel.confirm");
   g_assert_cmpstr (read_option (page, "Number", "valuename"), ==, "line");
 }

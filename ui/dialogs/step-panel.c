@@ -5,7 +5,7 @@
 #include "ui/dialogs/neighbour-button.h"
 #include "ui/dialogs/step-habits.h"
 #include "ui/dialogs/step-room.h"
-#include "ui/forms/form.h"
+#include "ui/forms/form-flaws.h"
 #include "ui/manual/manual.h"
 #include "ui/widgets/prompts.h"
 #include "ui/widgets/step-icon.h"
@@ -61,6 +61,14 @@ ladle_step_panel_get_step (LadleStepPanel *self)
   g_return_val_if_fail (LADLE_IS_STEP_PANEL (self), NULL);
 
   return ladle_form_get_step (self->form);
+}
+
+LadleForm *
+ladle_step_panel_get_form (LadleStepPanel *self)
+{
+  g_return_val_if_fail (LADLE_IS_STEP_PANEL (self), NULL);
+
+  return self->form;
 }
 
 static const LadleNode *
@@ -214,6 +222,7 @@ static gboolean
 confirm_and_go (LadleStepPanel *self, const char *destination)
 {
   const char *refusal = check_name (self);
+  g_autoptr (LadleElement) stored = NULL;
   g_autoptr (LadleDocument) alone = NULL;
   g_autoptr (LadleDocument) with_downstream = NULL;
 
@@ -223,6 +232,9 @@ confirm_and_go (LadleStepPanel *self, const char *destination)
       gtk_widget_grab_focus (GTK_WIDGET (self->name));
       return FALSE;
     }
+  stored = store (self, self->element);
+  if (ladle_form_refuse_flaws (self->form, self->element, stored))
+    return FALSE;
   g_free (self->destination);
   self->destination = g_strdup (destination);
   alone = make_document (self, FALSE);
@@ -527,6 +539,7 @@ ladle_step_panel_new (LadleEditor *editor, LadlePreviewSession *preview, const L
                   gtk_builder_get_object (builder, "entry_menu"), NULL);
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (gtk_builder_get_object (builder, "panel")));
   ladle_step_panel_set_whole_page (self, ladle_habits_get_whole_page (node->descriptor));
+  ladle_form_take_undo_keys (self->form, GTK_WIDGET (self));
   ladle_connect (self->name, "activate", ladle_step_panel_confirm, self);
   ladle_connect (self->form, "activated", ladle_step_panel_confirm, self);
   ladle_watch (editor, on_document_changed, self, "graph");

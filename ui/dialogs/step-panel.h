@@ -9,8 +9,7 @@
 
 #pragma once
 
-#include <adwaita.h>
-
+#include "ui/forms/form.h"
 #include "ui/model/preview-session.h"
 
 #define LADLE_TYPE_STEP_PANEL (ladle_step_panel_get_type ())
@@ -20,6 +19,7 @@ GtkWidget *ladle_step_panel_new (LadleEditor *editor, LadlePreviewSession *previ
                                  const LadleNode *node);
 /* The step's name in the document. */
 const char *ladle_step_panel_get_step (LadleStepPanel *self);
+LadleForm *ladle_step_panel_get_form (LadleStepPanel *self);
 /* @key and @row are as in a LadleProblem. A NULL @key is the step's name. */
 void ladle_step_panel_focus_option (LadleStepPanel *self, const char *key, int row);
 gboolean ladle_step_panel_is_modified (LadleStepPanel *self);

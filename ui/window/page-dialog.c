@@ -1,4 +1,5 @@
-/* The step's dialog on a page: where it stands, and how a cancelled one comes back. */
+/* The step's dialog on a page: where it stands, how a cancelled one comes back, and what Undo
+ * applies to. */
 
 #include "ui/window/page-private.h"
 
@@ -31,10 +32,16 @@ ladle_page_get_dialog_place (LadlePage *self)
 }
 
 static void
+announce (LadlePage *self)
+{
+  g_signal_emit_by_name (self, "dialog-changed");
+}
+
+static void
 place_panel (LadlePage *self)
 {
   gtk_widget_set_visible (self->drawing, !is_filled (self));
-  g_signal_emit_by_name (self, "dialog-changed");
+  announce (self);
 }
 
 /* Takes @panel, which may be NULL, in place of the one that is open. */
@@ -83,7 +90,7 @@ on_closed (LadlePage *self, const char *next, LadleStepPanel *panel)
     {
       /* The step of the discarded one is gone. */
       ladle_page_forget_discarded (self);
-      place_panel (self);
+      announce (self);
     }
   else if (next == NULL || find_node (self, next) == NULL)
     set_panel (self, NULL);
@@ -105,7 +112,10 @@ open_panel (LadlePage *self, const LadleNode *node)
 
   ladle_connect (panel, "closed", on_closed, self);
   ladle_connect (panel, "discarding", on_discarding, self);
+  ladle_connect (panel, "state-flags-changed", announce, self);
   ladle_watch (panel, place_panel, self, "whole-page");
+  ladle_watch (ladle_step_panel_get_form (LADLE_STEP_PANEL (panel)), announce, self, "can-undo",
+               "can-redo");
   set_panel (self, LADLE_STEP_PANEL (panel));
 }
 
@@ -130,15 +140,6 @@ ladle_page_edit_step (LadlePage *self, const char *name, const char *key, int ro
   ladle_step_panel_focus_option (self->panel, key, row);
 }
 
-gboolean
-ladle_page_can_undo_discard (LadlePage *self)
-{
-  g_return_val_if_fail (LADLE_IS_PAGE (self), FALSE);
-
-  return self->discarded.panel != NULL && self->discarded.root == get_root (self)
-         && self->panel == NULL;
-}
-
 void
 ladle_page_restore_discarded (LadlePage *self)
 {
@@ -154,6 +155,64 @@ ladle_page_restore_discarded (LadlePage *self)
     ladle_step_panel_focus_option (self->panel, NULL, -1);
   ladle_page_forget_discarded (self);
   g_signal_emit_by_name (self, "restored");
+}
+
+/* Whether the last thing that the user did was to cancel a dialog with changes. */
+static gboolean
+can_undo_discard (LadlePage *self)
+{
+  return self->discarded.panel != NULL && self->discarded.root == get_root (self)
+         && self->panel == NULL;
+}
+
+/* Whether the open dialog is where the user works, and its form is as @can says. */
+static gboolean
+is_up_to_form (LadlePage *self, gboolean (*can) (LadleForm *form))
+{
+  if (self->panel == NULL || !can (ladle_step_panel_get_form (self->panel)))
+    return FALSE;
+  return is_filled (self)
+         || (gtk_widget_get_state_flags (GTK_WIDGET (self->panel)) & GTK_STATE_FLAG_FOCUS_WITHIN);
+}
+
+gboolean
+ladle_page_can_undo (LadlePage *self)
+{
+  g_return_val_if_fail (LADLE_IS_PAGE (self), FALSE);
+
+  if (is_up_to_form (self, ladle_form_can_undo) || can_undo_discard (self))
+    return TRUE;
+  return !is_filled (self) && ladle_editor_can_undo (self->editor);
+}
+
+gboolean
+ladle_page_can_redo (LadlePage *self)
+{
+  g_return_val_if_fail (LADLE_IS_PAGE (self), FALSE);
+
+  if (is_up_to_form (self, ladle_form_can_redo))
+    return TRUE;
+  return !is_filled (self) && ladle_editor_can_redo (self->editor);
+}
+
+void
+ladle_page_undo (LadlePage *self)
+{
+  if (is_up_to_form (self, ladle_form_can_undo))
+    ladle_form_undo (ladle_step_panel_get_form (self->panel));
+  else if (can_undo_discard (self))
+    ladle_page_restore_discarded (self);
+  else
+    ladle_editor_undo (self->editor);
+}
+
+void
+ladle_page_redo (LadlePage *self)
+{
+  if (is_up_to_form (self, ladle_form_can_redo))
+    ladle_form_redo (ladle_step_panel_get_form (self->panel));
+  else
+    ladle_editor_redo (self->editor);
 }
 
 /* What the user does next would otherwise happen out of sight. */

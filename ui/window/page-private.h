@@ -45,6 +45,8 @@ void ladle_page_edit_step (LadlePage *self, const char *name, const char *key, i
 /* Confirms the open dialog. Returns FALSE if that needs the user first. */
 gboolean ladle_page_settle (LadlePage *self);
 void ladle_page_forget_discarded (LadlePage *self);
+void ladle_page_undo (LadlePage *self);
+void ladle_page_redo (LadlePage *self);
 
 /* page-run.c */
 void ladle_page_class_install_running (GtkWidgetClass *klass);

@@ -74,21 +74,6 @@ show_step_dialog (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
-undo (LadlePage *self)
-{
-  if (ladle_page_can_undo_discard (self))
-    ladle_page_restore_discarded (self);
-  else
-    ladle_editor_undo (self->editor);
-}
-
-static void
-redo (LadlePage *self)
-{
-  ladle_editor_redo (self->editor);
-}
-
-static void
 edit_settings (LadlePage *self)
 {
   ladle_present_file_settings (self->editor, GTK_WIDGET (self));
@@ -116,14 +101,11 @@ static const struct
   const char *name;
   void (*func) (LadlePage *self);
 } commands[] = {
-  { "page.save", ladle_page_save },
-  { "page.save-as", ladle_page_save_as },
+  { "page.save", ladle_page_save },     { "page.save-as", ladle_page_save_as },
   { "page.export", ladle_page_export },
 
-  { "page.undo", undo },
-  { "page.redo", redo },
-  { "page.settings", edit_settings },
-  { "page.sql", propose_sql },
+  { "page.undo", ladle_page_undo },     { "page.redo", ladle_page_redo },
+  { "page.settings", edit_settings },   { "page.sql", propose_sql },
   { "page.schedule", schedule },
 };
 

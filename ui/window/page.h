@@ -3,8 +3,8 @@
  *
  * Its commands are the actions "page.*". Signals: "close-decided" (whether it may close),
  * "save-ended" (whether the file was saved), "dialog-changed" (a step's dialog has opened, moved or
- * closed), "discarded" (the name of a step whose dialog was cancelled with changes) and "restored"
- * (that dialog is back). */
+ * closed, or what can be undone in it has changed), "discarded" (the name of a step whose dialog
+ * was cancelled with changes) and "restored" (that dialog is back). */
 
 #pragma once
 
@@ -28,9 +28,11 @@ typedef enum
 } LadleDialogPlace;
 
 LadleDialogPlace ladle_page_get_dialog_place (LadlePage *self);
-/* Whether the last thing that the user did was to cancel a dialog with changes. */
-gboolean ladle_page_can_undo_discard (LadlePage *self);
-/* Opens that dialog again as it was, even after other edits. */
+/* In the dialog where the user works, and else in the document. Cancelling a dialog with changes
+ * counts as an edit. */
+gboolean ladle_page_can_undo (LadlePage *self);
+gboolean ladle_page_can_redo (LadlePage *self);
+/* Opens the dialog that was last cancelled with changes as it was, even after other edits. */
 void ladle_page_restore_discarded (LadlePage *self);
 
 /* Asks about unsaved work, if there is any, and emits "close-decided". */

@@ -312,8 +312,8 @@ get_state (LadlePage *page)
   State state = {
     .has_file = TRUE,
     .is_job = ladle_editor_is_job (editor),
-    .can_undo = ladle_editor_can_undo (editor) || ladle_page_can_undo_discard (page),
-    .can_redo = ladle_editor_can_redo (editor),
+    .can_undo = ladle_page_can_undo (page),
+    .can_redo = ladle_page_can_redo (page),
     .is_running = ladle_run_session_is_running (run),
     .is_previewing = ladle_preview_session_is_busy (ladle_page_get_preview (page)),
     .has_stop = ladle_run_session_get_stop (run, NULL) != NULL,
