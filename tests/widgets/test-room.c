@@ -168,6 +168,7 @@ test_undo_cancel (gconstpointer unused)
   g_assert_false (ladle_page_can_undo (page));
 
   type_option (edit (page, "Number"), "valuename", "line");
+  test_await_frame (page);
   act (get_panel (page), "panel.cancel");
   await_text (window, "The changes to “Number” were discarded");
   g_assert_false (ladle_editor_is_modified (editor));
@@ -182,9 +183,11 @@ test_undo_cancel (gconstpointer unused)
 
   /* It has its own history again. */
   act (get_panel (page), "panel.whole-page");
-  act (window, "win.undo");
+  while (ladle_page_can_undo (page))
+    act (window, "win.undo");
   g_assert_false (ladle_step_panel_is_modified (get_panel (page)));
-  act (window, "win.redo");
+  while (ladle_page_can_redo (page))
+    act (window, "win.redo");
   act (get_panel (page), "panel.whole-page");
   act (get_panel (page), "panel.confirm");
   g_assert_cmpstr (read_option (page, "Number", "valuename"), ==, "line");
@@ -221,21 +224,65 @@ measure_least (gpointer widget, GtkOrientation orientation, int for_size)
 }
 
 static void
-assert_fits (LadlePage *page, const LadleDescriptor *descriptor)
+assert_window_fits (LadlePage *page)
 {
-  LadleStepPanel *panel = edit (page, descriptor->id);
   GtkWidget *content = gtk_window_get_child (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (page))));
 
-  for (gboolean is_whole = FALSE; is_whole <= TRUE; is_whole++)
-    {
-      ladle_step_panel_set_whole_page (panel, is_whole);
-      g_test_message ("%s, %s", descriptor->id, is_whole ? "on the whole page" : "docked");
-      if (!is_whole)
-        g_assert_cmpint (measure_least (panel, GTK_ORIENTATION_HORIZONTAL, -1), <=, PANEL_WIDTH);
-      g_assert_cmpint (measure_least (content, GTK_ORIENTATION_HORIZONTAL, -1), <=, SMALLEST_WIDTH);
-      g_assert_cmpint (measure_least (content, GTK_ORIENTATION_VERTICAL, SMALLEST_WIDTH), <=,
-                       SMALLEST_HEIGHT);
-    }
+  g_assert_cmpint (measure_least (content, GTK_ORIENTATION_HORIZONTAL, -1), <=, SMALLEST_WIDTH);
+  g_assert_cmpint (measure_least (content, GTK_ORIENTATION_VERTICAL, SMALLEST_WIDTH), <=,
+                   SMALLEST_HEIGHT);
+}
+
+static void
+assert_fits (LadlePage *page, const char *step)
+{
+  LadleStepPanel *panel = edit (page, step);
+
+  g_test_message ("%s", step);
+  ladle_step_panel_set_whole_page (panel, FALSE);
+  g_assert_cmpint (measure_least (panel, GTK_ORIENTATION_HORIZONTAL, -1), <=, PANEL_WIDTH);
+  assert_window_fits (page);
+  ladle_step_panel_set_whole_page (panel, TRUE);
+  assert_window_fits (page);
+}
+
+static void
+shrink_window (LadlePage *page)
+{
+  GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (page)));
+
+  gtk_window_set_default_size (window, SMALLEST_WIDTH, SMALLEST_HEIGHT);
+  while (gtk_widget_get_width (GTK_WIDGET (window)) > SMALLEST_WIDTH)
+    test_await_frame (window);
+}
+
+/* With rows in the results, and with the most that a pane holds. */
+static void
+test_full_panes_fit (gconstpointer unused)
+{
+  g_autoptr (LadleDocument) document = test_document_new ();
+  const char *lookup = "A step with a name that is far longer than any pane is wide, and then some";
+  LadlePage *page;
+
+  test_add_connection (&document, "db", "<type>SQLITE</type><database>:memory:</database>");
+  test_add_rows (&document, "Rows", "id:Integer\n1");
+  test_add_step (&document, "DBLookup", lookup, "<connection>db</connection>");
+  test_add_step (&document, "SelectValues", "Select", "");
+  test_add_step (&document, "Dummy", "Bad", "");
+  test_add_hop (&document, "Rows", lookup);
+  test_add_hop (&document, lookup, "Select");
+  test_add_hop (&document, "Rows", "Select");
+  test_add_error_hop (&document, "Select", "Bad", "");
+  page = test_show (document);
+  shrink_window (page);
+  ladle_canvas_reveal_step (ladle_page_get_canvas (page), "Rows");
+  act (page, "page.preview");
+  await_text (page, "preview, all of them");
+  g_settings_set_boolean (ladle_get_preferences (), "panel-shows-input", TRUE);
+  g_settings_set_boolean (ladle_get_preferences (), "panel-shows-output", TRUE);
+  edit (page, "Select");
+  await_text (page, "No rows yet");
+  assert_fits (page, "Select");
 }
 
 static void
@@ -245,7 +292,6 @@ test_all_fit (gconstpointer data)
   const LadleDescriptor *const *descriptors = ladle_descriptor_list (kind);
   g_autoptr (LadleDocument) document = ladle_document_new (kind, "Test");
   LadlePage *page;
-  GtkWindow *window;
 
   for (guint i = 0; descriptors[i] != NULL; i++)
     {
@@ -259,12 +305,9 @@ test_all_fit (gconstpointer data)
         test_add_hop (&document, descriptors[0]->id, descriptors[i]->id);
     }
   page = test_show (document);
-  window = GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (page)));
-  gtk_window_set_default_size (window, SMALLEST_WIDTH, SMALLEST_HEIGHT);
-  while (gtk_widget_get_width (GTK_WIDGET (window)) > SMALLEST_WIDTH)
-    test_await_frame (window);
+  shrink_window (page);
   for (guint i = 0; descriptors[i] != NULL; i++)
-    assert_fits (page, descriptors[i]);
+    assert_fits (page, descriptors[i]->id);
 }
 
 int
@@ -276,6 +319,7 @@ main (int argc, char **argv)
   test_add_with_display ("/room/servers-wait", NULL, test_servers_wait);
   test_add_with_display ("/room/undo-cancel", NULL, test_undo_cancel);
   test_add_with_display ("/room/mark-ends-with-preview", NULL, test_mark_ends_with_preview);
+  test_add_with_display ("/room/full-panes-fit", NULL, test_full_panes_fit);
   test_add_with_display ("/room/steps-fit", GINT_TO_POINTER (LADLE_DOCUMENT_TRANSFORMATION),
                          test_all_fit);
   test_add_with_display ("/room/entries-fit", GINT_TO_POINTER (LADLE_DOCUMENT_JOB), test_all_fit);

@@ -4,6 +4,8 @@
 #include "ui/widgets/field-drag.h"
 
 #define STALE_OPACITY 0.45
+#define MOST_NOTICE_LINES 8
+#define MOST_SUMMARY_LINES 3
 
 typedef struct
 {
@@ -21,6 +23,8 @@ struct _LadleRowsPane
   guint n_rows;
   gboolean has_more;
   gboolean is_stale;
+  gboolean is_compact;
+  gboolean awaits_focus; /* until it has something to show */
   LadleNoticeKind notice_kind;
   int goal; /* the column that it last scrolled to, or -1 */
   GStrv choices;
@@ -132,12 +136,20 @@ place_notice (LadleRowsPane *self, gboolean is_alone)
   gtk_label_set_selectable (self->message, is_error);
 }
 
+static gboolean
+has_focus (gpointer widget)
+{
+  return (gtk_widget_get_state_flags (widget) & GTK_STATE_FLAG_FOCUS_WITHIN) != 0;
+}
+
 static void
 update (LadleRowsPane *self)
 {
   const Columns *shown = get_shown (self);
   gboolean has_fields = shown->fields != NULL && shown->fields->n_fields > 0;
   gboolean shows_list = has_fields && !shows_grid (self);
+  gboolean loses_focus = shows_list ? has_focus (self->scroller) : has_focus (self->list);
+  gboolean is_crowded = self->is_compact && gtk_widget_get_visible (self->notice);
   g_autofree char *summary = summarise (self, shown);
 
   if (shows_list)
@@ -148,8 +160,12 @@ update (LadleRowsPane *self)
   gtk_widget_set_sensitive (GTK_WIDGET (self->lists), self->n_rows > 0);
   gtk_label_set_text (self->summary, summary);
   gtk_widget_set_visible (self->more, self->has_more && !self->is_stale);
-  gtk_widget_set_visible (self->footer, has_fields);
+  gtk_widget_set_visible (self->footer, has_fields && !is_crowded);
   place_notice (self, !has_fields);
+  if (has_fields && (loses_focus || self->awaits_focus))
+    gtk_widget_grab_focus (GTK_WIDGET (self));
+  else if (self->derived.fields != NULL)
+    self->awaits_focus = FALSE;
 }
 
 static void
@@ -271,6 +287,17 @@ ladle_rows_pane_set_notice (LadleRowsPane *self, LadleNoticeKind kind, const cha
 }
 
 void
+ladle_rows_pane_set_compact (LadleRowsPane *self, gboolean is_compact)
+{
+  g_return_if_fail (LADLE_IS_ROWS_PANE (self));
+
+  self->is_compact = is_compact;
+  gtk_label_set_lines (self->message, is_compact ? 2 : MOST_NOTICE_LINES);
+  gtk_label_set_lines (self->summary, is_compact ? 1 : MOST_SUMMARY_LINES);
+  update (self);
+}
+
+void
 ladle_rows_pane_set_busy (LadleRowsPane *self, gboolean is_busy)
 {
   g_return_if_fail (LADLE_IS_ROWS_PANE (self));
@@ -354,6 +381,7 @@ ladle_rows_pane_grab_focus (GtkWidget *widget)
 {
   LadleRowsPane *self = LADLE_ROWS_PANE (widget);
 
+  self->awaits_focus = self->derived.fields == NULL && self->previewed.fields == NULL;
   if (shows_grid (self))
     return gtk_widget_grab_focus (self->grid);
   if (gtk_widget_get_visible (GTK_WIDGET (self->list_bin)))

@@ -37,4 +37,6 @@ void ladle_rows_pane_reveal (LadleRowsPane *self, const char *field);
 void ladle_rows_pane_mark_stale (LadleRowsPane *self);
 /* A NULL @text hides it. */
 void ladle_rows_pane_set_notice (LadleRowsPane *self, LadleNoticeKind kind, const char *text);
+/* For a pane with little height. */
+void ladle_rows_pane_set_compact (LadleRowsPane *self, gboolean is_compact);
 void ladle_rows_pane_set_busy (LadleRowsPane *self, gboolean is_busy);

@@ -100,6 +100,8 @@ arrange (LadleStepRoom *self, gboolean is_stacked)
   g_object_set (self->inner, "orientation",
                 is_stacked ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL, NULL);
   g_object_set (self->inner, "share", is_stacked ? STACKED_SHARE : self->shares->output, NULL);
+  ladle_rows_pane_set_compact (self->input, is_stacked);
+  ladle_rows_pane_set_compact (self->output, is_stacked);
   remember (self->inner, "size", is_stacked ? "rows-height" : "output-width");
   show_panes (self);
 }

@@ -14,18 +14,30 @@ typedef struct
   guint index;
 } Reopening;
 
+static LadleDialogPlace
+get_dialog_place (LadleWindow *self)
+{
+  LadlePage *page = self->tabs != NULL ? ladle_window_get_page (self) : NULL;
+
+  return page != NULL ? ladle_page_get_dialog_place (page) : LADLE_DIALOG_CLOSED;
+}
+
+static gboolean
+must_make_way (LadleWindow *self)
+{
+  if (get_dialog_place (self) == LADLE_DIALOG_CLOSED)
+    return FALSE;
+  if (gtk_widget_get_width (GTK_WIDGET (self)) < WIDTH_FOR_ALL)
+    return TRUE;
+  /* The user goes from one match of a search to the next. */
+  return get_dialog_place (self) == LADLE_DIALOG_WHOLE_PAGE
+         && g_strcmp0 (gtk_stack_get_visible_child_name (self->sidebar), "search") != 0;
+}
+
 void
 ladle_window_place_sidebar (LadleWindow *self)
 {
-  LadlePage *page = self->tabs != NULL ? ladle_window_get_page (self) : NULL;
-  LadleDialogPlace place = page != NULL ? ladle_page_get_dialog_place (page) : LADLE_DIALOG_CLOSED;
-  gboolean is_narrow = gtk_widget_get_width (GTK_WIDGET (self)) < WIDTH_FOR_ALL;
-  /* The user goes from one match of a search to the next. */
-  gboolean is_needed = page != NULL
-                       && g_strcmp0 (gtk_stack_get_visible_child_name (self->sidebar), "search")
-                              == 0;
-  gboolean makes_way = place != LADLE_DIALOG_CLOSED
-                       && (is_narrow || (place == LADLE_DIALOG_WHOLE_PAGE && !is_needed));
+  gboolean makes_way = must_make_way (self);
 
   if (makes_way == self->sidebar_makes_way)
     return;
@@ -33,6 +45,30 @@ ladle_window_place_sidebar (LadleWindow *self)
   gtk_toggle_button_set_active (
       self->sidebar_button,
       !makes_way && g_settings_get_boolean (ladle_get_preferences (), "show-sidebar"));
+}
+
+static gboolean
+place_sidebar_later (gpointer self)
+{
+  if (LADLE_WINDOW (self)->tabs != NULL)
+    ladle_window_place_sidebar (self);
+  return G_SOURCE_REMOVE;
+}
+
+/* Nothing may be hidden between a frame's layout and its drawing. */
+static void
+on_laid_out (LadleWindow *self)
+{
+  if (get_dialog_place (self) == LADLE_DIALOG_DOCKED
+      && must_make_way (self) != self->sidebar_makes_way)
+    g_idle_add_full (G_PRIORITY_DEFAULT, place_sidebar_later, g_object_ref (self), g_object_unref);
+}
+
+static void
+follow_width (LadleWindow *self)
+{
+  g_signal_connect_object (gtk_native_get_surface (GTK_NATIVE (self)), "layout",
+                           G_CALLBACK (on_laid_out), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 }
 
 static void
@@ -175,6 +211,7 @@ ladle_window_init_memory (LadleWindow *self)
                    G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_NO_SENSITIVITY);
   gtk_toggle_button_set_active (self->sidebar_button,
                                 g_settings_get_boolean (preferences, "show-sidebar"));
+  g_signal_connect_after (self, "realize", G_CALLBACK (follow_width), NULL);
   ladle_connect (self->sidebar_button, "toggled", on_sidebar_toggled, self);
   ladle_watch (self->tabs, ladle_window_place_sidebar, self, "selected-page");
   ladle_watch (self->tabs, ladle_window_remember_files, self, "selected-page");
