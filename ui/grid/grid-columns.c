@@ -141,6 +141,8 @@ ladle_grid_measure_columns (LadleGrid *self)
                       MEASURED_ROWS * 20 / (n_columns + 20) + 1);
   g_autofree char *widest_number = g_strdup_printf ("%u", MAX (ladle_grid_count_rows (self), 10));
 
+  /* A one may be narrower than other digits. */
+  g_strdelimit (widest_number, "123456789", '0');
   self->numbers_width = ladle_grid_measure_text (self, widest_number);
   pango_layout_set_text (self->layout, "Ag", -1);
   pango_layout_get_pixel_size (self->layout, NULL, &self->row_height);
