@@ -196,6 +196,9 @@ search_text (const LadleText *text, gpointer data)
     return NULL;
   if (self->is_in_shared && text->part != LADLE_PART_CONNECTION)
     return NULL;
+  /* Every file lists the columns of log tables that it does not use, and their ids are codes. */
+  if (text->part == LADLE_PART_SETTINGS && (text->is_idle || g_str_equal (text->tag, "id")))
+    return NULL;
   if (text->is_secret && kind != LADLE_SEEK_VARIABLE)
     return NULL;
   if (kind != LADLE_SEEK_TEXT && (text->is_idle || is_prose))

@@ -136,7 +136,10 @@ read_file (GFile *file, char **etag, GCancellable *cancellable, GError **error)
 
   if (info == NULL)
     return NULL;
-  if (g_file_info_get_file_type (info) != G_FILE_TYPE_REGULAR)
+  if (g_file_info_get_file_type (info) == G_FILE_TYPE_DIRECTORY)
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_IS_DIRECTORY,
+                         _ ("it is not a regular file"));
+  else if (g_file_info_get_file_type (info) != G_FILE_TYPE_REGULAR)
     g_set_error_literal (error, LADLE_ERROR, LADLE_ERROR_MALFORMED, _ ("it is not a regular file"));
   else if (g_file_info_get_size (info) > (goffset) MAX_SIZE_MIB * 1024 * 1024)
     g_set_error (error, LADLE_ERROR, LADLE_ERROR_LIMIT, _ ("it is larger than %d MiB"),

@@ -118,6 +118,10 @@ test_text (void)
   assert_finds ((LadleSought){ .text = "pre\\w+|x*", .is_regex = TRUE },
                 "read sales: SELECT [presales] FROM sales\n");
   assert_finds ((LadleSought){ .text = "secret" }, "");
+
+  write_file ("b.kjb", "<job><job-log-table><connection>log</connection>"
+                       "<field><id>ERRORS</id><name>ERRORS_N</name></field></job-log-table></job>");
+  assert_finds ((LadleSought){ .text = "errors" }, "-: [ERRORS]_N\n");
 }
 
 static void

@@ -26,8 +26,9 @@ class ProjectFiles(WindowTest):
     def test_sidebar_follows_the_disk_and_adds_entries(self):
         self.file = self.write("main.kjb", job(("SUCCESS", "")))
         inner = self.write("sub/inner.kjb", job())
-        self.start(self.file)
-        self.show_files()
+        self.start(self.file.parent)
+        self.click("main.kjb", "label")
+        self.find("e1*", STEP)
         self.click("sub", "label")
         self.find("inner.kjb", "label")
         # This is how a file is saved.

@@ -181,6 +181,10 @@ bind_row (LadleMatchList *self, GtkListItem *list_item)
   row->item = item;
   g_ptr_array_add (self->rows, row);
   gtk_label_set_text (row->title, title);
+  /* Of a long path, the end matters most. */
+  g_object_set (row->title, "wrap", match != NULL, "lines", match != NULL ? 2 : -1, "ellipsize",
+                match != NULL ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_START, "tooltip-text", title,
+                NULL);
   ladle_widget_set_style (row->title, match != NULL ? "detail" : "heading");
   gtk_label_set_markup (row->excerpt, excerpt);
   gtk_widget_set_visible (GTK_WIDGET (row->excerpt), match != NULL);

@@ -12,7 +12,6 @@
 typedef struct
 {
   LadleWindow *window;
-  char *path;
   LadlePart part;
   const char *name; /* interned */
   const char *option;
@@ -89,11 +88,8 @@ static void
 on_loaded (GObject *file, GAsyncResult *result, gpointer data)
 {
   g_autofree Target *target = data;
-  g_autofree char *path = target->path;
   g_autoptr (GError) error = NULL;
   g_autoptr (LadleDocument) document = ladle_document_load_finish (result, &error);
-  g_autoptr (LadleEditor) editor = NULL;
-  LadlePage *page;
 
   if (document == NULL)
     {
@@ -102,13 +98,8 @@ on_loaded (GObject *file, GAsyncResult *result, gpointer data)
                    NULL);
       return;
     }
-  page = ladle_window_find_page (target->window, path, NULL);
-  if (page == NULL)
-    {
-      editor = ladle_window_make_editor (target->window, document);
-      page = ladle_window_add (target->window, editor);
-    }
-  show_in_page (target, page);
+  ladle_window_show_document (target->window, document, G_FILE (file));
+  show_in_page (target, ladle_window_get_page (target->window));
 }
 
 void
@@ -134,7 +125,6 @@ ladle_window_show_match (LadleWindow *self, const LadleFileMatches *file, const 
     {
       g_autoptr (GFile) closed = g_file_new_for_path (file->path);
 
-      target.path = g_strdup (file->path);
       ladle_document_load_async (closed, self->cancellable, on_loaded,
                                  g_memdup2 (&target, sizeof target));
     }
