@@ -36,6 +36,8 @@ class Chinese(WindowTest):
         profile = self.folder / ".config/fcitx5/profile"
         profile.parent.mkdir(parents=True)
         profile.write_text(PROFILE)
+        # Its module may show the mode before it knows the caret's place, and GTK then warns.
+        profile.with_name("config").write_text("[Behavior]\nShowInputMethodInformation=False\n")
         environment = {key: value for key, value in os.environ.items() if "_HOME" not in key}
         environment["HOME"] = str(self.folder)
         command = ["fcitx5", "--disable=all", f"--enable={ADDONS}"]
@@ -67,13 +69,14 @@ class Chinese(WindowTest):
         # Keys that it does not want still reach the canvas.
         self.press("ctrl+space")
         self.wait_for_mode(ENGLISH)
+        self.press("Escape")
         self.type("bsr\n")
         self.find("Table input", STEP)
 
         # Ctrl+Space also asks for completion, but the input method comes first.
         self.edit_step("Read orders")
         self.click("File name", "text")
-        self.press("ctrl+a", "ctrl+space")
+        self.press("ctrl+a", "BackSpace", "ctrl+space")
         self.wait_for_mode(CHINESE)
         self.type("paixu ")
         self.assertEqual(self.text_of("File name"), "排序")

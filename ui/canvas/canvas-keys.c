@@ -81,10 +81,19 @@ find_caret (LadleCanvas *canvas)
   GtkWidget *widget = GTK_WIDGET (canvas);
   graphene_point_t at = ladle_canvas_to_widget (canvas, ladle_canvas_find_free_place (canvas));
 
-  return (GdkRectangle){ .x = CLAMP ((int) at.x, 0, gtk_widget_get_width (widget) - 1),
-                         .y = CLAMP ((int) at.y, 0, gtk_widget_get_height (widget) - 1),
+  return (GdkRectangle){ .x = MAX (MIN ((int) at.x, gtk_widget_get_width (widget) - 1), 0),
+                         .y = MAX (MIN ((int) at.y, gtk_widget_get_height (widget) - 1), 0),
                          .width = 1,
                          .height = 1 };
+}
+
+/* The input method shows its mode and its candidates below the caret. */
+static void
+place_caret (Keys *self)
+{
+  GdkRectangle caret = find_caret (self->canvas);
+
+  gtk_im_context_set_cursor_location (self->input, &caret);
 }
 
 static void
@@ -108,12 +117,10 @@ on_preedit_changed (Keys *self)
     {
       GdkRectangle caret = find_caret (self->canvas);
 
-      /* The input method lists its candidates below the caret. */
       self->bubble = g_object_new (GTK_TYPE_POPOVER, "autohide", FALSE, "can-focus", FALSE,
                                    "has-arrow", FALSE, "position", GTK_POS_TOP, "pointing-to",
                                    &caret, NULL);
       gtk_widget_set_parent (self->bubble, GTK_WIDGET (self->canvas));
-      gtk_im_context_set_cursor_location (self->input, &caret);
     }
   gtk_popover_set_child (GTK_POPOVER (self->bubble), gtk_label_new (text));
   gtk_popover_popup (GTK_POPOVER (self->bubble));
@@ -139,9 +146,12 @@ on_commit (Keys *self, const char *text)
 static gboolean
 offer_key (Keys *self, GtkEventController *controller)
 {
-  return gtk_widget_is_focus (GTK_WIDGET (self->canvas))
-         && gtk_im_context_filter_keypress (self->input,
-                                            gtk_event_controller_get_current_event (controller));
+  if (!gtk_widget_is_focus (GTK_WIDGET (self->canvas)))
+    return FALSE;
+  if (self->bubble == NULL)
+    place_caret (self);
+  return gtk_im_context_filter_keypress (self->input,
+                                         gtk_event_controller_get_current_event (controller));
 }
 
 static gboolean
@@ -178,7 +188,10 @@ static void
 on_focus_changed (Keys *self)
 {
   if (gtk_widget_has_focus (GTK_WIDGET (self->canvas)))
-    gtk_im_context_focus_in (self->input);
+    {
+      place_caret (self);
+      gtk_im_context_focus_in (self->input);
+    }
   else
     {
       gtk_im_context_focus_out (self->input);

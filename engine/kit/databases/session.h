@@ -9,7 +9,7 @@
 
 /* clang-format off */
 #define LADLE_CONNECTION_OPTION \
-  { "connection", LADLE_OPTION_CONNECTION, N_ ("Connection"), LADLE_HELP_CONNECTION, \
+  { "connection", LADLE_OPTION_CONNECTION, NC_ ("database", "Connection"), LADLE_HELP_CONNECTION, \
     .flags = LADLE_OPTION_REQUIRED }
 #define LADLE_TABLE_OPTIONS(schema, table, name) \
   { schema, LADLE_OPTION_DB_SCHEMA, N_ ("Schema"), LADLE_HELP_SCHEMA, \

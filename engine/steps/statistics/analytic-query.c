@@ -59,7 +59,7 @@ suggest_fields (const LadleFieldsContext *context, LadleSettings *settings,
 }
 
 static const LadleOption options[] = {
-  { GROUP, LADLE_OPTION_TABLE, N_ ("Group by"), .columns = ladle_sorted_key_columns,
+  { GROUP, LADLE_OPTION_TABLE, NC_ ("fields", "Group by"), .columns = ladle_sorted_key_columns,
     .suggest = ladle_suggest_input_fields },
   { TABLE, LADLE_OPTION_TABLE, N_ ("New fields"), .columns = columns, .suggest = suggest_fields },
   { 0 },

@@ -23,7 +23,7 @@ typedef struct
 #define LARGEST "1.7976931348623157E308"
 
 static const LadleOption columns[] = {
-  { "lower_bound", LADLE_OPTION_TEXT, N_ ("From"), .flags = BOUND, .initial = "-" LARGEST,
+  { "lower_bound", LADLE_OPTION_TEXT, NC_ ("range", "From"), .flags = BOUND, .initial = "-" LARGEST,
     .missing = "-" LARGEST },
   { "upper_bound", LADLE_OPTION_TEXT, N_ ("Below"), .flags = BOUND, .initial = LARGEST,
     .missing = LARGEST },
