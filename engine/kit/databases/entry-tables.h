@@ -9,7 +9,7 @@ extern const LadleChoice ladle_count_conditions[];
 
 /* clang-format off */
 #define LADLE_ENTRY_CONNECTION_OPTION \
-  { "connection", LADLE_OPTION_CONNECTION, N_ ("Connection"), LADLE_HELP_CONNECTION, \
+  { "connection", LADLE_OPTION_CONNECTION, NC_ ("database", "Connection"), LADLE_HELP_CONNECTION, \
     .flags = LADLE_OPTION_REQUIRED }
 
 #define LADLE_ENTRY_TABLE_OPTIONS(condition) \
