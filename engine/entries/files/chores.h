@@ -14,8 +14,8 @@ extern const LadleChoice ladle_chore_conditions[];
     .when = "success_condition!=success_if_no_errors" }
 
 #define LADLE_TRANSFER_COLUMNS(more_flags) \
-  { "source_filefolder", LADLE_OPTION_TEXT, N_ ("From"), .flags = LADLE_OPTION_VARIABLES | (more_flags) }, \
-  { "destination_filefolder", LADLE_OPTION_TEXT, N_ ("To"), .flags = LADLE_OPTION_VARIABLES | (more_flags) }, \
+  { "source_filefolder", LADLE_OPTION_TEXT, NC_ ("file", "From"), .flags = LADLE_OPTION_VARIABLES | (more_flags) }, \
+  { "destination_filefolder", LADLE_OPTION_TEXT, NC_ ("file", "To"), .flags = LADLE_OPTION_VARIABLES | (more_flags) }, \
   { "wildcard", LADLE_OPTION_TEXT, N_ ("Regular expression"), .flags = LADLE_OPTION_VARIABLES }
 #define LADLE_TRANSFER_OPTIONS(transfer_columns) \
   { "include_subfolders", LADLE_OPTION_BOOLEAN, N_ ("Include subfolders") }, \
