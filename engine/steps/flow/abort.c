@@ -23,15 +23,15 @@ static const LadleChoice ways[] = {
 };
 
 static const LadleOption options[] = {
+  { "row_threshold", LADLE_OPTION_INTEGER, N_ ("Abort threshold"),
+    N_ ("So many rows may pass. With 0, the first one ends the run."),
+    .flags = LADLE_OPTION_VARIABLES, .initial = "0" },
   { "abort_option", LADLE_OPTION_CHOICE, N_ ("Then"),
     N_ ("Only stopping with an error makes the transformation fail."), .initial = "ABORT",
     .choices = ways },
   { "message", LADLE_OPTION_TEXT, N_ ("Message"),
     N_ ("It is logged together with the row that ended the run."),
     .flags = LADLE_OPTION_VARIABLES },
-  { "row_threshold", LADLE_OPTION_INTEGER, N_ ("Abort threshold"),
-    N_ ("So many rows may pass. With 0, the first one ends the run."),
-    .flags = LADLE_OPTION_VARIABLES, .initial = "0" },
   { "always_log_rows", LADLE_OPTION_BOOLEAN, N_ ("Log the rows that are allowed too"),
     N_ ("Otherwise only the row that ends the run is logged."), .flags = LADLE_OPTION_RARE,
     .initial = "Y" },

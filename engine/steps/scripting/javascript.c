@@ -68,6 +68,7 @@ suggest (const LadleFieldsContext *context, LadleSettings *settings, const Ladle
 }
 
 static const LadleOption options[] = {
+  LADLE_PAGE (N_ ("Script")),
   /* The oldest files have this in place of the table. */
   { "script", LADLE_OPTION_SCRIPT, N_ ("Script"),
     N_ ("Fields are variables of the same name. To send one on, list it under Fields."),
@@ -75,12 +76,13 @@ static const LadleOption options[] = {
   { TABS, LADLE_OPTION_TABLE, N_ ("Scripts"),
     N_ ("They share their variables. Most steps need only one, which runs for each row."),
     .flags = LADLE_OPTION_STARTS_WITH_ROW, .columns = tab_columns, .when = "!script" },
-  { FIELDS, LADLE_OPTION_TABLE, N_ ("Fields"),
-    N_ ("Only the variables that are listed here leave the script."), .columns = field_columns,
-    .suggest = suggest },
   { "compatible", LADLE_OPTION_BOOLEAN, N_ ("Compatibility mode"),
     N_ ("Fields are objects with methods such as getString()."), .flags = LADLE_OPTION_RARE,
     .missing = "Y" },
+  LADLE_PAGE (N_ ("Fields")),
+  { FIELDS, LADLE_OPTION_TABLE, N_ ("Fields"),
+    N_ ("Only the variables that are listed here leave the script."), .columns = field_columns,
+    .suggest = suggest },
   LADLE_KEPT ("optimizationLevel", "9"),
   { 0 },
 };
