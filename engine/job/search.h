@@ -53,9 +53,8 @@ typedef struct
   char *replacement;  /* NULL unless it can be replaced */
   gboolean is_chosen; /* for replacing, as all that can be are at first */
 
-  /*< private >*/
-  guint number;
-  gsize start;
+  guint number; /* of its LadleText */
+  gsize start;  /* its bytes in that */
   gsize end;
 } LadleMatch;
 

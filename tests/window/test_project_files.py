@@ -137,5 +137,12 @@ class ProjectFiles(WindowTest):
         self.press("F9")
         wait_for((self.folder / "project/北.txt").exists, "the run to use the variable")
 
+        self.press("ctrl+shift+p")
+        self.fill("Value of OTHER", "2")
+        self.press("Escape")
+        self.click("Discard")
+        self.wait_for_window("main.kjb")
+        self.assertIn("OTHER=1", properties.read_text())
+
 
 main()

@@ -210,8 +210,10 @@ save (LadlePropertiesDialog *self)
 }
 
 static void
-on_close_answered (LadlePropertiesDialog *self, const char *response)
+on_close_answered (LadlePropertiesDialog *self, const char *response, GtkWindow *question)
 {
+  /* It outlives the dialog, and would then reach for it. */
+  gtk_window_set_transient_for (question, NULL);
   if (g_str_equal (response, "save"))
     save (self);
   else if (g_str_equal (response, "discard"))

@@ -181,11 +181,14 @@ bind_row (LadleMatchList *self, GtkListItem *list_item)
   row->item = item;
   g_ptr_array_add (self->rows, row);
   gtk_label_set_text (row->title, title);
-  /* Of a long path, the end matters most. */
-  g_object_set (row->title, "wrap", match != NULL, "lines", match != NULL ? 2 : -1, "ellipsize",
-                match != NULL ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_START, "tooltip-text", title,
-                NULL);
   ladle_widget_set_style (row->title, match != NULL ? "detail" : "heading");
+  /* Of a long path, the end matters most. */
+  if (match == NULL)
+    g_object_set (row->title, "wrap", FALSE, "lines", -1, "ellipsize", PANGO_ELLIPSIZE_START,
+                  "tooltip-text", title, NULL);
+  else
+    g_object_set (row->title, "wrap", TRUE, "lines", 2, "ellipsize", PANGO_ELLIPSIZE_END,
+                  "tooltip-text", NULL, NULL);
   gtk_label_set_markup (row->excerpt, excerpt);
   gtk_widget_set_visible (GTK_WIDGET (row->excerpt), match != NULL);
   ladle_label_show_text (row->remark, match != NULL ? match->remark : NULL);

@@ -17,6 +17,9 @@ typedef struct
   const char *option;
   guint index;
   int row;
+  gsize start;
+  gsize end;
+  const char *found; /* interned */
 } Target;
 
 static void
@@ -40,6 +43,44 @@ show_connection (const Target *target, LadleEditor *editor)
   focus_in_newest_dialog (target);
 }
 
+/* A view that has just been made has no size yet, and would scroll too far. */
+static gboolean
+scroll_to_cursor (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+{
+  GtkTextView *view = GTK_TEXT_VIEW (widget);
+
+  if (gtk_widget_get_height (widget) == 0)
+    return G_SOURCE_CONTINUE;
+  gtk_text_view_scroll_to_mark (view, gtk_text_buffer_get_insert (gtk_text_view_get_buffer (view)),
+                                0, TRUE, 1, 0.5);
+  return G_SOURCE_REMOVE;
+}
+
+/* In SQL or a script, unless that has changed since the search. */
+static void
+select_in_code (const Target *target)
+{
+  GtkWidget *view = gtk_root_get_focus (GTK_ROOT (target->window));
+  g_autofree char *text = NULL;
+  GtkTextBuffer *buffer;
+  GtkTextIter start;
+  GtkTextIter end;
+
+  if (!GTK_IS_TEXT_VIEW (view))
+    return;
+  buffer = gtk_text_view_get_buffer (GTK_TEXT_VIEW (view));
+  g_object_get (buffer, "text", &text, NULL);
+  if (strlen (text) < target->end
+      || strncmp (text + target->start, target->found, strcspn (target->found, " ")) != 0)
+    return;
+  gtk_text_buffer_get_iter_at_offset (buffer, &start,
+                                      (int) g_utf8_strlen (text, (gssize) target->start));
+  gtk_text_buffer_get_iter_at_offset (buffer, &end,
+                                      (int) g_utf8_strlen (text, (gssize) target->end));
+  gtk_text_buffer_select_range (buffer, &start, &end);
+  gtk_widget_add_tick_callback (view, scroll_to_cursor, NULL, NULL);
+}
+
 static void
 show_in_step (const Target *target, LadlePage *page)
 {
@@ -49,8 +90,10 @@ show_in_step (const Target *target, LadlePage *page)
   if (node == NULL)
     ladle_editor_tell (editor, _ ("The file has changed since the search"));
   else if (target->part == LADLE_PART_STEP)
-    gtk_widget_activate_action (GTK_WIDGET (page), "page.edit-step", "(ssi)", target->name,
-                                target->option != NULL ? target->option : "", target->row);
+    {
+      ladle_page_edit_step (page, target->name, target->option, target->row);
+      select_in_code (target);
+    }
   else
     {
       ladle_canvas_reveal_step (ladle_page_get_canvas (page), target->name);
@@ -115,6 +158,9 @@ ladle_window_show_match (LadleWindow *self, const LadleFileMatches *file, const 
     .option = match->option,
     .index = match->index,
     .row = match->row,
+    .start = match->start,
+    .end = match->end,
+    .found = g_intern_string (match->found),
   };
 
   if (file->document == NULL)
