@@ -194,6 +194,22 @@ test_undo_cancel (gconstpointer unused)
 }
 
 static void
+test_undo_past_apply (gconstpointer unused)
+{
+  LadlePage *page = show_chain ();
+  LadleStepPanel *panel = edit (page, "Write");
+
+  type_option (panel, "file/name", "other");
+  test_await_frame (page);
+  ladle_step_panel_apply (panel);
+  g_assert_cmpstr (read_option (page, "Write", "file/name"), ==, "other");
+  g_assert_false (ladle_step_panel_is_modified (panel));
+  act (page, "page.undo");
+  act (panel, "panel.confirm");
+  g_assert_cmpstr (read_option (page, "Write", "file/name"), ==, "out");
+}
+
+static void
 test_mark_ends_with_preview (gconstpointer unused)
 {
   LadlePage *page = show_chain ();
@@ -318,6 +334,7 @@ main (int argc, char **argv)
   test_add_with_display ("/room/choice-is-remembered", NULL, test_choice_is_remembered);
   test_add_with_display ("/room/servers-wait", NULL, test_servers_wait);
   test_add_with_display ("/room/undo-cancel", NULL, test_undo_cancel);
+  test_add_with_display ("/room/undo-past-apply", NULL, test_undo_past_apply);
   test_add_with_display ("/room/mark-ends-with-preview", NULL, test_mark_ends_with_preview);
   test_add_with_display ("/room/full-panes-fit", NULL, test_full_panes_fit);
   test_add_with_display ("/room/steps-fit", GINT_TO_POINTER (LADLE_DOCUMENT_TRANSFORMATION),

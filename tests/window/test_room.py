@@ -17,6 +17,21 @@ class Room(WindowTest):
         self.press("ctrl+End", "Home", "ctrl+i", "End", "Return")
         names = [name.text for name in step_of(self.save(), "Sort").findall("fields/field/name")]
         self.assertEqual(names[-3:], ["city", "quarter", "sales"])
+        self.fill("Step name", "Order")
+        self.assertEqual(len(step_of(self.save(), "Order").findall("fields/field")), len(names))
+
+        self.press("alt+Page_Up", "alt+Page_Up", "alt+Page_Up")
+        self.find("13 rows · 3 fields · 2 changed")
+
+    def test_a_fork_opens_a_menu(self):
+        self.open_sample()
+        self.edit_step("Paid?")
+        self.click("Next Step")
+        self.press("Down", "Return")
+        self.assertEqual(self.text_of("Step name"), "Cancelled")
+        self.fill("Step name", "Dropped")
+        self.press("Escape", "ctrl+z")
+        self.assertEqual(self.text_of("Step name"), "Dropped")
 
     def test_the_canvas_is_alive_where_the_panel_began(self):
         self.open_sample()

@@ -410,6 +410,16 @@ on_busy_changed (LadleLivePreview *self)
     update_soon (self);
 }
 
+/* Its rows may take long, as after a sort, and the next dialog would wait for them. */
+static void
+on_output_hidden (LadleLivePreview *self)
+{
+  if (self->n_fetches == 0)
+    return;
+  ladle_preview_session_cancel (self->session);
+  update_soon (self);
+}
+
 static void
 on_chosen (LadleLivePreview *self, LadleRowsPane *pane)
 {
@@ -453,6 +463,8 @@ ladle_live_preview_dispose (GObject *object)
 {
   LadleLivePreview *self = LADLE_LIVE_PREVIEW (object);
 
+  if (self->n_fetches > 0)
+    ladle_preview_session_cancel (self->session);
   self->form = NULL;
   g_clear_handle_id (&self->timeout, g_source_remove);
   g_cancellable_cancel (self->inspecting);
@@ -510,6 +522,7 @@ ladle_live_preview_new (LadlePreviewSession *session, LadleForm *form, LadleRows
   self->form = form;
   take_pane (self, &self->input, input);
   take_pane (self, &self->output, output);
+  ladle_connect (output, "unmap", on_output_hidden, self);
   ladle_connect (form, "changed", on_form_changed, self);
   ladle_watch (ladle_form_get_editor (form), on_graph_changed, self, "graph");
   ladle_watch (session, on_busy_changed, self, "busy");

@@ -217,29 +217,65 @@ check_name (LadleStepPanel *self)
   return NULL;
 }
 
-/* @destination may be NULL. */
+/* Whether the changes cannot be applied. The form then says why. */
 static gboolean
-confirm_and_go (LadleStepPanel *self, const char *destination)
+refuse (LadleStepPanel *self)
 {
   const char *refusal = check_name (self);
   g_autoptr (LadleElement) stored = NULL;
-  g_autoptr (LadleDocument) alone = NULL;
-  g_autoptr (LadleDocument) with_downstream = NULL;
 
   if (refusal != NULL)
     {
       ladle_form_set_status (self->form, refusal, "error");
       gtk_widget_grab_focus (GTK_WIDGET (self->name));
-      return FALSE;
+      return TRUE;
     }
   stored = store (self, self->element);
-  if (ladle_form_refuse_flaws (self->form, self->element, stored))
+  return ladle_form_refuse_flaws (self->form, self->element, stored);
+}
+
+/* @alone is the document in which only this step has changed. */
+static gboolean
+affects_downstream (LadleStepPanel *self, const LadleDocument *alone)
+{
+  g_autoptr (LadleDocument)
+      with_downstream = make_document (self, !ladle_editor_is_job (self->editor));
+
+  return documents_differ (alone, with_downstream);
+}
+
+void
+ladle_step_panel_apply (LadleStepPanel *self)
+{
+  g_return_if_fail (LADLE_IS_STEP_PANEL (self));
+
+  g_autoptr (LadleDocument) alone = NULL;
+
+  if (!ladle_step_panel_is_modified (self) || refuse (self))
+    return;
+  alone = make_document (self, FALSE);
+  if (affects_downstream (self, alone))
+    return;
+  self->applying = TRUE;
+  ladle_editor_apply (self->editor, g_steal_pointer (&alone));
+  self->applying = FALSE;
+  ladle_element_update (&self->element, ladle_element_ref (get_node (self)->element));
+  ladle_form_set_settings (self->form,
+                           ladle_settings_new (get_options (get_node (self)), self->element, NULL));
+}
+
+/* @destination may be NULL. */
+static gboolean
+confirm_and_go (LadleStepPanel *self, const char *destination)
+{
+  g_autoptr (LadleDocument) alone = NULL;
+
+  if (refuse (self))
     return FALSE;
   g_free (self->destination);
   self->destination = g_strdup (destination);
   alone = make_document (self, FALSE);
-  with_downstream = make_document (self, !ladle_editor_is_job (self->editor));
-  if (documents_differ (alone, with_downstream))
+  if (affects_downstream (self, alone))
     {
       GtkWidget *question = ladle_ask (
           GTK_WIDGET (self), _ ("Update the Steps Downstream?"),

@@ -25,6 +25,8 @@ void ladle_step_panel_focus_option (LadleStepPanel *self, const char *key, int r
 gboolean ladle_step_panel_is_modified (LadleStepPanel *self);
 /* What OK does. Returns FALSE if the panel stays open, with a refusal or a question in it. */
 gboolean ladle_step_panel_confirm (LadleStepPanel *self);
+/* Applies the changes and stays open. It does nothing where OK would refuse or ask. */
+void ladle_step_panel_apply (LadleStepPanel *self);
 
 gboolean ladle_step_panel_get_whole_page (LadleStepPanel *self);
 /* For this once. It is not remembered as the user's choice. */

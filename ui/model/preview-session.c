@@ -99,6 +99,14 @@ ladle_preview_session_forget_unasked (LadlePreviewSession *self)
 }
 
 void
+ladle_preview_session_cancel (LadlePreviewSession *self)
+{
+  g_return_if_fail (LADLE_IS_PREVIEW_SESSION (self));
+
+  g_cancellable_cancel (self->fetching);
+}
+
+void
 ladle_preview_session_stop (LadlePreviewSession *self)
 {
   g_return_if_fail (LADLE_IS_PREVIEW_SESSION (self));

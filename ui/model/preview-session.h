@@ -40,6 +40,8 @@ void ladle_preview_session_fetch_async (LadlePreviewSession *self, const LadlePr
                                         gpointer source, GAsyncReadyCallback callback);
 /* NULL if it was cancelled. */
 LadlePreview *ladle_preview_session_fetch_finish (GAsyncResult *result);
+/* Cancels the fetch. The steps stand still, and a later fetch goes on from there. */
+void ladle_preview_session_cancel (LadlePreviewSession *self);
 /* Cancels the fetch and stops the steps, but keeps the recordings. It does not wait. */
 void ladle_preview_session_stop (LadlePreviewSession *self);
 /* Says that the preview is no longer shown. */

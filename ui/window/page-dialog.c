@@ -227,9 +227,12 @@ static void
 on_selection_changed (LadlePage *self)
 {
   const char *step = ladle_editor_get_selection (self->editor).step;
+  const LadleNode *edited = NULL;
 
-  if (is_filled (self) && step != NULL
-      && !ladle_names_equal (step, ladle_step_panel_get_step (self->panel)))
+  /* The selection may follow a rename before the dialog does. */
+  if (is_filled (self))
+    edited = find_node (self, ladle_step_panel_get_step (self->panel));
+  if (edited != NULL && step != NULL && !ladle_names_equal (step, edited->name))
     show_canvas (self);
 }
 

@@ -73,6 +73,15 @@ show_step_dialog (GtkWidget *widget, const char *action, GVariant *parameter)
     ladle_present_fields (self->editor, widget, node, g_str_equal (kind, "output"));
 }
 
+/* Saving does not throw the user out of the code that they are writing. */
+static void
+save (LadlePage *self)
+{
+  if (ladle_page_get_dialog_place (self) == LADLE_DIALOG_WHOLE_PAGE)
+    ladle_step_panel_apply (self->panel);
+  ladle_page_save (self);
+}
+
 static void
 edit_settings (LadlePage *self)
 {
@@ -101,11 +110,14 @@ static const struct
   const char *name;
   void (*func) (LadlePage *self);
 } commands[] = {
-  { "page.save", ladle_page_save },     { "page.save-as", ladle_page_save_as },
+  { "page.save", save },
+  { "page.save-as", ladle_page_save_as },
   { "page.export", ladle_page_export },
 
-  { "page.undo", ladle_page_undo },     { "page.redo", ladle_page_redo },
-  { "page.settings", edit_settings },   { "page.sql", propose_sql },
+  { "page.undo", ladle_page_undo },
+  { "page.redo", ladle_page_redo },
+  { "page.settings", edit_settings },
+  { "page.sql", propose_sql },
   { "page.schedule", schedule },
 };
 
