@@ -81,6 +81,25 @@ class Chinese(WindowTest):
         self.type("paixu ")
         self.assertEqual(self.text_of("File name"), "排序")
 
+    @unittest.skipUnless(shutil.which("fcitx5"), "fcitx5 is not installed")
+    def test_typing_in_a_cell_with_fcitx(self):
+        self.start_fcitx()
+        self.start(self.file, GTK_IM_MODULE="fcitx")
+        self.edit_step("Read orders")
+        self.click("Fields", "table")
+        self.press("ctrl+Home")
+        self.wait_for_mode(ENGLISH)
+        self.press("ctrl+space")
+        self.wait_for_mode(CHINESE)
+        # While it composes, BackSpace and Escape are its own.
+        self.type("paixua")
+        self.press("BackSpace", "space", "Return")
+        self.type("pai")
+        self.press("Escape")
+        self.find("Row 2, Name: day")
+        self.press("Up")
+        self.find("Row 1, Name: 排序")
+
     def text_of_search(self):
         texts = wait_for(lambda: [each.queryText() for each in self.matches("Search steps", "entry")], "the search")
         return "".join(text.getText(0, text.characterCount) for text in texts)
