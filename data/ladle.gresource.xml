@@ -14,6 +14,7 @@
     <file>window/window.ui</file>
     <file>manual/manual.ui</file>
     <file>docs/command-line.md</file>
+    <file>docs/zh_CN/command-line.md</file>
     <file>docs/compatibility.md</file>
     <file>docs/connections.md</file>
     <file>docs/databases.md</file>
@@ -24,14 +25,18 @@
     <file>docs/first-transformation.md</file>
     <file>docs/zh_CN/first-transformation.md</file>
     <file>docs/installing.md</file>
+    <file>docs/zh_CN/installing.md</file>
     <file>docs/jobs.md</file>
+    <file>docs/zh_CN/jobs.md</file>
     <file>docs/limits.md</file>
     <file>docs/moving.md</file>
+    <file>docs/zh_CN/moving.md</file>
     <file>docs/performance.md</file>
     <file>docs/scripts.md</file>
     <file>docs/synchronising.md</file>
     <file>docs/transactions.md</file>
     <file>docs/variables.md</file>
+    <file>docs/zh_CN/variables.md</file>
     <file>style.css</file>
     <file>style-dark.css</file>
     <file>samples/clean-and-pivot.ktr</file>
