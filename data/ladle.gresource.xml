@@ -17,7 +17,9 @@
     <file>docs/zh_CN/command-line.md</file>
     <file>docs/compatibility.md</file>
     <file>docs/connections.md</file>
+    <file>docs/zh_CN/connections.md</file>
     <file>docs/databases.md</file>
+    <file>docs/zh_CN/databases.md</file>
     <file>docs/debugging.md</file>
     <file>docs/designer.md</file>
     <file>docs/expressions.md</file>
@@ -34,7 +36,9 @@
     <file>docs/performance.md</file>
     <file>docs/scripts.md</file>
     <file>docs/synchronising.md</file>
+    <file>docs/zh_CN/synchronising.md</file>
     <file>docs/transactions.md</file>
+    <file>docs/zh_CN/transactions.md</file>
     <file>docs/variables.md</file>
     <file>docs/zh_CN/variables.md</file>
     <file>style.css</file>
