@@ -222,9 +222,9 @@ draw_captions (LadleCanvas *self, GtkSnapshot *snapshot, const LadleNode *node, 
     {
       g_autofree char *text = g_strconcat ("×", node->copies, NULL);
       g_autoptr (PangoLayout) layout = ladle_canvas_make_label (self, text, 11, LABEL_WIDTH, 1);
-      LadleCaptionPlace above = { .x = CARD_SIZE / 2.0F - HOP_GAP,
-                                  .y = -20,
-                                  .alignment = PANGO_ALIGN_RIGHT };
+      LadleCaptionPlace above = { .x = CARD_SIZE / 2.0F + HOP_GAP,
+                                  .y = -21,
+                                  .alignment = PANGO_ALIGN_LEFT };
 
       ladle_draw_caption (snapshot, layout, &above, ink, ground);
     }

@@ -11,7 +11,7 @@
 #define BADGE_STEP 6
 #define MOST_BADGE_STEPS 20
 #define MOST_NEIGHBOURS 32
-/* In places looked at. It is some tens of milliseconds, and many times what real files need. */
+/* In places looked at. It is about a tenth of a second, and far more than real files need. */
 #define SEARCH_BUDGET 4000000
 
 /* What a badge should keep off, as distances from the middle of its hop. */
