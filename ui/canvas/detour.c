@@ -9,6 +9,7 @@
 #define LEAST_STEEPNESS 0.42F
 #define LEAST_LAST_LEG (LADLE_ARROW_LENGTH + 4)
 #define LEAST_END_DISTANCE 10
+#define COUNT_HEIGHT 14
 
 /* As lengths. */
 #define COST_OF_BEND 30
@@ -155,16 +156,24 @@ add_ports (Search *self, const LadleTerminal *terminal, PlaceKind kind)
     }
 }
 
+static gboolean
+add_bend (Search *self, float x, float y)
+{
+  return add_place (self, (Place){ .kind = BEND, .point = { x, y }, .toll = COST_OF_BEND });
+}
+
+/* A run writes a count under a label, so a hop passes lower there if it can. */
 static void
 add_corners (Search *self, LadleBox box)
 {
-  for (guint i = 0; i < 4; i++)
-    add_place (self,
-               (Place){
-                   .kind = BEND,
-                   .point = { i % 2 == 0 ? box.left : box.right, i < 2 ? box.top : box.bottom },
-                   .toll = COST_OF_BEND,
-               });
+  const float sides[] = { box.left, box.right };
+
+  for (guint i = 0; i < G_N_ELEMENTS (sides); i++)
+    {
+      add_bend (self, sides[i], box.top);
+      if (!add_bend (self, sides[i], box.bottom + COUNT_HEIGHT))
+        add_bend (self, sides[i], box.bottom);
+    }
 }
 
 static void

@@ -182,11 +182,14 @@ rate_link (const Placing *self, const LadleLink *link, guint step, LadleBox labe
   float past_label;
   float past_card = 1;
   float past_far_label = 0;
+  gboolean is_own = link->from == step || link->to == step;
+  /* Its own hops may start beside the line between the centres, and so need more room. */
+  float room = is_own && side == LADLE_SIDE_BOTTOM ? 7 : 3;
   float seen;
 
-  if (!ladle_box_is_crossed (ladle_box_grow (label, 3), near->centre, far->centre, &past_label))
+  if (!ladle_box_is_crossed (ladle_box_grow (label, room), near->centre, far->centre, &past_label))
     return 0;
-  if (link->from != step && link->to != step)
+  if (!is_own)
     return COST_OF_DETOUR;
   if (side != LADLE_SIDE_BOTTOM)
     return COST_OF_HIDDEN_HOP;
@@ -197,7 +200,7 @@ rate_link (const Placing *self, const LadleLink *link, guint step, LadleBox labe
     return 0;
   ladle_box_is_crossed (ladle_shape_get_card (far), far->centre, near->centre, &past_card);
   ladle_box_is_crossed (far->label, far->centre, near->centre, &past_far_label);
-  seen = length * (1 - past_label - MAX (past_card, past_far_label));
+  seen = length * (1 - past_label - MAX (past_card, past_far_label)) + room - 3;
   return seen < ladle_link_get_least_length (link) ? COST_OF_HIDDEN_HOP : 0;
 }
 
