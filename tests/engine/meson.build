@@ -1,4 +1,4 @@
-foreach name : ['compare-tables', 'contexts', 'dialects', 'document', 'expressions', 'function-tables', 'get-fields', 'headroom', 'json-fields', 'listed-files', 'locations', 'memory', 'option-layout', 'portable', 'properties-sheet', 'reordering', 'search', 'step-search', 'suggestions', 'step-preview', 'values']
+foreach name : ['compare-tables', 'contexts', 'dialects', 'document', 'expressions', 'function-tables', 'get-fields', 'headroom', 'json-fields', 'listed-files', 'locations', 'memory', 'option-layout', 'portable', 'properties-sheet', 'reordering', 'search', 'settings-history', 'step-search', 'suggestions', 'step-preview', 'values']
   test(
     name,
     executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep),

@@ -15,6 +15,8 @@ LadleSqlEditor *ladle_sql_editor_new (LadleEditor *editor);
 GtkWidget *ladle_sql_editor_get_view (LadleSqlEditor *self);
 /* Without a @connection it only edits. With @expands, variables are replaced before it is sent. */
 void ladle_sql_editor_configure (LadleSqlEditor *self, const char *connection, gboolean expands);
+/* Get SQL, for the caller to place. It must not outlive @self. */
+GtkWidget *ladle_sql_editor_make_select_button (LadleSqlEditor *self);
 /* Shows the button that runs statements for good. */
 void ladle_sql_editor_allow_executing (LadleSqlEditor *self);
 

@@ -2,10 +2,11 @@
 
 #include "db/address.h"
 #include "db/database.h"
+#include "model/connection-types.h"
 
 #include "ui/forms/connection-dialog.h"
 #include "ui/forms/dialog.h"
-#include "ui/forms/form.h"
+#include "ui/forms/form-private.h"
 #include "ui/model/editor-project.h"
 #include "ui/widgets/task.h"
 
@@ -20,6 +21,7 @@ typedef struct
   char *port;
   const char *usual_port; /* of the type that is chosen */
   GtkEditable *name_entry;
+  GtkWidget *browse_button;
   GCancellable *testing;
 } State;
 
@@ -136,6 +138,63 @@ follow_type (LadleForm *form)
   self->usual_port = usual_port;
 }
 
+static void
+take_path (gpointer form, const char *text)
+{
+  ladle_entry_show_text (ladle_form_find_control (form, "database")->input, text);
+}
+
+/* A shared connection serves files in many folders, so its path cannot start from theirs. */
+static void
+browse (LadleForm *form)
+{
+  static const LadleOption own = { "database", LADLE_OPTION_FILE, N_ ("Database"),
+                                   .flags = LADLE_OPTION_VARIABLES };
+  static const LadleOption shared = { "database", LADLE_OPTION_FILE, N_ ("Database") };
+  const State *self = g_object_get_data (G_OBJECT (form), STATE_KEY);
+  gboolean is_shared = ladle_editor_is_shared (form->editor,
+                                               ladle_element_get_text (self->element, "name"));
+
+  ladle_form_browse (form, is_shared ? &shared : &own,
+                     ladle_settings_get_raw (form->settings, "database"), take_path, form);
+}
+
+static void
+update_browse_button (LadleForm *form)
+{
+  const State *self = g_object_get_data (G_OBJECT (form), STATE_KEY);
+  g_autofree char *joined = ladle_connection_types_dup_codes (LADLE_CONNECTION_TO_FILE);
+  g_auto (GStrv) types = g_strsplit (joined, "|", -1);
+
+  gtk_widget_set_visible (
+      self->browse_button,
+      g_strv_contains ((const char *const *) types,
+                       ladle_settings_find_choice (form->settings, "type")->code));
+}
+
+/* What a test said is no longer so. */
+static void
+forget_test (LadleForm *form)
+{
+  const State *self = g_object_get_data (G_OBJECT (form), STATE_KEY);
+
+  g_cancellable_cancel (self->testing);
+  if (!gtk_widget_has_css_class (GTK_WIDGET (form->status), "error"))
+    ladle_form_set_status (form, NULL, NULL);
+}
+
+static void
+add_browse_button (State *self, LadleForm *form)
+{
+  self->browse_button = ladle_icon_button_new ("document-open-symbolic", _ ("Browse…"));
+  gtk_button_set_has_frame (GTK_BUTTON (self->browse_button), TRUE);
+  gtk_box_append (GTK_BOX (ladle_form_find_control (form, "database")->widget),
+                  self->browse_button);
+  ladle_connect (self->browse_button, "clicked", browse, form);
+  g_signal_connect (form, "changed", G_CALLBACK (update_browse_button), NULL);
+  update_browse_button (form);
+}
+
 static gboolean
 confirm (GtkWidget *content, gpointer user_data)
 {
@@ -190,8 +249,10 @@ ladle_present_connection_dialog (LadleEditor *editor, GtkWidget *parent, const c
   g_signal_connect (form, "changed", G_CALLBACK (follow_type), NULL);
   g_set_weak_pointer (&self->name_entry, name_entry);
   g_object_set_data_full (G_OBJECT (form), STATE_KEY, self, free_state);
+  g_signal_connect (form, "changed", G_CALLBACK (forget_test), NULL);
+  add_browse_button (self, form);
   ladle_connect (ladle_dialog_add_button (dialog, _ ("_Test")), "clicked", test, form);
-  gtk_window_set_default_size (GTK_WINDOW (dialog), 560, 540);
+  gtk_window_set_default_size (GTK_WINDOW (dialog), 680, 540);
   ladle_widget_set_help (dialog, "connections.md");
   gtk_window_present (GTK_WINDOW (dialog));
 }

@@ -3,6 +3,7 @@
 #include "base/password.h"
 #include "ui/forms/connection-dialog.h"
 #include "ui/forms/form-private.h"
+#include "ui/widgets/field-drag.h"
 #include "ui/widgets/text-difference.h"
 
 #define connect_control(instance, signal, handler) \
@@ -21,6 +22,12 @@ ladle_control_set_string (LadleControl *self, const char *text)
     return;
   ladle_settings_set_string (self->form->settings, self->option->path, text);
   ladle_form_changed (self->form);
+}
+
+static gboolean
+is_path (const LadleOption *option)
+{
+  return option->kind >= LADLE_OPTION_FILE && option->kind <= LADLE_OPTION_FOLDER;
 }
 
 void
@@ -53,6 +60,9 @@ load_entry (LadleControl *self)
                               : g_strdup (get_raw (self));
 
   ladle_entry_show_text (self->input, text);
+  /* The end of a long path says more than its start. */
+  if (is_path (self->option) && !gtk_widget_get_realized (self->input))
+    gtk_editable_set_position (GTK_EDITABLE (self->input), -1);
 }
 
 static void
@@ -65,12 +75,6 @@ on_entry_changed (LadleControl *self)
   if (self->option->kind == LADLE_OPTION_PASSWORD)
     encoded = ladle_password_encode (text);
   ladle_control_set_string (self, encoded != NULL ? encoded : text);
-}
-
-static void
-on_entry_activated (LadleControl *self)
-{
-  g_signal_emit_by_name (self->form, "activated");
 }
 
 static gboolean
@@ -130,6 +134,34 @@ add_button (LadleControl *self, const char *icon, const char *label)
   return button;
 }
 
+GtkWidget *
+ladle_suggestions_button_new (LadleCompletion *completion)
+{
+  GtkWidget *button = ladle_icon_button_new ("pan-down-symbolic",
+                                             _ ("Show Suggestions (Alt+Down)"));
+
+  g_object_set (button, "has-frame", TRUE, "can-focus", FALSE, NULL);
+  ladle_connect (button, "clicked", ladle_completion_toggle, completion);
+  return button;
+}
+
+static void
+add_reveal_button (LadleControl *self)
+{
+  GtkWidget *button = ladle_icon_toggle_new ("view-reveal-symbolic", _ ("Show Password"));
+
+  gtk_button_set_has_frame (GTK_BUTTON (button), TRUE);
+  g_object_bind_property (button, "active", self->input, "visibility", G_BINDING_DEFAULT);
+  gtk_box_append (GTK_BOX (self->widget), button);
+}
+
+static gboolean
+take_field (gpointer data, const LadleDraggedField *field, const graphene_point_t *point)
+{
+  ladle_entry_show_text (((LadleControl *) data)->input, field->name);
+  return TRUE;
+}
+
 void
 ladle_control_make_entry (LadleControl *self)
 {
@@ -149,13 +181,13 @@ ladle_control_make_entry (LadleControl *self)
                   "secondary-icon-activatable", FALSE, "secondary-icon-tooltip-text",
                   _ ("Takes variables. Type ${ to list them."), NULL);
   if (ladle_option_has_suggestions (self->option))
-    {
-      GtkWidget *button = add_button (self, "pan-down-symbolic", _ ("Show Suggestions (Alt+Down)"));
-
-      gtk_widget_set_can_focus (button, FALSE);
-      ladle_connect (button, "clicked", ladle_completion_toggle, completion);
-    }
-  if (kind == LADLE_OPTION_FILE || kind == LADLE_OPTION_OUTPUT_FILE || kind == LADLE_OPTION_FOLDER)
+    gtk_box_append (GTK_BOX (self->widget), ladle_suggestions_button_new (completion));
+  if (kind == LADLE_OPTION_PASSWORD)
+    add_reveal_button (self);
+  if (kind == LADLE_OPTION_FIELD || kind == LADLE_OPTION_NEW_FIELD
+      || kind == LADLE_OPTION_DB_COLUMN)
+    ladle_widget_accept_fields (self->input, take_field, self);
+  if (is_path (self->option))
     connect_control (add_button (self, "document-open-symbolic", _ ("Browse…")), "clicked", browse);
   if (kind == LADLE_OPTION_CONNECTION)
     {
@@ -165,7 +197,7 @@ ladle_control_make_entry (LadleControl *self)
                        add_connection);
     }
   connect_control (self->input, "changed", on_entry_changed);
-  connect_control (self->input, "activate", on_entry_activated);
+  ladle_connect (self->input, "activate", ladle_form_activate, self->form);
   connect_control (self->widget, "query-tooltip", on_query_tooltip);
 }
 

@@ -23,14 +23,9 @@ ladle_form_shows_all_help (LadleForm *self)
 static const char *
 get_summary (LadleForm *self)
 {
-  const LadleNode *node = NULL;
+  const LadleDescriptor *descriptor = ladle_form_get_descriptor (self);
 
-  if (self->editor != NULL)
-    node = ladle_graph_find_node (ladle_editor_get_graph (self->editor), self->step);
-  if (node == NULL || node->descriptor == NULL
-      || node->descriptor->options != ladle_settings_get_options (self->settings))
-    return "";
-  return _ (node->descriptor->summary);
+  return descriptor != NULL ? _ (descriptor->summary) : "";
 }
 
 void

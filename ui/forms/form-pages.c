@@ -5,6 +5,8 @@
 
 #define FOLD_KEY "ladle-fold"
 #define CODE_STRETCH 3
+#define ROOMY_COLUMN 120
+#define ROOMY_CODE 360
 
 static GtkExpander *
 get_fold (GtkWidget *page)
@@ -49,7 +51,7 @@ ladle_option_is_used (const LadleOption *option, const LadleSettings *settings,
       && ladle_settings_find_choice (settings, key)->unsupported)
     return TRUE;
   if (value == NULL)
-    return option->initial != NULL && (option->flags & LADLE_OPTION_UNSUPPORTED);
+    return FALSE;
   if (option->kind == LADLE_OPTION_BOOLEAN)
     return ladle_settings_get_boolean (settings, key) != ladle_settings_get_boolean (fresh, key);
   if (ladle_option_get_choices (option) != NULL)
@@ -178,11 +180,33 @@ make_label (const LadleControl *control)
                        "max-width-chars", 20, NULL);
 }
 
+static int
+count_usual_columns (const LadleOption *table)
+{
+  int count = 0;
+
+  for (const LadleOption *column = table->columns; column->kind != LADLE_OPTION_END; column++)
+    count += !(column->flags
+               & (LADLE_OPTION_HIDDEN | LADLE_OPTION_RARE | LADLE_OPTION_UNSUPPORTED));
+  return count;
+}
+
+/* Puts it above the buttons, so that two narrow tables fit side by side in a panel. */
+static void
+raise_heading (LadleControl *table)
+{
+  GtkWidget *bar = gtk_widget_get_first_child (table->widget);
+  g_autoptr (GtkWidget) heading = g_object_ref (gtk_widget_get_first_child (bar));
+
+  gtk_box_remove (GTK_BOX (bar), heading);
+  gtk_box_prepend (GTK_BOX (table->widget), heading);
+}
+
 static LadleOptionItem
 make_widgets (LadleControl *control)
 {
   const LadleOption *option = control->option;
-  LadleOptionItem item = { .is_wide = TRUE, .stretch = 1 };
+  LadleOptionItem item = { .is_wide = TRUE, .roomy_width = ROOMY_CODE, .stretch = 1 };
 
   switch (option->kind)
     {
@@ -205,7 +229,14 @@ make_widgets (LadleControl *control)
           item.stretch = CODE_STRETCH;
         }
       else
-        ladle_control_make_table (control);
+        {
+          ladle_control_make_table (control);
+          ladle_control_add_expression_editor (control);
+          item.roomy_width = ROOMY_COLUMN * count_usual_columns (option);
+          if (item.roomy_width < ROOMY_CODE
+              && ((option[0].flags | option[1].flags) & LADLE_OPTION_BESIDE))
+            raise_heading (control);
+        }
       break;
     case LADLE_OPTION_GRID:
       ladle_control_make_data (control);
@@ -213,7 +244,10 @@ make_widgets (LadleControl *control)
       break;
     case LADLE_OPTION_CONDITION:
       ladle_control_make_condition (control);
-      item.stretch = 0;
+      /* Brackets within brackets need any width. */
+      g_object_set (control->page, "hscrollbar-policy", GTK_POLICY_AUTOMATIC,
+                    "propagate-natural-width", TRUE, NULL);
+      item = (LadleOptionItem){ 0 };
       break;
     default:
       if (ladle_option_get_choices (option) != NULL)
@@ -284,14 +318,20 @@ on_fold_toggled (LadleForm *self, GParamSpec *pspec, GtkWidget *fold)
 static void
 add_fold (LadleForm *self, GtkWidget *page, LadleOptionList *list)
 {
-  GtkWidget *fold = g_object_new (GTK_TYPE_EXPANDER, "label", _ ("More Options"), "halign",
-                                  GTK_ALIGN_START, NULL);
+  /* The step's own fold is near that of its script. */
+  gboolean is_script = self->outer != NULL
+                       && ladle_options_have_kind (ladle_settings_get_options (self->settings),
+                                                   LADLE_OPTION_SCRIPT);
+  const char *label = is_script ? _ ("Script Options") : _ ("More Options");
+  GtkWidget *fold = g_object_new (GTK_TYPE_EXPANDER, "label", label, "halign", GTK_ALIGN_START,
+                                  NULL);
 
   gtk_widget_add_css_class (fold, "more-options");
-  ladle_widget_set_label (fold, _ ("More Options"));
+  ladle_widget_set_label (fold, label);
   g_object_set_data (G_OBJECT (page), FOLD_KEY, fold);
   ladle_connect (fold, "notify::expanded", on_fold_toggled, self);
-  ladle_option_list_append (list, &(LadleOptionItem){ .body = fold, .is_wide = TRUE });
+  ladle_option_list_append (
+      list, &(LadleOptionItem){ .body = fold, .is_wide = TRUE, .starts_section = TRUE });
 }
 
 /* Adds the options from @first to the end of its page that are rare, or those that are not. */

@@ -4,6 +4,7 @@
 #include "ui/forms/form.h"
 #include "ui/grid/grid.h"
 #include "ui/model/inspection.h"
+#include "ui/widgets/source-view.h"
 
 typedef struct _LadleControl LadleControl;
 
@@ -18,7 +19,8 @@ struct _LadleControl
   GtkWidget *help;    /* under it, or NULL */
   gboolean is_wanted; /* it is or was in use, so it is shown even if it is unsupported */
   void (*load) (LadleControl *self);
-  /* These two may be NULL. */
+  /* These may be NULL. */
+  void (*focus) (LadleControl *self);
   void (*commit) (LadleControl *self);
   void (*mark) (LadleControl *self, const char *message);
 };
@@ -77,6 +79,10 @@ const char *ladle_form_get_connection (LadleForm *self);
 /* Starts to find the incoming fields. */
 void ladle_form_inspect (LadleForm *self);
 
+/* NULL unless it shows the options of a step, or a row of those. */
+const LadleDescriptor *ladle_form_get_descriptor (LadleForm *self);
+/* For Enter in an entry. */
+void ladle_form_activate (LadleForm *self);
 /* That of its editor, if it has one. */
 LadleContextScope ladle_form_enter_context (LadleForm *self);
 /* NULL if that option has none. */
@@ -102,6 +108,31 @@ GFile *ladle_form_locate (LadleForm *self, const LadleOption *option, const char
 /* What to write for @file. It may set the step's extension. If there is no way to write it, it says
  * so and gives NULL. */
 char *ladle_form_take_file (LadleForm *self, const LadleOption *option, GFile *file);
+
+/* form-code.c. Each @option may be a column. */
+typedef enum
+{
+  LADLE_CODE_NONE,
+  LADLE_CODE_FORMULA,
+  LADLE_CODE_JAVA,
+  LADLE_CODE_JAVASCRIPT,
+  LADLE_CODE_SHELL,
+  LADLE_CODE_SQL,
+} LadleCodeLanguage;
+
+LadleCodeLanguage ladle_form_get_language (LadleForm *self, const LadleOption *option);
+/* The field @name, as it is written in @option. */
+char *ladle_form_spell_field (LadleForm *self, const LadleOption *option, const char *name);
+void ladle_form_complete_fields (LadleForm *self, const LadleOption *option,
+                                 LadleCompleter *completer, const LadleCompleting *completing);
+/* For a control whose input is a source view. */
+void ladle_control_accept_fields_in_code (LadleControl *self);
+
+/* form-expression.c. It does nothing unless the table has a column of expressions. */
+void ladle_control_add_expression_editor (LadleControl *table);
+
+/* form-text.c. For a LONG_TEXT. */
+GtkWidget *ladle_form_make_code_view (LadleForm *self, const LadleOption *option);
 
 /* form-pages.c */
 void ladle_form_add_pages (LadleForm *self);
@@ -138,12 +169,14 @@ void ladle_control_make_tabs (LadleControl *self);
 /* Returns the form that shows it. */
 LadleForm *ladle_control_show_row (LadleControl *self, guint row);
 /* form-script.c. Makes the input, and returns what is around it. */
-GtkWidget *ladle_control_make_script_body (LadleControl *self);
+GtkWidget *ladle_control_make_script_body (LadleControl *self, GtkWidget *heading);
 
 /* form-entry.c */
 void ladle_control_set_string (LadleControl *self, const char *text);
 /* Sets a text that was not typed: it suggests nothing, and the cursor goes to what has changed. */
 void ladle_entry_show_text (GtkWidget *entry, const char *text);
+/* The arrow that goes after an entry. */
+GtkWidget *ladle_suggestions_button_new (LadleCompletion *completion);
 /* form-choice.c */
 GtkWidget *ladle_drop_down_new (const char *label, const LadleChoice *choices);
 /* form-table.c. The number of @column in the grid. For any other, or NULL, it is 0. */

@@ -3,7 +3,7 @@
 #include "script/inspection.h"
 #include "ui/database/sql-editor.h"
 #include "ui/forms/form-private.h"
-#include "ui/widgets/source-view.h"
+#include "ui/widgets/picker.h"
 #include "ui/widgets/task.h"
 
 #define SETTLING_TIME_MS 400
@@ -13,6 +13,7 @@ typedef struct
 {
   LadleControl *control;
   GtkLabel *problem;
+  LadlePicker *picker;
   GStrv globals;
   guint timeout;
   GCancellable *cancellable;
@@ -80,6 +81,7 @@ on_inspected (GObject *source, GAsyncResult *result, gpointer user_data)
     return;
   if (self->globals == NULL)
     self->globals = g_steal_pointer (&inspection->globals);
+  ladle_picker_refresh (self->picker);
   if (inspection->problem != NULL)
     mark (self->control, inspection->problem);
 }
@@ -122,8 +124,7 @@ static void
 complete (LadleCompleter *completer, const LadleCompleting *completing, gpointer user_data)
 {
   const State *self = user_data;
-  const LadleForm *form = self->control->form;
-  const LadleSchema *fields = form->upstream != NULL ? form->upstream->input : NULL;
+  LadleForm *form = self->control->form;
 
   if (ladle_completer_add_variables (completer, &(LadleCompleting){ .before = completing->before },
                                      ladle_editor_get_variables (form->editor)))
@@ -140,10 +141,7 @@ complete (LadleCompleter *completer, const LadleCompleting *completing, gpointer
     add_words (completer, "parent_job previous_result rows errors exit_status");
   else
     {
-      for (guint i = 0; fields != NULL && i < fields->n_fields; i++)
-        if (fields->fields[i].name != NULL)
-          ladle_completer_add (completer, fields->fields[i].name, fields->fields[i].name,
-                               _ (ladle_value_type_to_name (fields->fields[i].type)));
+      ladle_form_complete_fields (form, self->control->option, completer, completing);
       for (guint i = 0; self->globals != NULL && self->globals[i] != NULL; i++)
         ladle_completer_add (completer, self->globals[i], self->globals[i], _ ("Function"));
       add_words (
@@ -152,22 +150,58 @@ complete (LadleCompleter *completer, const LadleCompleting *completing, gpointer
     }
 }
 
-GtkWidget *
-ladle_control_make_script_body (LadleControl *control)
+static void
+list_insertions (gpointer data, LadlePicker *picker)
 {
+  State *self = data;
+  LadleForm *form = self->control->form;
+  const LadleSchema *fields = form->upstream != NULL ? form->upstream->input : NULL;
+
+  for (guint i = 0; fields != NULL && i < fields->n_fields; i++)
+    {
+      const LadleField *field = &fields->fields[i];
+      g_autofree char *text = NULL;
+
+      if (field->name == NULL)
+        continue;
+      text = ladle_form_spell_field (form, self->control->option, field->name);
+      ladle_picker_add (picker, text, field->name, _ (ladle_value_type_to_name (field->type)));
+    }
+  for (guint i = 0; self->globals != NULL && self->globals[i] != NULL; i++)
+    ladle_picker_add (picker, self->globals[i], self->globals[i], _ ("Function"));
+}
+
+static void
+insert (gpointer data, const char *text)
+{
+  State *self = data;
+
+  ladle_picker_close (self->picker);
+  ladle_source_view_insert (self->control->input, text, NULL);
+}
+
+GtkWidget *
+ladle_control_make_script_body (LadleControl *control, GtkWidget *heading)
+{
+  static const LadlePickerSource insertions = { .fill = list_insertions, .pick = insert };
   State *self = g_new0 (State, 1);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
 
   control->input = ladle_source_view_new ("js", _ (control->option->label));
   control->mark = mark;
   self->control = control;
+  self->picker = ladle_picker_new (_ ("_Insert"), _ ("Search fields and functions"), &insertions,
+                                   self);
+  /* An entry has neither. */
+  gtk_widget_set_visible (GTK_WIDGET (self->picker), !ladle_editor_is_job (control->form->editor));
+  gtk_box_append (GTK_BOX (heading), GTK_WIDGET (self->picker));
   self->problem = GTK_LABEL (ladle_label_new ("", "error"));
   g_object_set (self->problem, "wrap", TRUE, "lines", 3, "visible", FALSE, NULL);
   ladle_widget_set_margin (GTK_WIDGET (self->problem), 6);
   g_object_set_data_full (G_OBJECT (control->input), STATE_KEY, self, free_state);
   ladle_completer_new (control->input, complete, self);
   gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", control->input,
-                                               "vexpand", TRUE, "min-content-height", 120, NULL));
+                                               "vexpand", TRUE, "min-content-height", 200, NULL));
   gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->problem));
   g_signal_connect_swapped (gtk_text_view_get_buffer (GTK_TEXT_VIEW (control->input)), "changed",
                             G_CALLBACK (queue_inspection), self);

@@ -39,12 +39,29 @@ aim (LadleControl *self, const graphene_point_t *point, LadleCell *cell)
     *cell = ladle_grid_get_cursor (grid);
   column = ladle_table_get_column (self, cell->column);
   adds_row = cell->row == ladle_table_get_rows (self)->len;
+  if (ladle_form_get_language (self->form, column) != LADLE_CODE_NONE)
+    return TRUE;
   if (usual == NULL)
     return takes_name (column);
   if (column->kind == LADLE_OPTION_FIELD || (takes_name (column) && !adds_row))
     return TRUE;
   cell->column = ladle_control_find_column (self, usual);
   return ladle_table_get_column (self, cell->column) == usual;
+}
+
+static void
+extend_expression (LadleControl *self, LadleCell cell, const char *name)
+{
+  const LadleOption *column = ladle_table_get_column (self, cell.column);
+  const GPtrArray *rows = ladle_table_get_rows (self);
+  g_autofree char *field = ladle_form_spell_field (self->form, column, name);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (cell.row < rows->len && ladle_settings_get_raw (rows->pdata[cell.row], column->path) != NULL)
+    g_string_assign (text, ladle_settings_get_raw (rows->pdata[cell.row], column->path));
+  if (text->len > 0 && strchr (" (", text->str[text->len - 1]) == NULL)
+    g_string_append_c (text, ' ');
+  ladle_grid_enter (LADLE_GRID (self->input), cell, g_string_append (text, field)->str);
 }
 
 static gboolean
@@ -73,10 +90,14 @@ take_field (gpointer data, const LadleDraggedField *dragged, const graphene_poin
       ladle_settings_set_string (row, column->path, dragged->name);
       ladle_table_changed (self);
     }
+  else if (ladle_form_get_language (self->form, column) != LADLE_CODE_NONE)
+    extend_expression (self, cell, dragged->name);
   else
     ladle_grid_enter (grid, cell, dragged->name);
   /* By keys, several fields are given one after another, and each makes a row. */
-  ladle_grid_set_cursor (grid, cell.row + (adds_row && point == NULL), cell.column);
+  ladle_grid_set_cursor (
+      grid, cell.row + (adds_row && point == NULL && column->kind != LADLE_OPTION_LONG_TEXT),
+      cell.column);
   if (point != NULL)
     gtk_widget_grab_focus (self->input);
   return TRUE;

@@ -105,6 +105,7 @@ add_row (State *self)
   list_rows (self, get_rows (self)->len - 1);
   show_chosen (self);
   ladle_form_changed (self->control->form);
+  ladle_form_focus_option (self->form, NULL, -1);
 }
 
 static void
@@ -126,6 +127,17 @@ ladle_control_show_row (LadleControl *control, guint row)
 }
 
 static void
+focus (LadleControl *control)
+{
+  State *self = get_state (control);
+
+  if (get_chosen (self) != NULL)
+    ladle_form_focus_option (self->form, NULL, -1);
+  else
+    gtk_widget_grab_focus (control->input);
+}
+
+static void
 commit (LadleControl *control)
 {
   ladle_form_get_settings (get_state (control)->form);
@@ -137,6 +149,18 @@ mark (LadleControl *control, const char *message)
   ladle_form_mark_problem (get_state (control)->form, message);
 }
 
+/* A script's own heading would only repeat that of the scripts, so its buttons move up there. */
+static void
+share_bar (LadleControl *script, GtkWidget *bar)
+{
+  GtkWidget *heading = gtk_widget_get_first_child (script->widget);
+  g_autoptr (GtkWidget) button = g_object_ref (gtk_widget_get_last_child (heading));
+
+  gtk_box_remove (GTK_BOX (heading), button);
+  gtk_box_append (GTK_BOX (bar), button);
+  gtk_widget_hide (heading);
+}
+
 void
 ladle_control_make_tabs (LadleControl *control)
 {
@@ -144,6 +168,7 @@ ladle_control_make_tabs (LadleControl *control)
   GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 4);
   GtkWidget *title = ladle_label_new (_ (control->option->label), "heading");
   GtkWidget *addition = ladle_icon_button_new ("list-add-symbolic", _ ("Add"));
+  LadleControl *first;
 
   *self = (State){
     .control = control,
@@ -152,17 +177,22 @@ ladle_control_make_tabs (LadleControl *control)
                                   ladle_settings_new (control->option->columns, NULL, NULL)),
     .removal = ladle_icon_button_new ("list-remove-symbolic", _ ("Remove")),
   };
+  first = self->form->controls->pdata[0];
   control->input = GTK_WIDGET (self->chooser);
   control->widget = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
   control->load = load;
+  control->focus = focus;
   control->commit = commit;
   control->mark = mark;
   g_object_set_data_full (G_OBJECT (self->chooser), STATE_KEY, self, g_free);
   gtk_widget_set_hexpand (title, TRUE);
+  gtk_widget_add_css_class (bar, "code-bar");
   gtk_box_append (GTK_BOX (bar), title);
   gtk_box_append (GTK_BOX (bar), control->input);
   gtk_box_append (GTK_BOX (bar), addition);
   gtk_box_append (GTK_BOX (bar), self->removal);
+  if (first->option->kind == LADLE_OPTION_SCRIPT)
+    share_bar (first, bar);
   gtk_box_append (GTK_BOX (control->widget), bar);
   gtk_box_append (GTK_BOX (control->widget), GTK_WIDGET (self->form));
   g_signal_connect_swapped (self->chooser, "notify::selected", G_CALLBACK (show_chosen), self);

@@ -39,9 +39,36 @@ load_sql (LadleControl *self)
 }
 
 static void
-complete_variables (LadleCompleter *completer, const LadleCompleting *completing, gpointer editor)
+complete (LadleCompleter *completer, const LadleCompleting *completing, gpointer user_data)
 {
-  ladle_completer_add_variables (completer, completing, ladle_editor_get_variables (editor));
+  LadleControl *self = user_data;
+
+  if ((self->option->flags & LADLE_OPTION_VARIABLES)
+      && ladle_completer_add_variables (completer, completing,
+                                        ladle_editor_get_variables (self->form->editor)))
+    return;
+  if (ladle_form_get_language (self->form, self->option) == LADLE_CODE_JAVA
+      && !g_str_has_suffix (completing->before, "."))
+    ladle_form_complete_fields (self->form, self->option, completer, completing);
+}
+
+/* Other SQL is run for what it does, and not for its rows. */
+static gboolean
+is_query (const LadleControl *self)
+{
+  return (self->option->flags & LADLE_OPTION_REQUIRED) != 0;
+}
+
+GtkWidget *
+ladle_form_make_code_view (LadleForm *self, const LadleOption *option)
+{
+  static const char *const languages[] = {
+    [LADLE_CODE_FORMULA] = "", [LADLE_CODE_JAVA] = "java", [LADLE_CODE_JAVASCRIPT] = "js",
+    [LADLE_CODE_SHELL] = "sh", [LADLE_CODE_SQL] = "sql",
+  };
+
+  return ladle_source_view_new (languages[ladle_form_get_language (self, option)],
+                                _ (option->label));
 }
 
 static gboolean
@@ -54,28 +81,28 @@ on_query_tooltip (LadleControl *self, int x, int y, gboolean by_keyboard, GtkToo
 }
 
 static GtkWidget *
-make_sql_editor (LadleControl *self)
+make_sql_editor (LadleControl *self, GtkWidget *heading)
 {
   LadleSqlEditor *editor = ladle_sql_editor_new (self->form->editor);
 
   self->load = load_sql;
   self->input = ladle_sql_editor_get_view (editor);
   g_signal_connect_swapped (self->form, "changed", G_CALLBACK (follow_settings), self);
+  if (is_query (self))
+    gtk_box_append (GTK_BOX (heading), ladle_sql_editor_make_select_button (editor));
   return GTK_WIDGET (editor);
 }
 
 static GtkWidget *
 make_prose (LadleControl *self, GtkWidget *heading)
 {
-  self->input = ladle_source_view_new (NULL, _ (self->option->label));
+  self->input = ladle_form_make_code_view (self->form, self->option);
+  ladle_completer_new (self->input, complete, self);
   if (self->option->flags & LADLE_OPTION_VARIABLES)
-    {
-      gtk_box_append (GTK_BOX (heading),
-                      g_object_new (GTK_TYPE_IMAGE, "icon-name", "ladle-variable-symbolic",
-                                    "tooltip-text", _ ("Takes variables. Type ${ to list them."),
-                                    NULL));
-      ladle_completer_new (self->input, complete_variables, self->form->editor);
-    }
+    gtk_box_append (GTK_BOX (heading),
+                    g_object_new (GTK_TYPE_IMAGE, "icon-name", "ladle-variable-symbolic",
+                                  "tooltip-text", _ ("Takes variables. Type ${ to list them."),
+                                  NULL));
   return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->input, "vexpand", TRUE,
                        "min-content-height", 80, NULL);
 }
@@ -84,18 +111,22 @@ void
 ladle_control_make_text (LadleControl *self)
 {
   GtkWidget *heading = g_object_new (GTK_TYPE_BOX, "spacing", 6, "has-tooltip", TRUE, NULL);
+  GtkWidget *title = ladle_label_new (_ (self->option->label), "heading");
   GtkWidget *body;
 
   self->load = load;
-  gtk_box_append (GTK_BOX (heading), ladle_label_new (_ (self->option->label), "heading"));
+  gtk_widget_set_hexpand (title, TRUE);
+  gtk_widget_add_css_class (heading, "code-bar");
+  gtk_box_append (GTK_BOX (heading), title);
   if (self->option->kind == LADLE_OPTION_SQL)
-    body = make_sql_editor (self);
+    body = make_sql_editor (self, heading);
   else if (self->option->kind == LADLE_OPTION_SCRIPT)
-    body = ladle_control_make_script_body (self);
+    body = ladle_control_make_script_body (self, heading);
   else
     body = make_prose (self, heading);
   gtk_widget_add_css_class (body, "frame");
-  self->widget = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
+  ladle_control_accept_fields_in_code (self);
+  self->widget = gtk_box_new (GTK_ORIENTATION_VERTICAL, 4);
   gtk_box_append (GTK_BOX (self->widget), heading);
   gtk_box_append (GTK_BOX (self->widget), body);
   g_signal_connect_swapped (gtk_text_view_get_buffer (GTK_TEXT_VIEW (self->input)), "changed",

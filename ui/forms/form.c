@@ -64,6 +64,30 @@ ladle_form_get_connection (LadleForm *self)
   return option != NULL ? ladle_settings_get_string (self->settings, option->path) : NULL;
 }
 
+const LadleDescriptor *
+ladle_form_get_descriptor (LadleForm *self)
+{
+  const LadleNode *node = NULL;
+
+  if (self->outer != NULL)
+    return ladle_form_get_descriptor (self->outer);
+  if (self->editor != NULL)
+    node = ladle_graph_find_node (ladle_editor_get_graph (self->editor), self->step);
+  if (node == NULL || node->descriptor == NULL
+      || node->descriptor->options != ladle_settings_get_options (self->settings))
+    return NULL;
+  return node->descriptor;
+}
+
+void
+ladle_form_activate (LadleForm *self)
+{
+  if (self->outer != NULL)
+    ladle_form_activate (self->outer);
+  else
+    g_signal_emit_by_name (self, "activated");
+}
+
 LadleContextScope
 ladle_form_enter_context (LadleForm *self)
 {
@@ -311,7 +335,9 @@ ladle_form_find_control (LadleForm *self, const char *key)
 void
 ladle_control_focus (LadleControl *self, int row, const LadleOption *column)
 {
-  if (!gtk_widget_grab_focus (self->input))
+  if (self->focus != NULL)
+    self->focus (self);
+  else if (!gtk_widget_grab_focus (self->input))
     gtk_widget_child_focus (self->input, GTK_DIR_TAB_FORWARD);
   if (row >= 0 && LADLE_IS_GRID (self->input))
     ladle_grid_set_cursor (LADLE_GRID (self->input), row, ladle_control_find_column (self, column));

@@ -2,15 +2,15 @@
 
 #define LINE_SPACING 8
 #define COLUMN_SPACING 18
+#define TIGHT_SPACING 6
 #define LABEL_SPACING 12
 #define HELP_SPACING 3
 /* Above and below an item that is more than a line of text. */
 #define BLOCK_SPACING 4
 /* A longer entry is no easier to read, and its buttons are far from its label. */
 #define WIDEST_LINE 800
-/* With less than these, items are not put side by side. */
+/* With less, an item that has a label is not put beside another. */
 #define ROOMY_FIELD 150
-#define ROOMY_BLOCK 220
 
 struct _LadleOptionList
 {
@@ -36,7 +36,7 @@ typedef struct
   guint end;
   int body_height;
   int help_height;
-  int margin;
+  int margin; /* beyond the usual spacing */
   guint stretch;
 } Line;
 
@@ -90,16 +90,19 @@ get_item (LadleOptionList *self, guint index)
   return &g_array_index (self->items, LadleOptionItem, index);
 }
 
-/* Of the labels that are shown, or with @only_beside of those that follow another on their line. */
+/* Of the labels that are shown in the section from @first, or with @only_beside of those that
+ * follow another on their line. */
 static int
-get_common_indent (LadleOptionList *self, gboolean only_beside)
+get_common_indent (LadleOptionList *self, guint first, gboolean only_beside)
 {
   int indent = 0;
 
-  for (guint i = 0; i < self->items->len; i++)
+  for (guint i = first; i < self->items->len; i++)
     {
       const LadleOptionItem *item = get_item (self, i);
 
+      if (i > first && item->starts_section)
+        break;
       if (gtk_widget_get_visible (item->body) && (item->is_beside || !only_beside))
         indent = MAX (indent, get_own_indent (item));
     }
@@ -111,8 +114,8 @@ get_roomy_width (const Cell *cell)
 {
   GtkWidget *body = cell->item->body;
 
-  if (cell->item->is_wide)
-    return MAX (get_least_width (body), ROOMY_BLOCK);
+  if (cell->item->is_wide && !cell->item->is_tight)
+    return MAX (get_least_width (body), cell->item->roomy_width);
   if (cell->item->label == NULL)
     return get_natural_width (body);
   return cell->indent + MAX (get_least_width (body), ROOMY_FIELD);
@@ -123,16 +126,17 @@ static gboolean
 put_side_by_side (GArray *cells, guint first, int width, int later_indent)
 {
   int count = (int) (cells->len - first);
+  int spacing = g_array_index (cells, Cell, first).item->is_tight ? TIGHT_SPACING : COLUMN_SPACING;
   int share;
 
   if (!g_array_index (cells, Cell, first).item->is_wide)
     width = MIN (width, WIDEST_LINE);
-  share = (width - (count - 1) * COLUMN_SPACING) / count;
+  share = (width - (count - 1) * spacing) / count;
   for (int i = 0; i < count; i++)
     {
       Cell *cell = &g_array_index (cells, Cell, first + i);
 
-      cell->x = i * (share + COLUMN_SPACING);
+      cell->x = i * (share + spacing);
       cell->width = i < count - 1 ? share : width - cell->x;
       if (i > 0 && cell->item->label != NULL)
         cell->indent = count == 2 ? later_indent : get_own_indent (cell->item);
@@ -184,7 +188,9 @@ add_line (Plan *plan, guint first, guint end, gboolean is_natural)
       line.body_height = MAX (line.body_height, MAX (body, label));
       line.help_height = MAX (line.help_height, get_help_height (cell));
       line.stretch = MAX (line.stretch, item->stretch);
-      if (item->is_wide)
+      if (item->is_tight)
+        line.margin = TIGHT_SPACING - LINE_SPACING;
+      else if (item->is_wide)
         line.margin = BLOCK_SPACING;
     }
   g_array_append_val (plan->lines, line);
@@ -195,13 +201,18 @@ make_plan (LadleOptionList *self, int width, gboolean is_natural)
 {
   Plan plan = { .cells = g_array_new (FALSE, FALSE, sizeof (Cell)),
                 .lines = g_array_new (FALSE, FALSE, sizeof (Line)) };
-  int indent = get_common_indent (self, FALSE);
-  int later_indent = get_common_indent (self, TRUE);
+  int indent = 0;
+  int later_indent = 0;
 
   for (guint next = 0; next < self->items->len;)
     {
       guint first = plan.cells->len;
 
+      if (next == 0 || get_item (self, next)->starts_section)
+        {
+          indent = get_common_indent (self, next, FALSE);
+          later_indent = get_common_indent (self, next, TRUE);
+        }
       do
         {
           Cell cell = make_lone_cell (get_item (self, next++), width, indent);
@@ -252,7 +263,7 @@ sum_heights (const Plan *plan)
 static int
 measure_width (LadleOptionList *self, gboolean is_natural)
 {
-  int indent = get_common_indent (self, FALSE);
+  int indent = 0;
   int width = 0;
 
   for (guint i = 0; i < self->items->len; i++)
@@ -260,6 +271,8 @@ measure_width (LadleOptionList *self, gboolean is_natural)
       const LadleOptionItem *item = get_item (self, i);
       int body = measure (item->body, GTK_ORIENTATION_HORIZONTAL, -1, is_natural);
 
+      if (i == 0 || item->starts_section)
+        indent = get_common_indent (self, i, FALSE);
       width = MAX (width, body > 0 && item->label != NULL ? indent + body : body);
     }
   return width;

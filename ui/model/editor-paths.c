@@ -115,8 +115,7 @@ respell_option (LadleSettings *owner, const LadleOption *option, gpointer user_d
   const char *path = ladle_settings_get_raw (owner, option->path);
   g_autofree char *text = NULL;
 
-  if (option->kind < LADLE_OPTION_FILE || option->kind > LADLE_OPTION_FOLDER
-      || !(option->flags & LADLE_OPTION_VARIABLES))
+  if (!(option->flags & LADLE_OPTION_VARIABLES))
     return;
   if (path == NULL || !g_hash_table_contains (respelling->picked, path))
     return;

@@ -108,7 +108,11 @@ refill (LadleCompletion *self, gboolean variables, const char *filter, gboolean 
   gtk_widget_set_visible (GTK_WIDGET (self->scroller), self->n_shown > 0);
   gtk_widget_set_visible (self->note, self->n_shown == 0);
   if ((self->n_shown > 0 || is_requested) && gtk_widget_get_mapped (GTK_WIDGET (self->text)))
-    gtk_popover_popup (GTK_POPOVER (self));
+    {
+      gtk_popover_popup (GTK_POPOVER (self));
+      /* An entry does not resize a popover that is not its own. */
+      gtk_popover_present (GTK_POPOVER (self));
+    }
   else
     gtk_popover_popdown (GTK_POPOVER (self));
 }

@@ -3,6 +3,7 @@ ui_sources += files(
   'completion.c',
   'composing.c',
   'field-drag.c',
+  'picker.c',
   'prompts.c',
   'properties.c',
   'searched-drop-down.c',

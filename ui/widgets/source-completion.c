@@ -51,6 +51,7 @@ struct _LadleCompleter
   GtkWidget *view;
   gboolean awaits; /* the cursor has not moved since it was filled */
 
+  gboolean has_listed; /* it found something then */
   gboolean is_composing;
   gboolean is_requesting;
   int requested_at; /* the start of the word for which the list was asked for, or -1 */
@@ -116,6 +117,7 @@ refilter (GtkSourceCompletionProvider *provider, GtkSourceCompletionContext *con
   self->is_requesting = FALSE;
   self->func (self, &(LadleCompleting){ .before = before, .is_requested = self->requested_at >= 0 },
               self->user_data);
+  self->has_listed = found->len > 0;
   g_list_store_splice (G_LIST_STORE (store), 0, g_list_model_get_n_items (store), found->pdata,
                        found->len);
 }
@@ -163,7 +165,7 @@ activate (GtkSourceCompletionProvider *provider, GtkSourceCompletionContext *con
 static gboolean
 is_trigger (GtkSourceCompletionProvider *provider, const GtkTextIter *iter, gunichar character)
 {
-  return character == '.' || character == '{';
+  return character == '.' || character == '{' || character == '[';
 }
 
 static void
@@ -226,6 +228,18 @@ stop_awaiting (LadleCompleter *self)
   self->awaits = FALSE;
 }
 
+/* GtkSourceView closes its list and then lets the key go on, which would cancel the dialog. */
+static gboolean
+on_escape (GtkWidget *view, GVariant *arguments, gpointer user_data)
+{
+  LadleCompleter *self = user_data;
+  gboolean was_open = self->awaits && self->has_listed;
+
+  gtk_source_completion_hide (gtk_source_view_get_completion (GTK_SOURCE_VIEW (view)));
+  self->awaits = FALSE;
+  return was_open;
+}
+
 LadleCompleter *
 ladle_completer_new (GtkWidget *view, LadleCompleterFunc func, gpointer user_data)
 {
@@ -243,6 +257,7 @@ ladle_completer_new (GtkWidget *view, LadleCompleterFunc func, gpointer user_dat
                  stop_awaiting, self);
   ladle_connect (view, "show-completion", note_request, self);
   ladle_connect (view, "preedit-changed", on_preedit_changed, self);
+  ladle_widget_add_shortcut (view, "Escape", gtk_callback_action_new (on_escape, self, NULL));
   /* GtkSourceView has Ctrl+Space too, where no input method takes it. */
   ladle_widget_add_shortcut (view, "<Alt>slash", gtk_signal_action_new ("show-completion"));
   return self;

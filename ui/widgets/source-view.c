@@ -30,6 +30,14 @@ clear_error (GtkTextBuffer *buffer)
   gtk_text_buffer_remove_tag_by_name (buffer, ERROR_TAG, &start, &end);
 }
 
+/* Tab indents code. In a view that cannot be edited, it moves the focus. */
+static void
+free_tab_key (GtkTextView *view)
+{
+  if (!gtk_text_view_get_editable (view))
+    gtk_text_view_set_accepts_tab (view, FALSE);
+}
+
 GtkWidget *
 ladle_source_view_new (const char *language, const char *label)
 {
@@ -37,19 +45,27 @@ ladle_source_view_new (const char *language, const char *label)
   gboolean is_code = language != NULL;
   GtkWidget *view = g_object_new (
       GTK_SOURCE_TYPE_VIEW, "buffer", buffer, "monospace", is_code, "show-line-numbers", is_code,
-      "accepts-tab", FALSE, "auto-indent", is_code, "wrap-mode",
-      is_code ? GTK_WRAP_NONE : GTK_WRAP_WORD_CHAR, "left-margin", 6, "top-margin", 6, NULL);
+      "accepts-tab", is_code, "insert-spaces-instead-of-tabs", TRUE, "indent-width", 2, "tab-width",
+      4, "smart-backspace", is_code, "smart-home-end", GTK_SOURCE_SMART_HOME_END_BEFORE,
+      "auto-indent", is_code, "wrap-mode", is_code ? GTK_WRAP_NONE : GTK_WRAP_WORD_CHAR,
+      "left-margin", 6, "top-margin", 6, NULL);
 
-  if (is_code)
+  if (is_code && *language != '\0')
     gtk_source_buffer_set_language (buffer,
                                     gtk_source_language_manager_get_language (
                                         gtk_source_language_manager_get_default (), language));
   gtk_text_buffer_create_tag (GTK_TEXT_BUFFER (buffer), ERROR_TAG, "underline",
                               PANGO_UNDERLINE_ERROR, "background-rgba",
                               &(GdkRGBA){ 0.88F, 0.11F, 0.14F, 0.2F }, NULL);
-  follow_theme (buffer);
+  /* Prose has the colours of any other text. */
+  gtk_source_buffer_set_style_scheme (buffer, NULL);
+  if (is_code)
+    {
+      follow_theme (buffer);
+      ladle_connect (adw_style_manager_get_default (), "notify::dark", follow_theme, buffer);
+    }
+  g_signal_connect (view, "notify::editable", G_CALLBACK (free_tab_key), NULL);
   ladle_widget_set_label (view, label);
-  ladle_connect (adw_style_manager_get_default (), "notify::dark", follow_theme, buffer);
   g_signal_connect (buffer, "changed", G_CALLBACK (clear_error), NULL);
   return view;
 }
@@ -108,6 +124,22 @@ ladle_source_view_place_cursor (GtkWidget *view, const graphene_point_t *point)
   gtk_text_buffer_place_cursor (get_buffer (view), &place);
 }
 
+static GdkDragAction
+on_drag_motion (GtkWidget *view, double x, double y)
+{
+  gtk_widget_grab_focus (view);
+  ladle_source_view_place_cursor (view, &GRAPHENE_POINT_INIT (x, y));
+  return GDK_ACTION_COPY;
+}
+
+void
+ladle_source_view_follow_drop (GtkWidget *view, GtkDropTarget *target)
+{
+  g_return_if_fail (GTK_SOURCE_IS_VIEW (view));
+
+  ladle_connect (target, "motion", on_drag_motion, view);
+}
+
 void
 ladle_source_view_insert (GtkWidget *view, const char *text, const graphene_point_t *point)
 {
@@ -115,7 +147,11 @@ ladle_source_view_insert (GtkWidget *view, const char *text, const graphene_poin
 
   GtkTextBuffer *buffer = get_buffer (view);
   GtkSourceCompletion *completion = gtk_source_view_get_completion (GTK_SOURCE_VIEW (view));
+  GtkTextMark *drop_caret = gtk_text_buffer_get_mark (buffer, "gtk_drag_target");
 
+  /* GTK's own caret for a drop stays in view when another target has taken that. */
+  if (drop_caret != NULL)
+    gtk_text_mark_set_visible (drop_caret, FALSE);
   if (point != NULL)
     ladle_source_view_place_cursor (view, point);
   gtk_source_completion_block_interactive (completion);

@@ -6,7 +6,8 @@
 
 #include "ui/widgets/widgets.h"
 
-/* @language is the id of one of GtkSourceView's, or NULL for prose. */
+/* @language is the id of one of GtkSourceView's, "" for code that it has no colours for, or NULL
+ * for prose. */
 GtkWidget *ladle_source_view_new (const char *language, const char *label);
 char *ladle_source_view_dup_text (GtkWidget *view);
 /* It replaces only what differs, and puts the cursor there if the view is in use. @text may be
@@ -14,6 +15,8 @@ char *ladle_source_view_dup_text (GtkWidget *view);
 void ladle_source_view_set_text (GtkWidget *view, const char *text);
 /* @point is in the coordinates of @view. */
 void ladle_source_view_place_cursor (GtkWidget *view, const graphene_point_t *point);
+/* Makes the cursor show where what is dragged over @target would land. */
+void ladle_source_view_follow_drop (GtkWidget *view, GtkDropTarget *target);
 /* Types @text at @point, or for NULL in place of the selection, and takes the focus. */
 void ladle_source_view_insert (GtkWidget *view, const char *text, const graphene_point_t *point);
 /* Underlines the word at the character @offset and puts the cursor there, until the next edit. */
