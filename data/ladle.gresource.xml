@@ -22,6 +22,7 @@
     <file>docs/zh_CN/databases.md</file>
     <file>docs/debugging.md</file>
     <file>docs/designer.md</file>
+    <file>docs/options.md</file>
     <file>docs/expressions.md</file>
     <file>docs/files.md</file>
     <file>docs/first-transformation.md</file>

@@ -8,6 +8,7 @@
 const LadleManualPage ladle_manual_pages[] = {
   { "first-transformation.md", N_ ("A First Transformation") },
   { "designer.md", N_ ("The Designer") },
+  { "options.md", N_ ("Filling in Options") },
   { "connections.md", N_ ("Connections") },
   { "databases.md", N_ ("Databases and SQL") },
   { "transactions.md", N_ ("Commits, Failures and Locks") },
