@@ -299,6 +299,8 @@ test_full_panes_fit (gconstpointer unused)
   edit (page, "Select");
   await_text (page, "No rows yet");
   assert_fits (page, "Select");
+  test_await_frame (page);
+  assert_window_fits (page);
 }
 
 static void

@@ -8,6 +8,9 @@
 /* The widths below which they are of little use side by side. */
 #define FORM_WIDTH 520
 #define PANE_WIDTH 260
+/* In less height they are of even less use one above the other, so they move closer together. */
+#define STACKED_HEIGHT 480
+#define SQUEEZED_PANE_WIDTH 205
 #define STACKED_SHARE 0.4
 
 /* Until the user resizes them. That of the output is of what the input leaves. */
@@ -107,10 +110,11 @@ arrange (LadleStepRoom *self, gboolean is_stacked)
 }
 
 static void
-fit (LadleStepRoom *self, int width)
+fit (LadleStepRoom *self, int width, int height)
 {
   int n_panes = is_visible (self->input) + is_visible (self->output);
-  gboolean is_stacked = width < FORM_WIDTH + MAX (n_panes, 1) * PANE_WIDTH;
+  int pane_width = height < STACKED_HEIGHT ? SQUEEZED_PANE_WIDTH : PANE_WIDTH;
+  gboolean is_stacked = width < FORM_WIDTH + MAX (n_panes, 1) * pane_width;
 
   if (is_stacked != self->is_stacked)
     arrange (self, is_stacked);
@@ -122,7 +126,7 @@ rearrange (gpointer user_data)
   LadleStepRoom *self = user_data;
 
   self->rearranging = 0;
-  fit (self, gtk_widget_get_width (GTK_WIDGET (self)));
+  fit (self, gtk_widget_get_width (GTK_WIDGET (self)), gtk_widget_get_height (GTK_WIDGET (self)));
 }
 
 static void
@@ -157,7 +161,8 @@ expect_width (LadleStepRoom *self)
   GtkWidget *window = GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self)));
 
   if (window != NULL)
-    fit (self, self->is_whole_page ? gtk_widget_get_width (window) : 0);
+    fit (self, self->is_whole_page ? gtk_widget_get_width (window) : 0,
+         gtk_widget_get_height (window));
 }
 
 void
