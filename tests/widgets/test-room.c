@@ -177,7 +177,7 @@ test_undo_cancel (gconstpointer unused)
   type_option (edit (page, "Write"), "file/name", "other");
   act (get_panel (page), "panel.confirm");
   act (window, "win.undo");
-  g_assert_null (get_panel (page));
+  g_assert_cmpint (ladle_page_get_dialog_place (page), ==, LADLE_DIALOG_CLOSED);
   act (window, "win.undo");
   g_assert_true (ladle_step_panel_is_modified (get_panel (page)));
 

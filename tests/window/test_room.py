@@ -1,6 +1,6 @@
 """Editing a step across the whole page, and what the window remembers."""
 
-from driver import WindowTest, main, place_of, step_of
+from driver import STEP, WindowTest, main, place_of, step_of
 
 
 class Room(WindowTest):
@@ -32,6 +32,8 @@ class Room(WindowTest):
         self.fill("Step name", "Dropped")
         self.press("Escape", "ctrl+z")
         self.assertEqual(self.text_of("Step name"), "Dropped")
+        self.click("OK")
+        self.find("Dropped", STEP)
 
     def test_the_canvas_is_alive_where_the_panel_began(self):
         self.open_sample()

@@ -87,10 +87,10 @@ ladle_sql_editor_grab_focus (GtkWidget *widget)
 
 /* A dialog that is cancelled is kept for Undo, and must hold no lock meanwhile. */
 static void
-ladle_sql_editor_unroot (GtkWidget *widget)
+ladle_sql_editor_unrealize (GtkWidget *widget)
 {
   ladle_sql_editor_close_query (LADLE_SQL_EDITOR (widget));
-  GTK_WIDGET_CLASS (ladle_sql_editor_parent_class)->unroot (widget);
+  GTK_WIDGET_CLASS (ladle_sql_editor_parent_class)->unrealize (widget);
 }
 
 static void
@@ -119,7 +119,7 @@ ladle_sql_editor_class_init (LadleSqlEditorClass *klass)
   G_OBJECT_CLASS (klass)->dispose = ladle_sql_editor_dispose;
   G_OBJECT_CLASS (klass)->finalize = ladle_sql_editor_finalize;
   widget_class->grab_focus = ladle_sql_editor_grab_focus;
-  widget_class->unroot = ladle_sql_editor_unroot;
+  widget_class->unrealize = ladle_sql_editor_unrealize;
   ladle_widget_class_add_command (widget_class, "sql.preview", NULL, run_command);
   ladle_widget_class_add_command (widget_class, "sql.explain", "<Control><Shift>e", run_command);
   ladle_widget_class_add_command (widget_class, "sql.execute", NULL, run_command);

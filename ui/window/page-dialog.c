@@ -44,15 +44,34 @@ place_panel (LadlePage *self)
   announce (self);
 }
 
-/* Takes @panel, which may be NULL, in place of the one that is open. */
+/* A discarded one stays in the page, for in GTK 4.8 the buttons of a widget that is put back have
+ * lost their actions. It is unrealized, so that it lets go of what it holds. */
+static void
+put_away (LadlePage *self, LadleStepPanel *panel)
+{
+  if (panel != self->discarded.panel)
+    {
+      gtk_box_remove (self->dock, GTK_WIDGET (panel));
+      return;
+    }
+  gtk_widget_hide (GTK_WIDGET (panel));
+  gtk_widget_unrealize (GTK_WIDGET (panel));
+}
+
+/* Shows @panel, which is in the dock or is NULL, in place of the one that is open. */
 static void
 set_panel (LadlePage *self, LadleStepPanel *panel)
 {
-  self->panel = NULL;
-  gtk_widget_set_visible (self->drawing, TRUE);
+  LadleStepPanel *old = g_steal_pointer (&self->panel);
+
+  gtk_widget_show (self->drawing);
   gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
-  ladle_split_set_child (self->split, GTK_PACK_END, GTK_WIDGET (panel));
+  if (old != NULL)
+    put_away (self, old);
   self->panel = panel;
+  if (panel != NULL)
+    gtk_widget_show (GTK_WIDGET (panel));
+  gtk_widget_set_visible (GTK_WIDGET (self->dock), panel != NULL);
   place_panel (self);
   if (panel == NULL)
     ladle_preview_session_forget_unasked (self->preview);
@@ -61,7 +80,10 @@ set_panel (LadlePage *self, LadleStepPanel *panel)
 void
 ladle_page_forget_discarded (LadlePage *self)
 {
-  g_clear_object (&self->discarded.panel);
+  LadleStepPanel *panel = g_steal_pointer (&self->discarded.panel);
+
+  if (panel != NULL && panel != self->panel)
+    gtk_box_remove (self->dock, GTK_WIDGET (panel));
   g_clear_weak_pointer (&self->discarded.focus);
   g_clear_pointer (&self->discarded.root, ladle_element_unref);
 }
@@ -72,7 +94,7 @@ on_discarding (LadlePage *self, LadleStepPanel *panel)
   GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self)));
 
   ladle_page_forget_discarded (self);
-  self->discarded.panel = g_object_ref (panel);
+  self->discarded.panel = panel;
   self->discarded.root = ladle_element_ref (get_root (self));
   if (focus != NULL && gtk_widget_is_ancestor (focus, GTK_WIDGET (panel)) && !GTK_IS_BUTTON (focus))
     g_set_weak_pointer (&self->discarded.focus, focus);
@@ -116,6 +138,7 @@ open_panel (LadlePage *self, const LadleNode *node)
   ladle_watch (panel, place_panel, self, "whole-page");
   ladle_watch (ladle_step_panel_get_form (LADLE_STEP_PANEL (panel)), announce, self, "can-undo",
                "can-redo");
+  gtk_box_prepend (self->dock, panel);
   set_panel (self, LADLE_STEP_PANEL (panel));
 }
 
@@ -239,6 +262,8 @@ on_selection_changed (LadlePage *self)
 void
 ladle_page_init_dialog (LadlePage *self)
 {
+  self->dock = g_object_new (GTK_TYPE_BOX, "homogeneous", TRUE, "visible", FALSE, NULL);
+  ladle_split_set_child (self->split, GTK_PACK_END, GTK_WIDGET (self->dock));
   ladle_connect (self->run, "started", show_canvas, self);
   ladle_watch (self->editor, on_selection_changed, self, "selection");
 }

@@ -14,8 +14,9 @@ struct _LadlePage
   LadlePreviewSession *preview;
 
   LadleCanvas *canvas;
-  GtkWidget *drawing;    /* the canvas and the results */
-  LadleSplit *split;     /* those, and the panel */
+  GtkWidget *drawing; /* the canvas and the results */
+  LadleSplit *split;  /* those, and the dock */
+  GtkBox *dock;
   LadleStepPanel *panel; /* or NULL */
   /* The dialog that was last cancelled with changes. */
   struct
