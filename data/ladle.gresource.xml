@@ -21,10 +21,13 @@
     <file>docs/databases.md</file>
     <file>docs/zh_CN/databases.md</file>
     <file>docs/debugging.md</file>
+    <file>docs/zh_CN/debugging.md</file>
     <file>docs/designer.md</file>
     <file>docs/options.md</file>
     <file>docs/expressions.md</file>
+    <file>docs/zh_CN/expressions.md</file>
     <file>docs/files.md</file>
+    <file>docs/zh_CN/files.md</file>
     <file>docs/first-transformation.md</file>
     <file>docs/zh_CN/first-transformation.md</file>
     <file>docs/installing.md</file>
@@ -32,10 +35,12 @@
     <file>docs/jobs.md</file>
     <file>docs/zh_CN/jobs.md</file>
     <file>docs/limits.md</file>
+    <file>docs/zh_CN/limits.md</file>
     <file>docs/moving.md</file>
     <file>docs/zh_CN/moving.md</file>
     <file>docs/performance.md</file>
     <file>docs/scripts.md</file>
+    <file>docs/zh_CN/scripts.md</file>
     <file>docs/synchronising.md</file>
     <file>docs/zh_CN/synchronising.md</file>
     <file>docs/transactions.md</file>
