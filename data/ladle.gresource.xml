@@ -39,6 +39,7 @@
     <file>docs/moving.md</file>
     <file>docs/zh_CN/moving.md</file>
     <file>docs/performance.md</file>
+    <file>docs/zh_CN/performance.md</file>
     <file>docs/scripts.md</file>
     <file>docs/zh_CN/scripts.md</file>
     <file>docs/synchronising.md</file>
