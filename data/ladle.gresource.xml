@@ -24,6 +24,7 @@
     <file>docs/zh_CN/debugging.md</file>
     <file>docs/designer.md</file>
     <file>docs/options.md</file>
+    <file>docs/zh_CN/options.md</file>
     <file>docs/expressions.md</file>
     <file>docs/zh_CN/expressions.md</file>
     <file>docs/files.md</file>
