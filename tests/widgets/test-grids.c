@@ -284,6 +284,14 @@ test_reload_keeps_the_place (gconstpointer data)
   g_assert_cmpfloat (place, >, 0);
   g_assert_cmpfloat (gtk_adjustment_get_value (scroll), ==, place);
   g_assert_cmpuint (ladle_grid_get_cursor (table->grid).row, ==, 1500);
+
+  /* GTK warns of a list that opens off screen. */
+  gtk_adjustment_set_value (scroll, 0);
+  test_await_frame (table->grid);
+  type (table, "i");
+  test_await_frame (table->grid);
+  g_assert_cmpfloat (gtk_adjustment_get_value (scroll), ==, place);
+  g_assert_true (gtk_widget_get_visible (GTK_WIDGET (table->grid->completion)));
 }
 
 static void

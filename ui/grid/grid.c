@@ -291,6 +291,16 @@ allocate_text (LadleGrid *self)
 
   if (self->editing)
     width -= ladle_grid_get_button_width (self, self->cursor.column);
+  else
+    {
+      /* A letter opens the list before its cell is scrolled into view, and that must be on screen.
+       */
+      float right = (float) gtk_widget_get_width (GTK_WIDGET (self)) - 1;
+      float bottom = (float) (gtk_widget_get_height (GTK_WIDGET (self)) - self->row_height);
+
+      bounds.origin.x = MAX (MIN (bounds.origin.x, right), 0);
+      bounds.origin.y = MAX (MIN (bounds.origin.y, bottom), 0);
+    }
   gtk_widget_measure (self->text, GTK_ORIENTATION_HORIZONTAL, -1, &least_width, NULL, NULL, NULL);
   gtk_widget_measure (self->text, GTK_ORIENTATION_VERTICAL, -1, &least_height, NULL, NULL, NULL);
   gtk_widget_size_allocate (self->text,
