@@ -16,6 +16,7 @@
     <file>docs/command-line.md</file>
     <file>docs/zh_CN/command-line.md</file>
     <file>docs/compatibility.md</file>
+    <file>docs/zh_CN/compatibility.md</file>
     <file>docs/connections.md</file>
     <file>docs/zh_CN/connections.md</file>
     <file>docs/databases.md</file>
@@ -23,6 +24,7 @@
     <file>docs/debugging.md</file>
     <file>docs/zh_CN/debugging.md</file>
     <file>docs/designer.md</file>
+    <file>docs/zh_CN/designer.md</file>
     <file>docs/options.md</file>
     <file>docs/zh_CN/options.md</file>
     <file>docs/expressions.md</file>
