@@ -274,13 +274,18 @@ static void
 test_field_in_formula (gconstpointer unused)
 {
   LadleForm *form = show_step ("Formula", "", NULL, WIDE);
+  GtkWidget *view = test_find (form, NULL, GTK_SOURCE_TYPE_VIEW);
 
-  give (test_find (form, NULL, GTK_SOURCE_TYPE_VIEW), "unit price", LADLE_VALUE_NUMBER);
+  give (view, "unit price", LADLE_VALUE_NUMBER);
   g_assert_cmpstr (get_cell (form, "formula", 0, "formula_string"), ==, "[unit price]");
   ladle_grid_set_cursor (LADLE_GRID (get_input (form, "formula")), 0, 1);
   give (get_input (form, "formula"), "a]b", LADLE_VALUE_NUMBER);
   g_assert_cmpstr (get_cell (form, "formula", 0, "formula_string"), ==, "[unit price] [\"a]b\"]");
   test_take_screenshots (form, "form-formula");
+  gtk_widget_grab_focus (view);
+  ladle_form_undo (form);
+  g_assert_cmpstr (get_cell (form, "formula", 0, "formula_string"), ==, "[unit price]");
+  g_assert_true (gtk_widget_is_focus (view));
 }
 
 static void

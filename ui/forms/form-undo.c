@@ -102,6 +102,7 @@ show_place (LadleForm *self, const LadleSettingsPlace *place)
 {
   LadleControl *control = ladle_form_find_control (self, place->option->path);
   const LadleOption *shown = place->column;
+  GtkWidget *focus = get_focus (GTK_WIDGET (self));
   LadleForm *inner;
 
   if (control == NULL)
@@ -120,6 +121,9 @@ show_place (LadleForm *self, const LadleSettingsPlace *place)
     gtk_entry_grab_focus_without_selecting (GTK_ENTRY (control->input));
   else
     ladle_control_focus (control, place->row, shown);
+  /* Someone who types an expression under its table goes on typing there. */
+  if (shown != NULL && shown->kind == LADLE_OPTION_LONG_TEXT && GTK_IS_TEXT_VIEW (focus))
+    gtk_widget_grab_focus (focus);
 }
 
 static void
