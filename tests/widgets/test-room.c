@@ -4,6 +4,7 @@
 #include "support.h"
 #include "ui/dialogs/step-panel.h"
 #include "ui/forms/form.h"
+#include "ui/grid/grid.h"
 #include "ui/model/preferences.h"
 
 /* A screen of 1920 by 1080 at scale 2, less a desktop's bar. */
@@ -111,6 +112,31 @@ test_walk (gconstpointer unused)
   g_assert_cmpstr (ladle_step_panel_get_step (get_panel (page)), ==, "Number");
   g_assert_false (ladle_preview_session_mutes_effects (ladle_page_get_preview (page)));
   act (get_panel (page), "panel.cancel");
+}
+
+static void
+test_new_column_is_in_view (gconstpointer unused)
+{
+  g_autoptr (LadleDocument) document = test_document_new ();
+  g_autofree char *wide = g_strnfill (60, 'w');
+  g_autofree char *table = g_strdup_printf ("a:String | b:String\n%s | %s", wide, wide);
+  GtkAdjustment *across;
+  GtkWidget *output;
+  LadlePage *page;
+
+  test_add_rows (&document, "Rows", table);
+  test_add_step (&document, "Constant", "Add",
+                 "<fields><field><name>c</name><type>String</type></field></fields>");
+  test_add_hop (&document, "Rows", "Add");
+  page = test_show (document);
+  output = test_find (edit (page, "Add"), "output-rows", 0);
+  await_text (output, "1 row · 3 fields · 1 new");
+  across = gtk_scrollable_get_hadjustment (test_find (output, NULL, LADLE_TYPE_GRID));
+  while (gtk_adjustment_get_value (across) == 0)
+    test_await_frame (page);
+  test_await_frame (page);
+  g_assert_cmpfloat (gtk_adjustment_get_value (across) + gtk_adjustment_get_page_size (across), ==,
+                     gtk_adjustment_get_upper (across));
 }
 
 static void
@@ -333,6 +359,7 @@ main (int argc, char **argv)
 {
   test_init_widgets (&argc, &argv);
   test_add_with_display ("/room/walk", NULL, test_walk);
+  test_add_with_display ("/room/new-column-is-in-view", NULL, test_new_column_is_in_view);
   test_add_with_display ("/room/choice-is-remembered", NULL, test_choice_is_remembered);
   test_add_with_display ("/room/servers-wait", NULL, test_servers_wait);
   test_add_with_display ("/room/undo-cancel", NULL, test_undo_cancel);

@@ -450,6 +450,7 @@ ladle_rows_pane_new (gboolean is_input)
   LadleRowsPane *self = g_object_new (LADLE_TYPE_ROWS_PANE, NULL);
 
   self->is_input = is_input;
+  gtk_widget_set_name (GTK_WIDGET (self), is_input ? "input-rows" : "output-rows");
   self->list = ladle_field_list_new (is_input ? _ ("Fields going in") : _ ("Fields coming out"),
                                      is_input);
   adw_bin_set_child (self->list_bin, GTK_WIDGET (self->list));

@@ -151,7 +151,7 @@ ladle_step_room_size_allocate (GtkWidget *widget, int width, int height, int bas
   gtk_widget_allocate (GTK_WIDGET (self->outer), width, height, -1, NULL);
   /* Widgets may not be moved about while they are being allocated. */
   if (self->rearranging == 0)
-    self->rearranging = g_idle_add_once (rearrange, self);
+    self->rearranging = g_timeout_add_once (0, rearrange, self);
 }
 
 /* It guesses its width, so as not to be drawn twice. */
@@ -244,6 +244,7 @@ ladle_step_room_root (GtkWidget *widget)
 {
   GTK_WIDGET_CLASS (ladle_step_room_parent_class)->root (widget);
   ladle_watch (gtk_widget_get_root (widget), follow_focus, widget, "focus-widget");
+  expect_width (LADLE_STEP_ROOM (widget));
 }
 
 static void
