@@ -37,6 +37,12 @@
     <file>docs/zh_CN/installing.md</file>
     <file>docs/jobs.md</file>
     <file>docs/zh_CN/jobs.md</file>
+    <file>docs/pictures/job.png</file>
+    <file>docs/zh_CN/pictures/job.png</file>
+    <file>docs/pictures/run.png</file>
+    <file>docs/zh_CN/pictures/run.png</file>
+    <file>docs/pictures/step.png</file>
+    <file>docs/zh_CN/pictures/step.png</file>
     <file>docs/limits.md</file>
     <file>docs/zh_CN/limits.md</file>
     <file>docs/moving.md</file>
