@@ -28,9 +28,12 @@ libladle_ui = static_library(
   dependencies: [engine_dep, ui_libraries],
 )
 
+# Nothing refers to the resources, which register themselves, so they are linked whole.
+libladle_resources = static_library('ladle-resources', resources, dependencies: ui_libraries)
+
 ui_dep = declare_dependency(
   link_with: libladle_ui,
-  sources: resources,
+  link_whole: libladle_resources,
   include_directories: ui_includes,
   dependencies: [engine_dep, ui_libraries],
 )
