@@ -1,5 +1,6 @@
 #include "ui/forms/dialog.h"
 #include "ui/forms/form.h"
+#include "ui/widgets/prompts.h"
 
 #define DIALOG_KEY "ladle-dialog"
 
@@ -64,6 +65,7 @@ ladle_dialog_new (GtkWidget *parent, const char *title, gpointer content, const 
   Dialog *self = g_memdup2 (&(Dialog){ .confirm = func, .user_data = user_data }, sizeof *self);
 
   g_object_set_data_full (G_OBJECT (window), DIALOG_KEY, self, g_free);
+  ladle_dialog_silence_parent (GTK_WINDOW (window));
   ladle_widget_set_help (window, "designer.md#dialogs");
   ladle_widget_add_shortcut (window, "Escape", gtk_named_action_new ("window.close"));
   ladle_widget_add_shortcut (window, "<Control>Return",

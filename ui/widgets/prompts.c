@@ -11,6 +11,27 @@ typedef struct
   gpointer user_data;
 } Choosing;
 
+static void
+follow_dialog (GtkWidget *parent, GtkWidget *dialog)
+{
+  gtk_widget_set_can_target (parent, !gtk_widget_get_mapped (dialog));
+}
+
+/* A tooltip that came up behind it would stay, and GTK 4.8 would then move it into the dialog with
+ * its old coordinates, which may be off the screen. */
+void
+ladle_dialog_silence_parent (GtkWindow *dialog)
+{
+  GtkWindow *parent = gtk_window_get_transient_for (dialog);
+
+  if (parent == NULL || !gtk_window_get_modal (dialog))
+    return;
+  g_signal_connect_object (dialog, "map", G_CALLBACK (follow_dialog), parent,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  g_signal_connect_object (dialog, "unmap", G_CALLBACK (follow_dialog), parent,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+}
+
 GtkWidget *
 ladle_ask (GtkWidget *parent, const char *heading, const char *body, const LadleAnswer *answers)
 {
@@ -32,6 +53,7 @@ ladle_ask (GtkWidget *parent, const char *heading, const char *body, const Ladle
       if (answer->appearance == ADW_RESPONSE_SUGGESTED)
         adw_message_dialog_set_default_response (dialog, answer->id);
     }
+  ladle_dialog_silence_parent (GTK_WINDOW (dialog));
   gtk_window_present (GTK_WINDOW (dialog));
   return widget;
 }

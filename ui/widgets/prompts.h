@@ -16,6 +16,9 @@ typedef struct
 GtkWidget *ladle_ask (GtkWidget *parent, const char *heading, const char *body,
                       const LadleAnswer *answers);
 
+/* Keeps the window behind a modal @dialog from showing tooltips. */
+void ladle_dialog_silence_parent (GtkWindow *dialog);
+
 /* Any of these may be NULL. */
 typedef struct
 {
