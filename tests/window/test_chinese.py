@@ -76,8 +76,9 @@ class Chinese(WindowTest):
         # Ctrl+Space also asks for completion, but the input method comes first.
         self.edit_step("Read orders")
         self.click("File name", "text")
-        self.press("ctrl+a", "BackSpace", "ctrl+space")
+        self.press("ctrl+a", "ctrl+space")
         self.wait_for_mode(CHINESE)
+        # The first letter replaces the selection, and stays in the composition.
         self.type("paixu ")
         self.assertEqual(self.text_of("File name"), "排序")
 

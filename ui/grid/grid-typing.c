@@ -1,23 +1,7 @@
 /* The text in which a cell of the grid is typed. */
 
 #include "ui/grid/grid-private.h"
-
-/* A GtkText tells of it only through one of its controllers. */
-static GtkIMContext *
-find_input_method (LadleGrid *self)
-{
-  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (self->text);
-  GtkIMContext *method = NULL;
-
-  for (guint i = 0; method == NULL && i < g_list_model_get_n_items (controllers); i++)
-    {
-      g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
-
-      if (GTK_IS_EVENT_CONTROLLER_KEY (controller))
-        method = gtk_event_controller_key_get_im_context (GTK_EVENT_CONTROLLER_KEY (controller));
-    }
-  return method;
-}
+#include "ui/widgets/composing.h"
 
 static void
 fill_text (LadleGrid *self, const char *text)
@@ -58,8 +42,8 @@ ladle_grid_commit (LadleGrid *self)
   if (!self->editing)
     return;
   /* Or else what is being composed would go along to the next cell. */
-  if (self->composing && find_input_method (self) != NULL)
-    gtk_im_context_reset (find_input_method (self));
+  if (self->composing && ladle_text_find_input_method (self->text) != NULL)
+    gtk_im_context_reset (ladle_text_find_input_method (self->text));
   if (self->has_typed)
     text = g_strdup (gtk_editable_get_text (GTK_EDITABLE (self->text)));
   ladle_grid_cancel_edit (self);
@@ -188,7 +172,7 @@ on_preedit_changed (LadleGrid *self, const char *preedit)
 void
 ladle_grid_place_candidates (LadleGrid *self)
 {
-  GtkIMContext *method = find_input_method (self);
+  GtkIMContext *method = ladle_text_find_input_method (self->text);
   int height = gtk_widget_get_height (self->text);
 
   if (method == NULL)

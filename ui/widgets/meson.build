@@ -4,6 +4,7 @@ ui_sources += files(
   'composing.c',
   'field-drag.c',
   'picker.c',
+  'popups.c',
   'prompts.c',
   'properties.c',
   'searched-drop-down.c',

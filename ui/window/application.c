@@ -5,6 +5,8 @@
 #include "ui/model/drafts.h"
 #include "ui/model/preferences.h"
 #include "ui/model/state-files.h"
+#include "ui/widgets/composing.h"
+#include "ui/widgets/popups.h"
 #include "ui/widgets/prompts.h"
 #include "ui/window/application.h"
 #include "ui/window/samples.h"
@@ -136,6 +138,8 @@ ladle_application_startup (GApplication *application)
   g_unix_signal_add (SIGTERM, on_signal, application);
   G_APPLICATION_CLASS (ladle_application_parent_class)->startup (application);
   gtk_source_init ();
+  ladle_popups_init ();
+  ladle_composing_init ();
   gtk_window_set_default_icon_name (APPLICATION_ID);
   g_signal_connect (ladle_get_preferences (), "changed::color-scheme",
                     G_CALLBACK (apply_color_scheme), NULL);
