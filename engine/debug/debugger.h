@@ -1,7 +1,8 @@
 /* Stops a run on single rows.
  *
  * Rows still move in batches, which remember where their rows came from. A batch is split only at a
- * row that is stopped on. While it is stopped, every step is held at its next port. */
+ * row that is stopped on. While it is stopped, every step is held at its next port. The runs inside
+ * mappings and executors count as parts of the run. */
 
 #pragma once
 
@@ -17,18 +18,29 @@ typedef void (*LadleStopFunc) (LadleDebugger *debugger, LadleStop *stop, gpointe
 LadleDebugger *ladle_debugger_new (LadleRun *run, LadleStopFunc stopped, gpointer user_data,
                                    GDestroyNotify destroy);
 
+/* Returns the breakpoints of a called file. Called on a step's thread, when one first calls it. */
+typedef GPtrArray *(*LadleBreakpointsFunc) (const char *path, gpointer user_data);
+
+/* These two come before the run is executed too. */
+void ladle_debugger_set_breakpoints_func (LadleDebugger *self, LadleBreakpointsFunc func);
+/* How long a stop waits for the rows before it to go their way. If negative, it waits for good. */
+void ladle_debugger_set_patience (LadleDebugger *self, gint64 microseconds);
+
 /* These may be called from any thread at any time. */
 
 /* Of elements; see breakpoint.h. */
 void ladle_debugger_set_breakpoints (LadleDebugger *self, const GPtrArray *breakpoints);
+void ladle_debugger_set_called_breakpoints (LadleDebugger *self, const char *path,
+                                            const GPtrArray *breakpoints);
 
 typedef enum
 {
   LADLE_DEBUG_CONTINUE,
   LADLE_DEBUG_PAUSE,  /* at the next row that leaves any step, unless it has stopped already */
   LADLE_DEBUG_RUN_TO, /* the next row at a place, or without one at any step */
-  LADLE_DEBUG_FOLLOW, /* the row that it has stopped on, through the next step */
+  LADLE_DEBUG_FOLLOW, /* the row that it has stopped on, through the next step. All else is held */
 } LadleDebugCommand;
 
-/* @place counts only for LADLE_DEBUG_RUN_TO. Breakpoints and failures stop it too. */
+/* For LADLE_DEBUG_RUN_TO, @place is as a stop's `site`. For LADLE_DEBUG_FOLLOW, its `to` is one of
+ * the stop's `ways`, or NULL for the first. Breakpoints and failures stop it too. */
 void ladle_debugger_command (LadleDebugger *self, LadleDebugCommand command, LadlePlace place);

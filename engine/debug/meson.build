@@ -1,9 +1,12 @@
 engine_sources += files(
   'breakpoint.c',
   'debugger.c',
+  'gate.c',
   'outside.c',
   'ports.c',
+  'post.c',
   'previewer.c',
+  'remark.c',
   'sampler.c',
   'signature.c',
   'stage.c',

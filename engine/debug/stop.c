@@ -1,5 +1,5 @@
 #include "debug/stop.h"
-#include "run/step.h"
+#include "run/frame.h"
 
 static void
 clear_visit (gpointer visit)
@@ -17,27 +17,32 @@ copy_row (const LadleBatch *batch, guint row)
   return copy;
 }
 
-static gboolean
-has_inputs (const LadleGraph *graph, const char *step)
+/* The step of the outermost file that @step is, or is inside of. */
+static LadleStep *
+get_outermost (LadleStep *step, const char *subject)
 {
-  const LadleNode *node = ladle_graph_find_node (graph, step);
-
-  for (guint i = 0; i < node->hops_in->len; i++)
-    if (((LadleHop *) node->hops_in->pdata[i])->enabled)
-      return TRUE;
-  return FALSE;
+  for (gsize length = strlen (subject);;)
+    {
+      length -= strlen (ladle_step_get_node (step)->name);
+      if (length == 0)
+        return step;
+      length -= strlen (LADLE_CALL_SEPARATOR);
+      step = ladle_run_get_frame (ladle_step_get_run (step))->step;
+    }
 }
 
 LadleStop *
-ladle_stop_new (LadleStep *step, LadleStopReason reason, const char *to, const LadleBatch *batch,
+ladle_stop_new (LadleStep *step, LadleStopReason reason, LadlePlace site, const LadleBatch *batch,
                 guint row, const char *message)
 {
   LadleStop *self = g_atomic_rc_box_new0 (LadleStop);
+  LadleStep *outermost = get_outermost (step, site.step);
 
   *self = (LadleStop){
     .reason = reason,
-    .place = { .step = g_intern_string (ladle_step_get_node (step)->name),
-               .to = g_intern_string (to) },
+    .site = { .step = g_intern_string (site.step), .to = g_intern_string (site.to) },
+    .place = { .step = g_intern_string (ladle_step_get_node (outermost)->name) },
+    .ways = g_ptr_array_new (),
     .copy = ladle_step_get_copy (step),
     .message = message != NULL ? g_utf8_make_valid (message, -1) : NULL,
     .trail = g_array_new (FALSE, FALSE, sizeof (LadleVisit)),
@@ -53,9 +58,8 @@ ladle_stop_new (LadleStep *step, LadleStopReason reason, const char *to, const L
       visit.row = copy_row (batch->origin->rows, row);
       g_array_prepend_val (self->trail, visit);
     }
-  if (self->trail->len > 0)
-    self->trail_is_cut = has_inputs (ladle_step_get_graph (step),
-                                     g_array_index (self->trail, LadleVisit, 0).step);
+  if (outermost == step)
+    self->place = self->site;
   return self;
 }
 
@@ -71,6 +75,8 @@ clear_stop (gpointer data)
   LadleStop *self = data;
 
   g_free (self->message);
+  g_free (self->remark);
+  g_ptr_array_unref (self->ways);
   g_array_unref (self->trail);
   ladle_variables_unref (self->variables);
 }
@@ -94,7 +100,7 @@ ladle_stop_get_output (const LadleStop *self)
 {
   const LadleVisit *last = get_from_end (self, 0);
 
-  return last != NULL && last->step == self->place.step ? last : NULL;
+  return last != NULL && last->step == self->site.step ? last : NULL;
 }
 
 const LadleVisit *

@@ -4,6 +4,7 @@
 
 #include "audit/audit.h"
 #include "job/job-private.h"
+#include "run/pause.h"
 
 LadleVariables *
 ladle_variables_new_for_call (const LadleFrame *frame, LadleVariables *caller,
@@ -51,7 +52,9 @@ execute_transformation (const LadleCall *self, const LadleJobResult *previous)
   ladle_run_set_arguments (run, self->arguments);
   if (self->monitor != NULL)
     ladle_monitor_watch_run (self->monitor, self->visit, run);
+  ladle_run_begin_call (run);
   ladle_run_execute (run);
+  ladle_run_end_call (run);
   g_cancellable_disconnect (self->cancellable, handler);
   return ladle_run_dup_result (run);
 }

@@ -317,12 +317,12 @@ find_channel (const LadleInput *self, const LadleStep *source)
 }
 
 static LadleBatch *
-receive (LadleStep *step, LadleBatch *batch)
+receive (LadleStep *step, LadleBatch *batch, GError **error)
 {
   const LadleAttachment *holder = &step->run->holder;
 
   if (ladle_run_has_holder (step->run) && holder->observer->receive != NULL)
-    return holder->observer->receive (holder->data, step, batch);
+    return holder->observer->receive (holder->data, step, batch, error);
   return ladle_batch_ref (batch);
 }
 
@@ -342,8 +342,9 @@ ladle_input_accept (LadleInput *self, const LadleStep *source, LadleBatch *batch
              && !g_ptr_array_find (self->fitted, channel, NULL);
   if (is_first && !admit (self, channel, error))
     return NULL;
+  if ((received = receive (step, batch, error)) == NULL)
+    return NULL;
   ladle_run_tell_observers (step->run, taken, channel->hop, batch);
-  received = receive (step, batch);
   if (g_ptr_array_find (self->fitted, channel, NULL))
     {
       g_autoptr (LadleBatch) unlike = received;

@@ -19,9 +19,9 @@ typedef struct
   const LadleHop *hop; /* NULL while they leave the step */
   gint64 n_entered;    /* with a hop: how many rows went the same way before */
   const char *reason;  /* why a row was rejected, which may be NULL. Such rows come one by one */
+  LadleOutput *target; /* without a hop: the one that they are addressed to, or NULL */
 
   /*< private >*/
-  LadleOutput *target;
   struct _LadleChannel *channel;
 } LadlePassage;
 
@@ -48,14 +48,20 @@ typedef struct
 
   /* Hands all of @batch on with ladle_passage_let_through(), in as many parts as it likes. */
   gboolean (*hold) (gpointer data, const LadlePassage *passage, LadleBatch *batch, GError **error);
-  /* Returns a reference to the rows that @step gets in place of @batch. */
-  LadleBatch *(*receive) (gpointer data, LadleStep *step, LadleBatch *batch);
+  /* Returns a reference to the rows that @step gets in place of @batch. It may wait. */
+  LadleBatch *(*receive) (gpointer data, LadleStep *step, LadleBatch *batch, GError **error);
   /* @step has sent all that it makes of the rows that it has received so far. */
   void (*processed) (gpointer data, LadleStep *step);
   /* Before the failure ends the run. @row is in the last batch received, or negative. */
   void (*failing) (gpointer data, LadleStep *step, gint64 row, const GError *failure);
   /* A step has begun to wait for another, or has ended. It is called with the run's lock. */
   void (*blocked) (gpointer data);
+  /* A step has begun or ceased to wait for the run that calls its own. */
+  void (*aside) (gpointer data, gboolean waits);
+  /* @step is about to have @run executed. */
+  void (*calling) (gpointer data, LadleStep *step, LadleRun *run);
+  /* Its own run has been executed, and the step that called it knows. */
+  void (*returned) (gpointer data);
 
   /* When the run is freed. */
   GDestroyNotify free;
@@ -66,6 +72,9 @@ void ladle_run_add_observer (LadleRun *self, const LadleObserver *observer, gpoi
 
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_passage_let_through (const LadlePassage *self,
                                                               LadleBatch *rows, GError **error);
+
+/* The hops that the next row of the passage takes. */
+GPtrArray *ladle_passage_list_hops (const LadlePassage *self);
 
 /* Fails the run in the name of a step, unless that has failed already. On the step's thread. */
 void ladle_step_fail (LadleStep *self, const char *message);

@@ -113,6 +113,9 @@ gboolean ladle_step_outlasts_halt (const LadleStep *self);
 /* Ends a step without a message. It returns FALSE, to hand on. */
 gboolean ladle_fail_as_cancelled (GError **error);
 
+/* pause.c. Wakes the steps that a pause holds. Needs the lock. */
+void ladle_run_rouse (LadleRun *self);
+
 /* stand-in.c */
 extern const LadleDescriptor ladle_stand_in;
 

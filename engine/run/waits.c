@@ -55,6 +55,21 @@ follow_waits (LadleStep *step, GPtrArray *found)
     }
 }
 
+GPtrArray *
+ladle_run_list_awaited (LadleRun *self, const LadleNode *node)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  GPtrArray *found = g_ptr_array_new ();
+
+  self->n_searches++;
+  for (guint i = 0; self->n_running > 0 && i < self->steps->len; i++)
+    if (((LadleStep *) self->steps->pdata[i])->node == node)
+      follow_waits (self->steps->pdata[i], found);
+  for (guint i = 0; i < found->len; i++)
+    follow_waits (found->pdata[i], found);
+  return found;
+}
+
 /* Lets one of @steps go on, if any waits for what the run can do without. A hop that grows costs
  * only space, so that comes first. */
 static gboolean

@@ -13,15 +13,15 @@ endforeach
 alone_priority = 20
 
 # The size of a batch never changes a result.
-foreach name : ['debugger', 'examples', 'flow', 'postgresql', 'preview', 'worker']
+foreach name : ['debugger', 'examples', 'flow', 'postgresql', 'preview', 'stepping', 'worker']
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep)
-  foreach rows : name in ['debugger', 'flow', 'preview'] ? ['37', '2048'] : ['1', '3', '2048']
+  foreach rows : name in ['debugger', 'flow', 'preview', 'stepping'] ? ['37', '2048'] : ['1', '3', '2048']
     test(
       name + '-' + rows,
       program,
       env: test_environment + {'LADLE_BATCH_ROWS': rows},
-      is_parallel: name in ['debugger', 'flow'],
-      priority: name in ['debugger', 'flow'] ? 0 : alone_priority,
+      is_parallel: name in ['debugger', 'flow', 'stepping'],
+      priority: name in ['debugger', 'flow', 'stepping'] ? 0 : alone_priority,
       protocol: 'tap',
       suite: rows in ['1', '2048'] ? ['engine', 'sizes'] : 'engine',
       timeout: 300,

@@ -80,10 +80,11 @@ static void
 attach (LadleRun *run, gpointer user_data)
 {
   Session *session = user_data;
+  LadleDebugger *debugger = ladle_debugger_new (run, note_stop, session, NULL);
 
   session->run = run;
-  ladle_debugger_set_breakpoints (ladle_debugger_new (run, note_stop, session, NULL),
-                                  session->breakpoints);
+  ladle_debugger_set_patience (debugger, -1);
+  ladle_debugger_set_breakpoints (debugger, session->breakpoints);
 }
 
 static LadleRunOutcome

@@ -26,7 +26,7 @@ class Canvas(WindowTest):
         self.drag(self.near("Paid?", 100, 130), self.near("Write paid_orders", 60, -40))
         self.press("ctrl+Up")
         self.assertEqual(place_of(self.save(), "Cancelled"), (432, 112))
-        self.press("ctrl+l")
+        self.press("ctrl+shift+l")
         root = self.save()
         xs = [place_of(root, name)[0] for name in ("Read orders", "Paid?", "Cancelled")]
         self.assertEqual(xs, sorted(set(xs)))

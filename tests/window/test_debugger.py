@@ -58,6 +58,7 @@ class Debugger(WindowTest):
         self.find("Real Run")
         self.press("alt+r")
         self.find("Row 73412 of “Read”")
+        self.find("Real run")
         self.wait_for_window("load-orders")
         self.press("F7")
         self.find("Row 73412 of “Double”")
@@ -86,6 +87,44 @@ class Debugger(WindowTest):
         self.start(self.file)
         self.wait_for_mark("Read", "Breakpoint")
         self.assertNotIn("73412", self.file.read_text())
+
+    def test_step_asks_at_a_fork_and_goes_into_a_mapping(self):
+        inside = {"In": "<type>MappingInput</type>", "Out": "<type>MappingOutput</type>"}
+        (self.folder / "inside.ktr").write_text(draw(inside))
+        way = "<mapping><main_path>Y</main_path></mapping>"
+        steps = {
+            "Read": "<type>RowGenerator</type><distribute>N</distribute><limit>50000</limit>",
+            "Band": f"""<type>SimpleMapping</type><specification_method>filename</specification_method>
+                <filename>{self.folder}/inside.ktr</filename>
+                <mappings><input>{way}</input><output>{way}</output></mappings>""",
+            "Other": "<type>Dummy</type>",
+        }
+        self.file.write_text(draw(steps).replace("<from>Band</from>", "<from>Read</from>"))
+        self.start(self.folder / "inside.ktr")
+        self.click(self.step("Out"))
+        self.press("F3")
+        self.wait_for_mark("Out", "Breakpoint")
+        self.press("ctrl+q")
+        self.process.wait()
+
+        self.start(self.file)
+        self.click(self.step("Read"))
+        self.press("F5")
+        self.click("Dry Run")
+        self.find("Row 1 of “Read”")
+        self.find("Dry run")
+        self.find("Debugger", "page tab")
+        self.wait_for_window("load-orders")
+        self.press("F7")
+        self.click("Band", "push button")
+        self.find("Row 1 of “Band ▸ In”")
+        self.wait_for_mark("Band", "The row is here")
+        self.screenshot("debugger-in-mapping")
+        self.wait_for_window("load-orders")
+        self.press("F5")
+        self.find("Row 1 of “Band ▸ Out”")
+        self.press("shift+F9")
+        self.wait_for_message("The run was stopped")
 
     def test_preview_writes_nothing_and_follows_edits(self):
         self.open_flow()

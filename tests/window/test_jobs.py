@@ -66,6 +66,8 @@ class Jobs(WindowTest):
         )
         self.click("e1", STEP)
         self.press("F3", "F5")
+        self.click("Real Run")
+        self.find("Real run")
         self.find("Before “e1”*")
         self.press("F6")
         self.find("Before “e2”. The result is true. Rows: 2")

@@ -131,5 +131,6 @@ ladle_canvas_class_install_arranging (GtkWidgetClass *klass)
                                        "across");
   gtk_widget_class_add_binding_action (klass, GDK_KEY_Up, GDK_ALT_MASK, "canvas.arrange", "s",
                                        "down");
-  gtk_widget_class_add_binding_action (klass, GDK_KEY_l, GDK_CONTROL_MASK, "canvas.lay-out", NULL);
+  gtk_widget_class_add_binding_action (klass, GDK_KEY_l, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
+                                       "canvas.lay-out", NULL);
 }

@@ -4,6 +4,9 @@
 
 #define MOST_STOPS 200
 
+/* Those that have started a debugger, and have not ended. */
+static GSList *debugging_sessions;
+
 /* A stop on its way to the main thread. */
 typedef struct
 {
@@ -75,8 +78,29 @@ ladle_run_session_attach_debugger (LadleRunSession *self, LadlePlace goal)
   else if (ladle_run_session_has_breakpoints (self))
     command = LADLE_DEBUG_CONTINUE;
   self->debugger = ladle_debugger_new (self->run, on_stopped, self, NULL);
+  ladle_debugger_set_breakpoints_func (self->debugger, ladle_read_stored_breakpoints);
   ladle_debugger_set_breakpoints (self->debugger, self->breakpoints);
   ladle_debugger_command (self->debugger, command, goal);
+  debugging_sessions = g_slist_prepend (debugging_sessions, self);
+}
+
+void
+ladle_run_session_detach_debugger (LadleRunSession *self)
+{
+  debugging_sessions = g_slist_remove (debugging_sessions, self);
+  self->debugger = NULL;
+}
+
+void
+ladle_run_session_send_breakpoints (LadleRunSession *self)
+{
+  const char *path = ladle_document_get_interned_path (ladle_editor_get_document (self->editor));
+
+  if (self->debugger != NULL)
+    ladle_debugger_set_breakpoints (self->debugger, self->breakpoints);
+  for (const GSList *each = debugging_sessions; each != NULL; each = each->next)
+    ladle_debugger_set_called_breakpoints (((LadleRunSession *) each->data)->debugger, path,
+                                           self->breakpoints);
 }
 
 gboolean

@@ -21,6 +21,24 @@ dup_path (GFile *file)
   return g_build_filename (folder, name, NULL);
 }
 
+GPtrArray *
+ladle_read_stored_breakpoints (const char *path, gpointer user_data)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autofree char *stored = dup_path (file);
+  g_autofree char *text = NULL;
+  g_autoptr (LadleElement) memory = NULL;
+  g_autoptr (GPtrArray) found = NULL;
+  GPtrArray *breakpoints = ladle_element_array_new ();
+
+  if (g_file_get_contents (stored, &text, NULL, NULL))
+    memory = ladle_element_parse (text, NULL);
+  found = ladle_element_find_all (memory, "breakpoint");
+  for (guint i = 0; i < found->len; i++)
+    g_ptr_array_add (breakpoints, ladle_element_ref (found->pdata[i]));
+  return breakpoints;
+}
+
 /* The user may have set a breakpoint or run the file meanwhile, and those come first. */
 static void
 on_loaded (gpointer object, const LadleElement *memory)
@@ -128,8 +146,7 @@ ladle_run_session_set_breakpoint (LadleRunSession *self, LadlePlace place, Ladle
   if (breakpoint != NULL)
     g_ptr_array_add (self->breakpoints, ladle_element_ref (breakpoint));
   g_ptr_array_remove (self->breakpoints, old);
-  if (self->debugger != NULL)
-    ladle_debugger_set_breakpoints (self->debugger, self->breakpoints);
+  ladle_run_session_send_breakpoints (self);
   store (self);
   ladle_run_session_notify_breakpoints (self);
 }

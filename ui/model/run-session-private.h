@@ -67,6 +67,9 @@ void ladle_run_session_end (LadleRunSession *self, LadleRunOutcome outcome);
 
 /* run-session-debug.c */
 void ladle_run_session_attach_debugger (LadleRunSession *self, LadlePlace goal);
+void ladle_run_session_detach_debugger (LadleRunSession *self);
+/* To its own debugger, and to those of the runs that may call its file. */
+void ladle_run_session_send_breakpoints (LadleRunSession *self);
 void ladle_run_session_add_stop (LadleRunSession *self, LadleStop *stop);
 /* Whether one of them is on a step that the file still has. */
 gboolean ladle_run_session_has_breakpoints (LadleRunSession *self);
@@ -79,4 +82,6 @@ void ladle_run_session_leave_monitor (LadleRunSession *self);
 
 /* run-session-memory.c */
 void ladle_run_session_init_memory (LadleRunSession *self);
+/* A LadleBreakpointsFunc. It reads a file, so it is not for the main thread. */
+GPtrArray *ladle_read_stored_breakpoints (const char *path, gpointer user_data);
 void ladle_run_session_remember_run (LadleRunSession *self);

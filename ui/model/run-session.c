@@ -172,7 +172,7 @@ ladle_run_session_end (LadleRunSession *self, LadleRunOutcome outcome)
     ladle_run_session_poll_monitor (self);
   else if (self->debugger == NULL)
     ladle_run_session_remember_run (self);
-  self->debugger = NULL;
+  ladle_run_session_detach_debugger (self);
   ladle_run_session_publish (self);
   ladle_editor_tell (self->editor, ladle_run_outcome_describe (outcome));
 }

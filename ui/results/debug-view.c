@@ -24,7 +24,7 @@ struct _LadleDebugView
 
   LadleRunSession *run;
   GtkLabel *status;
-  GtkLabel *cut;
+  GtkLabel *notes;
   GtkWidget *grids[G_N_ELEMENTS (pages)];
 };
 
@@ -67,20 +67,40 @@ choose_style (const LadleStop *stop)
   return stop->reason == LADLE_STOP_FAILED ? "error" : NULL;
 }
 
+/* NULL if there is nothing to note. */
+static char *
+dup_notes (const LadleStop *stop)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_autofree char *cut = NULL;
+  g_auto (GStrv) lines = NULL;
+
+  if (stop->remark != NULL)
+    g_strv_builder_add (builder, stop->remark);
+  if (stop->moved_others)
+    g_strv_builder_add (builder, _ ("This row had to wait for others, so those have moved too"));
+  if (stop->trail_is_cut)
+    {
+      cut = g_strdup_printf (_ ("“%s” made this row out of others, so its trail starts there"),
+                             g_array_index (stop->trail, LadleVisit, 0).step);
+      g_strv_builder_add (builder, cut);
+    }
+  lines = g_strv_builder_end (builder);
+  return lines[0] != NULL ? g_strjoinv ("\n", lines) : NULL;
+}
+
 static void
 show_stop (LadleDebugView *self)
 {
   g_auto (LadleContextScope)
       scope G_GNUC_UNUSED = ladle_editor_enter_context (ladle_run_session_get_editor (self->run));
   const LadleStop *stop = ladle_run_session_get_stop (self->run, NULL);
-  g_autofree char *cut = NULL;
+  g_autofree char *notes = stop != NULL ? dup_notes (stop) : NULL;
 
-  if (stop != NULL && stop->trail_is_cut)
-    cut = g_strdup_printf (_ ("“%s” made this row out of others, so its trail starts there"),
-                           g_array_index (stop->trail, LadleVisit, 0).step);
   update_status (self);
   ladle_widget_set_style (self->status, choose_style (stop));
-  ladle_label_show_text (self->cut, cut);
+  ladle_label_show_text (self->notes, notes);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->notes), notes);
   for (guint i = 0; i < G_N_ELEMENTS (pages); i++)
     {
       ladle_text_grid_clear (self->grids[i]);
@@ -94,15 +114,20 @@ static void
 trace_field (LadleDebugView *self, guint row, GtkWidget *grid)
 {
   const LadleStop *stop = ladle_run_session_get_stop (self->run, NULL);
+  LadleEditor *editor = ladle_run_session_get_editor (self->run);
   const char *field = ladle_text_grid_get (grid, row, 0);
 
   for (guint i = stop->trail->len; i-- > 0;)
-    if (ladle_schema_find (g_array_index (stop->trail, LadleVisit, i).row->schema, field) >= 0)
-      {
-        ladle_editor_trace_field (ladle_run_session_get_editor (self->run),
-                                  g_array_index (stop->trail, LadleVisit, i).step, field);
-        return;
-      }
+    {
+      const LadleVisit *visit = &g_array_index (stop->trail, LadleVisit, i);
+
+      /* The steps of a called file are not on this canvas. */
+      if (ladle_schema_find (visit->row->schema, field) < 0
+          || ladle_graph_find_node (ladle_editor_get_graph (editor), visit->step) == NULL)
+        continue;
+      ladle_editor_trace_field (editor, visit->step, field);
+      return;
+    }
 }
 
 static void
@@ -118,15 +143,33 @@ ladle_debug_view_class_init (LadleDebugViewClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ladle_debug_view_finalize;
 }
 
-GtkWidget *
-ladle_debug_bar_new (const LadleDebugButton *buttons, GtkStack *stack, GtkLabel **status)
+static void
+show_mode (GtkLabel *label, GParamSpec *pspec, LadleRunSession *run)
 {
+  gboolean is_dry = ladle_run_session_is_dry (run);
+  const char *mode = is_dry ? _ ("Dry run") : _ ("Real run");
+  gboolean has_session = ladle_run_session_is_running (run)
+                         || ladle_run_session_get_stop (run, NULL) != NULL;
+
+  ladle_label_show_text (label, has_session ? mode : NULL);
+  gtk_widget_set_css_classes (GTK_WIDGET (label),
+                              (const char *[]){ "heading", is_dry ? "accent" : "warning", NULL });
+}
+
+GtkWidget *
+ladle_debug_bar_new (LadleRunSession *run, const LadleDebugButton *buttons, GtkStack *stack,
+                     GtkLabel **status)
+{
+  GtkWidget *mode = g_object_new (GTK_TYPE_LABEL, "margin-start", 8, NULL);
   GtkWidget *bar = g_object_new (GTK_TYPE_BOX, "spacing", 2, "css-classes",
                                  (const char *[]){ "compact-bar", NULL }, NULL);
 
   for (; buttons->icon != NULL; buttons++)
     gtk_box_append (GTK_BOX (bar),
                     ladle_action_button_new (buttons->icon, _ (buttons->label), buttons->action));
+  gtk_box_append (GTK_BOX (bar), mode);
+  ladle_watch (run, show_mode, mode, "running", "stop");
+  show_mode (GTK_LABEL (mode), NULL, run);
   *status = GTK_LABEL (ladle_label_new ("", NULL));
   g_object_set (*status, "hexpand", TRUE, "margin-start", 8, NULL);
   gtk_box_append (GTK_BOX (bar), GTK_WIDGET (*status));
@@ -138,6 +181,12 @@ ladle_debug_bar_new (const LadleDebugButton *buttons, GtkStack *stack, GtkLabel 
 
 static void
 ladle_debug_view_init (LadleDebugView *self)
+{
+  gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
+}
+
+static void
+add_widgets (LadleDebugView *self)
 {
   static const LadleDebugButton buttons[] = {
     { "media-playback-start-symbolic", N_ ("Continue (F5)"), "win.debug" },
@@ -155,12 +204,11 @@ ladle_debug_view_init (LadleDebugView *self)
       gtk_stack_add_titled (stack, ladle_scrolled_new (self->grids[i]), NULL, _ (pages[i].title));
       ladle_connect (self->grids[i], "row-activated", trace_field, self);
     }
-  self->cut = GTK_LABEL (ladle_label_new ("", "dim-label"));
-  gtk_widget_add_css_class (GTK_WIDGET (self->cut), "compact-bar");
-  gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
-  gtk_box_append (GTK_BOX (self), ladle_debug_bar_new (buttons, stack, &self->status));
+  self->notes = GTK_LABEL (ladle_label_new ("", "dim-label"));
+  gtk_widget_add_css_class (GTK_WIDGET (self->notes), "compact-bar");
+  gtk_box_append (GTK_BOX (self), ladle_debug_bar_new (self->run, buttons, stack, &self->status));
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (stack));
-  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->cut));
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->notes));
 }
 
 GtkWidget *
@@ -171,6 +219,7 @@ ladle_debug_view_new (LadleRunSession *run)
   LadleDebugView *self = g_object_new (LADLE_TYPE_DEBUG_VIEW, NULL);
 
   self->run = g_object_ref (run);
+  add_widgets (self);
   ladle_watch (run, show_stop, self, "stop");
   ladle_watch (run, update_status, self, "paused", "debugging");
   show_stop (self);

@@ -155,9 +155,8 @@ ladle_stop_describe (const LadleStop *stop)
   const LadleVisit *output = ladle_stop_get_output (stop);
   g_autofree char *number = g_strdup_printf ("%" G_GINT64_FORMAT,
                                              output != NULL ? output->number : 0);
-  g_autofree char *subject = stop->copy > 0
-                                 ? g_strdup_printf ("%s.%u", stop->place.step, stop->copy)
-                                 : g_strdup (stop->place.step);
+  g_autofree char *subject = stop->copy > 0 ? g_strdup_printf ("%s.%u", stop->site.step, stop->copy)
+                                            : g_strdup (stop->site.step);
   g_autofree char *where = NULL;
 
   if (stop->reason == LADLE_STOP_FAILED)
@@ -167,9 +166,9 @@ ladle_stop_describe (const LadleStop *stop)
   else if (stop->reason == LADLE_STOP_NOT_PASSED_ON)
     where = g_strdup_printf (_ ("“%s” has dropped this row or holds it, so the trail ends here"),
                              subject);
-  else if (stop->place.to != NULL)
+  else if (stop->site.to != NULL)
     where = g_strdup_printf (_ ("Row %s of “%s”, on its way to “%s”"), number, subject,
-                             stop->place.to);
+                             stop->site.to);
   else
     where = g_strdup_printf (_ ("Row %s of “%s”"), number, subject);
   return g_strjoin (": ", where, stop->message, NULL);

@@ -117,7 +117,7 @@ ladle_job_debug_view_new (LadleRunSession *run)
       self->grids[i] = ladle_text_grid_new (_ (pages[i].label));
       gtk_stack_add_titled (stack, ladle_scrolled_new (self->grids[i]), NULL, _ (pages[i].title));
     }
-  gtk_box_append (GTK_BOX (box), ladle_debug_bar_new (buttons, stack, &self->status));
+  gtk_box_append (GTK_BOX (box), ladle_debug_bar_new (run, buttons, stack, &self->status));
   gtk_box_append (GTK_BOX (box), GTK_WIDGET (stack));
   g_object_set_data_full (G_OBJECT (box), VIEW_KEY, self, g_free);
   ladle_watch (run, update, box, "job-pause", "debugging");

@@ -10,6 +10,16 @@ enum
   DEBUGGER,
 };
 
+/* A notebook gives all its tabs the same name. */
+static void
+name_tab (GtkLabel *label)
+{
+  GtkWidget *tab = gtk_widget_get_parent (GTK_WIDGET (label));
+
+  if (tab != NULL)
+    ladle_widget_set_label (tab, gtk_label_get_text (label));
+}
+
 static void
 count_problems (GtkLabel *label, GParamSpec *pspec, LadleEditor *editor)
 {
@@ -18,6 +28,7 @@ count_problems (GtkLabel *label, GParamSpec *pspec, LadleEditor *editor)
                                     : g_strdup (_ ("Problems"));
 
   gtk_label_set_text (label, text);
+  name_tab (label);
 }
 
 static void
@@ -88,6 +99,9 @@ ladle_results_new (LadleRunSession *run, LadlePreviewSession *preview)
   gtk_widget_set_visible (rows, !is_job);
   gtk_notebook_append_page (notebook, debugger, gtk_label_new (_ ("Debugger")));
   gtk_notebook_append_page (notebook, ladle_log_view_new (run), gtk_label_new (_ ("Log")));
+  for (int i = 0; i < gtk_notebook_get_n_pages (notebook); i++)
+    name_tab (
+        GTK_LABEL (gtk_notebook_get_tab_label (notebook, gtk_notebook_get_nth_page (notebook, i))));
   g_object_set_data_full (G_OBJECT (notebook), RUN_KEY, g_object_ref (run), g_object_unref);
 
   count_problems (GTK_LABEL (problems), NULL, editor);

@@ -29,5 +29,5 @@ typedef struct
 } LadleDebugButton;
 
 /* The top of both debug views. @buttons ends with an empty one. */
-GtkWidget *ladle_debug_bar_new (const LadleDebugButton *buttons, GtkStack *stack,
-                                GtkLabel **status);
+GtkWidget *ladle_debug_bar_new (LadleRunSession *run, const LadleDebugButton *buttons,
+                                GtkStack *stack, GtkLabel **status);

@@ -138,10 +138,23 @@ offer_session (LadlePage *self)
 
 /* A job has no dry run, for its entries decide by what the earlier ones did. */
 static void
+offer_job_session (LadlePage *self)
+{
+  ladle_connect (
+      ladle_ask (
+          GTK_WIDGET (self), _ ("Start Debugging"),
+          _ ("A job has no dry run. It changes tables and files, and keeps their locks while it is paused."),
+          (LadleAnswer[]){
+              { .id = "real", .label = _ ("_Real Run"), .appearance = ADW_RESPONSE_DESTRUCTIVE },
+              { 0 } }),
+      "response", on_session_chosen, self);
+}
+
+static void
 start_debugging (LadlePage *self)
 {
   if (ladle_editor_is_job (self->editor))
-    ladle_run_session_start (self->run, LADLE_RUN_DEBUGGED, self->goal);
+    offer_job_session (self);
   else
     offer_session (self);
 }
@@ -178,31 +191,52 @@ go_to_next_row (LadlePage *self)
     ladle_run_session_command_job (self->run, LADLE_JOB_STEP_OVER);
   else
     ladle_run_session_debug (self->run, LADLE_DEBUG_RUN_TO,
-                             ladle_run_session_get_stop (self->run, NULL)->place);
+                             ladle_run_session_get_stop (self->run, NULL)->site);
 }
 
-static gboolean
-can_be_followed (const LadleGraph *graph, const LadleStop *stop)
+static void
+follow_to (LadlePage *self, const char *way)
 {
-  const LadleNode *node = ladle_graph_find_node (graph, stop->place.step);
-  gboolean is_rejected = stop->reason == LADLE_STOP_REJECTED;
+  ladle_run_session_debug (self->run, LADLE_DEBUG_FOLLOW, (LadlePlace){ .to = way });
+}
 
-  if (node == NULL || ladle_stop_get_output (stop) == NULL)
-    return FALSE;
-  for (guint i = 0; i < node->hops_out->len; i++)
+/* A response is the name of a step after a space, since a step may be called "cancel". */
+static void
+on_way_chosen (LadlePage *self, const char *response)
+{
+  if (response[0] == ' ')
+    follow_to (self, response + 1);
+}
+
+static void
+ask_for_way (LadlePage *self, const LadleStop *stop)
+{
+  g_autoptr (GPtrArray) texts = g_ptr_array_new_with_free_func (g_free);
+  g_autofree LadleAnswer *answers = g_new0 (LadleAnswer, stop->ways->len + 1);
+
+  for (guint i = 0; i < stop->ways->len; i++)
     {
-      const LadleHop *hop = node->hops_out->pdata[i];
-      gboolean takes_rejects = (hop->roles & LADLE_HOP_ERROR) != 0;
+      GString *text = g_string_new (stop->ways->pdata[i]);
+      char *id = g_strconcat (" ", text->str, NULL);
+      char *label;
 
-      if (hop->enabled && (stop->place.to != NULL || takes_rejects == is_rejected))
-        return TRUE;
+      g_string_replace (text, "_", "__", 0);
+      label = g_string_free (text, FALSE);
+      answers[i] = (LadleAnswer){ .id = id, .label = label };
+      g_ptr_array_add (texts, id);
+      g_ptr_array_add (texts, label);
     }
-  return FALSE;
+  ladle_connect (
+      ladle_ask (GTK_WIDGET (self), _ ("Follow Which Copy?"),
+                 _ ("The row goes to several steps. The others wait until you continue."), answers),
+      "response", on_way_chosen, self);
 }
 
 static void
 step (LadlePage *self)
 {
+  const LadleStop *stop = ladle_run_session_get_stop (self->run, NULL);
+
   if (ladle_editor_is_job (self->editor))
     {
       ladle_run_session_command_job (self->run, LADLE_JOB_STEP_INTO);
@@ -213,9 +247,10 @@ step (LadlePage *self)
     return;
   if (!ladle_run_session_is_paused (self->run))
     return;
-  if (can_be_followed (ladle_editor_get_graph (self->editor),
-                       ladle_run_session_get_stop (self->run, NULL)))
-    ladle_run_session_debug (self->run, LADLE_DEBUG_FOLLOW, (LadlePlace){ 0 });
+  if (stop != NULL && stop->ways->len > 1)
+    ask_for_way (self, stop);
+  else if (stop != NULL && stop->ways->len == 1)
+    follow_to (self, NULL);
   else
     ladle_editor_tell (self->editor, _ ("This row goes no further"));
 }

@@ -5,6 +5,7 @@
 
 #include "audit/audit.h"
 #include "base/thread.h"
+#include "run/pause.h"
 #include "run/relay.h"
 
 typedef struct
@@ -206,7 +207,7 @@ feed (LadleStep *step, Way *way, GError **error)
       if (batch == NULL)
         way->input = NULL;
       else
-        ladle_batch_end_trace (renamed = ladle_batch_extend (batch, way->fields));
+        renamed = ladle_batch_extend (batch, way->fields);
       ladle_port_put (way->port, renamed);
     }
   return TRUE;
@@ -275,6 +276,7 @@ run_inside (gpointer step)
   self->outcome = ladle_run_execute (self->run);
   g_atomic_int_set (&self->has_ended, TRUE);
   ladle_step_nudge (step);
+  ladle_run_end_call (self->run);
   return NULL;
 }
 
@@ -382,9 +384,14 @@ ladle_mapping_run (LadleStep *step, GError **error)
   LadleMapping *self = ladle_step_get_state (step);
 
   if (!for_each_way (step, self->inputs, open_input, error)
-      || !for_each_way (step, self->outputs, open_output, error)
-      || (self->thread = ladle_thread_try_new ("mapping", run_inside, step, error)) == NULL)
+      || !for_each_way (step, self->outputs, open_output, error))
     return FALSE;
+  ladle_run_begin_call (self->run);
+  if ((self->thread = ladle_thread_try_new ("mapping", run_inside, step, error)) == NULL)
+    {
+      ladle_run_end_call (self->run);
+      return FALSE;
+    }
   if (exchange_rows (step, error))
     {
       adopt_counters (step);

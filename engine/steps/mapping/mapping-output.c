@@ -13,9 +13,14 @@ prepare (LadleStep *step, GError **error)
 static gboolean
 process_batch (LadleStep *step, LadleBatch *batch, GError **error)
 {
-  return (ladle_step_get_port (step) == NULL
-          || ladle_port_send (ladle_step_get_port (step), step, batch, error))
-         && ladle_step_emit (step, batch, error);
+  LadleMappingPort *port = ladle_step_get_port (step);
+  /* First, so that a breakpoint here comes before the steps outside. */
+  gboolean goes_on = ladle_step_emit (step, batch, error);
+
+  /* Rejected rows must arrive even if the run is ending. */
+  if (port != NULL && (goes_on || ladle_port_carries_rejects (port)))
+    goes_on &= ladle_port_send (port, step, batch, goes_on ? error : NULL);
+  return goes_on;
 }
 
 static gboolean

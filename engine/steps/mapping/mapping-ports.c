@@ -1,6 +1,7 @@
 #include "steps/mapping/mapping-ports.h"
 
 #include "run/frame.h"
+#include "run/pause.h"
 #include "run/relay.h"
 
 #define MOST_BATCHES 4
@@ -11,6 +12,7 @@ struct _LadlePorts
   GHashTable *by_node;
   GMutex lock;
   GCond changed;
+  GSList *sleepers; /* the steps inside that wait for that */
   gboolean are_closed;
 };
 
@@ -24,6 +26,25 @@ struct _LadleMappingPort
   guint64 last_asked;
   guint64 last_stored;
 };
+
+/* Needs the lock. */
+static void
+wake (LadlePorts *self)
+{
+  for (const GSList *sleeper = self->sleepers; sleeper != NULL; sleeper = sleeper->next)
+    ladle_step_stand_aside (sleeper->data, FALSE);
+  g_clear_slist (&self->sleepers, NULL);
+  g_cond_broadcast (&self->changed);
+}
+
+static void
+sleep_until_woken (LadlePorts *self, LadleStep *step)
+{
+  self->sleepers = g_slist_prepend (self->sleepers, step);
+  ladle_step_stand_aside (step, TRUE);
+  while (g_slist_find (self->sleepers, step) != NULL)
+    g_cond_wait (&self->changed, &self->lock);
+}
 
 static void
 free_port (gpointer data)
@@ -62,7 +83,7 @@ ladle_ports_close (LadlePorts *self)
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   self->are_closed = TRUE;
-  g_cond_broadcast (&self->changed);
+  wake (self);
 }
 
 LadleMappingPort *
@@ -118,7 +139,7 @@ ladle_port_put (LadleMappingPort *self, LadleBatch *batch)
     g_queue_push_tail (&self->batches, ladle_batch_ref (batch));
   else
     self->has_ended = TRUE;
-  g_cond_broadcast (&self->ports->changed);
+  wake (self->ports);
 }
 
 LadleBatch *
@@ -126,7 +147,7 @@ ladle_port_try_take (LadleMappingPort *self)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->ports->lock);
 
-  g_cond_broadcast (&self->ports->changed);
+  wake (self->ports);
   return g_queue_pop_head (&self->batches);
 }
 
@@ -147,7 +168,7 @@ ladle_port_ask_storage (LadleMappingPort *self)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->ports->lock);
 
-  g_cond_broadcast (&self->ports->changed);
+  wake (self->ports);
   return ++self->last_asked;
 }
 
@@ -173,7 +194,7 @@ ladle_port_confirm_storage (LadleMappingPort *self, guint64 ticket)
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->ports->lock);
 
   self->last_stored = MAX (self->last_stored, ticket);
-  g_cond_broadcast (&self->ports->changed);
+  wake (self->ports);
 }
 
 static void
@@ -181,7 +202,7 @@ wake_all (GCancellable *cancellable, LadlePorts *ports)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&ports->lock);
 
-  g_cond_broadcast (&ports->changed);
+  wake (ports);
 }
 
 /* What a step inside may wait for. These have the lock. */
@@ -213,7 +234,7 @@ await (LadleMappingPort *self, LadleStep *step, Condition is_met, guint64 ticket
 
   g_mutex_lock (&self->ports->lock);
   while (!is_met (self, ticket) && !g_cancellable_is_cancelled (cancellable))
-    g_cond_wait (&self->ports->changed, &self->ports->lock);
+    sleep_until_woken (self->ports, step);
   g_mutex_unlock (&self->ports->lock);
   g_cancellable_disconnect (cancellable, handler);
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
