@@ -1,222 +1,162 @@
 #include "model/lineage.h"
-#include "model/condition.h"
+#include "model/derivation.h"
 
-/* Sets of names hold interned strings. */
-static GHashTable *
-new_names (void)
+struct _LadleTracer
 {
-  return g_hash_table_new (ladle_name_hash, ladle_names_equal);
+  const LadleGraph *graph;
+  LadleFieldResolver *resolver;
+  LadleDerivations **derivations; /* for each node, once they are needed */
+};
+
+LadleTracer *
+ladle_tracer_new (const LadleGraph *graph, LadleFieldResolver *resolver)
+{
+  LadleTracer *self = g_new (LadleTracer, 1);
+
+  *self = (LadleTracer){
+    .graph = graph,
+    .resolver = resolver,
+    .derivations = g_new0 (LadleDerivations *, graph->nodes->len),
+  };
+  return self;
+}
+
+void
+ladle_tracer_free (LadleTracer *self)
+{
+  for (guint i = 0; i < self->graph->nodes->len; i++)
+    g_clear_pointer (&self->derivations[i], ladle_derivations_free);
+  g_free (self->derivations);
+  g_free (self);
+}
+
+static LadleDerivations *
+get_derivations (LadleTracer *self, const LadleNode *node)
+{
+  if (self->derivations[node->index] == NULL)
+    self->derivations[node->index] = ladle_derivations_new (self->resolver, node);
+  return self->derivations[node->index];
 }
 
 static void
-add_name (GHashTable *names, const char *name)
-{
-  if (name != NULL)
-    g_hash_table_add (names, (gpointer) g_intern_string (name));
-}
-
-static void
-add_tested (char **name, gpointer names)
-{
-  add_name (names, *name);
-}
-
-static void
-add_mention (LadleSettings *owner, const LadleOption *option, gpointer names)
-{
-  g_autoptr (LadleCondition) condition = NULL;
-
-  if (option->kind == LADLE_OPTION_FIELD && ladle_settings_applies (owner, option))
-    add_name (names, ladle_settings_get_string (owner, option->path));
-  if (option->kind == LADLE_OPTION_CONDITION)
-    ladle_condition_foreach_field (
-        condition = ladle_condition_new (ladle_settings_get_element (owner, option->path)),
-        add_tested, names);
-}
-
-/* The fields that the step, or one row of one of its tables, reads by name. */
-static void
-add_mentions (const LadleSettings *settings, GHashTable *names)
-{
-  if (settings != NULL)
-    ladle_settings_foreach ((LadleSettings *) settings, add_mention, names);
-}
-
-static gboolean
-names_field (const LadleSettings *settings, LadleOptionKind kind, const char *field)
-{
-  for (const LadleOption *option = ladle_settings_get_options (settings);
-       option->kind != LADLE_OPTION_END; option++)
-    if (option->kind == kind
-        && ladle_names_equal (ladle_settings_get_string (settings, option->path), field))
-      return TRUE;
-  return FALSE;
-}
-
-/* Adds what the rows of tables that make @field read. Returns whether they read anything. */
-static gboolean
-add_row_sources (const LadleSettings *settings, const char *field, gboolean is_new,
-                 GHashTable *sources)
-{
-  gboolean found = FALSE;
-
-  for (const LadleOption *table = ladle_settings_get_options (settings);
-       table->kind != LADLE_OPTION_END; table++)
-    for (guint i = 0;
-         table->kind == LADLE_OPTION_TABLE && i < ladle_settings_get_n_rows (settings, table->path);
-         i++)
-      {
-        const LadleSettings *row = ladle_settings_get_row (settings, table->path, i);
-
-        if (!ladle_options_have_kind (table->columns, LADLE_OPTION_FIELD)
-            || !(names_field (row, LADLE_OPTION_NEW_FIELD, field)
-                 || (!is_new && !ladle_options_have_kind (table->columns, LADLE_OPTION_NEW_FIELD)
-                     && names_field (row, LADLE_OPTION_FIELD, field))))
-          continue;
-        add_mentions (row, sources);
-        found = TRUE;
-      }
-  return found;
-}
-
-static gboolean
-has_field (gpointer step, gpointer fields, gpointer name)
-{
-  return ladle_schema_find (fields, name) >= 0;
-}
-
-static gboolean
-comes_in (const LadleFieldsContext *context, const char *field)
-{
-  return g_hash_table_find (context->inputs, has_field, (gpointer) field) != NULL;
-}
-
-/* Adds the incoming fields that @field is derived from in this step, which may have made some of
- * them itself. Returns whether the step makes or changes it. */
-static gboolean
-add_sources (const LadleFieldsContext *context, const char *field, GHashTable *sources,
-             GHashTable *seen)
-{
-  g_autoptr (GHashTable) direct = new_names ();
-  gboolean is_new = !comes_in (context, field);
-  gboolean is_named = context->settings != NULL
-                      && add_row_sources (context->settings, field, is_new, direct);
-  GHashTableIter iter;
-  gpointer name;
-
-  add_name (seen, field);
-  if (!is_new)
-    add_name (sources, field);
-  if (!is_named
-      && (is_new
-          || (context->settings != NULL
-              && names_field (context->settings, LADLE_OPTION_NEW_FIELD, field))))
-    add_mentions (context->settings, direct);
-  for (g_hash_table_iter_init (&iter, direct); g_hash_table_iter_next (&iter, &name, NULL);)
-    if (comes_in (context, name))
-      add_name (sources, name);
-    else if (!g_hash_table_contains (seen, name))
-      add_sources (context, name, sources, seen);
-  return is_new || g_hash_table_size (direct) > (guint) g_hash_table_contains (direct, field);
-}
-
-static gboolean
-find_sources (const LadleFieldsContext *context, const char *field, GHashTable *sources)
-{
-  g_autoptr (GHashTable) seen = new_names ();
-  return add_sources (context, field, sources, seen);
-}
-
-static void
-note (LadleLineage *lineage, LadleLineageRole role, const char *field)
+note (LadleLineage *lineage, LadleLineageRole role, const char *field, gboolean is_unsure)
 {
   g_autofree char *earlier = NULL;
 
   lineage->role = MAX (lineage->role, role);
+  lineage->is_unsure |= is_unsure;
   if (role == LADLE_LINEAGE_CARRIES)
     return;
   earlier = lineage->fields;
   lineage->fields = earlier != NULL ? g_strjoin (", ", earlier, field, NULL) : g_strdup (field);
 }
 
-/* @wanted has, for each node, the fields that leave it and count. */
-static void
-trace_back (LadleFieldResolver *resolver, const LadleNode *node, GPtrArray *wanted,
-            LadleLineage *lineage)
+/* Whether @name on @hop is one of @names or @info_names. A field of the main input hides its
+ * namesake in an info stream. */
+static gboolean
+is_meant (const LadleFieldsContext *context, const LadleHop *hop, const char *name,
+          GHashTable *names, GHashTable *info_names)
 {
-  const LadleFieldsContext *context = ladle_field_resolver_get_context (resolver, node);
-  g_autoptr (GHashTable) sources = new_names ();
-  GHashTableIter iter;
-  gpointer name;
+  if (!(hop->roles & LADLE_HOP_INFO))
+    return g_hash_table_contains (names, name);
+  if (g_hash_table_contains (info_names, name))
+    return TRUE;
+  return g_hash_table_contains (names, name) && ladle_schema_find (context->input, name) < 0;
+}
 
-  for (g_hash_table_iter_init (&iter, wanted->pdata[node->index]);
-       g_hash_table_iter_next (&iter, &name, NULL);)
-    note (lineage,
-          find_sources (context, name, sources) ? LADLE_LINEAGE_MAKES : LADLE_LINEAGE_CARRIES,
-          name);
-  for (guint i = 0; i < node->hops_in->len; i++)
+static void
+want_sources (const LadleFieldsContext *context, const LadleDerivation *derivation,
+              GPtrArray *wanted)
+{
+  for (guint i = 0; i < context->node->hops_in->len; i++)
     {
-      const LadleHop *hop = node->hops_in->pdata[i];
+      const LadleHop *hop = context->node->hops_in->pdata[i];
       const LadleSchema *fields = g_hash_table_lookup (context->inputs, hop->from->name);
 
-      /* A field of the main input hides its namesake in an info stream, unless the step joins them.
-       */
-      for (g_hash_table_iter_init (&iter, sources);
-           hop->enabled && g_hash_table_iter_next (&iter, &name, NULL);)
-        if (ladle_schema_find (fields, name) >= 0
-            && (!(hop->roles & LADLE_HOP_INFO) || ladle_schema_find (context->input, name) < 0
-                || lineage->role == LADLE_LINEAGE_MAKES))
-          add_name (wanted->pdata[hop->from->index], name);
+      for (guint j = 0; hop->enabled && fields != NULL && j < fields->n_fields; j++)
+        {
+          const char *name = fields->fields[j].name;
+
+          if (name != NULL
+              && is_meant (context, hop, name, derivation->sources, derivation->info_sources))
+            ladle_names_add (wanted->pdata[hop->from->index], name);
+        }
     }
 }
 
-static gboolean
-is_among (gpointer name, gpointer value, gpointer names)
+/* @wanted has, for each node, the fields that leave it and count. */
+static void
+trace_back (LadleTracer *self, const LadleNode *node, GPtrArray *wanted, LadleLineage *lineage)
 {
-  return g_hash_table_contains (names, name);
+  const LadleFieldsContext *context = ladle_field_resolver_get_context (self->resolver, node);
+  g_autoptr (GList) names = g_hash_table_get_keys (wanted->pdata[node->index]);
+
+  names = g_list_sort (names, (GCompareFunc) strcmp);
+  for (const GList *name = names; name != NULL; name = name->next)
+    {
+      const LadleDerivation *derivation = g_hash_table_lookup (
+          get_derivations (self, node)->outputs, name->data);
+
+      /* It is in the rows, but not among the fields that are known without a run. */
+      if (derivation == NULL)
+        {
+          note (lineage, LADLE_LINEAGE_MAKES, name->data, TRUE);
+          continue;
+        }
+      note (lineage, derivation->is_made ? LADLE_LINEAGE_MAKES : LADLE_LINEAGE_CARRIES, name->data,
+            derivation->is_unsure || (derivation->is_made && context->input->open));
+      want_sources (context, derivation, wanted);
+    }
+}
+
+/* Adds the outputs that come of @name on @hop to @leaving. Returns whether there are any. */
+static gboolean
+add_derived (const LadleFieldsContext *context, const LadleDerivations *derivations,
+             const LadleHop *hop, const char *name, GHashTable *leaving)
+{
+  gboolean has_any = FALSE;
+  GHashTableIter iter;
+  gpointer output;
+  gpointer value;
+
+  for (g_hash_table_iter_init (&iter, derivations->outputs);
+       g_hash_table_iter_next (&iter, &output, &value);)
+    {
+      const LadleDerivation *derivation = value;
+
+      if (!is_meant (context, hop, name, derivation->sources, derivation->info_sources))
+        continue;
+      ladle_names_add (leaving, output);
+      has_any = TRUE;
+    }
+  return has_any;
 }
 
 /* @derived has, for each node, the fields that leave it and come of the traced one. */
 static void
-trace_on (LadleFieldResolver *resolver, const LadleNode *node, GPtrArray *derived,
-          LadleLineage *lineage)
+trace_on (LadleTracer *self, const LadleNode *node, GPtrArray *derived, LadleLineage *lineage)
 {
-  g_autoptr (GHashTable) arriving = new_names ();
-  g_autoptr (GHashTable) mentions = new_names ();
-  const LadleFieldsContext *context;
-  const LadleSchema *output;
-  GHashTableIter iter;
-  gpointer name;
+  g_autoptr (GHashTable) used = ladle_names_new ();
 
   for (guint i = 0; i < node->hops_in->len; i++)
     {
       const LadleHop *hop = node->hops_in->pdata[i];
+      g_autoptr (GList) names = g_hash_table_get_keys (derived->pdata[hop->from->index]);
 
-      for (g_hash_table_iter_init (&iter, derived->pdata[hop->from->index]);
-           hop->enabled && g_hash_table_iter_next (&iter, &name, NULL);)
-        add_name (arriving, name);
-    }
-  if (g_hash_table_size (arriving) == 0)
-    return;
-  context = ladle_field_resolver_get_context (resolver, node);
-  output = ladle_field_resolver_get_output (resolver, node);
-  add_mentions (context->settings, mentions);
-  /* A step that writes and names no fields takes them all. */
-  for (g_hash_table_iter_init (&iter, arriving); g_hash_table_iter_next (&iter, &name, NULL);)
-    note (lineage,
-          g_hash_table_contains (mentions, name)
-                  || (g_hash_table_size (mentions) == 0 && ladle_node_has_effects (node))
-              ? LADLE_LINEAGE_USES
-              : LADLE_LINEAGE_CARRIES,
-          name);
-  for (guint i = 0; i < output->n_fields; i++)
-    {
-      g_autoptr (GHashTable) sources = new_names ();
+      names = g_list_sort (names, (GCompareFunc) strcmp);
+      for (const GList *name = names; hop->enabled && name != NULL; name = name->next)
+        {
+          const LadleFieldsContext *context = ladle_field_resolver_get_context (self->resolver,
+                                                                                node);
+          const LadleDerivations *all = get_derivations (self, node);
+          gboolean is_read = is_meant (context, hop, name->data, all->read, all->info_read);
+          gboolean is_unknown = all->is_unsure && g_hash_table_size (all->outputs) == 0;
 
-      if (output->fields[i].name != NULL)
-        find_sources (context, output->fields[i].name, sources);
-      if (g_hash_table_find (sources, is_among, arriving) != NULL)
-        add_name (derived->pdata[node->index], output->fields[i].name);
+          if (add_derived (context, all, hop, name->data, derived->pdata[node->index]))
+            note (lineage, LADLE_LINEAGE_CARRIES, NULL, FALSE);
+          if ((is_read || is_unknown) && g_hash_table_add (used, name->data))
+            note (lineage, LADLE_LINEAGE_USES, name->data, all->is_unsure);
+        }
     }
 }
 
@@ -226,34 +166,107 @@ clear_lineage (gpointer lineage)
   g_free (((LadleLineage *) lineage)->fields);
 }
 
+static GArray *
+new_lineage (const LadleGraph *graph)
+{
+  GArray *lineage = g_array_new (FALSE, TRUE, sizeof (LadleLineage));
+
+  g_array_set_clear_func (lineage, clear_lineage);
+  return g_array_set_size (lineage, graph->nodes->len);
+}
+
 static GPtrArray *
 start_sets (const LadleGraph *graph, const LadleNode *node, const char *field)
 {
   GPtrArray *sets = g_ptr_array_new_with_free_func ((GDestroyNotify) g_hash_table_unref);
 
   for (guint i = 0; i < graph->nodes->len; i++)
-    g_ptr_array_add (sets, new_names ());
-  add_name (sets->pdata[node->index], field);
+    g_ptr_array_add (sets, ladle_names_new ());
+  ladle_names_add (sets->pdata[node->index], field);
   return sets;
+}
+
+static GPtrArray *
+trace_upstream (LadleTracer *self, const LadleNode *node, const char *field, GArray *lineage)
+{
+  g_autoptr (GPtrArray) upstream = ladle_graph_sort_upstream (self->graph, node);
+  GPtrArray *wanted = start_sets (self->graph, node, field);
+
+  for (guint i = upstream->len; i-- > 0;)
+    {
+      const LadleNode *each = upstream->pdata[i];
+
+      trace_back (self, each, wanted, &g_array_index (lineage, LadleLineage, each->index));
+    }
+  return wanted;
+}
+
+static void
+trace_downstream (LadleTracer *self, const LadleNode *node, const char *field, GArray *lineage)
+{
+  g_autoptr (GPtrArray) sorted = ladle_graph_sort (self->graph);
+  g_autoptr (GPtrArray) derived = start_sets (self->graph, node, field);
+
+  for (guint i = 0; i < sorted->len; i++)
+    {
+      const LadleNode *each = sorted->pdata[i];
+
+      trace_on (self, each, derived, &g_array_index (lineage, LadleLineage, each->index));
+    }
+}
+
+GPtrArray *
+ladle_tracer_find_sources (LadleTracer *self, const LadleNode *node, const char *field,
+                           LadleDerivation *derivation)
+{
+  g_autoptr (GArray) lineage = new_lineage (self->graph);
+  GPtrArray *wanted = trace_upstream (self, node, field, lineage);
+
+  for (guint i = 0; i < lineage->len; i++)
+    {
+      const LadleLineage *each = &g_array_index (lineage, LadleLineage, i);
+      const LadleNode *step = self->graph->nodes->pdata[i];
+      gboolean is_entrance = step->descriptor == ladle_descriptor_find_step ("MappingInput");
+
+      if (is_entrance)
+        continue;
+      derivation->is_made |= each->role == LADLE_LINEAGE_MAKES;
+      derivation->is_unsure |= each->is_unsure;
+    }
+  return wanted;
+}
+
+gboolean
+ladle_tracer_is_used (LadleTracer *self, const LadleNode *node, const char *field)
+{
+  g_autoptr (GArray) lineage = new_lineage (self->graph);
+
+  trace_downstream (self, node, field, lineage);
+  for (guint i = 0; i < lineage->len; i++)
+    if (g_array_index (lineage, LadleLineage, i).role == LADLE_LINEAGE_USES)
+      return TRUE;
+  return FALSE;
 }
 
 GArray *
 ladle_trace_field (const LadleGraph *graph, LadleFieldResolver *resolver, const LadleNode *node,
                    const char *field)
 {
-  g_autoptr (GPtrArray) upstream = ladle_graph_sort_upstream (graph, node);
-  g_autoptr (GPtrArray) sorted = ladle_graph_sort (graph);
-  g_autoptr (GPtrArray) wanted = start_sets (graph, node, field);
-  g_autoptr (GPtrArray) derived = start_sets (graph, node, field);
-  GArray *lineage = g_array_new (FALSE, TRUE, sizeof (LadleLineage));
+  g_autoptr (LadleTracer) tracer = ladle_tracer_new (graph, resolver);
+  GArray *lineage = new_lineage (graph);
 
-  g_array_set_clear_func (lineage, clear_lineage);
-  g_array_set_size (lineage, graph->nodes->len);
-  for (guint i = upstream->len; i-- > 0;)
-    trace_back (resolver, upstream->pdata[i], wanted,
-                &g_array_index (lineage, LadleLineage, ((LadleNode *) upstream->pdata[i])->index));
-  for (guint i = 0; i < sorted->len; i++)
-    trace_on (resolver, sorted->pdata[i], derived,
-              &g_array_index (lineage, LadleLineage, ((LadleNode *) sorted->pdata[i])->index));
+  g_ptr_array_unref (trace_upstream (tracer, node, field, lineage));
+  trace_downstream (tracer, node, field, lineage);
+  for (guint i = 0; i < lineage->len; i++)
+    {
+      LadleLineage *each = &g_array_index (lineage, LadleLineage, i);
+
+      if (each->is_unsure && each->fields != NULL)
+        {
+          g_autofree char *fields = each->fields;
+
+          each->fields = g_strconcat (fields, "?", NULL);
+        }
+    }
   return lineage;
 }

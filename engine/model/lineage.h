@@ -15,7 +15,8 @@ typedef enum
 typedef struct
 {
   LadleLineageRole role;
-  char *fields; /* the names of those that it makes or uses, with commas between them */
+  char *fields;       /* the names of those that it makes or uses, with commas between them */
+  gboolean is_unsure; /* see LadleDerivation. `fields` then ends with a question mark */
 } LadleLineage;
 
 /* An array with a LadleLineage for each node of the resolver's @graph. @field leaves @node. */

@@ -7,6 +7,7 @@ engine_sources += files(
   'condition.c',
   'connection-types.c',
   'connection.c',
+  'derivation.c',
   'description.c',
   'descriptor-search.c',
   'descriptor.c',

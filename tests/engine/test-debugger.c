@@ -237,6 +237,68 @@ test_field_is_traced (void)
   assert_lineage (document, "Number", "id", "- +id >id >twice >twice ");
 }
 
+static void
+test_trace_ends_where_field_is_dropped (void)
+{
+  g_autoptr (LadleDocument) document = test_document_new ();
+
+  test_add_rows (&document, "Rows", "key:String | amount:Integer | count:Integer");
+  test_add_step (&document, "GroupBy", "Group",
+                 "<group><field><name>key</name></field></group><fields><field><aggregate>count"
+                 "</aggregate><subject>amount</subject><type>SUM</type></field></fields>");
+  test_add_step (&document, "Dummy", "After", "");
+  test_add_hop (&document, "Rows", "Group");
+  test_add_hop (&document, "Group", "After");
+  assert_lineage (document, "Rows", "count", "+count - - ");
+  assert_lineage (document, "After", "count", "+amount +count = ");
+  assert_lineage (document, "After", "key", "+key = = ");
+}
+
+static void
+test_trace_passes_lookup_script_and_mapping (void)
+{
+  g_autoptr (LadleDocument) inside = test_document_new ();
+  g_autoptr (LadleDocument) document = test_document_new ();
+  g_autofree char *text = NULL;
+  g_autofree char *path = NULL;
+  g_autofree char *mapping = NULL;
+
+  test_enter_scratch_folder ();
+  test_add_step (&inside, "MappingInput", "In", "");
+  test_add_step (&inside, "Formula", "Classify",
+                 "<formula><field_name>band</field_name><formula_string>[sum] / 100"
+                 "</formula_string></formula>");
+  test_add_step (&inside, "MappingOutput", "Back", "");
+  test_add_hop (&inside, "In", "Classify");
+  test_add_hop (&inside, "Classify", "Back");
+  text = test_document_dup_text (inside);
+  path = g_canonicalize_filename ("inside.ktr", NULL);
+  g_assert_true (g_file_set_contents (path, text, -1, NULL));
+  mapping = g_strdup_printf (
+      "<specification_method>filename</specification_method><filename>%s</filename><mappings>"
+      "<input><mapping><rename_on_output>Y</rename_on_output><connector><parent>amount</parent>"
+      "<child>sum</child></connector></mapping></input><output><mapping/></output></mappings>",
+      path);
+
+  test_add_rows (&document, "Orders", "id:Integer | product:Integer | qty:Integer | qty2:Integer");
+  test_add_rows (&document, "Prices", "id:Integer | price:Integer | name:String");
+  test_add_step (&document, "StreamLookup", "Find",
+                 "<from>Prices</from><lookup><key><name>product</name><field>id</field></key>"
+                 "<value><name>price</name></value><value><name>name</name></value></lookup>");
+  test_add_step (&document, "ScriptValueMod", "Script",
+                 "<jsScripts><jsScript><jsScript_script>var amount = qty2 * price;"
+                 "</jsScript_script></jsScript></jsScripts><fields><field><name>amount</name>"
+                 "<type>Number</type></field></fields>");
+  test_add_step (&document, "SimpleMapping", "Band", mapping);
+  test_add_hop (&document, "Orders", "Find");
+  test_add_hop (&document, "Prices", "Find");
+  test_add_hop (&document, "Find", "Script");
+  test_add_hop (&document, "Script", "Band");
+  assert_lineage (document, "Band", "band", "+product, qty2 +id, price +price +amount? +band ");
+  assert_lineage (document, "Orders", "product", "+product - >product >price? >amount ");
+  assert_lineage (document, "Orders", "id", "+id - = = = ");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -249,5 +311,7 @@ main (int argc, char **argv)
   g_test_add_func ("/debugger/bad-row-is-shown", test_bad_row_is_shown);
   g_test_add_func ("/debugger/rows-are-sampled", test_rows_are_sampled);
   g_test_add_func ("/debugger/field-is-traced", test_field_is_traced);
+  g_test_add_func ("/debugger/trace-ends", test_trace_ends_where_field_is_dropped);
+  g_test_add_func ("/debugger/trace-passes", test_trace_passes_lookup_script_and_mapping);
   return g_test_run ();
 }

@@ -49,6 +49,19 @@ list_steps (LadleEditor *self, LadleLineageRole role)
   return g_string_free (names, FALSE);
 }
 
+/* NULL if there are none. */
+static char *
+list_unsure_steps (LadleEditor *self)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  for (guint i = 0; i < self->lineage->len; i++)
+    if (g_array_index (self->lineage, LadleLineage, i).is_unsure)
+      g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "",
+                              ((LadleNode *) self->graph->nodes->pdata[i])->name);
+  return names->len > 0 ? g_strdup (names->str) : NULL;
+}
+
 static void
 on_traced (GObject *source, GAsyncResult *result, gpointer user_data)
 {
@@ -58,6 +71,7 @@ on_traced (GObject *source, GAsyncResult *result, gpointer user_data)
   GArray *lineage = g_task_propagate_pointer (G_TASK (result), &error);
   g_autofree char *makers = NULL;
   g_autofree char *users = NULL;
+  g_autofree char *unsure = NULL;
   g_autofree char *summary = NULL;
 
   /* An error of GIO's says only that it was cancelled. */
@@ -68,8 +82,14 @@ on_traced (GObject *source, GAsyncResult *result, gpointer user_data)
   ladle_editor_set_lineage (self, lineage);
   makers = list_steps (self, LADLE_LINEAGE_MAKES);
   users = list_steps (self, LADLE_LINEAGE_USES);
-  summary = g_strdup_printf (_ ("“%s” comes from %s, and is used by %s"), request->field, makers,
-                             users);
+  unsure = list_unsure_steps (self);
+  if (unsure != NULL)
+    summary = g_strdup_printf (
+        _ ("“%s” comes from %s, and is used by %s. The trace is unsure at %s"), request->field,
+        makers, users, unsure);
+  else
+    summary = g_strdup_printf (_ ("“%s” comes from %s, and is used by %s"), request->field, makers,
+                               users);
   ladle_editor_tell (self, summary);
 }
 

@@ -5,6 +5,7 @@
 #include "job/call.h"
 #include "kit/options.h"
 #include "kit/suggestions.h"
+#include "model/derivation.h"
 #include "steps/mapping/mapping-ports.h"
 
 #define LADLE_MAPPING_INPUTS "mappings/input/mapping"
@@ -50,7 +51,8 @@ extern const LadleOption ladle_mapping_parameter_columns[];
   .flags = LADLE_STEP_LEARNS_FIELDS | LADLE_STEP_COMBINES_ROWS | LADLE_STEP_CALLS_TRANSFORMATION, \
   .derive_fields = ladle_mapping_derive, .derive_target_fields = ladle_mapping_derive_target, \
   .check = ladle_mapping_check, .state_size = sizeof (LadleMapping), .init = ladle_mapping_init, \
-  .run = ladle_mapping_run, .store = ladle_mapping_store, .clear = ladle_mapping_clear
+  .run = ladle_mapping_run, .store = ladle_mapping_store, .clear = ladle_mapping_clear, \
+  .variant = &ladle_mapping_deriver
 /* clang-format on */
 
 /* mapping-fields.c. @way is a row of the inputs, or if it @is_output of the outputs. */
@@ -71,9 +73,19 @@ const char *ladle_mapping_get_own_target (const LadleSettings *settings, const L
 /* Whether all the rows that reach the step @end inside have come through an error hop. */
 gboolean ladle_mapping_end_gets_rejects (LadleGraph *inside, const LadleNode *end);
 
+typedef void (*LadleInsideFunc) (const LadleFieldsContext *context, const LadleGraph *inside,
+                                 LadleFieldResolver *resolver, gpointer data);
+
+/* Calls @func with the file inside, fed with the step's inputs. Returns whether it could. */
+gboolean ladle_mapping_look_inside (const LadleFieldsContext *context, LadleInsideFunc func,
+                                    gpointer data);
+
 void ladle_mapping_derive (const LadleFieldsContext *context, LadleSchema *fields);
 LadleSchema *ladle_mapping_derive_target (const LadleFieldsContext *context, const LadleHop *hop);
 void ladle_mapping_check (const LadleFieldsContext *context, LadleCheck *check);
+
+/* mapping-lineage.c */
+extern const LadleDeriver ladle_mapping_deriver;
 
 /* mapping.c */
 gboolean ladle_mapping_init (LadleStep *step, GError **error);

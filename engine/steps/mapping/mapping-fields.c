@@ -196,23 +196,18 @@ feed (LadleFieldResolver *resolver, const LadleGraph *inside, const LadleFieldsC
     ladle_field_resolver_feed (resolver, end, renamed);
 }
 
-/* NULL if they cannot be found. */
-static LadleSchema *
-derive_way (const LadleFieldsContext *context, const LadleSettings *way)
+gboolean
+ladle_mapping_look_inside (const LadleFieldsContext *context, LadleInsideFunc func, gpointer data)
 {
   static _Thread_local guint depth;
   g_autoptr (LadleGraph) inside = NULL;
-  const LadleNode *end = NULL;
   g_autoptr (LadleVariables) variables = NULL;
   g_autoptr (LadleFieldResolver) resolver = NULL;
-  LadleSchema *fields;
 
   if (context->input != NULL && depth < MAX_DERIVED_DEPTH)
     inside = ladle_reference_load (context->node, context->variables, context->cancellable, NULL);
-  if (inside != NULL)
-    end = ladle_mapping_find_end (inside, way, TRUE, NULL);
-  if (end == NULL)
-    return NULL;
+  if (inside == NULL)
+    return FALSE;
   variables = ladle_mapping_make_variables (context->settings,
                                             &(LadleFrame){ .variables = context->variables },
                                             context->variables, inside);
@@ -222,10 +217,37 @@ derive_way (const LadleFieldsContext *context, const LadleSettings *way)
     feed (resolver, inside, context,
           ladle_settings_get_row (context->settings, LADLE_MAPPING_INPUTS, i));
   depth++;
-  fields = ladle_mapping_rename_output (context->settings, way,
-                                        ladle_field_resolver_get_output (resolver, end));
+  func (context, inside, resolver, data);
   depth--;
-  return fields;
+  return TRUE;
+}
+
+typedef struct
+{
+  const LadleSettings *way;
+  LadleSchema *fields;
+} Exit;
+
+static void
+derive_exit (const LadleFieldsContext *context, const LadleGraph *inside,
+             LadleFieldResolver *resolver, gpointer data)
+{
+  Exit *self = data;
+  const LadleNode *end = ladle_mapping_find_end (inside, self->way, TRUE, NULL);
+
+  if (end != NULL)
+    self->fields = ladle_mapping_rename_output (context->settings, self->way,
+                                                ladle_field_resolver_get_output (resolver, end));
+}
+
+/* NULL if they cannot be found. */
+static LadleSchema *
+derive_way (const LadleFieldsContext *context, const LadleSettings *way)
+{
+  Exit derived = { .way = way };
+
+  ladle_mapping_look_inside (context, derive_exit, &derived);
+  return derived.fields;
 }
 
 /* A NULL @target is the step's output. Returns NULL if no way leads there. */
