@@ -3,9 +3,17 @@
 #define MOST_CHOICES_LISTED 20
 
 static void
+append_translated (GString *text, const char *sentence)
+{
+  /* Translators: a sentence after another. Leave the space out if your language has none there. */
+  g_string_append_printf (text, C_ ("next sentence", " %s"), sentence);
+}
+
+static void
 append_choices (GString *text, const LadleChoice *choices)
 {
   g_autoptr (GString) codes = g_string_new (NULL);
+  g_autofree char *sentence = NULL;
 
   for (guint i = 0; choices[i].code != NULL; i++)
     {
@@ -15,15 +23,15 @@ append_choices (GString *text, const LadleChoice *choices)
       g_string_append_printf (codes, choices[i].unsupported ? _ ("`%s` (unsupported)") : "`%s`",
                               choices[i].code);
     }
-  g_string_append_c (text, ' ');
-  g_string_append_printf (text, _ ("One of %s."), codes->str);
+  sentence = g_strdup_printf (_ ("One of %s."), codes->str);
+  append_translated (text, sentence);
 }
 
 static void
 append_sentence (GString *text, gboolean applies, const char *sentence)
 {
   if (applies)
-    g_string_append_printf (text, " %s", _ (sentence));
+    append_translated (text, _ (sentence));
 }
 
 static void
@@ -54,9 +62,10 @@ ladle_descriptor_describe (const LadleDescriptor *self)
   GString *text = g_string_new (NULL);
 
   g_string_append_printf (text, "`%s`", self->id);
-  if (self->chinese_name != NULL)
+  if (self->chinese_name != NULL && !g_str_equal (self->chinese_name, _ (self->name)))
     g_string_append_printf (text, ", %s", self->chinese_name);
-  g_string_append_printf (text, ". %s", _ (self->summary));
+  /* Translators: the summary of a step, after its id. */
+  g_string_append_printf (text, _ (". %s"), _ (self->summary));
   append_sentence (text, self->flags & LADLE_STEP_REJECTS, N_ ("It can have an error hop."));
   g_string_append (text, self->options->kind != LADLE_OPTION_END ? "\n\n" : "\n");
   append_options (text, self->options, "");

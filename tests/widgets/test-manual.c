@@ -3,6 +3,7 @@
 #include "support.h"
 #include "ui/manual/manual.h"
 #include "ui/manual/markdown.h"
+#include "ui/manual/search.h"
 
 static const char *const languages[] = { "en", "zh_CN" };
 
@@ -29,8 +30,16 @@ check_links (const char *language, const char *name)
     {
       g_autofree char *target = g_match_info_fetch (match, 1);
       g_autofree char *anchor = g_match_info_fetch (match, 2);
-      g_autoptr (GtkWidget) page = render (language, *target != '\0' ? target : name);
+      g_autoptr (GtkWidget) page = NULL;
 
+      if (g_str_has_suffix (target, ".png"))
+        {
+          g_autofree char *path = g_build_path ("/", LADLE_MANUAL_FOLDER, target, NULL);
+
+          g_assert_true (g_resources_get_info (path, 0, NULL, NULL, NULL));
+          continue;
+        }
+      page = render (language, *target != '\0' ? target : name);
       if (*anchor != '\0' && ladle_markdown_find_heading (page, anchor) == NULL)
         g_error ("There is no heading “%s” in “%s”", anchor, target);
     }
@@ -56,6 +65,22 @@ test_translation (gconstpointer data)
       "Run it");
 }
 
+static void
+note_title (const char *topic, const char *title, const char *subtitle, gpointer titles)
+{
+  g_ptr_array_add (titles, g_strdup (title));
+}
+
+static void
+test_search (gconstpointer data)
+{
+  g_autoptr (GPtrArray) titles = g_ptr_array_new_with_free_func (g_free);
+
+  ladle_manual_search ("update", note_title, titles);
+  g_assert_cmpuint (titles->len, >, 1);
+  g_assert_cmpstr (titles->pdata[0], ==, "Update");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -67,5 +92,6 @@ main (int argc, char **argv)
       test_add_with_display (path, page->name, test_links);
     }
   test_add_with_display ("/manual/translation", NULL, test_translation);
+  test_add_with_display ("/manual/search", NULL, test_search);
   return g_test_run ();
 }

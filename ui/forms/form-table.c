@@ -296,6 +296,15 @@ on_cursor_moved (LadleControl *self)
     ladle_form_show_help (self->form, column->help != NULL ? column : self->option);
 }
 
+/* Chinese gives the key in brackets after the label. */
+static char *
+remove_mnemonic (const char *label)
+{
+  g_autoptr (GRegex) mnemonic = g_regex_new ("\\(_.\\)|_", 0, 0, NULL);
+
+  return g_regex_replace_literal (mnemonic, label, -1, 0, "", 0, NULL);
+}
+
 static void
 set_placeholder (LadleControl *self, gboolean browses)
 {
@@ -305,8 +314,7 @@ set_placeholder (LadleControl *self, gboolean browses)
   if (browses)
     button = g_strdup (_ ("Browse"));
   else if (self->option->suggest != NULL)
-    pango_parse_markup (ladle_table_get_suggest_label (self->option), -1, '_', NULL, &button, NULL,
-                        NULL);
+    button = remove_mnemonic (ladle_table_get_suggest_label (self->option));
   if (button == NULL)
     text = g_strdup (_ ("Type in the first row, or paste rows from a spreadsheet"));
   else /* Translators: %s is the label of a button, such as Get Fields. */

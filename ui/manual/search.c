@@ -55,15 +55,24 @@ search_pages (const Search *self, gboolean by_heading)
 }
 
 static void
-search_descriptors (const Search *self, LadleDocumentKind kind, const char *subtitle)
+search_kind (const Search *self, LadleDocumentKind kind, const char *subtitle,
+             gboolean by_whole_name)
 {
   for (const LadleDescriptor *const *each = ladle_descriptor_list (kind); *each != NULL; each++)
-    if (ladle_descriptor_matches (*each, self->query))
+    if (ladle_names_equal (_ ((*each)->name), self->query) == by_whole_name
+        && ladle_descriptor_matches (*each, self->query))
       {
         g_autofree char *topic = ladle_manual_name_page (*each);
 
         self->func (topic, _ ((*each)->name), subtitle, self->user_data);
       }
+}
+
+static void
+search_descriptors (const Search *self, gboolean by_whole_name)
+{
+  search_kind (self, LADLE_DOCUMENT_TRANSFORMATION, _ ("Steps"), by_whole_name);
+  search_kind (self, LADLE_DOCUMENT_JOB, _ ("Entries"), by_whole_name);
 }
 
 void
@@ -75,8 +84,8 @@ ladle_manual_search (const char *query, LadleManualFoundFunc func, gpointer user
   g_auto (GStrv) words = g_strsplit (folded, " ", -1);
   Search search = { .query = query, .words = words, .func = func, .user_data = user_data };
 
+  search_descriptors (&search, TRUE);
   search_pages (&search, TRUE);
-  search_descriptors (&search, LADLE_DOCUMENT_TRANSFORMATION, _ ("Steps"));
-  search_descriptors (&search, LADLE_DOCUMENT_JOB, _ ("Entries"));
+  search_descriptors (&search, FALSE);
   search_pages (&search, FALSE);
 }
