@@ -51,7 +51,8 @@ typedef struct
   guint serial;
   guint turn; /* counts the commands */
   LadleDebugCommand command;
-  LadlePlace place; /* interned */
+  LadlePlace place;   /* interned */
+  LadleBatch *sought; /* the values of the row to run to, or NULL for any */
   LadleMark followed;
   LadleWay way;
   GPtrArray *breakpoints; /* in a step's copy, those of its file */

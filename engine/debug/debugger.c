@@ -19,6 +19,7 @@ void
 ladle_orders_clear (LadleOrders *self)
 {
   ladle_mark_set (&self->followed, (LadleMark){ NULL });
+  g_clear_pointer (&self->sought, ladle_batch_unref);
   g_clear_pointer (&self->breakpoints, g_ptr_array_unref);
 }
 
@@ -209,8 +210,8 @@ choose_way (const GArray *ways, const char *name)
   return g_array_index (ways, LadleWay, 0);
 }
 
-void
-ladle_debugger_command (LadleDebugger *self, LadleDebugCommand command, LadlePlace place)
+static void
+give_orders (LadleDebugger *self, LadleDebugCommand command, LadlePlace place, LadleBatch *sought)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   LadleOrders *orders = &self->orders;
@@ -222,6 +223,9 @@ ladle_debugger_command (LadleDebugger *self, LadleDebugCommand command, LadlePla
   orders->command = command;
   orders->place = (LadlePlace){ NULL };
   orders->way = (LadleWay){ NULL };
+  g_clear_pointer (&orders->sought, ladle_batch_unref);
+  if (sought != NULL)
+    orders->sought = ladle_batch_ref (sought);
   if (command == LADLE_DEBUG_RUN_TO)
     orders->place = (LadlePlace){ .step = g_intern_string (place.step),
                                   .to = g_intern_string (place.to) };
@@ -239,4 +243,18 @@ ladle_debugger_command (LadleDebugger *self, LadleDebugCommand command, LadlePla
   self->moved_others = FALSE;
   ladle_debugger_note_pause (self);
   ladle_gate_rouse (self);
+}
+
+void
+ladle_debugger_command (LadleDebugger *self, LadleDebugCommand command, LadlePlace place)
+{
+  give_orders (self, command, place, NULL);
+}
+
+void
+ladle_debugger_seek (LadleDebugger *self, LadlePlace place, LadleBatch *row)
+{
+  g_return_if_fail (place.step != NULL && row->n_rows == 1);
+
+  give_orders (self, LADLE_DEBUG_RUN_TO, place, row);
 }

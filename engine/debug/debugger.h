@@ -44,3 +44,5 @@ typedef enum
 /* For LADLE_DEBUG_RUN_TO, @place is as a stop's `site`. For LADLE_DEBUG_FOLLOW, its `to` is one of
  * the stop's `ways`, or NULL for the first. Breakpoints and failures stop it too. */
 void ladle_debugger_command (LadleDebugger *self, LadleDebugCommand command, LadlePlace place);
+/* As LADLE_DEBUG_RUN_TO, but to the next row there that has the values of @row. */
+void ladle_debugger_seek (LadleDebugger *self, LadlePlace place, LadleBatch *row);

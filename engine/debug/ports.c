@@ -173,12 +173,23 @@ find_answer (const LadlePost *post, const Held *held, guint start)
   return ladle_post_find_followed (post, held->batch->origin->rows, start);
 }
 
-/* Whether the user's command asks for the next row here, whichever that is. */
-static gboolean
-is_goal (const LadlePost *post, const Held *held)
+static guint
+find_sought (const LadlePost *post, const Held *held, guint start, guint end)
 {
-  return runs_to (&post->orders, held->place)
-         || (held->departs && post->member->entered_turn == post->orders.turn);
+  if (post->orders.sought == NULL)
+    return start;
+  return ladle_batch_find_twin (held->batch, start, end, post->orders.sought);
+}
+
+/* The first row from @start on and before @end that the user's command runs to, or @end. */
+static guint
+find_goal (const LadlePost *post, const Held *held, guint start, guint end)
+{
+  if (held->departs && post->member->entered_turn == post->orders.turn)
+    return start;
+  if (runs_to (&post->orders, held->place))
+    return find_sought (post, held, start, end);
+  return end;
 }
 
 /* A row that is being followed passes the breakpoint on its hop, where it has just been. */
@@ -195,6 +206,25 @@ find_watched (const LadlePost *post, const Held *held, guint start, guint end, c
   return ladle_watch_find (watch, held->batch, start, end, held->first_number, problem);
 }
 
+/* Whether rows that wait at the port may take the hop to the step @to. */
+static gboolean
+may_go_to (const LadlePost *post, const Held *held, const char *to)
+{
+  const GPtrArray *all = ladle_step_get_node (post->step)->hops_out;
+  g_autoptr (GPtrArray) addressed = NULL;
+
+  if (held->passage->target != NULL)
+    all = addressed = ladle_passage_list_hops (held->passage);
+  for (guint i = 0; i < all->len; i++)
+    {
+      const LadleHop *hop = all->pdata[i];
+
+      if (hop->enabled && !(hop->roles & LADLE_HOP_ERROR) && ladle_names_equal (hop->to->name, to))
+        return TRUE;
+    }
+  return FALSE;
+}
+
 /* A row that one hop may stop at leaves the step alone, or the other hops would get the rows after
  * it. This gives the first such row, or @end. */
 static guint
@@ -204,15 +234,16 @@ find_watched_on_hops (const LadlePost *post, const Held *held, guint start, guin
   gpointer to;
   gpointer watch;
 
-  if (post->orders.place.to != NULL && ladle_names_equal (post->orders.place.step, post->subject))
-    return start;
+  if (post->orders.place.to != NULL && ladle_names_equal (post->orders.place.step, post->subject)
+      && may_go_to (post, held, post->orders.place.to))
+    end = find_sought (post, held, start, end);
   for (g_hash_table_iter_init (&iter, post->watches); g_hash_table_iter_next (&iter, &to, &watch);)
     {
       const gint64 *n_entered = g_hash_table_lookup (post->n_entered, to);
       gint64 next_number = n_entered != NULL ? *n_entered + 1 : 1;
       g_autofree char *problem = NULL;
 
-      if (*(const char *) to != '\0' && start < end)
+      if (start < end && may_go_to (post, held, to))
         end = ladle_watch_find (watch, held->batch, start, end, next_number - start, &problem);
     }
   return end;
@@ -254,7 +285,7 @@ pass (LadleMember *self, const Held *held, GError **error)
       LadlePost *post = ladle_member_get_post (self, held->passage->step);
       g_autofree char *problem = NULL;
       guint answer = find_answer (post, held, start);
-      guint commanded = is_goal (post, held) ? start : answer;
+      guint commanded = find_goal (post, held, start, answer);
       guint row = find_watched (post, held, start, commanded, &problem);
       Sight sight = {
         .reason = row == commanded ? LADLE_STOP_STEPPED : LADLE_STOP_BREAKPOINT,

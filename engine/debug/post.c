@@ -81,6 +81,8 @@ fetch_orders (LadlePost *self)
   if (self->member->file != NULL)
     self->orders.breakpoints = g_hash_table_lookup (debugger->called, self->member->file);
   g_ptr_array_ref (self->orders.breakpoints);
+  if (self->orders.sought != NULL)
+    ladle_batch_ref (self->orders.sought);
   if (self->orders.followed.origin != NULL)
     ladle_origin_ref (self->orders.followed.origin);
 }

@@ -1,5 +1,7 @@
 #include "debug/watch.h"
 #include "expression/condition/predicate.h"
+#include "value/compare.h"
+#include "value/convert.h"
 
 struct _LadleWatch
 {
@@ -91,4 +93,39 @@ ladle_watch_find (LadleWatch *self, const LadleBatch *batch, guint start, guint 
     default:
       return end;
     }
+}
+
+static gboolean
+has_value (const LadleBatch *batch, guint row, const LadleBatch *sought, guint index)
+{
+  LadleValue wanted = ladle_batch_get (sought, index, 0);
+  LadleValue value = ladle_batch_get (batch, index, row);
+  g_autofree char *wanted_text = NULL;
+  g_autofree char *text = NULL;
+
+  if (value.type == wanted.type || ladle_value_is_null (value) || ladle_value_is_null (wanted))
+    return ladle_value_identical (value, wanted);
+  /* One of them is not parsed yet. */
+  wanted_text = ladle_value_describe (&sought->schema->fields[index], wanted);
+  text = ladle_value_describe (&batch->schema->fields[index], value);
+  return g_strcmp0 (text, wanted_text) == 0;
+}
+
+static gboolean
+has_values (const LadleBatch *batch, guint row, const LadleBatch *sought)
+{
+  for (guint i = 0; i < sought->schema->n_fields; i++)
+    if (!has_value (batch, row, sought, i))
+      return FALSE;
+  return TRUE;
+}
+
+guint
+ladle_batch_find_twin (const LadleBatch *batch, guint start, guint end, const LadleBatch *sought)
+{
+  if (batch->schema->n_fields != sought->schema->n_fields)
+    return end;
+  while (start < end && !has_values (batch, start, sought))
+    start++;
+  return start;
 }

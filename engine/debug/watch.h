@@ -14,3 +14,8 @@ gboolean ladle_watch_wants_rejections (const LadleWatch *self);
  * @first_number. It also stops where its condition cannot be tested, and sets @problem. */
 guint ladle_watch_find (LadleWatch *self, const LadleBatch *batch, guint start, guint end,
                         gint64 first_number, char **problem);
+
+/* The first row from @start on and before @end that has the values of the one row of @sought.
+ * Otherwise @end. */
+guint ladle_batch_find_twin (const LadleBatch *batch, guint start, guint end,
+                             const LadleBatch *sought);

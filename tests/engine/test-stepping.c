@@ -6,6 +6,9 @@
 #define AT_ROW(place, row) "<breakpoint>" place "<kind>row</kind><row>" #row "</row></breakpoint>"
 #define STEP(name) "<step>" name "</step>"
 #define HOP(from, to) STEP (from) "<to>" to "</to>"
+#define WAYS \
+  "<mappings><input><mapping><main_path>Y</main_path></mapping></input>" \
+  "<output><mapping><main_path>Y</main_path></mapping></output></mappings>"
 
 typedef struct
 {
@@ -15,6 +18,8 @@ typedef struct
   const char *commands;
   const char *counted; /* a step whose count of rows read is noted at each stop, or NULL */
   gboolean is_dry;
+  LadlePlace goal;
+  LadleBatch *sought; /* there, or NULL */
 
   GString *seen;
   LadleRun *run;
@@ -108,7 +113,9 @@ attach (LadleRun *run, gpointer user_data)
   ladle_debugger_set_patience (debugger, -1);
   ladle_debugger_set_breakpoints_func (debugger, find_inner_breakpoints);
   ladle_debugger_set_breakpoints (debugger, breakpoints);
-  if (session->breakpoints == NULL && session->inner_breakpoints == NULL)
+  if (session->sought != NULL)
+    ladle_debugger_seek (debugger, session->goal, session->sought);
+  else if (session->breakpoints == NULL && session->inner_breakpoints == NULL)
     ladle_debugger_command (debugger, LADLE_DEBUG_PAUSE, (LadlePlace){ NULL });
 }
 
@@ -223,6 +230,24 @@ test_rows_are_numbered_on_their_way (void)
                   "Filter>No #2 from #4 -> No\nNo #2 from #4\n");
 }
 
+static void
+test_row_is_sought_by_its_values (void)
+{
+  g_autoptr (LadleDocument) document = make_fork ("Dummy", "");
+  g_autoptr (LadleSchema) fields = ladle_schema_new ();
+  g_autoptr (LadleBatch) row = NULL;
+
+  ladle_schema_add (fields, ladle_field_make ("id", LADLE_VALUE_INTEGER));
+  row = ladle_batch_new (fields, 1);
+  row->columns[0] = ladle_column_new_constant (ladle_value_integer (23456), 1);
+  assert_session (document, (Session){ .goal = { "End" }, .sought = row, .commands = "n" },
+                  "End #23456 from #23456\nEnd #23457 from #23457\n");
+  assert_session (
+      document,
+      (Session){ .goal = { "Number", "Left" }, .sought = row, .commands = "", .counted = "Right" },
+      "Number>Left #23456 from #23456 -> Left read 23455\n");
+}
+
 static char *
 save_called (const LadleDocument *document, const char *options)
 {
@@ -246,9 +271,7 @@ make_fork_with_mapping (void)
   test_add_step (&inside, "MappingOutput", "Back", "");
   test_add_hop (&inside, "In", "Work");
   test_add_hop (&inside, "Work", "Back");
-  options = save_called (inside, "<mappings><input><mapping><main_path>Y</main_path></mapping>"
-                                 "</input><output><mapping><main_path>Y</main_path></mapping>"
-                                 "</output></mappings>");
+  options = save_called (inside, WAYS);
   return make_fork ("SimpleMapping", options);
 }
 
@@ -276,6 +299,29 @@ test_step_goes_through_mapping (void)
                                    "Left ▸ Work #77 from #77 -> Back read 76\n"
                                    "Left ▸ Work #78 from #78 -> Back read 77\n"),
                    ==, LADLE_RUN_SUCCEEDED);
+}
+
+static void
+test_failure_inside_mapping_is_shown (void)
+{
+  g_autoptr (LadleDocument) inside = test_document_new ();
+  g_autoptr (LadleDocument) document = test_document_new ();
+  g_autofree char *options = NULL;
+
+  test_enter_scratch_folder ();
+  test_add_step (&inside, "MappingInput", "In", "");
+  test_add_step (&inside, "SelectValues", "Convert",
+                 "<fields><meta><name>n</name><type>Integer</type></meta></fields>");
+  test_add_step (&inside, "MappingOutput", "Back", "");
+  test_add_hop (&inside, "In", "Convert");
+  test_add_hop (&inside, "Convert", "Back");
+  options = save_called (inside, WAYS);
+  test_add_rows (&document, "Rows", "n:String\n1\n2\nx\n4");
+  test_add_step (&document, "SimpleMapping", "Call", options);
+  test_add_hop (&document, "Rows", "Call");
+  g_assert_cmpint (assert_session (document, (Session){ .breakpoints = "", .commands = "cc" },
+                                   "Call ▸ Convert from #3\nCall\n"),
+                   ==, LADLE_RUN_FAILED);
 }
 
 static void
@@ -343,5 +389,7 @@ main (int argc, char **argv)
   g_test_add_func ("/stepping/mapping", test_step_goes_through_mapping);
   g_test_add_func ("/stepping/executor", test_step_goes_through_executor);
   g_test_add_func ("/stepping/lookup-and-write", test_lookup_and_write_are_told);
+  g_test_add_func ("/stepping/sought-row", test_row_is_sought_by_its_values);
+  g_test_add_func ("/stepping/failure-in-mapping", test_failure_inside_mapping_is_shown);
   return g_test_run ();
 }

@@ -126,6 +126,25 @@ class Debugger(WindowTest):
         self.press("shift+F9")
         self.wait_for_message("The run was stopped")
 
+    def test_why_runs_to_a_row_of_the_preview(self):
+        self.open_flow()
+        self.click(self.step("Trim"))
+        self.press("F10")
+        self.find("1000 rows · preview")
+        self.click("Rows of the step", "table")
+        self.press("ctrl+Home", "Down", "Down")
+        self.screenshot("why")
+        self.click("Why?", "push button")
+        self.click("Dry Run")
+        self.find("Row 3 of “Trim”")
+        self.assertEqual(self.inspect()["id"], ["3", "", "Removed"])
+        self.wait_for_window("load-orders")
+        self.press("F7")
+        self.find("A real run would send to “out”: city = CITY3, twice = 6")
+        self.screenshot("written")
+        self.press("shift+F9")
+        self.wait_for_message("The run was stopped")
+
     def test_preview_writes_nothing_and_follows_edits(self):
         self.open_flow()
         self.output.write_text("kept")
@@ -141,6 +160,9 @@ class Debugger(WindowTest):
         self.click("Profile Columns")
         self.assertEqual(self.read_grid("Profile")[1][:6], "twice Integer 0 2000 2 4000".split())
         self.screenshot("profile")
+        self.click("Profile", "table")
+        self.press("ctrl+Home", "ctrl+l")
+        self.wait_for_mark("Read", "city")
         self.click("Profile Columns")
 
         (self.folder / "in.csv").write_text("id,city\n5,new\n")

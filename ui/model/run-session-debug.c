@@ -80,7 +80,10 @@ ladle_run_session_attach_debugger (LadleRunSession *self, LadlePlace goal)
   self->debugger = ladle_debugger_new (self->run, on_stopped, self, NULL);
   ladle_debugger_set_breakpoints_func (self->debugger, ladle_read_stored_breakpoints);
   ladle_debugger_set_breakpoints (self->debugger, self->breakpoints);
-  ladle_debugger_command (self->debugger, command, goal);
+  if (goal.step != NULL && self->sought != NULL)
+    ladle_debugger_seek (self->debugger, goal, self->sought);
+  else
+    ladle_debugger_command (self->debugger, command, goal);
   debugging_sessions = g_slist_prepend (debugging_sessions, self);
 }
 
@@ -101,6 +104,16 @@ ladle_run_session_send_breakpoints (LadleRunSession *self)
   for (const GSList *each = debugging_sessions; each != NULL; each = each->next)
     ladle_debugger_set_called_breakpoints (((LadleRunSession *) each->data)->debugger, path,
                                            self->breakpoints);
+}
+
+void
+ladle_run_session_set_sought (LadleRunSession *self, LadleBatch *row)
+{
+  g_return_if_fail (LADLE_IS_RUN_SESSION (self));
+
+  g_clear_pointer (&self->sought, ladle_batch_unref);
+  if (row != NULL)
+    self->sought = ladle_batch_ref (row);
 }
 
 gboolean

@@ -23,6 +23,7 @@ struct _LadleRunSession
   gboolean is_dry;
 
   LadleDebugger *debugger; /* while it runs */
+  LadleBatch *sought;      /* see ladle_run_session_set_sought() */
   GPtrArray *stops;
   guint n_later_stops;
 

@@ -378,6 +378,7 @@ ladle_run_session_finalize (GObject *object)
 {
   LadleRunSession *self = LADLE_RUN_SESSION (object);
 
+  g_clear_pointer (&self->sought, ladle_batch_unref);
   g_clear_pointer (&self->options, ladle_element_unref);
   g_ptr_array_unref (self->past_runs);
   g_ptr_array_unref (self->breakpoints);

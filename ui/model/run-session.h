@@ -56,6 +56,8 @@ LadleSampler *ladle_run_session_get_sampler (LadleRunSession *self);
 
 /* run-session-debug.c */
 
+/* The values of the row that debugged runs are to stop on at their goal, or NULL for any row. */
+void ladle_run_session_set_sought (LadleRunSession *self, LadleBatch *row);
 gboolean ladle_run_session_is_debugging (LadleRunSession *self);
 /* The one that is shown, or NULL. @n_later is how many came after it, and may be NULL. */
 const LadleStop *ladle_run_session_get_stop (LadleRunSession *self, guint *n_later);

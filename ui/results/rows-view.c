@@ -191,14 +191,86 @@ put_away (LadleRowsView *self)
     ladle_preview_session_put_away (self->session);
 }
 
+static LadleGrid *
+find_mapped_grid (GtkWidget *widget)
+{
+  LadleGrid *grid = NULL;
+
+  if (!gtk_widget_get_mapped (widget))
+    return NULL;
+  if (LADLE_IS_GRID (widget))
+    return LADLE_GRID (widget);
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL && grid == NULL;
+       child = gtk_widget_get_next_sibling (child))
+    grid = find_mapped_grid (child);
+  return grid;
+}
+
+/* The row at the cursor, among the rows or in their profile, whichever is shown. It may be NULL. */
+static LadleBatch *
+dup_cursor_row (LadleRowsView *self, gboolean *is_profile)
+{
+  LadleGrid *grid = find_mapped_grid (GTK_WIDGET (self->data));
+  const LadleShownRows *shown;
+  LadleBatch *batch;
+  guint row;
+
+  *is_profile = FALSE;
+  if (grid == NULL || ladle_data_view_get_field (self->data) == NULL)
+    return NULL;
+  shown = ladle_row_grid_get_rows (GTK_WIDGET (grid));
+  *is_profile = shown->is_profile;
+  row = ladle_grid_get_cursor (grid).row;
+  if (row >= (shown->order != NULL ? shown->order->len : shown->rows->n_rows))
+    return NULL;
+  if (shown->order != NULL)
+    row = g_array_index (shown->order, guint, row);
+  batch = ladle_row_list_locate (shown->rows, &row);
+  return ladle_batch_slice (batch, row, 1);
+}
+
+/* A row of the profile starts with the name of its field. */
+static void
+trace_field (LadleRowsView *self)
+{
+  gboolean is_profile;
+  g_autoptr (LadleBatch) row = dup_cursor_row (self, &is_profile);
+  g_autofree char *field = NULL;
+
+  if (!is_profile)
+    field = g_strdup (ladle_data_view_get_field (self->data));
+  else if (row != NULL)
+    field = ladle_value_dup_string (ladle_batch_get (row, 0, 0));
+  ladle_editor_trace_field (get_editor (self), self->place.step, field);
+}
+
+static void
+ask_why (LadleRowsView *self)
+{
+  gboolean is_profile;
+  g_autoptr (LadleBatch) row = dup_cursor_row (self, &is_profile);
+  gboolean is_rejected = self->shows_run
+                         && gtk_drop_down_get_selected (self->kinds) == LADLE_SAMPLE_REJECTED;
+
+  if (row == NULL || is_profile || is_rejected)
+    {
+      ladle_editor_tell (get_editor (self), _ ("Select a row that the step has passed on first"));
+      return;
+    }
+  ladle_run_session_set_sought (self->run, row);
+  gtk_widget_activate_action (GTK_WIDGET (self), "page.run-to-sought", "(ss)", self->place.step,
+                              self->place.to != NULL ? self->place.to : "");
+}
+
 static void
 run_command (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   LadleRowsView *self = LADLE_ROWS_VIEW (widget);
 
   if (g_str_equal (name, "rows.trace"))
-    ladle_editor_trace_field (get_editor (self), self->place.step,
-                              ladle_data_view_get_field (self->data));
+    trace_field (self);
+  else if (g_str_equal (name, "rows.why"))
+    ask_why (self);
   else if (g_str_equal (name, "rows.refresh"))
     fetch (self, LADLE_PREVIEW_REFRESH);
   else
@@ -225,6 +297,7 @@ ladle_rows_view_class_init (LadleRowsViewClass *klass)
   G_OBJECT_CLASS (klass)->dispose = ladle_rows_view_dispose;
   ladle_widget_class_add_command (GTK_WIDGET_CLASS (klass), "rows.more", NULL, run_command);
   ladle_widget_class_add_command (GTK_WIDGET_CLASS (klass), "rows.refresh", NULL, run_command);
+  ladle_widget_class_add_command (GTK_WIDGET_CLASS (klass), "rows.why", NULL, run_command);
   ladle_widget_class_add_command (GTK_WIDGET_CLASS (klass), "rows.trace", "<Control>l",
                                   run_command);
 }
@@ -251,6 +324,10 @@ ladle_rows_view_init (LadleRowsView *self)
   ladle_data_view_add_control (
       self->data,
       ladle_action_button_new ("ladle-step-sortedmerge-symbolic", _ ("Trace Field"), "rows.trace"));
+  ladle_data_view_add_control (
+      self->data,
+      g_object_new (GTK_TYPE_BUTTON, "label", _ ("Why?"), "action-name", "rows.why", "tooltip-text",
+                    _ ("Run again to this row, and show its trail"), NULL));
   ladle_data_view_set_note (self->data, _ ("Select a step and press F10"), FALSE);
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->data));
   show_place (self, self->place);

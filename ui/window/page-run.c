@@ -174,6 +174,7 @@ debug (LadlePage *self)
 static void
 run_to_selection (LadlePage *self)
 {
+  ladle_run_session_set_sought (self->run, NULL);
   if (!ladle_page_settle (self) || !choose_goal (self))
     return;
   if (ladle_editor_is_job (self->editor) && ladle_run_session_is_running (self->run))
@@ -181,6 +182,23 @@ run_to_selection (LadlePage *self)
   else if (ladle_run_session_is_debugging (self->run))
     ladle_run_session_debug (self->run, LADLE_DEBUG_RUN_TO, self->goal);
   else
+    prepare_run (self, start_debugging);
+}
+
+/* The parameter is a step, and the one that its hop leads to or "". */
+static void
+run_to_sought (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  LadlePage *self = LADLE_PAGE (widget);
+  const char *from;
+  const char *to;
+
+  g_variant_get (parameter, "(&s&s)", &from, &to);
+  self->goal = (LadlePlace){ .step = g_intern_string (from),
+                             .to = *to != '\0' ? g_intern_string (to) : NULL };
+  if (ladle_run_session_is_running (self->run))
+    ladle_editor_tell (self->editor, _ ("Stop the run first"));
+  else if (ladle_page_settle (self))
     prepare_run (self, start_debugging);
 }
 
@@ -317,4 +335,5 @@ ladle_page_class_install_running (GtkWidgetClass *klass)
 {
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
     gtk_widget_class_install_action (klass, commands[i].name, NULL, run_command);
+  gtk_widget_class_install_action (klass, "page.run-to-sought", "(ss)", run_to_sought);
 }
