@@ -152,6 +152,7 @@ class Databases(WindowTest):
         self.find("shop, Shared")
         self.assertIn(f"<port>{PORT}</port>", shared.read_text())
         self.choose("shop", "s")
+        self.click("Stop Sharing", "push button")
         wait_for(lambda: "<connection>" not in shared.read_text(), "the sharing to stop")
 
 
