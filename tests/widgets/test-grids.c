@@ -4,6 +4,7 @@
 #include "ui/forms/form-table.h"
 #include "ui/grid/grid-private.h"
 #include "ui/widgets/field-drag.h"
+#include "ui/widgets/typed-filter.h"
 
 #define FIELDS "fields/field"
 
@@ -122,6 +123,30 @@ test_list_shows_every_choice (gconstpointer data)
   g_assert_cmpint (gtk_widget_get_allocated_height (list), >=, needed);
   ladle_grid_commit (table->grid);
   g_assert_cmpuint (table->n_changes, ==, 0);
+}
+
+static void
+test_half_typed_choice (gconstpointer data)
+{
+  static const char *const typed[] = { "umber", "number", "in", "none such" };
+  g_autoptr (Table) table = show_rows ("a\nb\nc\nd");
+
+  for (guint i = 0; i < G_N_ELEMENTS (typed); i++)
+    {
+      ladle_grid_set_cursor (table->grid, i, 3);
+      type (table, typed[i]);
+      ladle_grid_commit (table->grid);
+    }
+  assert_column (table->grid, 3, "Number,Number,Integer,none such");
+}
+
+static void
+test_lists_take_pinyin (void)
+{
+  g_assert_true (ladle_text_passes_filter ("客户", "kh"));
+  g_assert_true (ladle_text_passes_filter ("ODS_老客户", "kehu"));
+  g_assert_true (ladle_text_passes_filter ("Orders", "ord"));
+  g_assert_false (ladle_text_passes_filter ("订单", "kh"));
 }
 
 /* The pixels of the first cell, when a letter has been typed over @old. */
@@ -401,6 +426,8 @@ main (int argc, char **argv)
 {
   test_init_widgets (&argc, &argv);
   test_add_with_display ("/grids/list-shows-every-choice", NULL, test_list_shows_every_choice);
+  test_add_with_display ("/grids/half-typed-choice", NULL, test_half_typed_choice);
+  g_test_add_func ("/grids/lists-take-pinyin", test_lists_take_pinyin);
   test_add_with_display ("/grids/typing-hides-the-old-text", NULL, test_typing_hides_the_old_text);
   test_add_with_display ("/grids/no-edit-is-lost", NULL, test_no_edit_is_lost);
   test_add_with_display ("/grids/row-commands", NULL, test_row_commands);

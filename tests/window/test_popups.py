@@ -16,19 +16,19 @@ class Popups(WindowTest):
         self.click((left + 30, top + height + 20))
         self.assertEqual(self.text_of("Connection"), "shop")
 
-    def test_a_tooltip_does_not_follow_into_a_dialog(self):
+    def test_a_tooltip_does_not_follow_a_key_into_another_window(self):
         """There it would be off the screen, and GDK would complain."""
         self.open_sample()
-        self.edit_step("Write paid_orders")
-        self.press("End")
-        x, y = self.place("New Connection…")
+        window = xdotool("getactivewindow").strip()
+        x, y = self.place("Main Menu")
+        self.press("F1")
+        self.wait_for_window("Manual")
+        xdotool("getactivewindow", "windowmove", 300, 300)
+        self.settle()
         without_tooltip = self.count_surfaces()
-        self.move((x + 1, y))
-        self.move((x, y))
+        xdotool("mousemove", "--window", window, x, y, "mousemove_relative", 1, 1)
         wait_for(lambda: self.count_surfaces() > without_tooltip, "the tooltip")
-        self.find("New Connection…").queryAction().doAction(0)
-        self.wait_for_window("Connection")
-        self.type("a")
+        self.press("Down")
         self.assertEqual((self.folder / "stderr").read_text(), "")
 
 

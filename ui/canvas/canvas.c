@@ -337,7 +337,9 @@ ladle_canvas_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboar
   g_autofree char *hop = hit.hop != NULL ? ladle_canvas_describe_hop (hit.hop) : NULL;
   g_autofree char *text = NULL;
 
-  if (hit.node != NULL)
+  if (hit.node != NULL && g_str_equal (hit.node->name, ladle_node_get_kind_name (hit.node)))
+    text = g_strjoin ("\n", hit.node->name, marks, NULL);
+  else if (hit.node != NULL)
     text = g_strjoin ("\n", hit.node->name, ladle_node_get_kind_name (hit.node), marks, NULL);
   else if (hop != NULL)
     text = g_strjoin ("\n", hop, marks, NULL);

@@ -78,6 +78,17 @@ run_command (GtkWidget *widget, const char *name, GVariant *parameter)
 }
 
 static void
+go_to_next_row (LadlePropertyRow *self)
+{
+  GtkWidget *next = gtk_widget_get_next_sibling (GTK_WIDGET (self));
+
+  if (LADLE_IS_PROPERTY_ROW (next))
+    gtk_widget_grab_focus (next);
+  else
+    gtk_widget_activate_action (GTK_WIDGET (self), "properties.add", NULL);
+}
+
+static void
 make_menu (GtkMenuButton *button, gpointer unused)
 {
   g_autoptr (GMenu) menu = NULL;
@@ -142,6 +153,8 @@ ladle_property_row_new (LadleProperty *entry)
   gtk_menu_button_set_create_popup_func (GTK_MENU_BUTTON (self->menu_button), make_menu, NULL,
                                          NULL);
   ladle_widget_set_label (self->name, _ ("Name"));
+  ladle_connect (self->name, "activate", gtk_widget_grab_focus, self->value);
+  ladle_connect (self->value, "activate", go_to_next_row, self);
   if (entry->comment != NULL)
     {
       /* A password is often commented out, rather than deleted. */

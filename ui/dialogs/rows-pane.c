@@ -50,6 +50,9 @@ struct _LadleRowsPane
 
 G_DEFINE_FINAL_TYPE (LadleRowsPane, ladle_rows_pane, GTK_TYPE_BOX)
 
+/* For the output and the input. The choice holds for the steps that are opened later. */
+static gboolean starts_with_list[2];
+
 static void
 set_columns (Columns *self, const LadleSchema *fields, const LadleChanges *changes)
 {
@@ -149,6 +152,7 @@ update (LadleRowsPane *self)
   gboolean has_fields = shown->fields != NULL && shown->fields->n_fields > 0;
   gboolean shows_list = has_fields && !shows_grid (self);
   gboolean loses_focus = shows_list ? has_focus (self->scroller) : has_focus (self->list);
+  gboolean may_lack_fields = has_fields && shown == &self->derived && shown->fields->open;
   gboolean is_crowded = self->is_compact && gtk_widget_get_visible (self->notice);
   g_autofree char *summary = summarise (self, shown);
 
@@ -160,7 +164,7 @@ update (LadleRowsPane *self)
   gtk_widget_set_sensitive (GTK_WIDGET (self->lists), self->n_rows > 0);
   gtk_label_set_text (self->summary, summary);
   gtk_widget_set_visible (self->more, self->has_more && !self->is_stale);
-  gtk_widget_set_visible (self->footer, has_fields && !is_crowded);
+  gtk_widget_set_visible (self->footer, may_lack_fields || (has_fields && !is_crowded));
   place_notice (self, !has_fields);
   if (has_fields && (loses_focus || self->awaits_focus))
     gtk_widget_grab_focus (GTK_WIDGET (self));
@@ -236,12 +240,24 @@ ladle_rows_pane_reveal (LadleRowsPane *self, const char *field)
   gtk_widget_add_tick_callback (self->grid, scroll_to_goal, self, NULL);
 }
 
+static gboolean
+is_scrolled_to_end (LadleRowsPane *self)
+{
+  GtkAdjustment *sideways = gtk_scrolled_window_get_hadjustment (self->scroller);
+
+  return gtk_adjustment_get_value (sideways) + gtk_adjustment_get_page_size (sideways)
+         >= gtk_adjustment_get_upper (sideways);
+}
+
 void
 ladle_rows_pane_set_rows (LadleRowsPane *self, LadleRowList *rows, const LadleChanges *changes,
                           gboolean has_more)
 {
   g_return_if_fail (LADLE_IS_ROWS_PANE (self));
 
+  /* The columns may widen, and the last would then be cut off. */
+  if (is_scrolled_to_end (self) && !has_focus (self->scroller))
+    self->goal = -1;
   set_columns (&self->previewed, rows != NULL ? rows->fields : NULL, changes);
   self->n_rows = rows != NULL && rows->fields->n_fields > 0 ? rows->n_rows : 0;
   self->has_more = has_more;
@@ -343,6 +359,13 @@ on_chosen (LadleRowsPane *self)
 }
 
 static void
+on_lists_toggled (LadleRowsPane *self)
+{
+  starts_with_list[self->is_input] = gtk_toggle_button_get_active (self->lists);
+  update (self);
+}
+
+static void
 on_clicked (LadleRowsPane *self, GtkWidget *button)
 {
   if (button == self->offer)
@@ -438,7 +461,7 @@ ladle_rows_pane_init (LadleRowsPane *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   shorten_choices (self->chooser);
   ladle_watch (self->chooser, on_chosen, self, "selected");
-  ladle_connect (self->lists, "toggled", update, self);
+  ladle_connect (self->lists, "toggled", on_lists_toggled, self);
   ladle_connect (self->offer, "clicked", on_clicked, self);
   ladle_connect (self->more, "clicked", on_clicked, self);
   ladle_connect (self->refresh, "clicked", on_clicked, self);
@@ -459,6 +482,7 @@ ladle_rows_pane_new (gboolean is_input)
   ladle_widget_set_label (self->lists,
                           is_input ? _ ("List the Input Fields") : _ ("List the Output Fields"));
   gtk_widget_set_visible (self->refresh, !is_input);
+  gtk_toggle_button_set_active (self->lists, starts_with_list[is_input]);
   if (is_input)
     {
       gtk_widget_set_tooltip_text (

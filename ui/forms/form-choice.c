@@ -2,8 +2,11 @@
  * file has, so that it is not lost. */
 
 #include "ui/forms/form-private.h"
+#include "ui/widgets/searched-drop-down.h"
 
 #define CODES_KEY "ladle-codes"
+/* More than these do not fit in the list without scrolling. */
+#define MOST_UNSEARCHED 10
 
 static char *
 dup_label (const LadleChoice *choice)
@@ -80,6 +83,14 @@ ladle_control_make_choice (LadleControl *self)
        choice++)
     if (!choice->unsupported)
       list_code (self, choice->code);
+  if (get_codes (self)->len > MOST_UNSEARCHED)
+    {
+      g_autoptr (GtkExpression)
+          label = gtk_property_expression_new (GTK_TYPE_STRING_OBJECT, NULL, "string");
+
+      gtk_drop_down_set_expression (GTK_DROP_DOWN (self->input), label);
+      ladle_drop_down_enable_search (GTK_DROP_DOWN (self->input));
+    }
   if (self->option->help != NULL)
     gtk_widget_set_tooltip_text (self->input, _ (self->option->help));
   g_signal_connect_swapped (self->input, "notify::selected", G_CALLBACK (on_selected), self);

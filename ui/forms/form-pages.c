@@ -364,6 +364,7 @@ add_page (LadleForm *self, const char *title, const LadleOption *first)
 
   g_object_set (page, "hscrollbar-policy", GTK_POLICY_NEVER, "propagate-natural-height", TRUE,
                 "max-content-height", 520, NULL);
+  gtk_widget_add_css_class (page, "form-page");
   g_object_set (gtk_widget_get_parent (list), "scroll-to-focus", TRUE, NULL);
   if (self->outer == NULL)
     ladle_widget_set_margin (list, 12);

@@ -1,6 +1,7 @@
 /* What a form offers and explains for each kind of option, in an entry or in a cell. */
 
 #include "base/local-zone.h"
+#include "model/connection-types.h"
 #include "ui/forms/form-private.h"
 #include "ui/model/catalog.h"
 #include "ui/widgets/step-icon.h"
@@ -225,8 +226,13 @@ suggest_connections (LadleForm *self, LadleCompletion *completion)
   g_autoptr (GPtrArray) connections = ladle_editor_list_connections (self->editor);
 
   for (guint i = 0; i < connections->len; i++)
-    ladle_completion_add (completion, ladle_element_get_text (connections->pdata[i], "name"),
-                          ladle_element_get_text (connections->pdata[i], "type"));
+    {
+      const char *code = ladle_element_get_text (connections->pdata[i], "type");
+      const LadleChoice *type = ladle_choices_find (ladle_connection_types_get_choices (), code);
+
+      ladle_completion_add (completion, ladle_element_get_text (connections->pdata[i], "name"),
+                            type != NULL ? _ (type->label) : code);
+    }
 }
 
 /* The option of @kind as a name that a server could list, or NULL. */

@@ -1,5 +1,7 @@
 /* What is around a form's grid: its heading, its buttons, and the way to its folded columns. */
 
+#include <math.h>
+
 #include "ui/forms/form-table.h"
 
 #define LEAST_ROWS 3
@@ -92,11 +94,37 @@ make_fold (LadleGrid *grid)
   return GTK_WIDGET (fold);
 }
 
+/* GTK would keep the wheel for a table that is at its end, and the rest of the form out of reach.
+ */
+static gboolean
+pass_wheel_on (GtkScrolledWindow *scroller, double dx, double dy, GtkEventController *wheel)
+{
+  GtkAdjustment *own = gtk_scrolled_window_get_vadjustment (scroller);
+  double last = gtk_adjustment_get_upper (own) - gtk_adjustment_get_page_size (own);
+  double room = dy > 0 ? last - gtk_adjustment_get_value (own) : gtk_adjustment_get_value (own);
+  GtkWidget *page = gtk_widget_get_ancestor (gtk_widget_get_parent (GTK_WIDGET (scroller)),
+                                             GTK_TYPE_SCROLLED_WINDOW);
+  GtkAdjustment *outer;
+
+  if (page == NULL || room >= 1 || fabs (dy) <= fabs (dx))
+    return GDK_EVENT_PROPAGATE;
+  if (gtk_event_controller_get_current_event_state (wheel) & GDK_SHIFT_MASK)
+    return GDK_EVENT_PROPAGATE;
+  outer = gtk_scrolled_window_get_vadjustment (GTK_SCROLLED_WINDOW (page));
+  if (gtk_event_controller_scroll_get_unit (GTK_EVENT_CONTROLLER_SCROLL (wheel))
+      == GDK_SCROLL_UNIT_WHEEL)
+    dy *= gtk_adjustment_get_step_increment (outer);
+  gtk_adjustment_set_value (outer, gtk_adjustment_get_value (outer) + dy);
+  return GDK_EVENT_STOP;
+}
+
 GtkWidget *
 ladle_control_frame_grid (LadleControl *self)
 {
   GtkWidget *bar = make_bar (self);
   GtkWidget *scroller = ladle_scrolled_new (self->input);
+  GtkEventController *wheel = gtk_event_controller_scroll_new (
+      GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
 
   /* A scroll bar that lay over the last row would take the clicks meant for it. */
   g_object_set (scroller, "has-frame", TRUE, "overlay-scrolling", FALSE, NULL);
@@ -106,6 +134,9 @@ ladle_control_frame_grid (LadleControl *self)
   gtk_box_append (GTK_BOX (self->widget), bar);
   gtk_box_append (GTK_BOX (self->widget), scroller);
   gtk_box_append (GTK_BOX (self->widget), make_fold (LADLE_GRID (self->input)));
+  gtk_event_controller_set_propagation_phase (wheel, GTK_PHASE_CAPTURE);
+  ladle_connect (wheel, "scroll", pass_wheel_on, scroller);
+  gtk_widget_add_controller (self->widget, wheel);
   ladle_connect (self->input, "edited", ladle_form_changed, self->form);
   return bar;
 }

@@ -356,6 +356,9 @@ ladle_form_focus_option (LadleForm *self, const char *key, int row)
   if (row >= 0 && ladle_option_has_rich_rows (control->option))
     ladle_control_show_row (control, (guint) row);
   ladle_control_focus (control, row, NULL);
+  /* After a click GTK draws no ring, and a check box would not show that it is the one meant. */
+  if (key != NULL && GTK_IS_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))))
+    gtk_window_set_focus_visible (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))), TRUE);
 }
 
 void

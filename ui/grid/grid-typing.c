@@ -45,6 +45,8 @@ ladle_grid_commit (LadleGrid *self)
   if (self->composing && ladle_text_find_input_method (self->text) != NULL)
     gtk_im_context_reset (ladle_text_find_input_method (self->text));
   if (self->has_typed)
+    text = g_strdup (ladle_completion_get_match (self->completion));
+  if (self->has_typed && text == NULL)
     text = g_strdup (gtk_editable_get_text (GTK_EDITABLE (self->text)));
   ladle_grid_cancel_edit (self);
   if (text != NULL)
@@ -186,7 +188,11 @@ complete (LadleCompletion *completion, gboolean variables, gpointer user_data)
 {
   LadleGrid *self = user_data;
 
-  if (self->model->complete != NULL && self->editing)
+  if (!self->editing)
+    return;
+  if (ladle_grid_get_kind (self, self->cursor.column) == LADLE_CELL_CHOICE)
+    ladle_completion_set_closed (completion);
+  if (self->model->complete != NULL)
     self->model->complete (self->data, self->cursor.row, self->cursor.column, completion,
                            variables);
 }

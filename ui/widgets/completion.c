@@ -1,6 +1,9 @@
 #include "ui/widgets/completion.h"
+#include "ui/widgets/typed-filter.h"
 
 #define MOST_SHOWN 200
+/* A scroll bar is taller than so many rows. */
+#define MOST_UNSCROLLED 2
 
 struct _LadleCompletion
 {
@@ -18,6 +21,7 @@ struct _LadleCompletion
   int start; /* of the text that a variable replaces */
   char *filter;
   int n_shown;
+  gboolean is_closed;
   gboolean is_requested;
   gboolean is_refreshing;
   gboolean is_dismissed;
@@ -39,13 +43,12 @@ static guint signals[N_SIGNALS];
 void
 ladle_completion_add (LadleCompletion *self, const char *value, const char *detail)
 {
-  g_autofree char *folded = g_utf8_casefold (value, -1);
   GtkWidget *box;
   GtkWidget *row;
 
   g_return_if_fail (LADLE_IS_COMPLETION (self));
 
-  if (self->n_shown == MOST_SHOWN || strstr (folded, self->filter) == NULL)
+  if (self->n_shown == MOST_SHOWN || !ladle_text_passes_filter (value, self->filter))
     return;
   box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
   gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "label", value, "xalign", 0.0,
@@ -90,6 +93,63 @@ ladle_completion_dismiss (LadleCompletion *self)
   gtk_popover_popdown (GTK_POPOVER (self));
 }
 
+void
+ladle_completion_set_closed (LadleCompletion *self)
+{
+  g_return_if_fail (LADLE_IS_COMPLETION (self));
+
+  self->is_closed = TRUE;
+}
+
+const char *
+ladle_completion_get_match (LadleCompletion *self)
+{
+  g_return_val_if_fail (LADLE_IS_COMPLETION (self), NULL);
+
+  GtkListBoxRow *row = gtk_list_box_get_selected_row (self->list);
+  g_autofree char *typed = g_utf8_casefold (gtk_editable_get_text (self->text), -1);
+
+  if (!self->is_closed || self->variables || row == NULL)
+    return NULL;
+  if (*typed == '\0' || !g_str_equal (typed, self->filter))
+    return NULL;
+  return gtk_widget_get_name (GTK_WIDGET (row));
+}
+
+/* The one that has been typed whole, or else the first that starts so, or else the first. */
+static GtkListBoxRow *
+find_best_row (LadleCompletion *self)
+{
+  GtkListBoxRow *best = NULL;
+
+  for (int i = 0; i < self->n_shown; i++)
+    {
+      GtkListBoxRow *row = gtk_list_box_get_row_at_index (self->list, i);
+      g_autofree char *value = g_utf8_casefold (gtk_widget_get_name (GTK_WIDGET (row)), -1);
+
+      if (g_str_equal (value, self->filter))
+        return row;
+      if (best == NULL && g_str_has_prefix (value, self->filter))
+        best = row;
+    }
+  return best != NULL ? best : gtk_list_box_get_row_at_index (self->list, 0);
+}
+
+/* It is as wide as the entry, and so reaches the arrow that opened it. */
+static void
+fit (LadleCompletion *self)
+{
+  GtkWidget *parent = gtk_widget_get_parent (GTK_WIDGET (self));
+  gboolean may_scroll = self->n_shown > MOST_UNSCROLLED;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->scroller), self->n_shown > 0);
+  gtk_widget_set_visible (self->note, self->n_shown == 0);
+  gtk_scrolled_window_set_policy (self->scroller, GTK_POLICY_NEVER,
+                                  may_scroll ? GTK_POLICY_AUTOMATIC : GTK_POLICY_NEVER);
+  gtk_widget_set_size_request (gtk_popover_get_child (GTK_POPOVER (self)),
+                               gtk_widget_get_width (parent), -1);
+}
+
 static void
 refill (LadleCompletion *self, gboolean variables, const char *filter, gboolean is_requested)
 {
@@ -99,14 +159,16 @@ refill (LadleCompletion *self, gboolean variables, const char *filter, gboolean 
   self->filter = g_utf8_casefold (filter, -1);
   self->is_requested = is_requested;
   self->is_dismissed = FALSE;
+  self->is_closed = FALSE;
   self->n_shown = 0;
   ladle_widget_remove_children (GTK_WIDGET (self->list));
   ladle_completion_explain (self, _ ("No suggestions"), FALSE);
   self->func (self, variables, self->user_data);
   if (variables)
     gtk_list_box_select_row (self->list, gtk_list_box_get_row_at_index (self->list, 0));
-  gtk_widget_set_visible (GTK_WIDGET (self->scroller), self->n_shown > 0);
-  gtk_widget_set_visible (self->note, self->n_shown == 0);
+  else if (self->is_closed && *self->filter != '\0')
+    gtk_list_box_select_row (self->list, find_best_row (self));
+  fit (self);
   if ((self->n_shown > 0 || is_requested) && gtk_widget_get_mapped (GTK_WIDGET (self->text)))
     {
       gtk_popover_popup (GTK_POPOVER (self));
@@ -257,7 +319,7 @@ ladle_completion_handle_key (LadleCompletion *self, guint key, GdkModifierType s
     return FALSE;
   else if (key == GDK_KEY_Up || key == GDK_KEY_Down)
     move_selection (self, key == GDK_KEY_Up ? -1 : 1);
-  else if (accepts && row != NULL)
+  else if (accepts && row != NULL && ladle_completion_get_match (self) == NULL)
     choose (self, row);
   else
     {

@@ -23,6 +23,12 @@ void ladle_completion_add (LadleCompletion *self, const char *value, const char 
 /* Says why there are none, or with @is_pending none yet. It is shown if the user asked for the
  * list. */
 void ladle_completion_explain (LadleCompletion *self, const char *text, gboolean is_pending);
+/* Says that the list that is being filled has all that may be typed. The best match is then
+ * selected. */
+void ladle_completion_set_closed (LadleCompletion *self);
+/* The suggestion of a closed list that the text stands for, or NULL. Enter and Tab leave it to the
+ * owner to take. */
+const char *ladle_completion_get_match (LadleCompletion *self);
 /* Whether the list that is being filled is one that the user has just asked for. */
 gboolean ladle_completion_is_requested (LadleCompletion *self);
 /* Fills it again, unless the user has dismissed it or gone elsewhere. */

@@ -14,5 +14,6 @@ ui_sources += files(
   'step-icon.c',
   'task.c',
   'text-difference.c',
+  'typed-filter.c',
   'widgets.c',
 )

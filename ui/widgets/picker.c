@@ -1,4 +1,5 @@
 #include "ui/widgets/picker.h"
+#include "ui/widgets/typed-filter.h"
 
 #define MOST_SHOWN 200
 #define ID_KEY "ladle-id"
@@ -27,12 +28,11 @@ ladle_picker_add (LadlePicker *self, const char *id, const char *name, const cha
 {
   g_return_if_fail (LADLE_IS_PICKER (self));
 
-  g_autofree char *folded = g_utf8_casefold (name, -1);
   GtkWidget *label;
   GtkWidget *box;
   GtkWidget *row;
 
-  if (strstr (folded, self->filter) == NULL || self->n_found++ >= MOST_SHOWN)
+  if (!ladle_text_passes_filter (name, self->filter) || self->n_found++ >= MOST_SHOWN)
     return;
   box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
   label = ladle_label_new (name, NULL);

@@ -27,6 +27,16 @@ choose_first_match (GtkWidget *list, GtkEditable *entry)
   g_signal_emit_by_name (list, "activate", 0);
 }
 
+/* Enter then takes the first match, and not the row that had the focus. */
+static void
+take_focus (GtkEditable *entry)
+{
+  GtkEditable *text = gtk_editable_get_delegate (entry);
+
+  if (*gtk_editable_get_text (entry) != '\0' && !gtk_widget_is_focus (GTK_WIDGET (text)))
+    gtk_text_grab_focus_without_selecting (GTK_TEXT (text));
+}
+
 void
 ladle_drop_down_enable_search (GtkDropDown *drop_down)
 {
@@ -36,6 +46,9 @@ ladle_drop_down_enable_search (GtkDropDown *drop_down)
   GtkWidget *list = find_part (GTK_WIDGET (drop_down), GTK_TYPE_LIST_VIEW);
 
   gtk_drop_down_set_enable_search (drop_down, TRUE);
-  if (entry != NULL && list != NULL)
-    ladle_connect (entry, "activate", choose_first_match, list);
+  if (entry == NULL || list == NULL)
+    return;
+  gtk_search_entry_set_key_capture_widget (GTK_SEARCH_ENTRY (entry), list);
+  g_signal_connect (entry, "changed", G_CALLBACK (take_focus), NULL);
+  ladle_connect (entry, "activate", choose_first_match, list);
 }

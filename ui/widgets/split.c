@@ -3,6 +3,8 @@
 #define LINE 1
 /* The handle lies over the end child, for the start child may have a scroll bar beside it. */
 #define HANDLE 6
+/* A level one also reaches so far above its line, which the style sheet draws there. */
+#define OVERHANG 3
 #define KEY_STEP 24
 
 struct _LadleSplit
@@ -115,6 +117,7 @@ ladle_split_size_allocate (GtkWidget *widget, int width, int height, int baselin
   LadleSplit *self = LADLE_SPLIT (widget);
   int length = is_horizontal (self) ? width : height;
   int breadth = is_horizontal (self) ? height : width;
+  int overhang = is_horizontal (self) ? 0 : OVERHANG;
   int lengths[2];
 
   gtk_widget_set_child_visible (self->handle, shows_both (self));
@@ -130,8 +133,8 @@ ladle_split_size_allocate (GtkWidget *widget, int width, int height, int baselin
   place (self, self->children[GTK_PACK_START], 0, lengths[GTK_PACK_START], breadth);
   place (self, self->children[GTK_PACK_END], lengths[GTK_PACK_START] + LINE, lengths[GTK_PACK_END],
          breadth);
-  place (self, self->handle, lengths[GTK_PACK_START],
-         MAX (HANDLE, measure_least (self->handle, self->orientation, -1)), breadth);
+  place (self, self->handle, lengths[GTK_PACK_START] - overhang,
+         MAX (HANDLE + overhang, measure_least (self->handle, self->orientation, -1)), breadth);
 }
 
 static GtkSizeRequestMode
