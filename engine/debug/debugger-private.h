@@ -78,6 +78,7 @@ struct _LadlePost
   /* Under the lock. */
   LadleRequest request;
   gboolean is_released;
+  LadleBatch *edited; /* goes on in place of the row that it has stopped on, or NULL */
 
   /* For its own thread. */
   LadleOrders orders;
@@ -106,8 +107,9 @@ struct _LadleDebugger
   GHashTable *called; /* the breakpoints of each called file */
   LadleOrders orders;
   gboolean is_stopped;
-  LadleMark current; /* the row that it has stopped on */
-  GArray *ways;      /* of that row */
+  LadlePost *stopped_post; /* while its row can be edited */
+  LadleMark current;       /* the row that it has stopped on */
+  GArray *ways;            /* of that row */
 
   /* For gate.c. */
   GPtrArray *waiting; /* the posts at the gate */

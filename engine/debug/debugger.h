@@ -46,3 +46,7 @@ typedef enum
 void ladle_debugger_command (LadleDebugger *self, LadleDebugCommand command, LadlePlace place);
 /* As LADLE_DEBUG_RUN_TO, but to the next row there that has the values of @row. */
 void ladle_debugger_seek (LadleDebugger *self, LadlePlace place, LadleBatch *row);
+/* Sets @field of the row of @stop, at which it still stands, to @text in the field's format. An
+ * empty text is null. Returns the stop as it is then. */
+LadleStop *ladle_debugger_edit (LadleDebugger *self, const LadleStop *stop, const char *field,
+                                const char *text, GError **error);

@@ -316,6 +316,7 @@ ladle_gate_stop (LadlePost *post, LadleRequest request, LadleStop *stop, LadleMa
                                                 g_array_index (stop->trail, LadleVisit, 0).step);
   stop->moved_others = self->moved_others;
   self->is_stopped = TRUE;
+  self->stopped_post = stop->is_editable ? post : NULL;
   self->ways = g_array_ref (ways);
   ladle_mark_set (&self->current, mark);
   ladle_debugger_note_pause (self);
@@ -326,5 +327,7 @@ ladle_gate_stop (LadlePost *post, LadleRequest request, LadleStop *stop, LadleMa
   locker = g_mutex_locker_new (&self->lock);
   while (self->is_stopped && !is_over (post))
     sleep_at_gate (post, G_MAXINT64);
+  if (self->stopped_post == post)
+    self->stopped_post = NULL;
   return TRUE;
 }

@@ -1,6 +1,7 @@
 engine_sources += files(
   'breakpoint.c',
   'debugger.c',
+  'edit.c',
   'gate.c',
   'outside.c',
   'ports.c',

@@ -111,7 +111,10 @@ stop_at (LadlePost *post, Sight sight)
   if (sight.passage != NULL && hop == NULL && leaves_mapping (post))
     mark = get_mark (sight.batch->origin->rows, sight.row);
   else if (sight.passage != NULL)
-    mark = get_mark (sight.batch, sight.row);
+    {
+      mark = get_mark (sight.batch, sight.row);
+      stop->is_editable = mark.origin != NULL && sight.passage->port == LADLE_PORT_OUTPUT;
+    }
   stop->remark = ladle_stop_make_remark (stop, post->step);
   request.is_due = sight.is_due;
   if (!ladle_gate_stop (post, request, stop, mark, ways))
@@ -133,10 +136,12 @@ typedef struct
 static gboolean
 let_through (LadlePost *post, const Held *held, guint start, guint end, GError **error)
 {
-  g_autoptr (LadleBatch) rows = ladle_batch_slice (held->batch, start, end - start);
+  g_autoptr (LadleBatch) rows = g_steal_pointer (&post->edited);
   gboolean was_sending = post->is_sending;
   gboolean goes_on;
 
+  if (rows == NULL)
+    rows = ladle_batch_slice (held->batch, start, end - start);
   post->is_sending = TRUE;
   goes_on = ladle_passage_let_through (held->passage, rows, error);
   post->is_sending = was_sending;
@@ -469,16 +474,19 @@ receive (gpointer self, LadleStep *step, LadleBatch *batch, GError **error)
 static void
 on_failing (gpointer self, LadleStep *step, gint64 row, const GError *failure)
 {
-  const LadleBatch *input = ladle_member_get_post (self, step)->input;
-  Sight sight = { .reason = LADLE_STOP_FAILED, .message = failure->message, .is_due = TRUE };
+  LadlePost *post = ladle_member_get_post (self, step);
+  const LadleBatch *input = post->input;
+  Sight sight = { .reason = LADLE_STOP_FAILED, .message = failure->message };
 
   if (input != NULL && row >= 0 && row < input->n_rows)
     {
       sight.batch = input;
       sight.row = (guint) row;
     }
-  while (!stop_at (ladle_member_get_post (self, step), sight))
-    continue;
+  /* Unless the user is stepping, the stops at earlier rows come first. */
+  do
+    sight.is_due = ladle_member_get_post (self, step)->orders.command == LADLE_DEBUG_FOLLOW;
+  while (!stop_at (post, sight));
 }
 
 static void

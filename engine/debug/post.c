@@ -130,6 +130,7 @@ ladle_member_drop_post (LadleMember *self, LadleStep *step)
   g_cancellable_disconnect (ladle_run_get_cancellable (self->run), post->handlers[1]);
   ladle_orders_clear (&post->orders);
   g_clear_pointer (&post->watched, g_ptr_array_unref);
+  g_clear_pointer (&post->edited, ladle_batch_unref);
   g_clear_pointer (&post->input, ladle_batch_unref);
   g_hash_table_unref (post->n_sent);
   g_hash_table_unref (post->n_entered);

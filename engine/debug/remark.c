@@ -86,7 +86,7 @@ ladle_stop_make_remark (const LadleStop *stop, LadleStep *step)
   g_autoptr (GHashTable) fields = g_hash_table_new (ladle_name_hash, ladle_names_equal);
   g_autoptr (GString) values = g_string_new (NULL);
   Mentions mentions = { .fields = fields };
-  gboolean writes = node->descriptor->category == LADLE_CATEGORY_OUTPUT;
+  gboolean writes = stop->is_at_writer;
   gboolean takes_all;
 
   if (input == NULL || stop->reason == LADLE_STOP_FAILED || stop->reason == LADLE_STOP_REJECTED

@@ -42,6 +42,7 @@ ladle_stop_new (LadleStep *step, LadleStopReason reason, LadlePlace site, const 
     .reason = reason,
     .site = { .step = g_intern_string (site.step), .to = g_intern_string (site.to) },
     .place = { .step = g_intern_string (ladle_step_get_node (outermost)->name) },
+    .is_at_writer = ladle_step_get_node (step)->descriptor->category == LADLE_CATEGORY_OUTPUT,
     .ways = g_ptr_array_new (),
     .copy = ladle_step_get_copy (step),
     .message = message != NULL ? g_utf8_make_valid (message, -1) : NULL,
@@ -60,6 +61,27 @@ ladle_stop_new (LadleStep *step, LadleStopReason reason, LadlePlace site, const 
     }
   if (outermost == step)
     self->place = self->site;
+  return self;
+}
+
+LadleStop *
+ladle_stop_new_edited (const LadleStop *stop, const LadleBatch *edited)
+{
+  LadleStop *self = g_atomic_rc_box_dup (sizeof *stop, (LadleStop *) stop);
+
+  self->message = g_strdup (stop->message);
+  self->remark = g_strdup (stop->remark);
+  self->ways = g_ptr_array_ref (stop->ways);
+  self->variables = ladle_variables_ref (stop->variables);
+  self->trail = g_array_new (FALSE, FALSE, sizeof (LadleVisit));
+  g_array_set_clear_func (self->trail, clear_visit);
+  for (guint i = 0; i < stop->trail->len; i++)
+    {
+      LadleVisit visit = g_array_index (stop->trail, LadleVisit, i);
+
+      visit.row = i + 1 < stop->trail->len ? ladle_batch_ref (visit.row) : copy_row (edited, 0);
+      g_array_append_val (self->trail, visit);
+    }
   return self;
 }
 

@@ -37,12 +37,16 @@ typedef struct
   char *remark;          /* see remark.h. It may be NULL */
   GPtrArray *ways;       /* the interned names of the steps that the row can be followed to */
   gboolean moved_others; /* the followed row could not get here before other rows had moved */
+  gboolean is_editable;  /* see ladle_debugger_edit() */
+  gboolean is_at_writer;
   LadleVariables *variables;
 } LadleStop;
 
 /* For @row of @batch, which has an origin. @batch may be NULL. */
 LadleStop *ladle_stop_new (LadleStep *step, LadleStopReason reason, LadlePlace site,
                            const LadleBatch *batch, guint row, const char *message);
+/* A copy in which the one row of @edited has left the step. */
+LadleStop *ladle_stop_new_edited (const LadleStop *stop, const LadleBatch *edited);
 LadleStop *ladle_stop_ref (LadleStop *self);
 void ladle_stop_unref (LadleStop *self);
 

@@ -248,6 +248,63 @@ test_row_is_sought_by_its_values (void)
       "Number>Left #23456 from #23456 -> Left read 23455\n");
 }
 
+static void
+test_failure_waits_for_earlier_stop (void)
+{
+  g_autoptr (LadleDocument) document = test_document_new ();
+
+  test_add_rows (&document, "Rows", "n:String\n1\n2\nx");
+  test_add_step (&document, "SelectValues", "Convert",
+                 "<fields><meta><name>n</name><type>Integer</type></meta></fields>");
+  test_add_step (&document, "Dummy", "End", "");
+  test_add_hop (&document, "Rows", "Convert");
+  test_add_hop (&document, "Convert", "End");
+  assert_session (document, (Session){ .breakpoints = AT_ROW (STEP ("End"), 2), .commands = "cc" },
+                  "End #2 from #2\nConvert from #3\n");
+}
+
+static void
+edit_and_follow (LadleDebugger *debugger, LadleStop *stop, gpointer user_data)
+{
+  g_autoptr (LadleStop) edited = NULL;
+  g_autoptr (GError) error = NULL;
+
+  if (stop->reason != LADLE_STOP_BREAKPOINT)
+    {
+      g_assert_cmpint (ladle_stop_get_output (stop)->number, ==, 2);
+      ladle_debugger_command (debugger, LADLE_DEBUG_CONTINUE, stop->site);
+      return;
+    }
+  g_assert_null (ladle_debugger_edit (debugger, stop, "n", "many", &error));
+  test_assert_mentions (error->message, "many");
+  edited = ladle_debugger_edit (debugger, stop, "n", "70", NULL);
+  g_assert_cmpint (ladle_batch_get (ladle_stop_get_output (edited)->row, 0, 0).integer, ==, 70);
+  ladle_stop_unref (ladle_debugger_edit (debugger, edited, "s", "new", NULL));
+  ladle_debugger_command (debugger, LADLE_DEBUG_FOLLOW, (LadlePlace){ NULL });
+}
+
+static void
+attach_editor (LadleRun *run, gpointer user_data)
+{
+  g_autoptr (GPtrArray) breakpoints = parse_breakpoints (AT_ROW (STEP ("Rows"), 2));
+
+  ladle_debugger_set_breakpoints (ladle_debugger_new (run, edit_and_follow, NULL, NULL),
+                                  breakpoints);
+}
+
+static void
+test_edited_value_goes_on (void)
+{
+  g_autoptr (LadleDocument) document = test_document_new ();
+  g_autoptr (TestRun) run = NULL;
+
+  test_add_rows (&document, "Rows", "n:Integer | s:String\n1 | a\n2 | b\n3 | c");
+  test_add_step (&document, "Dummy", "Out", "");
+  test_add_hop (&document, "Rows", "Out");
+  run = test_run_with (document, attach_editor, NULL);
+  test_assert_mentions (test_run_get_table (run, "Out"), "1 | a\n70 | new\n3 | c");
+}
+
 static char *
 save_called (const LadleDocument *document, const char *options)
 {
@@ -391,5 +448,7 @@ main (int argc, char **argv)
   g_test_add_func ("/stepping/lookup-and-write", test_lookup_and_write_are_told);
   g_test_add_func ("/stepping/sought-row", test_row_is_sought_by_its_values);
   g_test_add_func ("/stepping/failure-in-mapping", test_failure_inside_mapping_is_shown);
+  g_test_add_func ("/stepping/failure-comes-in-turn", test_failure_waits_for_earlier_stop);
+  g_test_add_func ("/stepping/edited-value", test_edited_value_goes_on);
   return g_test_run ();
 }

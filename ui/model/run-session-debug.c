@@ -1,5 +1,6 @@
 /* The debugger of a transformation's run, and the stops that it has seen. */
 
+#include "ui/model/editor-project.h"
 #include "ui/model/run-session-private.h"
 
 #define MOST_STOPS 200
@@ -152,6 +153,35 @@ ladle_run_session_walk_stops (LadleRunSession *self, int direction)
   self->n_later_stops = n_later;
   ladle_run_session_publish (self);
   return TRUE;
+}
+
+gboolean
+ladle_run_session_can_edit (LadleRunSession *self)
+{
+  g_return_val_if_fail (LADLE_IS_RUN_SESSION (self), FALSE);
+
+  const LadleStop *stop = ladle_run_session_get_stop (self, NULL);
+
+  if (self->debugger == NULL || !self->is_paused || self->n_later_stops > 0)
+    return FALSE;
+  return stop != NULL && stop->is_editable;
+}
+
+gboolean
+ladle_run_session_edit (LadleRunSession *self, const char *field, const char *text, GError **error)
+{
+  g_return_val_if_fail (LADLE_IS_RUN_SESSION (self), FALSE);
+
+  g_auto (LadleContextScope) scope G_GNUC_UNUSED = ladle_editor_enter_context (self->editor);
+  g_autoptr (LadleStop) edited = NULL;
+
+  if (!ladle_run_session_can_edit (self))
+    return ladle_fail (error, LADLE_ERROR_FAILED, _ ("This row cannot be edited here"));
+  edited = ladle_debugger_edit (self->debugger, ladle_run_session_get_stop (self, NULL), field,
+                                text, error);
+  if (edited != NULL)
+    ladle_run_session_add_stop (self, edited);
+  return edited != NULL;
 }
 
 void

@@ -77,10 +77,11 @@ show_called_run (LadleRunSession *self, const LadleCalledRun *called)
   ladle_run_session_announce_start (self);
 }
 
+/* An edit adds a stop that the monitor does not know of. */
 static gboolean
-is_latest_stop (LadleRunSession *self, const LadleStop *stop)
+has_seen (LadleRunSession *self, const LadleStop *stop)
 {
-  return self->stops->len > 0 && self->stops->pdata[self->stops->len - 1] == stop;
+  return g_ptr_array_find (self->stops, stop, NULL);
 }
 
 static void
@@ -96,7 +97,7 @@ poll_called_run (LadleRunSession *self)
   if (!self->is_called)
     return;
   ladle_run_session_poll (self);
-  if (called.stop != NULL && !is_latest_stop (self, called.stop))
+  if (called.stop != NULL && !has_seen (self, called.stop))
     ladle_run_session_add_stop (self, called.stop);
   if (!called.has_ended)
     return;

@@ -63,6 +63,10 @@ gboolean ladle_run_session_is_debugging (LadleRunSession *self);
 const LadleStop *ladle_run_session_get_stop (LadleRunSession *self, guint *n_later);
 /* Shows the stop before (-1) or after (1). Returns whether there is one. */
 gboolean ladle_run_session_walk_stops (LadleRunSession *self, int direction);
+/* For the latest stop, while it is shown; see ladle_debugger_edit(). */
+gboolean ladle_run_session_can_edit (LadleRunSession *self);
+gboolean ladle_run_session_edit (LadleRunSession *self, const char *field, const char *text,
+                                 GError **error);
 void ladle_run_session_debug (LadleRunSession *self, LadleDebugCommand command, LadlePlace place);
 
 /* run-session-job.c */

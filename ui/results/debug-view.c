@@ -3,6 +3,10 @@
 #include "ui/model/editor-project.h"
 #include "ui/results/inspector.h"
 #include "ui/results/results.h"
+#include "ui/widgets/prompts.h"
+#include "value/convert.h"
+
+#define FIELD_KEY "ladle-field"
 
 #define LADLE_TYPE_DEBUG_VIEW (ladle_debug_view_get_type ())
 G_DECLARE_FINAL_TYPE (LadleDebugView, ladle_debug_view, LADLE, DEBUG_VIEW, GtkBox)
@@ -57,6 +61,8 @@ update_status (LadleDebugView *self)
 
   gtk_label_set_text (self->status, status);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->status), status);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "debug.edit",
+                                 ladle_run_session_can_edit (self->run));
 }
 
 static const char *
@@ -131,6 +137,64 @@ trace_field (LadleDebugView *self, guint row, GtkWidget *grid)
 }
 
 static void
+on_value_given (LadleDebugView *self, const char *response, AdwMessageDialog *dialog)
+{
+  GtkWidget *entry = adw_message_dialog_get_extra_child (dialog);
+  g_autoptr (GError) error = NULL;
+
+  if (!ladle_run_session_edit (self->run, g_object_get_data (G_OBJECT (entry), FIELD_KEY),
+                               gtk_editable_get_text (GTK_EDITABLE (entry)), &error))
+    ladle_editor_tell (ladle_run_session_get_editor (self->run), error->message);
+}
+
+/* Its index in @row, or -1. */
+static int
+find_selected_field (LadleDebugView *self, const LadleBatch *row)
+{
+  GtkWidget *grid = self->grids[0];
+
+  if (!gtk_widget_get_mapped (grid) || row->schema->n_fields == 0)
+    return -1;
+  return ladle_schema_find (
+      row->schema, ladle_text_grid_get (grid, ladle_grid_get_cursor (LADLE_GRID (grid)).row, 0));
+}
+
+static void
+edit_value (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  LadleDebugView *self = LADLE_DEBUG_VIEW (widget);
+  LadleEditor *editor = ladle_run_session_get_editor (self->run);
+  g_auto (LadleContextScope) scope G_GNUC_UNUSED = ladle_editor_enter_context (editor);
+  const LadleBatch *row = ladle_stop_get_output (ladle_run_session_get_stop (self->run, NULL))->row;
+  int index = find_selected_field (self, row);
+  g_autofree char *heading = NULL;
+  g_autofree char *text = NULL;
+  const LadleField *field;
+  GtkWidget *dialog;
+  GtkWidget *entry;
+
+  if (index < 0)
+    {
+      ladle_editor_tell (editor, _ ("In the Row tab, select a field that leaves the step first"));
+      return;
+    }
+  field = &row->schema->fields[index];
+  heading = g_strdup_printf (_ ("Edit “%s”"), field->name);
+  text = ladle_value_describe (field, ladle_batch_get (row, index, 0));
+  entry = g_object_new (GTK_TYPE_ENTRY, "text", text != NULL ? text : "", "activates-default", TRUE,
+                        NULL);
+  ladle_widget_set_label (entry, _ ("Value"));
+  g_object_set_data_full (G_OBJECT (entry), FIELD_KEY, g_strdup (field->name), g_free);
+  dialog = ladle_ask (
+      widget, heading, _ ("The row goes on with this value. An empty one is null."),
+      (LadleAnswer[]){ { .id = "set", .label = _ ("_Set"), .appearance = ADW_RESPONSE_SUGGESTED },
+                       { 0 } });
+  adw_message_dialog_set_extra_child (ADW_MESSAGE_DIALOG (dialog), entry);
+  gtk_widget_grab_focus (entry);
+  ladle_connect (dialog, "response::set", on_value_given, self);
+}
+
+static void
 ladle_debug_view_finalize (GObject *object)
 {
   g_object_unref (LADLE_DEBUG_VIEW (object)->run);
@@ -141,6 +205,7 @@ static void
 ladle_debug_view_class_init (LadleDebugViewClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ladle_debug_view_finalize;
+  ladle_widget_class_add_command (GTK_WIDGET_CLASS (klass), "debug.edit", NULL, edit_value);
 }
 
 static void
@@ -194,6 +259,7 @@ add_widgets (LadleDebugView *self)
     { "ladle-stepinto-symbolic", N_ ("Step (F7)"), "win.step" },
     { "ladle-runto-symbolic", N_ ("Run to Here (F4)"), "win.run-to" },
     { "ladle-stepback-symbolic", N_ ("Step Back (Shift+F7)"), "win.step-back" },
+    { "document-edit-symbolic", N_ ("Edit Value"), "debug.edit" },
     { 0 },
   };
   GtkStack *stack = GTK_STACK (gtk_stack_new ());

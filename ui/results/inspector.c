@@ -163,6 +163,8 @@ ladle_stop_describe (const LadleStop *stop)
     where = g_strdup_printf (_ ("“%s” has failed"), subject);
   else if (stop->reason == LADLE_STOP_REJECTED)
     where = g_strdup_printf (_ ("“%s” rejects this row"), subject);
+  else if (stop->reason == LADLE_STOP_NOT_PASSED_ON && stop->is_at_writer)
+    where = g_strdup_printf (_ ("“%s” has taken this row to write it"), subject);
   else if (stop->reason == LADLE_STOP_NOT_PASSED_ON)
     where = g_strdup_printf (_ ("“%s” has dropped this row or holds it, so the trail ends here"),
                              subject);
