@@ -91,7 +91,7 @@ ladle_print_rows (const LadleRowList *rows, GError **error)
       guint row = i - 1;
       const LadleBatch *batch = i > 0 ? ladle_row_list_locate (rows, &row) : NULL;
 
-      ladle_display_append_csv (display, batch, row, FALSE, g_string_truncate (line, 0));
+      ladle_display_append_csv (display, batch, row, g_string_truncate (line, 0));
       fwrite (line->str, 1, line->len, stdout);
     }
   if (fflush (stdout) != 0 || ferror (stdout))

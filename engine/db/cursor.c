@@ -5,6 +5,7 @@
 #include "db/driver.h"
 #include "rows/builder.h"
 #include "rows/spool.h"
+#include "rows/verbatim.h"
 
 /* Rows that trickle in are handed on after this long, and not only when a batch is full. */
 #define PATIENCE (100 * G_TIME_SPAN_MILLISECOND)
@@ -62,6 +63,12 @@ ladle_statement_query (LadleStatement *self, const LadleValue *values, gint64 li
   fields = (paces ? driver->start_stream : driver->start_query) (self, values, error);
   if (fields == NULL)
     return NULL;
+  if (call->starts_verbatim)
+    {
+      g_autoptr (LadleSchema) typed = fields;
+
+      fields = ladle_schema_dup_verbatim (typed);
+    }
 
   cursor = call->streaming = g_new0 (LadleCursor, 1);
   cursor->database = call;

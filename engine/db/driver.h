@@ -61,9 +61,10 @@ struct _LadleDatabase
   gulong interrupter;
   gboolean in_transaction;
   gboolean only_reads;
-  gssize error_offset;    /* where in its SQL the server placed the last error, or -1 */
-  LadleCursor *streaming; /* the cursor that the connection is busy with */
-  gpointer loading;       /* the bulk load that it is busy with */
+  gboolean starts_verbatim; /* the query that is being started has verbatim fields */
+  gssize error_offset;      /* where in its SQL the server placed the last error, or -1 */
+  LadleCursor *streaming;   /* the cursor that the connection is busy with */
+  gpointer loading;         /* the bulk load that it is busy with */
 
   gboolean session_may_differ; /* a user's script has run since the driver last looked */
   gint64 idle_limit; /* the microseconds for which a resting query may be left, or 0 for any */

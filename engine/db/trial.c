@@ -51,9 +51,9 @@ begin (LadleDatabase *self, gboolean explains, GError **error)
 }
 
 LadleCursor *
-ladle_database_try_query (LadleDatabase *self, const char *sql, gboolean explains,
-                          const LadleSchema *parameters, const LadleValue *values,
-                          GCancellable *cancellable, GError **error)
+ladle_database_query_verbatim (LadleDatabase *self, const char *sql, gboolean explains,
+                               const LadleSchema *parameters, const LadleValue *values,
+                               GCancellable *cancellable, GError **error)
 {
   g_autoptr (LadleDatabaseCall) call = ladle_database_enter (self, cancellable);
   const char *template = explains ? self->dialect->plan : "$1";
@@ -61,22 +61,38 @@ ladle_database_try_query (LadleDatabase *self, const char *sql, gboolean explain
   const char *place;
   LadleCursor *cursor;
 
-  if (template == NULL)
+  g_return_val_if_fail (template != NULL, NULL);
+
+  if (explains && !execute_filled (call, self->dialect->before_plan, sql, error))
+    return NULL;
+  query = ladle_sql_fill (template, sql, NULL);
+  place = strstr (template, "$1");
+  self->starts_verbatim = TRUE;
+  cursor = ladle_database_query (call, query, place != NULL ? parameters : NULL, values, 0,
+                                 cancellable, error);
+  self->starts_verbatim = FALSE;
+  self->error_offset = place != NULL ? MAX (self->error_offset - (place - template), -1) : -1;
+  return cursor;
+}
+
+LadleCursor *
+ladle_database_try_query (LadleDatabase *self, const char *sql, gboolean explains,
+                          const LadleSchema *parameters, const LadleValue *values,
+                          GCancellable *cancellable, GError **error)
+{
+  g_autoptr (LadleDatabaseCall) call = ladle_database_enter (self, cancellable);
+
+  if (explains && self->dialect->plan == NULL)
     {
       g_set_error (error, LADLE_ERROR, LADLE_ERROR_UNSUPPORTED,
                    _ ("Showing a plan is unsupported on %s"), self->dialect->name);
       return NULL;
     }
   if (!ladle_sql_check_reading (self->dialect, sql, explains, error)
-      || !begin (call, explains, error)
-      || (explains && !execute_filled (call, self->dialect->before_plan, sql, error)))
+      || !begin (call, explains, error))
     return NULL;
-  query = ladle_sql_fill (template, sql, NULL);
-  place = strstr (template, "$1");
-  cursor = ladle_database_query (call, query, place != NULL ? parameters : NULL, values, 0,
-                                 cancellable, error);
-  self->error_offset = place != NULL ? MAX (self->error_offset - (place - template), -1) : -1;
-  return cursor;
+  return ladle_database_query_verbatim (call, sql, explains, parameters, values, cancellable,
+                                        error);
 }
 
 LadleValue

@@ -12,8 +12,13 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_database_begin_reading (LadleDatabase *
                                                                  GCancellable *cancellable,
                                                                  GError **error);
 
-/* With @explains, the rows are the query's plan. See ladle_database_query(). An error's offset is
+/* As ladle_database_query(), with the fields of rows/verbatim.h. It lets any statement through.
+ * With @explains, the rows are the query's plan, which the dialect must have. An error's offset is
  * within @sql. */
+LadleCursor *ladle_database_query_verbatim (LadleDatabase *self, const char *sql, gboolean explains,
+                                            const LadleSchema *parameters, const LadleValue *values,
+                                            GCancellable *cancellable, GError **error);
+/* The same in such a transaction, if @sql only reads. */
 LadleCursor *ladle_database_try_query (LadleDatabase *self, const char *sql, gboolean explains,
                                        const LadleSchema *parameters, const LadleValue *values,
                                        GCancellable *cancellable, GError **error);

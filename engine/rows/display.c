@@ -1,4 +1,5 @@
 #include "rows/display.h"
+#include "rows/verbatim.h"
 #include "value/convert.h"
 
 struct _LadleDisplay
@@ -41,6 +42,11 @@ ladle_display_format (LadleDisplay *self, guint column, LadleValue value)
       || (value.type == LADLE_VALUE_STRING
           && self->fields->fields[column].type == LADLE_VALUE_STRING))
     return value;
+  if (ladle_field_is_verbatim (&self->fields->fields[column]))
+    {
+      ladle_arena_reset (self->arena);
+      return ladle_verbatim_to_text (value, self->arena);
+    }
   scope = ladle_context_enter (self->context);
   if (self->converters[column] == NULL)
     self->converters[column] = ladle_converter_new (&self->fields->fields[column],
@@ -57,11 +63,14 @@ is_among (char byte, const char *bytes)
   return byte != '\0' && strchr (bytes, byte) != NULL;
 }
 
-static void
-append_cell (GString *out, LadleValue text, gboolean is_guarded)
+void
+ladle_csv_append_cell (GString *out, LadleValue text, gboolean is_guarded)
 {
-  gboolean is_quoted = text.length == 0;
+  /* Alone on a line, the second would end the input of PostgreSQL's COPY. */
+  gboolean is_quoted = text.length == 0 || (text.length == 2 && memcmp (text.bytes, "\\.", 2) == 0);
 
+  if (ladle_value_is_null (text))
+    return;
   for (guint i = 0; i < text.length; i++)
     is_quoted |= is_among (text.bytes[i], "\",\r\n");
   if (is_quoted)
@@ -79,8 +88,7 @@ append_cell (GString *out, LadleValue text, gboolean is_guarded)
 }
 
 void
-ladle_display_append_csv (LadleDisplay *self, const LadleBatch *batch, guint row,
-                          gboolean spreadsheet, GString *out)
+ladle_display_append_csv (LadleDisplay *self, const LadleBatch *batch, guint row, GString *out)
 {
   for (guint i = 0; i < self->fields->n_fields; i++)
     {
@@ -93,9 +101,7 @@ ladle_display_append_csv (LadleDisplay *self, const LadleBatch *batch, guint row
         text = ladle_value_string (field->name);
       if (i > 0)
         g_string_append_c (out, ',');
-      if (!ladle_value_is_null (text))
-        append_cell (out, text,
-                     spreadsheet && (batch == NULL || !ladle_value_type_is_numeric (field->type)));
+      ladle_csv_append_cell (out, text, FALSE);
     }
   g_string_append_c (out, '\n');
 }

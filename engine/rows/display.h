@@ -14,9 +14,11 @@ void ladle_display_free (LadleDisplay *self);
 /* As ladle_value_describe(). The String, or null, lasts until the next call. */
 LadleValue ladle_display_format (LadleDisplay *self, guint column, LadleValue value);
 
-/* Appends a row of @batch, or for NULL the names of the fields. Null is nothing, and empty text is
- * "". For a @spreadsheet, text that it would take for a formula gets a ' before it. */
+/* Appends a row of @batch, or for NULL the names of the fields. */
 void ladle_display_append_csv (LadleDisplay *self, const LadleBatch *batch, guint row,
-                               gboolean spreadsheet, GString *out);
+                               GString *out);
+/* Null is nothing, and empty text is "". If it @is_guarded, text that a spreadsheet would take for
+ * a formula gets a ' before it. */
+void ladle_csv_append_cell (GString *out, LadleValue text, gboolean is_guarded);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleDisplay, ladle_display_free)

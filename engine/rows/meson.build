@@ -12,4 +12,5 @@ engine_sources += files(
   'row-list.c',
   'schema.c',
   'spool.c',
+  'verbatim.c',
 )

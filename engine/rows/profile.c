@@ -6,6 +6,7 @@
 #include "rows/bars.h"
 #include "rows/builder.h"
 #include "rows/profile.h"
+#include "rows/verbatim.h"
 #include "value/compare.h"
 #include "value/convert.h"
 
@@ -70,6 +71,14 @@ count_values (const LadleValue *values, guint n_values, gint64 *bars)
   return n_distinct;
 }
 
+static char *
+describe (const LadleField *field, LadleValue value, LadleArena *arena)
+{
+  if (ladle_field_is_verbatim (field))
+    return ladle_value_dup_string (ladle_value_to_plain_text (value, arena));
+  return ladle_value_describe (field, value);
+}
+
 static void
 add_column (LadleBuilder *builder, const LadleRowList *rows, guint column)
 {
@@ -90,8 +99,8 @@ add_column (LadleBuilder *builder, const LadleRowList *rows, guint column)
   if (n_values > 0)
     {
       qsort (values, n_values, sizeof *values, compare_values);
-      least = ladle_value_describe (&field, values[0]);
-      greatest = ladle_value_describe (&field, values[n_values - 1]);
+      least = describe (&field, values[0], arena);
+      greatest = describe (&field, values[n_values - 1], arena);
     }
   n_distinct = count_values (values, n_values, bars);
   histogram = ladle_bars_to_string (bars, N_BARS);

@@ -1,5 +1,6 @@
 #include "rows/row-list.h"
 #include "rows/display.h"
+#include "rows/verbatim.h"
 #include "value/compare.h"
 #include "value/convert.h"
 #include "value/text.h"
@@ -75,9 +76,17 @@ ladle_row_list_parse_column (const LadleRowList *self, guint column, LadleArena 
 {
   g_auto (LadleContextScope) scope G_GNUC_UNUSED = ladle_context_enter (self->context);
   const LadleField *field = &self->fields->fields[column];
-  g_autoptr (LadleConverter) parser = ladle_converter_new_reader (field);
+  g_autoptr (LadleConverter) parser = NULL;
   g_autofree LadleValue *values = g_new (LadleValue, self->n_rows + 1);
 
+  if (ladle_field_is_verbatim (field))
+    {
+      for (guint row = 0; row < self->n_rows; row++)
+        values[row] = ladle_row_list_get (self, row, column);
+      ladle_verbatim_make_comparable (field, values, self->n_rows, arena);
+      return ladle_values_copy (values, self->n_rows, arena);
+    }
+  parser = ladle_converter_new_reader (field);
   for (guint row = 0; row < self->n_rows; row++)
     if (!ladle_converter_convert (parser, ladle_row_list_get (self, row, column), arena,
                                   &values[row], NULL))
@@ -152,24 +161,4 @@ ladle_row_list_arrange (const LadleRowList *self, const LadleArrangement *arrang
       g_array_sort_with_data (rows, compare_rows, &order);
     }
   return rows;
-}
-
-gboolean
-ladle_row_list_export (const LadleRowList *self, const GArray *order, gboolean spreadsheet,
-                       GFile *file, GError **error)
-{
-  g_autoptr (LadleDisplay) display = ladle_display_new (self->fields, self->context);
-  /* Without a byte order mark, Excel takes the file for the system's own encoding. */
-  g_autoptr (GString) out = g_string_new (spreadsheet ? "\xef\xbb\xbf" : "");
-
-  ladle_display_append_csv (display, NULL, 0, spreadsheet, out);
-  for (guint i = 0; i < order->len; i++)
-    {
-      guint row = g_array_index (order, guint, i);
-      const LadleBatch *batch = ladle_row_list_locate (self, &row);
-
-      ladle_display_append_csv (display, batch, row, spreadsheet, out);
-    }
-  return g_file_replace_contents (file, out->str, out->len, NULL, FALSE, G_FILE_CREATE_NONE, NULL,
-                                  NULL, error);
 }

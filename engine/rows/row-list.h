@@ -42,9 +42,4 @@ typedef struct
 GArray *ladle_row_list_arrange (const LadleRowList *self, const LadleArrangement *arrangement,
                                 GCancellable *cancellable);
 
-/* Writes the rows in @order with a header, in UTF-8. See ladle_display_append_csv(). */
-G_GNUC_WARN_UNUSED_RESULT gboolean ladle_row_list_export (const LadleRowList *self,
-                                                          const GArray *order, gboolean spreadsheet,
-                                                          GFile *file, GError **error);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleRowList, ladle_row_list_free)

@@ -29,7 +29,7 @@ foreach name : ['debugger', 'examples', 'flow', 'postgresql', 'preview', 'steppi
   endforeach
 endforeach
 
-foreach name : ['catalog', 'drivers']
+foreach name : ['catalog', 'console', 'drivers']
   test(
     name,
     executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep),

@@ -2,12 +2,13 @@
 window_servers = {
   'databases': 'display,postgresql',
   'endings': 'display,postgresql',
+  'sql': 'display,postgresql',
   'tables': 'display,postgresql,mariadb',
 }
 # This frees the most while threads work.
 sanitized_windows = ['endings']
 
-foreach name : ['tables', 'jobs', 'dialogs', 'databases', 'debugger', 'story', 'room', 'canvas', 'endings', 'files', 'saving', 'stored', 'formats', 'forms', 'grids', 'popups', 'projects', 'project_files', 'tutorial', 'manual', 'chinese', 'wayland']
+foreach name : ['tables', 'jobs', 'dialogs', 'databases', 'sql', 'debugger', 'story', 'room', 'canvas', 'endings', 'files', 'saving', 'stored', 'formats', 'forms', 'grids', 'popups', 'projects', 'project_files', 'tutorial', 'manual', 'chinese', 'wayland']
   test(
     'window-' + name,
     with_servers,

@@ -31,6 +31,8 @@ add_table_at (LadleCanvas *self, GVariant *table, gboolean writes, graphene_poin
     }
   else
     ladle_element_set_text (&step, "sql", query);
+  if (!writes && g_regex_match_simple ("\\$\\{|%%\\S+%%", query, 0, 0))
+    ladle_element_set_text (&step, "variables_active", "Y");
   ladle_canvas_place_step (self, step, centre, writes ? self->current : NULL);
 }
 

@@ -3,6 +3,9 @@
 #include "db/address.h"
 #include "db/sql/sql-text.h"
 #include "ui/database/sql-editor-private.h"
+#include "ui/widgets/find-bar.h"
+
+#define STATEMENT_TAG "statement"
 
 G_DEFINE_FINAL_TYPE (LadleSqlEditor, ladle_sql_editor, GTK_TYPE_BOX)
 
@@ -35,6 +38,54 @@ ladle_sql_editor_dup_statement (LadleSqlEditor *self, int *start)
   return g_strndup (first, length);
 }
 
+/* Marks what Preview and Execute would take. A selection shows that by itself, and so does the one
+ * statement of a step. */
+static void
+highlight_statement (gpointer user_data)
+{
+  LadleSqlEditor *self = user_data;
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (GTK_TEXT_VIEW (self->view));
+  g_autofree char *text = ladle_source_view_dup_text (self->view);
+  int offset;
+  g_autofree char *statement = ladle_sql_editor_dup_statement (self, &offset);
+  gboolean is_alone = offset == 0
+                      && text[strlen (statement) + strspn (text + strlen (statement), "; \t\r\n")]
+                             == '\0';
+  GtkTextIter start;
+  GtkTextIter end;
+
+  self->highlight_source = 0;
+  gtk_text_buffer_get_bounds (buffer, &start, &end);
+  gtk_text_buffer_remove_tag_by_name (buffer, STATEMENT_TAG, &start, &end);
+  if (gtk_text_buffer_get_has_selection (buffer) || (is_alone && !self->is_tab))
+    return;
+  gtk_text_buffer_get_iter_at_offset (buffer, &start, offset);
+  gtk_text_buffer_get_iter_at_offset (buffer, &end, offset + (int) g_utf8_strlen (statement, -1));
+  gtk_text_buffer_apply_tag_by_name (buffer, STATEMENT_TAG, &start, &end);
+}
+
+static void
+queue_highlight (LadleSqlEditor *self)
+{
+  if (self->highlight_source == 0 && gtk_widget_get_realized (self->view))
+    self->highlight_source = g_idle_add_once (highlight_statement, self);
+}
+
+static void
+prepare_highlight (LadleSqlEditor *self)
+{
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (GTK_TEXT_VIEW (self->view));
+  GtkTextTag *tag = gtk_text_buffer_create_tag (buffer, STATEMENT_TAG, "background-rgba",
+                                                &(GdkRGBA){ 0.21F, 0.52F, 0.89F, 0.14F }, NULL);
+
+  /* The mark of an error shows over it. */
+  gtk_text_tag_set_priority (tag, 0);
+  ladle_connect (buffer, "changed", queue_highlight, self);
+  ladle_connect (buffer, "notify::cursor-position", queue_highlight, self);
+  ladle_connect (buffer, "notify::has-selection", queue_highlight, self);
+  ladle_connect (self->view, "map", queue_highlight, self);
+}
+
 static void
 show_text (LadleSqlEditor *self)
 {
@@ -43,11 +94,12 @@ show_text (LadleSqlEditor *self)
   g_autofree char *resolved = NULL;
 
   if (resolves)
-    resolved = ladle_variables_expand_for_show (ladle_editor_get_variables (self->editor), text);
+    resolved = ladle_sql_editor_expand (self, text, TRUE);
 
   ladle_source_view_set_text (self->resolved_view, resolved);
-  gtk_stack_set_visible_child (self->texts,
-                               gtk_widget_get_parent (resolves ? self->resolved_view : self->view));
+  gtk_stack_set_visible_child (
+      self->texts,
+      gtk_widget_get_ancestor (resolves ? self->resolved_view : self->view, LADLE_TYPE_FIND_BAR));
 }
 
 static void
@@ -57,13 +109,15 @@ run_command (GtkWidget *widget, const char *name, GVariant *parameter)
 
   gtk_source_completion_hide (gtk_source_view_get_completion (GTK_SOURCE_VIEW (self->view)));
   if (g_str_equal (name, "sql.cancel"))
-    ladle_query_close (self->query);
+    ladle_sql_editor_cancel (self);
   else if (g_str_equal (name, "sql.preview"))
-    ladle_sql_editor_send (self, LADLE_QUERY_PREVIEW);
+    ladle_sql_editor_send (self, LADLE_QUERY_PREVIEW, FALSE);
   else if (g_str_equal (name, "sql.explain"))
-    ladle_sql_editor_send (self, LADLE_QUERY_EXPLAIN);
+    ladle_sql_editor_send (self, LADLE_QUERY_EXPLAIN, FALSE);
+  else if (g_str_equal (name, "sql.commit") || g_str_equal (name, "sql.roll-back"))
+    ladle_sql_editor_end_transaction (self, g_str_equal (name, "sql.commit"));
   else
-    ladle_sql_editor_send (self, LADLE_QUERY_EXECUTE);
+    ladle_sql_editor_send (self, LADLE_QUERY_EXECUTE, g_str_equal (name, "sql.execute-all"));
 }
 
 static void
@@ -71,6 +125,13 @@ fetch_more (LadleSqlEditor *self)
 {
   if (self->query != NULL)
     ladle_query_fetch_more (self->query);
+}
+
+static void
+fetch_all (LadleSqlEditor *self)
+{
+  if (self->query != NULL)
+    ladle_query_fetch_all (self->query);
 }
 
 static void
@@ -89,14 +150,18 @@ ladle_sql_editor_grab_focus (GtkWidget *widget)
 static void
 ladle_sql_editor_unrealize (GtkWidget *widget)
 {
-  ladle_sql_editor_close_query (LADLE_SQL_EDITOR (widget));
+  LadleSqlEditor *self = LADLE_SQL_EDITOR (widget);
+
+  g_clear_handle_id (&self->highlight_source, g_source_remove);
+  if (!self->is_tab)
+    ladle_sql_editor_close_query (self);
   GTK_WIDGET_CLASS (ladle_sql_editor_parent_class)->unrealize (widget);
 }
 
 static void
 ladle_sql_editor_dispose (GObject *object)
 {
-  ladle_sql_editor_close_query (LADLE_SQL_EDITOR (object));
+  ladle_sql_editor_give_up_work (LADLE_SQL_EDITOR (object));
   G_OBJECT_CLASS (ladle_sql_editor_parent_class)->dispose (object);
 }
 
@@ -105,6 +170,8 @@ ladle_sql_editor_finalize (GObject *object)
 {
   LadleSqlEditor *self = LADLE_SQL_EDITOR (object);
 
+  g_clear_handle_id (&self->highlight_source, g_source_remove);
+  g_free (self->table);
   g_free (self->statement);
   g_free (self->connection);
   g_object_unref (self->editor);
@@ -123,7 +190,12 @@ ladle_sql_editor_class_init (LadleSqlEditorClass *klass)
   ladle_widget_class_add_command (widget_class, "sql.preview", NULL, run_command);
   ladle_widget_class_add_command (widget_class, "sql.explain", "<Control><Shift>e", run_command);
   ladle_widget_class_add_command (widget_class, "sql.execute", NULL, run_command);
+  ladle_widget_class_add_command (widget_class, "sql.execute-all", NULL, run_command);
+  ladle_widget_class_add_command (widget_class, "sql.commit", NULL, run_command);
+  ladle_widget_class_add_command (widget_class, "sql.roll-back", NULL, run_command);
   ladle_widget_class_add_command (widget_class, "sql.cancel", "Escape", run_command);
+  g_signal_new ("settled", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 1, G_TYPE_BOOLEAN);
 }
 
 static GtkWidget *
@@ -137,6 +209,40 @@ add_button (GtkWidget *bar, const char *label, const char *action, const char *t
 }
 
 static GtkWidget *
+make_executing_buttons (LadleSqlEditor *self)
+{
+  GtkWidget *box = g_object_new (GTK_TYPE_BOX, "spacing", 6, "visible", FALSE, NULL);
+
+  add_button (box, _ ("_Execute…"), "sql.execute",
+              _ ("Run the selection or the highlighted statement (Ctrl+Shift+Enter)"));
+  add_button (box, _ ("Execute _All…"), "sql.execute-all", _ ("Run every statement in this tab"));
+  self->transacts = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", _ ("_Transaction"),
+                                  "use-underline", TRUE, "margin-start", 12, "tooltip-text",
+                                  _ ("Commit nothing until you click Commit"), NULL);
+  self->ending_buttons = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
+  gtk_widget_add_css_class (self->ending_buttons, "linked");
+  add_button (self->ending_buttons, _ ("Co_mmit"), "sql.commit", NULL);
+  add_button (self->ending_buttons, _ ("_Roll Back"), "sql.roll-back", NULL);
+  gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->transacts));
+  gtk_box_append (GTK_BOX (box), self->ending_buttons);
+  ladle_connect (self->transacts, "toggled", ladle_sql_editor_follow_transaction_button, self);
+  return box;
+}
+
+static GtkWidget *
+make_prompts (void)
+{
+  return g_object_new (GTK_TYPE_GRID, "column-spacing", 8, "row-spacing", 4, "visible", FALSE,
+                       "css-classes", (const char *[]){ "compact-bar", NULL }, NULL);
+}
+
+static void
+add_page (GtkStack *stack, GtkWidget *view)
+{
+  gtk_stack_add_child (stack, ladle_find_bar_wrap (ladle_scrolled_new (view), view));
+}
+
+static GtkWidget *
 make_bar (LadleSqlEditor *self)
 {
   GtkWidget *bar = g_object_new (GTK_TYPE_BOX, "spacing", 6, "css-classes",
@@ -146,14 +252,13 @@ make_bar (LadleSqlEditor *self)
               _ ("Show the rows of the statement at the cursor, and change nothing (Ctrl+Enter)"));
   add_button (bar, _ ("E_xplain"), "sql.explain",
               _ ("Show the server’s plan for it (Ctrl+Shift+E)"));
-  self->execute_button = add_button (bar, _ ("_Execute…"), "sql.execute",
-                                     _ ("Run the selection or else all, and commit"));
+  self->executing_buttons = make_executing_buttons (self);
+  gtk_box_append (GTK_BOX (bar), self->executing_buttons);
   self->cancel_button = add_button (bar, _ ("Cancel Query"), "sql.cancel", NULL);
   self->resolves = GTK_TOGGLE_BUTTON (
       ladle_icon_toggle_new ("ladle-variable-symbolic", _ ("Show With Variables Resolved")));
   g_object_set (self->resolves, "hexpand", TRUE, "halign", GTK_ALIGN_END, NULL);
   gtk_widget_add_css_class (self->cancel_button, "destructive-action");
-  gtk_widget_hide (self->execute_button);
   gtk_widget_hide (self->cancel_button);
   gtk_box_append (GTK_BOX (bar), GTK_WIDGET (self->resolves));
   ladle_connect (self->resolves, "toggled", show_text, self);
@@ -168,19 +273,21 @@ make_upper_part (LadleSqlEditor *self)
   self->view = ladle_source_view_new ("sql", _ ("SQL"));
   self->resolved_view = ladle_source_view_new ("sql", _ ("SQL with variables resolved"));
   self->texts = g_object_new (GTK_TYPE_STACK, "height-request", 110, NULL);
-  self->values = g_object_new (GTK_TYPE_GRID, "column-spacing", 8, "row-spacing", 4, "visible",
-                               FALSE, "css-classes", (const char *[]){ "compact-bar", NULL }, NULL);
+  self->variables = make_prompts ();
+  self->values = make_prompts ();
+  self->bar = make_bar (self);
   self->message = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
                                 PANGO_WRAP_WORD_CHAR, "max-width-chars", 30, "lines", 5,
                                 "ellipsize", PANGO_ELLIPSIZE_END, "selectable", TRUE, "visible",
                                 FALSE, NULL);
   ladle_widget_set_margin (GTK_WIDGET (self->message), 6);
   gtk_text_view_set_editable (GTK_TEXT_VIEW (self->resolved_view), FALSE);
-  gtk_stack_add_child (self->texts, ladle_scrolled_new (self->view));
-  gtk_stack_add_child (self->texts, ladle_scrolled_new (self->resolved_view));
+  add_page (self->texts, self->view);
+  add_page (self->texts, self->resolved_view);
   gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->texts));
+  gtk_box_append (GTK_BOX (box), self->variables);
   gtk_box_append (GTK_BOX (box), self->values);
-  gtk_box_append (GTK_BOX (box), make_bar (self));
+  gtk_box_append (GTK_BOX (box), self->bar);
   gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->message));
   return box;
 }
@@ -196,7 +303,7 @@ ladle_sql_editor_init (LadleSqlEditor *self)
   self->completer = ladle_completer_new (self->view, ladle_sql_editor_complete, self);
   g_object_set (self->plan, "editable", FALSE, "show-line-numbers", FALSE, NULL);
   gtk_stack_add_child (self->results, GTK_WIDGET (self->rows));
-  gtk_stack_add_child (self->results, ladle_scrolled_new (self->plan));
+  add_page (self->results, self->plan);
   gtk_box_append (GTK_BOX (self),
                   g_object_new (GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL,
                                 "wide-handle", TRUE, "start-child", upper_part, "end-child",
@@ -204,8 +311,12 @@ ladle_sql_editor_init (LadleSqlEditor *self)
                                 FALSE, "hexpand", TRUE, "vexpand", TRUE, NULL));
   ladle_widget_add_shortcut (GTK_WIDGET (self), "<Control>Return",
                              gtk_named_action_new ("sql.preview"));
+  ladle_widget_add_shortcut (GTK_WIDGET (self), "<Control><Shift>Return",
+                             gtk_named_action_new ("sql.execute"));
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "sql.cancel", FALSE);
   ladle_connect (self->rows, "wants-more", fetch_more, self);
+  ladle_connect (self->rows, "wants-all", fetch_all, self);
+  prepare_highlight (self);
 }
 
 LadleSqlEditor *
@@ -237,16 +348,18 @@ ladle_sql_editor_configure (LadleSqlEditor *self, const char *connection, gboole
   g_free (self->connection);
   self->connection = g_strdup (connection);
   self->expands = expands;
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "sql.preview", connection != NULL);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "sql.explain", connection != NULL);
+  ladle_sql_editor_update_actions (self);
   gtk_widget_set_visible (GTK_WIDGET (self->resolves), expands);
   show_text (self);
 }
 
 void
-ladle_sql_editor_allow_executing (LadleSqlEditor *self)
+ladle_sql_editor_become_tab (LadleSqlEditor *self, GtkWidget *menu_button)
 {
   g_return_if_fail (LADLE_IS_SQL_EDITOR (self));
 
-  gtk_widget_show (self->execute_button);
+  self->is_tab = TRUE;
+  gtk_widget_show (self->executing_buttons);
+  gtk_box_append (GTK_BOX (self->bar), menu_button);
+  ladle_sql_editor_update_actions (self);
 }

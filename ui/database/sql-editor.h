@@ -1,6 +1,8 @@
 /* SQL with completion, and under it the rows or the plan of the statement at the cursor.
  *
- * Its commands are the actions "sql.*". */
+ * Its commands are the actions "sql.*".
+ *
+ * Signals: "settled" (whether it may go). */
 
 #pragma once
 
@@ -17,8 +19,12 @@ GtkWidget *ladle_sql_editor_get_view (LadleSqlEditor *self);
 void ladle_sql_editor_configure (LadleSqlEditor *self, const char *connection, gboolean expands);
 /* Get SQL, for the caller to place. It must not outlive @self. */
 GtkWidget *ladle_sql_editor_make_select_button (LadleSqlEditor *self);
-/* Shows the button that runs statements for good. */
-void ladle_sql_editor_allow_executing (LadleSqlEditor *self);
+/* Shows the buttons that run statements for good, and then @menu_button. */
+void ladle_sql_editor_become_tab (LadleSqlEditor *self, GtkWidget *menu_button);
+/* The selection, or else the statement at the cursor. @start is its offset in characters. */
+char *ladle_sql_editor_dup_statement (LadleSqlEditor *self, int *start);
+/* Asks about work that is running or not committed, and emits "settled". */
+void ladle_sql_editor_settle (LadleSqlEditor *self);
 
 /* Offers @variables, if the user asked or has begun a reference. Returns whether one
  * has been begun. */

@@ -6,6 +6,7 @@
 #include "ui/model/catalog.h"
 #include "ui/model/editor-project.h"
 #include "ui/model/query.h"
+#include "ui/widgets/find-bar.h"
 #include "ui/widgets/source-view.h"
 #include "ui/widgets/task.h"
 
@@ -84,7 +85,7 @@ add_section (LadleProposalView *self, const LadleProposal *proposal)
     }
   body = ladle_source_view_new ("sql", title);
   gtk_widget_add_css_class (body, "frame");
-  gtk_box_append (GTK_BOX (self->sections), body);
+  gtk_box_append (GTK_BOX (self->sections), ladle_find_bar_wrap (body, body));
   g_object_set (body, "name", proposal->connection, "wrap-mode", GTK_WRAP_WORD_CHAR, NULL);
   ladle_source_view_set_text (body, proposal->sql);
   g_queue_push_tail (&self->pending, body);
@@ -142,8 +143,8 @@ run_next (LadleProposalView *self)
   GtkWidget *view = g_queue_peek_head (&self->pending);
   g_autofree char *sql = ladle_source_view_dup_text (view);
 
-  self->query = ladle_query_new (self->editor, gtk_widget_get_name (view), LADLE_QUERY_EXECUTE, sql,
-                                 NULL);
+  self->query = ladle_query_new (self->editor, gtk_widget_get_name (view), NULL,
+                                 LADLE_QUERY_EXECUTE, sql, NULL);
   ladle_connect (self->query, "changed", on_query_changed, self);
   tell (self, _ ("Waiting for the server…"), "dim-label");
 }

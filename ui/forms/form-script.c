@@ -3,6 +3,7 @@
 #include "script/inspection.h"
 #include "ui/database/sql-editor.h"
 #include "ui/forms/form-private.h"
+#include "ui/widgets/find-bar.h"
 #include "ui/widgets/picker.h"
 #include "ui/widgets/task.h"
 
@@ -200,8 +201,11 @@ ladle_control_make_script_body (LadleControl *control, GtkWidget *heading)
   ladle_widget_set_margin (GTK_WIDGET (self->problem), 6);
   g_object_set_data_full (G_OBJECT (control->input), STATE_KEY, self, free_state);
   ladle_completer_new (control->input, complete, self);
-  gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", control->input,
-                                               "vexpand", TRUE, "min-content-height", 200, NULL));
+  gtk_box_append (
+      GTK_BOX (box),
+      ladle_find_bar_wrap (g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", control->input,
+                                         "vexpand", TRUE, "min-content-height", 200, NULL),
+                           control->input));
   gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->problem));
   g_signal_connect_swapped (gtk_text_view_get_buffer (GTK_TEXT_VIEW (control->input)), "changed",
                             G_CALLBACK (queue_inspection), self);

@@ -2,6 +2,7 @@
 
 #include "ui/database/sql-editor.h"
 #include "ui/forms/form-private.h"
+#include "ui/widgets/find-bar.h"
 
 static void
 load (LadleControl *self)
@@ -103,8 +104,9 @@ make_prose (LadleControl *self, GtkWidget *heading)
                     g_object_new (GTK_TYPE_IMAGE, "icon-name", "ladle-variable-symbolic",
                                   "tooltip-text", _ ("Takes variables. Type ${ to list them."),
                                   NULL));
-  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->input, "vexpand", TRUE,
-                       "min-content-height", 80, NULL);
+  return ladle_find_bar_wrap (g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->input,
+                                            "vexpand", TRUE, "min-content-height", 80, NULL),
+                              self->input);
 }
 
 void

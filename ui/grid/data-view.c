@@ -1,33 +1,13 @@
-#include "ui/grid/data-view.h"
 #include "rows/profile.h"
-#include "ui/widgets/prompts.h"
+#include "ui/grid/data-view-private.h"
 #include "ui/widgets/task.h"
-
-struct _LadleDataView
-{
-  GtkBox parent_instance;
-
-  char *label;
-  char *note;
-  GtkWidget *controls;
-  GtkLabel *status;
-  GtkWidget *tools;
-  GtkEditable *search;
-  GtkToggleButton *profiles;
-  GtkStack *stack;
-  GtkScrolledWindow *scroller;
-  GtkScrolledWindow *profile_scroller;
-
-  GtkWidget *grid; /* or NULL */
-  GCancellable *working;
-  gboolean exports_for_spreadsheet;
-};
 
 G_DEFINE_FINAL_TYPE (LadleDataView, ladle_data_view, GTK_TYPE_BOX)
 
 enum
 {
   WANTS_MORE,
+  WANTS_ALL,
   N_SIGNALS
 };
 
@@ -38,8 +18,6 @@ typedef struct
   LadleRowList *rows;
   LadleArrangement arrangement;
   gboolean profiles;
-  GFile *file; /* to export to, or NULL */
-  gboolean for_spreadsheet;
 
   GArray *order;
   LadleRowList *profile;
@@ -52,7 +30,6 @@ free_work (gpointer data)
 
   ladle_row_list_free (work->rows);
   g_free (work->arrangement.query);
-  g_clear_object (&work->file);
   g_clear_pointer (&work->order, g_array_unref);
   g_clear_pointer (&work->profile, ladle_row_list_free);
   g_free (work);
@@ -62,17 +39,11 @@ static void
 work_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Work *work = data;
-  GError *error = NULL;
 
   work->order = ladle_row_list_arrange (work->rows, &work->arrangement, cancellable);
   if (work->profiles)
     work->profile = ladle_row_list_profile (work->rows, cancellable);
-  if (work->file != NULL
-      && !ladle_row_list_export (work->rows, work->order, work->for_spreadsheet, work->file,
-                                 &error))
-    g_task_return_error (task, error);
-  else
-    g_task_return_boolean (task, TRUE);
+  g_task_return_boolean (task, TRUE);
 }
 
 /* NULL while it has no rows. */
@@ -89,25 +60,62 @@ is_searching (LadleDataView *self)
 }
 
 static void
-start_work (LadleDataView *self, GFile *file, GCancellable *cancellable,
-            GAsyncReadyCallback callback)
+start_work (LadleDataView *self, GCancellable *cancellable, GAsyncReadyCallback callback)
 {
   const LadleShownRows *shown = ladle_row_grid_get_rows (self->grid);
   g_autoptr (GTask) task = g_task_new (self, cancellable, callback, NULL);
   Work work = {
     .rows = ladle_row_list_copy (shown->rows),
     .arrangement = shown->arrangement,
-    .profiles = file == NULL && gtk_toggle_button_get_active (self->profiles),
-    .file = file != NULL ? g_object_ref (file) : NULL,
-    .for_spreadsheet = self->exports_for_spreadsheet,
+    .profiles = gtk_toggle_button_get_active (self->profiles),
   };
 
   work.arrangement.query = g_strdup (gtk_editable_get_text (self->search));
   g_task_set_task_data (task, g_memdup2 (&work, sizeof work), free_work);
-  if (file != NULL)
-    ladle_task_run_to_end (task, work_in_thread);
+  ladle_task_run (task, work_in_thread);
+}
+
+static void
+update_record (LadleDataView *self)
+{
+  const LadleShownRows *shown = get_shown (self);
+  gboolean inspects = gtk_toggle_button_get_active (self->inspects);
+  LadleCell cursor;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->record), inspects);
+  if (!inspects)
+    return;
+  if (shown == NULL)
+    {
+      ladle_record_view_show (self->record, NULL, 0, 0);
+      return;
+    }
+  cursor = ladle_grid_get_cursor (LADLE_GRID (self->grid));
+  if (shown->order != NULL)
+    cursor.row = cursor.row < shown->order->len ? g_array_index (shown->order, guint, cursor.row)
+                                                : G_MAXUINT;
+  if (cursor.row < shown->rows->n_rows && cursor.column < shown->rows->fields->n_fields)
+    ladle_record_view_show (self->record, shown->rows, cursor.row, cursor.column);
   else
-    ladle_task_run (task, work_in_thread);
+    ladle_record_view_show (self->record, NULL, 0, 0);
+}
+
+/* Whether a result's first rows are being sorted, searched or profiled as if they were all. */
+static gboolean
+arranges_part (LadleDataView *self)
+{
+  const LadleShownRows *shown = get_shown (self);
+
+  return shown != NULL && shown->order != NULL && self->source.dialect != NULL
+         && !self->source.is_whole;
+}
+
+static const char *
+get_status_style (LadleDataView *self)
+{
+  if (self->is_error)
+    return "error";
+  return arranges_part (self) ? "warning" : "dim-label";
 }
 
 static void
@@ -121,11 +129,16 @@ update_status (LadleDataView *self)
   else if (shown != NULL)
     g_string_printf (text, g_dngettext (GETTEXT_PACKAGE, "%u row", "%u rows", shown->rows->n_rows),
                      shown->rows->n_rows);
+  if (arranges_part (self))
+    g_string_append_printf (text, " · %s", _ ("only these rows are sorted and searched"));
   if (self->note != NULL)
     g_string_append_printf (text, "%s%s", text->len > 0 ? " · " : "", self->note);
   gtk_label_set_text (self->status, text->str);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->status), self->note);
+  ladle_widget_set_style (self->status, get_status_style (self));
+  gtk_widget_set_visible (self->fetch_button, shown != NULL && self->source.can_fetch);
   gtk_widget_set_sensitive (self->tools, shown != NULL);
+  update_record (self);
 }
 
 static void
@@ -173,7 +186,7 @@ arrange (LadleDataView *self)
       if (profiles || shown->arrangement.column >= 0 || is_searching (self))
         {
           self->working = g_cancellable_new ();
-          start_work (self, NULL, self->working, on_arranged);
+          start_work (self, self->working, on_arranged);
         }
       else
         g_clear_pointer (&shown->order, g_array_unref);
@@ -207,28 +220,15 @@ on_scrolled (LadleDataView *self, GtkAdjustment *adjustment)
 }
 
 static void
-on_exported (GObject *source, GAsyncResult *result, gpointer user_data)
+fetch_all (LadleDataView *self)
 {
-  g_autoptr (GError) error = NULL;
-
-  if (!g_task_propagate_boolean (G_TASK (result), &error)
-      && gtk_widget_get_root (GTK_WIDGET (source)) != NULL)
-    ladle_ask (GTK_WIDGET (source), _ ("The Rows Were Not Exported"), error->message, NULL);
+  g_signal_emit (self, signals[WANTS_ALL], 0);
 }
 
 static void
-on_file_chosen (GFile *file, gpointer user_data)
+inspect (LadleDataView *self)
 {
-  if (LADLE_DATA_VIEW (user_data)->grid != NULL)
-    start_work (user_data, file, NULL, on_exported);
-}
-
-static void
-export_rows (GtkWidget *widget, const char *name, GVariant *for_spreadsheet)
-{
-  LADLE_DATA_VIEW (widget)->exports_for_spreadsheet = g_variant_get_boolean (for_spreadsheet);
-  ladle_choose_file (widget, _ ("Export Rows"), GTK_FILE_CHOOSER_ACTION_SAVE,
-                     &(LadleFileHints){ .name = _ ("rows.csv") }, on_file_chosen, widget);
+  gtk_toggle_button_set_active (self->inspects, TRUE);
 }
 
 static void
@@ -267,9 +267,25 @@ ladle_data_view_set_rows (LadleDataView *self, LadleRowList *rows)
       gtk_scrolled_window_set_child (self->scroller, self->grid);
       gtk_scrolled_window_set_child (self->profile_scroller, NULL);
       if (rows != NULL)
-        ladle_connect (self->grid, "column-activated", on_column_activated, self);
+        {
+          ladle_row_grid_get_rows (self->grid)->hides_types = self->source.hides_types;
+          ladle_connect (self->grid, "column-activated", on_column_activated, self);
+          ladle_connect (self->grid, "cursor-moved", update_record, self);
+          ladle_connect (self->grid, "row-activated", inspect, self);
+        }
     }
   arrange (self);
+}
+
+void
+ladle_data_view_set_source (LadleDataView *self, const LadleRowsSource *source)
+{
+  g_return_if_fail (LADLE_IS_DATA_VIEW (self));
+
+  g_free (self->source.table);
+  self->source = *source;
+  self->source.table = g_strdup (source->table);
+  update_status (self);
 }
 
 const char *
@@ -300,7 +316,7 @@ ladle_data_view_set_note (LadleDataView *self, const char *note, gboolean is_err
 
   g_free (self->note);
   self->note = g_strdup (note);
-  ladle_widget_set_style (self->status, is_error ? "error" : "dim-label");
+  self->is_error = is_error;
   update_status (self);
 }
 
@@ -317,6 +333,7 @@ ladle_data_view_finalize (GObject *object)
 {
   g_free (LADLE_DATA_VIEW (object)->label);
   g_free (LADLE_DATA_VIEW (object)->note);
+  g_free (LADLE_DATA_VIEW (object)->source.table);
   G_OBJECT_CLASS (ladle_data_view_parent_class)->finalize (object);
 }
 
@@ -327,27 +344,29 @@ ladle_data_view_class_init (LadleDataViewClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ladle_data_view_finalize;
   signals[WANTS_MORE] = g_signal_new ("wants-more", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0,
                                       NULL, NULL, NULL, G_TYPE_NONE, 0);
-  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "data.export", "b", export_rows);
+  signals[WANTS_ALL] = g_signal_new ("wants-all", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0,
+                                     NULL, NULL, NULL, G_TYPE_NONE, 0);
+  ladle_data_view_class_install_export (GTK_WIDGET_CLASS (klass));
   ladle_widget_class_add_command (GTK_WIDGET_CLASS (klass), "data.find", "<Control>f", find);
 }
 
 static GtkWidget *
 make_tools (LadleDataView *self)
 {
-  g_autoptr (GMenu) menu = g_menu_new ();
   GtkWidget *tools = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 4);
 
-  g_menu_append (menu, _ ("Export CSV for _Spreadsheets…"), "data.export(true)");
-  g_menu_append (menu, _ ("Export _Exact CSV…"), "data.export(false)");
   self->search = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("Search rows"),
                                "width-chars", 3, "max-width-chars", 14, NULL);
   self->profiles = GTK_TOGGLE_BUTTON (
       ladle_icon_toggle_new ("ladle-step-univariatestats-symbolic", _ ("Profile Columns")));
+  self->inspects = GTK_TOGGLE_BUTTON (
+      ladle_icon_toggle_new ("sidebar-show-right-symbolic", _ ("Show Cell and Record")));
   ladle_widget_set_label (self->search, _ ("Search rows"));
   gtk_box_append (GTK_BOX (tools), GTK_WIDGET (self->search));
   gtk_box_append (GTK_BOX (tools), GTK_WIDGET (self->profiles));
-  gtk_box_append (GTK_BOX (tools), ladle_icon_menu_new ("document-save-symbolic", _ ("Export"),
-                                                        G_MENU_MODEL (menu)));
+  gtk_box_append (GTK_BOX (tools), GTK_WIDGET (self->inspects));
+  gtk_box_append (GTK_BOX (tools), ladle_data_view_make_export_button (self));
+  ladle_connect (self->inspects, "toggled", update_record, self);
   ladle_connect (self->search, "search-changed", arrange, self);
   ladle_connect (self->profiles, "toggled", arrange, self);
   return tools;
@@ -360,6 +379,9 @@ ladle_data_view_init (LadleDataView *self)
 
   self->controls = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 4);
   self->status = GTK_LABEL (ladle_label_new ("", "dim-label"));
+  self->fetch_button = gtk_button_new_with_label (_ ("Fetch All"));
+  self->export_bar = g_object_new (LADLE_TYPE_EXPORT_BAR, NULL);
+  self->record = g_object_new (LADLE_TYPE_RECORD_VIEW, "width-request", 340, NULL);
   self->tools = make_tools (self);
   self->stack = GTK_STACK (gtk_stack_new ());
   self->scroller = GTK_SCROLLED_WINDOW (ladle_scrolled_new (NULL));
@@ -371,9 +393,15 @@ ladle_data_view_init (LadleDataView *self)
   gtk_widget_add_css_class (bar, "compact-bar");
   gtk_box_append (GTK_BOX (bar), self->controls);
   gtk_box_append (GTK_BOX (bar), GTK_WIDGET (self->status));
+  gtk_box_append (GTK_BOX (bar), self->fetch_button);
   gtk_box_append (GTK_BOX (bar), self->tools);
   gtk_box_append (GTK_BOX (self), bar);
-  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->stack));
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->export_bar));
+  gtk_box_append (GTK_BOX (self),
+                  g_object_new (GTK_TYPE_PANED, "start-child", self->stack, "end-child",
+                                self->record, "resize-end-child", FALSE, "shrink-start-child",
+                                FALSE, "shrink-end-child", FALSE, NULL));
+  ladle_connect (self->fetch_button, "clicked", fetch_all, self);
   ladle_connect (gtk_scrolled_window_get_vadjustment (self->scroller), "value-changed", on_scrolled,
                  self);
   update_status (self);

@@ -72,6 +72,27 @@ ladle_grid_copy (LadleGrid *self, const GArray *rows)
   gdk_clipboard_set_content (gtk_widget_get_clipboard (GTK_WIDGET (self)), content);
 }
 
+void
+ladle_grid_copy_with_titles (LadleGrid *self, const GArray *rows)
+{
+  g_autofree char *cells = write_cells (self, rows, FALSE);
+  g_autoptr (GString) text = g_string_new (NULL);
+  guint first;
+  guint last;
+
+  ladle_grid_get_selected_columns (self, &first, &last);
+  for (guint column = first; column <= last; column++)
+    {
+      if (!ladle_grid_shows_column (self, column))
+        continue;
+      if (column > first)
+        g_string_append_c (text, '\t');
+      append_cell (text, self->model->get_title (self->data, column));
+    }
+  g_string_append (g_string_append_c (text, '\n'), cells);
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), text->str);
+}
+
 /* Reads one cell. A spreadsheet quotes those that hold a tab, a line break or a quote. */
 static const char *
 read_cell (const char *c, GString *cell)

@@ -99,6 +99,7 @@ static const struct
   gboolean changes_rows;
 } commands[] = {
   { "grid.copy", ladle_grid_copy },
+  { "grid.copy-with-titles", ladle_grid_copy_with_titles },
   { "grid.cut", cut },
   { "grid.delete", delete_selection },
   { "grid.fill-down", fill_down },

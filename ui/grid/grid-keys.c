@@ -89,6 +89,7 @@ find_action (guint key, GdkModifierType modifiers)
     { GDK_KEY_a, GDK_CONTROL_MASK, "grid.select-all" },
     { GDK_KEY_c, GDK_CONTROL_MASK, "grid.copy" },
     { GDK_KEY_Insert, GDK_CONTROL_MASK, "grid.copy" },
+    { GDK_KEY_c, GDK_CONTROL_MASK | GDK_SHIFT_MASK, "grid.copy-with-titles" },
     { GDK_KEY_x, GDK_CONTROL_MASK, "grid.cut" },
     { GDK_KEY_v, GDK_CONTROL_MASK, "grid.paste" },
     { GDK_KEY_Insert, GDK_SHIFT_MASK, "grid.paste" },

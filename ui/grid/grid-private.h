@@ -164,6 +164,7 @@ void ladle_grid_edited (LadleGrid *self);
 
 /* grid-clipboard.c and grid-rows.c. Commands on the selected @rows, of which there are some. */
 void ladle_grid_copy (LadleGrid *self, const GArray *rows);
+void ladle_grid_copy_with_titles (LadleGrid *self, const GArray *rows);
 void ladle_grid_delete_rows (LadleGrid *self, const GArray *rows);
 void ladle_grid_keep_rows (LadleGrid *self, const GArray *rows);
 void ladle_grid_duplicate_rows (LadleGrid *self, const GArray *rows);

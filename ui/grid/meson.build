@@ -1,5 +1,7 @@
 ui_sources += files(
+  'data-view-export.c',
   'data-view.c',
+  'export-bar.c',
   'field-grid.c',
   'grid-clipboard.c',
   'grid-columns.c',
@@ -11,6 +13,7 @@ ui_sources += files(
   'grid-selection.c',
   'grid-typing.c',
   'grid.c',
+  'record-view.c',
   'row-grid.c',
   'text-grid.c',
 )

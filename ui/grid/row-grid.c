@@ -99,7 +99,7 @@ dup_subtitle (gpointer data, guint column)
     return g_strjoin (" · ", ladle_column_change_get_label (get_change (data, column)), type, NULL);
   if (shown->arrangement.column == (int) column)
     arrow = shown->arrangement.descending ? " ↓" : " ↑";
-  return g_strconcat (type, arrow, NULL);
+  return g_strconcat (shown->hides_types ? "" : type, arrow, NULL);
 }
 
 static LadleValue

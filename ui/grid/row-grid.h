@@ -12,6 +12,7 @@ typedef struct
   GArray *order; /* the numbers of the rows that are shown, or NULL for all */
   LadleArrangement arrangement;
   gboolean is_profile; /* see rows/profile.h */
+  gboolean hides_types;
 } LadleShownRows;
 
 /* Takes over @rows. */

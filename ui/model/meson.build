@@ -20,5 +20,6 @@ ui_sources += files(
   'run-session-memory.c',
   'run-session.c',
   'shared-editor.c',
+  'sql-transaction.c',
   'state-files.c',
 )

@@ -3,6 +3,7 @@ ui_sources += files(
   'completion.c',
   'composing.c',
   'field-drag.c',
+  'find-bar.c',
   'picker.c',
   'popups.c',
   'prompts.c',

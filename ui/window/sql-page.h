@@ -12,5 +12,5 @@ G_DECLARE_FINAL_TYPE (LadleSqlPage, ladle_sql_page, LADLE, SQL_PAGE, AdwBin)
 GtkWidget *ladle_sql_page_new (LadleEditor *editor, const char *connection, const char *sql,
                                gboolean previews);
 LadleEditor *ladle_sql_page_get_editor (LadleSqlPage *self);
-/* Offers to save what was typed, and emits "close-decided". */
+/* Asks about uncommitted work, offers to save what was typed, and emits "close-decided". */
 void ladle_sql_page_request_close (LadleSqlPage *self);

@@ -239,6 +239,7 @@ ladle_window_add_tab (LadleWindow *self, GtkWidget *child, const char *title)
   AdwTabPage *tab = adw_tab_view_append (self->tabs, child);
 
   adw_tab_page_set_title (tab, title);
+  ladle_connect (tab, "notify::title", update_title, self);
   ladle_connect (child, "close-decided", on_close_decided, self);
   adw_tab_view_set_selected_page (self->tabs, tab);
   on_page_selected (self);

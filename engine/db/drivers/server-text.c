@@ -1,5 +1,6 @@
 #include "db/drivers/server-text.h"
 #include "base/context.h"
+#include "rows/verbatim.h"
 #include "value/big-number.h"
 #include "value/digits.h"
 #include "value/encoding.h"
@@ -154,10 +155,25 @@ parse_integer (const char *text, gsize length, LadleValue *value)
   return errno != ERANGE;
 }
 
+static gboolean
+keep_text (LadleDatabase *self, const LadleField *field, const char *text, gsize length,
+           LadleValue *value, GError **error)
+{
+  if (!ladle_encoding_decode (NULL, ladle_value_bytes (LADLE_VALUE_BINARY, text, length),
+                              self->scratch, value, error))
+    return FALSE;
+  /* Some servers keep a Boolean as a number. */
+  if (ladle_value_type_is_numeric (field->type) || field->type == LADLE_VALUE_BOOLEAN)
+    *value = ladle_verbatim_from_number (*value);
+  return TRUE;
+}
+
 gboolean
 ladle_server_text_parse (LadleDatabase *self, const LadleField *field, const char *text,
                          gsize length, LadleValue *value, GError **error)
 {
+  if (ladle_field_is_verbatim (field) && field->type != LADLE_VALUE_BINARY)
+    return keep_text (self, field, text, length, value, error);
   switch (field->type)
     {
     case LADLE_VALUE_BOOLEAN:

@@ -131,6 +131,9 @@ typedef struct
    * the mask by which that is written. */
   const char *date_literal;
   const char *date_mask;
+  const char *bytes_literal;       /* hex digits */
+  const char *bytes_to_text;       /* such a literal. It is for text that a script cannot hold */
+  gboolean marks_unicode_literals; /* N'…', without which characters may be lost */
 
   const char *truncate;    /* table. Without it, the rows are deleted */
   const char *next_value;  /* sequence */

@@ -150,7 +150,9 @@ prepare (LadleStatement *statement, GError **error)
   if (prepared != NULL)
     return prepared;
   prepared = statement->handle = g_new0 (Prepared, 1);
-  if (statement->flags & LADLE_STATEMENT_AS_TEXT)
+  /* Only to a statement that goes as text does the server answer with its own text of each value.
+   */
+  if ((statement->flags & LADLE_STATEMENT_AS_TEXT) || statement->database->starts_verbatim)
     return prepared;
   prepared->statement = mysql_stmt_init (ladle_mariadb_get_connection (statement->database));
   prepared->sets_names = ladle_mariadb_sets_names (statement->sql->str);

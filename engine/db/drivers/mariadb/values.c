@@ -6,6 +6,7 @@
 #include "db/drivers/mariadb/mariadb.h"
 #include "db/drivers/server-text.h"
 #include "db/sql/sql-text.h"
+#include "rows/verbatim.h"
 #include "value/convert.h"
 #include "value/wall-time.h"
 
@@ -232,6 +233,13 @@ gboolean
 ladle_mariadb_parse (LadleDatabase *database, enum enum_field_types type, const LadleField *field,
                      const char *text, gsize length, LadleValue *value, GError **error)
 {
+  if (ladle_field_is_verbatim (field) && type == MYSQL_TYPE_BIT)
+    {
+      *value = ladle_value_bytes (LADLE_VALUE_BINARY, text, length);
+      return TRUE;
+    }
+  if (ladle_field_is_verbatim (field))
+    return ladle_server_text_parse (database, field, text, length, value, error);
   if (ladle_value_type_is_date (field->type))
     return parse_time (database, type, field, text, length, value, error);
   if (field->type != LADLE_VALUE_BOOLEAN)

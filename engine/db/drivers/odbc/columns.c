@@ -182,7 +182,7 @@ plan_transfer (LadleDatabase *database, const Description *column, const LadleFi
   LadleValueType type = is_binary (column->type) ? LADLE_VALUE_BINARY : field->type;
   /* A driver that can fetch again keeps the server's text, and parses it sooner than it copies it.
    * But as an integer it would make 0 of a decimal that is not a number. */
-  gboolean parses = habits->fetching == LADLE_ODBC_FETCH_AGAIN;
+  gboolean parses = habits->fetching == LADLE_ODBC_FETCH_AGAIN && !database->starts_verbatim;
   gboolean is_decimal = column->type == SQL_DECIMAL || column->type == SQL_NUMERIC;
 
   if (ladle_value_type_is_date (type)

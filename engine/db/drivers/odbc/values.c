@@ -5,6 +5,7 @@
 
 #include "db/drivers/odbc/odbc.h"
 #include "db/drivers/server-text.h"
+#include "rows/verbatim.h"
 #include "value/wall-time.h"
 
 static gboolean
@@ -161,7 +162,7 @@ parse_text (LadleDatabase *database, const LadleField *field, char *text, gsize 
   g_autofree char *shown = NULL;
 
   text[length] = '\0';
-  if (is_well_formed (field->type, text, length))
+  if (ladle_field_is_verbatim (field) || is_well_formed (field->type, text, length))
     return ladle_server_text_parse (database, field, text, length, value, error);
   shown = g_utf8_make_valid (text, (gssize) length);
   return ladle_fail (error, LADLE_ERROR_FAILED, _ ("The column “%s” holds “%s”, which no %s can"),
@@ -198,7 +199,7 @@ parse_time (LadleDatabase *database, const LadleField *field, const char *bytes,
   int length;
 
   memcpy (&time, bytes, sizeof time);
-  if (is_ordinary (&time))
+  if (is_ordinary (&time) && !ladle_field_is_verbatim (field))
     {
       *value = make_time (database, &time, field->type);
       return TRUE;

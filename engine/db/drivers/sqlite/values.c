@@ -2,6 +2,7 @@
 
 #include "db/drivers/server-text.h"
 #include "db/drivers/sqlite/connection.h"
+#include "rows/verbatim.h"
 #include "value/convert.h"
 #include "value/encoding.h"
 
@@ -82,6 +83,30 @@ ladle_sqlite_get_fields (sqlite3_stmt *statement, gboolean has_row)
   return fields;
 }
 
+/* Each value has its own class. SQLite's text of a REAL would drop its last digits. */
+static LadleValue
+read_verbatim (LadleDatabase *database, int column, int class)
+{
+  sqlite3_stmt *query = ((LadleSqlite *) database->handle)->query;
+  const char *bytes;
+  LadleValue value;
+
+  if (class == SQLITE_INTEGER || class == SQLITE_FLOAT)
+    {
+      value = class == SQLITE_INTEGER ? ladle_value_integer (sqlite3_column_int64 (query, column))
+                                      : ladle_value_number (sqlite3_column_double (query, column));
+      return ladle_verbatim_from_number (ladle_value_to_plain_text (value, database->scratch));
+    }
+  bytes = class == SQLITE_BLOB ? sqlite3_column_blob (query, column)
+                               : (const void *) sqlite3_column_text (query, column);
+  value = ladle_value_bytes (LADLE_VALUE_BINARY, bytes != NULL ? bytes : "",
+                             sqlite3_column_bytes (query, column));
+  if (class == SQLITE_TEXT
+      && ladle_utf8_get_valid_length (value.bytes, value.length) == value.length)
+    value.type = LADLE_VALUE_STRING;
+  return value;
+}
+
 gboolean
 ladle_sqlite_read_value (LadleDatabase *database, int column, const LadleField *field,
                          LadleValue *value, GError **error)
@@ -92,6 +117,8 @@ ladle_sqlite_read_value (LadleDatabase *database, int column, const LadleField *
 
   if (class == SQLITE_NULL)
     *value = LADLE_NULL;
+  else if (ladle_field_is_verbatim (field))
+    *value = read_verbatim (database, column, class);
   else if (field->type == LADLE_VALUE_NUMBER && class <= SQLITE_FLOAT)
     *value = ladle_value_number (sqlite3_column_double (handle->query, column));
   else if (field->type == LADLE_VALUE_INTEGER

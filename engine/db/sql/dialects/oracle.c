@@ -117,6 +117,7 @@ const LadleDialect ladle_dialect_oracle = {
     .table_names_have_case = TRUE,
   },
   .types = &ladle_types_oracle,
+  .bytes_literal = "HEXTORAW('$1')",
   .untyped_mark = "?",
   .date_literal = "TO_DATE($1, 'YYYY/MM/DD HH24:MI:SS')",
   .date_mask = "yyyy/MM/dd HH:mm:ss",

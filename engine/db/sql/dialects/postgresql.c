@@ -335,6 +335,7 @@ const LadleDialect ladle_dialect_postgresql = {
     },
   },
   .types = &ladle_types_postgresql,
+  .bytes_literal = "decode('$1', 'hex')",
   .untyped_mark = "CAST(? AS VARCHAR(256))",
   .truncate = "TRUNCATE TABLE $1",
   .next_value = "SELECT nextval('$1')",

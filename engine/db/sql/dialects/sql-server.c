@@ -119,6 +119,8 @@ const LadleDialect ladle_dialect_sql_server = {
     /* In a language that puts the day first, a datetime takes 2020-01-02 for February 1. */
     .exact_session = "SET DATEFORMAT ymd",
   },
+  .bytes_literal = "0x$1",
+  .marks_unicode_literals = TRUE,
   .untyped_mark = "?",
   .truncate = "TRUNCATE TABLE $1",
   .next_value = "SELECT NEXT VALUE FOR $1",

@@ -87,6 +87,7 @@ const LadleDialect ladle_dialect_sqlite = {
     },
   },
   .types = &ladle_types_sqlite,
+  .bytes_to_text = "CAST($1 AS TEXT)",
   .untyped_mark = "?",
   .plan = "EXPLAIN QUERY PLAN $1",
   /* Any write locks the whole file. */
