@@ -55,6 +55,8 @@ execute_transformation (const LadleCall *self, const LadleJobResult *previous)
   ladle_run_begin_call (run);
   ladle_run_execute (run);
   ladle_run_end_call (run);
+  if (self->visit != NULL)
+    ladle_report_add_run (self->visit->report, run);
   g_cancellable_disconnect (self->cancellable, handler);
   return ladle_run_dup_result (run);
 }

@@ -214,6 +214,8 @@ ladle_job_visit (LadleJob *self, const LadleNode *node, LadleJobResult *result)
   g_autoptr (LadleVariables) variables = ladle_variables_copy (self->call->variables);
   g_autoptr (LadleSettings)
       settings = ladle_settings_new (node->descriptor->options, node->element, variables);
+  g_autoptr (LadleLog) log = visit != NULL ? ladle_report_make_log (visit->report, self->log)
+                                           : ladle_log_ref (self->log);
   LadleEntry entry = {
     .job = self,
     .frame = &self->frame,
@@ -221,7 +223,7 @@ ladle_job_visit (LadleJob *self, const LadleNode *node, LadleJobResult *result)
     .settings = settings,
     .variables = variables,
     .arguments = self->call->arguments,
-    .log = self->log,
+    .log = log,
     .cancellable = self->cancellable,
     .result = result,
     .has_run_before = g_atomic_int_or (&self->n_visits[node->index], 1) != 0,

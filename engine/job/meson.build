@@ -10,6 +10,7 @@ engine_sources += files(
   'provided.c',
   'reference.c',
   'replace.c',
+  'report.c',
   'search-text.c',
   'search-uses.c',
   'search.c',

@@ -81,6 +81,19 @@ ladle_job_pause_unref (LadleJobPause *self)
   g_atomic_rc_box_release_full (self, clear_pause);
 }
 
+static void
+clear_visit (gpointer visit)
+{
+  ladle_report_unref (((LadleEntryVisit *) visit)->report);
+}
+
+static void
+free_visit (gpointer visit)
+{
+  clear_visit (visit);
+  g_free (visit);
+}
+
 LadleMonitor *
 ladle_monitor_new (gboolean debugs)
 {
@@ -88,7 +101,7 @@ ladle_monitor_new (gboolean debugs)
 
   self->debugs = debugs;
   self->cancellable = g_cancellable_new ();
-  self->visits = g_ptr_array_new_with_free_func (g_free);
+  self->visits = g_ptr_array_new_with_free_func (free_visit);
   self->files = g_hash_table_new_full (NULL, NULL, NULL, free_file);
   self->stopping_depth = -1;
   g_mutex_init (&self->lock);
@@ -189,9 +202,54 @@ ladle_monitor_list_visits (LadleMonitor *self)
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   GArray *visits = g_array_sized_new (FALSE, FALSE, sizeof (LadleEntryVisit), self->visits->len);
 
+  g_array_set_clear_func (visits, clear_visit);
   for (guint i = 0; i < self->visits->len; i++)
-    g_array_append_vals (visits, self->visits->pdata[i], 1);
+    {
+      const LadleEntryVisit *visit = self->visits->pdata[i];
+
+      ladle_report_ref (visit->report);
+      g_array_append_vals (visits, visit, 1);
+    }
   return visits;
+}
+
+/* Among the visits of @depth from @start on: the last action that failed, or else the last that is
+ * false. */
+static int
+find_failure_at (const GArray *visits, guint start, guint depth)
+{
+  int action = -1;
+  int other = -1;
+
+  for (guint i = start; i < visits->len; i++)
+    {
+      const LadleEntryVisit *visit = &g_array_index (visits, LadleEntryVisit, i);
+
+      if (visit->depth < depth)
+        break;
+      if (visit->depth > depth || visit->state != LADLE_VISIT_FALSE)
+        continue;
+      if (visit->role == LADLE_VISIT_ACTS)
+        action = (int) i;
+      else
+        other = (int) i;
+    }
+  return action >= 0 ? action : other;
+}
+
+int
+ladle_visits_find_failure (const GArray *visits)
+{
+  int failure = -1;
+
+  for (guint depth = 0;; depth++)
+    {
+      int inner = find_failure_at (visits, (guint) (failure + 1), depth);
+
+      if (inner < 0)
+        return failure;
+      failure = inner;
+    }
 }
 
 static void
@@ -305,15 +363,54 @@ insert_visit (LadleMonitor *self, LadleEntryVisit *parent, LadleEntryVisit *visi
     g_ptr_array_insert (self->visits, (int) skip_visit (self->visits, index), visit);
   else
     g_ptr_array_add (self->visits, visit);
-  if (parent != NULL)
-    parent->called = visit->file;
+}
+
+/* The rounds of an entry all call the same file. */
+static void
+note_call (LadleEntryVisit *caller, const char *path)
+{
+  caller->called = path;
+  if (caller->round > 0)
+    caller->parent->called = path;
 }
 
 static void
 note_latest (LadleMonitor *self, const LadleEntryVisit *visit)
 {
-  g_hash_table_insert (get_file (self, visit->file)->latest, (gpointer) visit->entry,
-                       g_memdup2 (visit, sizeof *visit));
+  LadleEntryVisit *copy = g_memdup2 (visit, sizeof *visit);
+
+  copy->report = NULL;
+  g_hash_table_insert (get_file (self, visit->file)->latest, (gpointer) visit->entry, copy);
+}
+
+static gboolean
+has_ended (gpointer name, gpointer visit, gpointer unused)
+{
+  return ((LadleEntryVisit *) visit)->state != LADLE_VISIT_RUNNING;
+}
+
+void
+ladle_monitor_start_job (LadleMonitor *self, const LadleFrame *frame)
+{
+  const char *path = ladle_document_get_interned_path (frame->graph->document);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  g_hash_table_foreach_remove (get_file (self, path)->latest, has_ended, NULL);
+}
+
+static LadleVisitRole
+find_role (const LadleDescriptor *descriptor)
+{
+  static const char *const relays[] = { "ABORT", "SPECIAL", NULL };
+
+  if (g_strv_contains (relays, descriptor->id))
+    return LADLE_VISIT_RELAYS;
+  /* Kettle lists Wait for among the conditions, and JavaScript among the scripts. */
+  if (g_str_equal (descriptor->id, "DELAY"))
+    return LADLE_VISIT_ACTS;
+  if (descriptor->category == LADLE_CATEGORY_CONDITIONS || g_str_equal (descriptor->id, "EVAL"))
+    return LADLE_VISIT_TESTS;
+  return LADLE_VISIT_ACTS;
 }
 
 static void
@@ -335,14 +432,39 @@ ladle_monitor_enter (LadleMonitor *self, LadleEntryVisit *parent, const LadleFra
     .file = ladle_document_get_interned_path (frame->graph->document),
     .entry = g_intern_string (node->name),
     .depth = parent != NULL ? parent->depth + 1 : 0,
+    .role = find_role (node->descriptor),
+    .report = ladle_report_new (),
+    .parent = parent,
   };
   g_mutex_lock (&self->lock);
   hold (self, visit, frame, result, cancellable);
   visit->start_time = g_get_real_time ();
   insert_visit (self, parent, visit);
+  if (parent != NULL)
+    note_call (parent, visit->file);
   note_latest (self, visit);
   g_mutex_unlock (&self->lock);
   g_cancellable_disconnect (cancellable, handler);
+  return visit;
+}
+
+LadleEntryVisit *
+ladle_monitor_enter_round (LadleMonitor *self, LadleEntryVisit *entry, guint round)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  LadleEntryVisit *visit = g_new (LadleEntryVisit, 1);
+
+  *visit = (LadleEntryVisit){
+    .file = entry->file,
+    .entry = entry->entry,
+    .depth = entry->depth + 1,
+    .round = round,
+    .role = entry->role,
+    .start_time = g_get_real_time (),
+    .report = ladle_report_new (),
+    .parent = entry,
+  };
+  insert_visit (self, entry, visit);
   return visit;
 }
 
@@ -353,7 +475,11 @@ ladle_monitor_leave (LadleMonitor *self, LadleEntryVisit *visit, gboolean succee
 
   visit->state = succeeded ? LADLE_VISIT_TRUE : LADLE_VISIT_FALSE;
   visit->end_time = g_get_real_time ();
-  note_latest (self, visit);
+  if (visit->parent != NULL)
+    ladle_report_add_part (visit->parent->report, visit->report,
+                           !succeeded && visit->role == LADLE_VISIT_ACTS);
+  if (visit->round == 0)
+    note_latest (self, visit);
 }
 
 /* The monitor is borrowed: it lasts while the run executes, and may then hold the run. */
@@ -411,7 +537,7 @@ ladle_monitor_watch_run (LadleMonitor *self, LadleEntryVisit *visit, LadleRun *r
   File *file = get_file (self, path);
   Listener *listener;
 
-  visit->called = path;
+  note_call (visit, path);
   /* A debugged run of the same file in another branch must stay within reach. */
   if (file->called.debugger != NULL && !file->called.has_ended)
     return;

@@ -6,6 +6,7 @@
 
 #include "debug/debugger.h"
 #include "debug/sampler.h"
+#include "job/report.h"
 #include "run/frame.h"
 
 /* Past this many, the oldest visits that have ended are forgotten. */
@@ -20,17 +21,34 @@ typedef enum
   LADLE_VISIT_FALSE,
 } LadleVisitState;
 
-/* One run of an entry. Its strings are interned. */
-typedef struct
+typedef enum
+{
+  LADLE_VISIT_ACTS,
+  LADLE_VISIT_TESTS,
+  LADLE_VISIT_RELAYS, /* it fails only because of what came before it, as Abort does */
+} LadleVisitRole;
+
+/* One run of an entry, or within that one round of an entry that runs for each row. Its strings are
+ * interned. */
+typedef struct _LadleEntryVisit
 {
   const char *file;
   const char *entry;
   const char *called; /* the file that it has run, or NULL */
   guint depth;
+  guint round; /* from 1, or 0 for the entry itself */
+  LadleVisitRole role;
   LadleVisitState state;
   gint64 start_time; /* in microseconds since 1970 */
   gint64 end_time;   /* 0 while it runs */
+  LadleReport *report;
+
+  /*< private >*/
+  struct _LadleEntryVisit *parent;
 } LadleEntryVisit;
+
+/* In a list of visits, the index of the innermost that made the job fail, or -1. */
+int ladle_visits_find_failure (const GArray *visits);
 
 static inline gint64
 ladle_entry_visit_get_duration (const LadleEntryVisit *self)
@@ -89,7 +107,7 @@ void ladle_monitor_run_to (LadleMonitor *self, const char *file, const char *ent
 
 /* Of LadleEntryVisit, each followed by those within it. */
 GArray *ladle_monitor_list_visits (LadleMonitor *self);
-/* The latest visit of each entry of @file. */
+/* The latest visit of each entry since @file last started, without its report. */
 GArray *ladle_monitor_list_latest (LadleMonitor *self, const char *file);
 /* NULL unless it is paused. */
 LadleJobPause *ladle_monitor_dup_pause (LadleMonitor *self);
@@ -105,6 +123,10 @@ void ladle_called_run_clear (LadleCalledRun *self);
 LadleEntryVisit *ladle_monitor_enter (LadleMonitor *self, LadleEntryVisit *parent,
                                       const LadleFrame *frame, const LadleNode *node,
                                       const LadleJobResult *result, GCancellable *cancellable);
+LadleEntryVisit *ladle_monitor_enter_round (LadleMonitor *self, LadleEntryVisit *entry,
+                                            guint round);
+/* The job of @frame is about to go from its Start. */
+void ladle_monitor_start_job (LadleMonitor *self, const LadleFrame *frame);
 void ladle_monitor_leave (LadleMonitor *self, LadleEntryVisit *visit, gboolean succeeded);
 /* Observes a transformation that the entry of @visit is about to execute. */
 void ladle_monitor_watch_run (LadleMonitor *self, LadleEntryVisit *visit, LadleRun *run);

@@ -186,6 +186,8 @@ walk_from_start (LadleJob *self, const LadleNode *start, const LadleJobResult *p
     {
       g_clear_pointer (&first.result, ladle_job_result_free);
       first.result = ladle_job_result_copy (previous);
+      if (self->call->monitor != NULL)
+        ladle_monitor_start_job (self->call->monitor, &self->frame);
       walk (&first);
     }
   while (ladle_element_get_boolean (start->element, "repeat", FALSE)

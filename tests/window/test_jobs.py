@@ -49,7 +49,7 @@ class Jobs(WindowTest):
         self.wait_for_mark("Success", "True")
         self.assertEqual(
             [row[:2] for row in self.read_grid("Entries of the run")][-4:],
-            [["File exists", "False"], ["Create file", "True"], ["File exists", "True"], ["Success", "True"]],
+            [["File exists", "False"], ["Create file", "Succeeded"], ["File exists", "True"], ["Success", "Succeeded"]],
         )
         self.press("ctrl+j")
         self.wait_for_window("Job Settings")
@@ -101,6 +101,28 @@ class Jobs(WindowTest):
         self.assertEqual([row[9] for row in self.read_grid("Step metrics")][-2:], ["Finished", "Running"])
         self.press("shift+F9")
         self.wait_for_message("The run was stopped")
+
+    def test_rounds_keep_their_own_results(self):
+        passed = "<parameters><parameter><name>N</name><stream_name>n</stream_name></parameter></parameters>"
+        self.open_job(
+            job(("TRANS", tags(filename="rows.ktr")), ("JOB", tags(filename="sub.kjb", exec_per_row="Y") + passed)),
+            rows_ktr=transformation(*numbers(3), ("RowsToResult", "")),
+            sub_kjb=job(("TRANS", tags(filename="rows${N}.ktr")), name="sub", more=passed),
+            rows1_ktr=transformation(*numbers(7)),
+            rows2_ktr=transformation(*numbers(8)),
+        )
+        self.press("F9")
+        self.wait_for_message("The run failed at “e1”, in round 3")
+        self.screenshot("job-rounds")
+        rounds = [row for row in self.read_grid("Entries of the run") if "Round" in row[0]]
+        self.assertEqual(
+            [row[1:4] for row in rounds], [["Succeeded", "N=1", "7"], ["Succeeded", "N=2", "8"], ["Failed", "N=3", ""]]
+        )
+        self.assertIn("rows3.ktr", rounds[2][4])
+        self.press("ctrl+Home", *["Down"] * 5, "Return")
+        self.wait_for_window("e1")
+        self.screenshot("job-round-report")
+        self.assertEqual(self.read_grid("Step metrics")[-1][3], "7")
 
     def test_schedule(self):
         self.folder.joinpath("100% it's").mkdir()

@@ -1,4 +1,5 @@
 #include "ui/model/run-record.h"
+#include "job/monitor.h"
 #include "rows/bars.h"
 
 #define MOST_SAMPLES 32
@@ -181,4 +182,47 @@ ladle_run_outcome_describe (LadleRunOutcome outcome)
                                           N_ ("The run failed"), N_ ("The run could not start") };
 
   return _ (outcomes[outcome]);
+}
+
+/* The number of the innermost round that the visit at @index is in, or 0. */
+static guint
+find_round (const GArray *visits, int index)
+{
+  guint depth = G_MAXUINT;
+
+  for (int i = index; i >= 0; i--)
+    {
+      const LadleEntryVisit *visit = &g_array_index (visits, LadleEntryVisit, i);
+
+      if (visit->depth < depth && visit->round > 0)
+        return visit->round;
+      depth = MIN (depth, visit->depth);
+    }
+  return 0;
+}
+
+static const char *
+find_failed_step (const LadleRunRecord *self)
+{
+  for (guint i = 0; i < self->metrics->len; i++)
+    if (g_array_index (self->metrics, LadleStepMetrics, i).state == LADLE_STEP_FAILED)
+      return g_array_index (self->metrics, LadleStepMetrics, i).step;
+  return NULL;
+}
+
+char *
+ladle_run_record_describe_end (const LadleRunRecord *self, const GArray *visits)
+{
+  g_return_val_if_fail (self != NULL, NULL);
+
+  int failure = ladle_visits_find_failure (visits);
+  guint round = find_round (visits, failure);
+  const char *name = failure >= 0 ? g_array_index (visits, LadleEntryVisit, failure).entry
+                                  : find_failed_step (self);
+
+  if (self->outcome != LADLE_RUN_FAILED || name == NULL)
+    return g_strdup (ladle_run_outcome_describe (self->outcome));
+  if (round > 0)
+    return g_strdup_printf (_ ("The run failed at “%s”, in round %u"), name, round);
+  return g_strdup_printf (_ ("The run failed at “%s”"), name);
 }

@@ -38,4 +38,7 @@ ladle_step_metrics_get_working_time (const LadleStepMetrics *self)
 /* Translated. */
 const char *ladle_run_outcome_describe (LadleRunOutcome outcome);
 
+/* The same, with the name of what failed. @visits are those of a job, and else empty. */
+char *ladle_run_record_describe_end (const LadleRunRecord *self, const GArray *visits);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LadleRunRecord, ladle_run_record_free)

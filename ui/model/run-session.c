@@ -163,6 +163,8 @@ ladle_run_session_announce_start (LadleRunSession *self)
 void
 ladle_run_session_end (LadleRunSession *self, LadleRunOutcome outcome)
 {
+  g_autofree char *message = NULL;
+
   g_clear_handle_id (&self->poll_source, g_source_remove);
   self->record->outcome = outcome;
   self->is_paused = FALSE;
@@ -174,7 +176,8 @@ ladle_run_session_end (LadleRunSession *self, LadleRunOutcome outcome)
     ladle_run_session_remember_run (self);
   ladle_run_session_detach_debugger (self);
   ladle_run_session_publish (self);
-  ladle_editor_tell (self->editor, ladle_run_outcome_describe (outcome));
+  message = ladle_run_record_describe_end (self->record, self->visits);
+  ladle_editor_tell (self->editor, message);
 }
 
 static void

@@ -6,6 +6,7 @@ ui_sources += files(
   'log-view.c',
   'metrics-view.c',
   'problems-view.c',
+  'report-window.c',
   'results.c',
   'rows-view.c',
 )

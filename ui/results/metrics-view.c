@@ -58,7 +58,7 @@ free_shown (gpointer data)
   Shown *shown = data;
 
   g_clear_pointer (&shown->past, ladle_run_record_free);
-  g_object_unref (shown->run);
+  g_clear_object (&shown->run);
   g_free (shown);
 }
 
@@ -246,20 +246,33 @@ list_runs (LadleGrid *grid)
   on_run_chosen (grid);
 }
 
+static const LadleGridModel model = {
+  .count_rows = count_rows,
+  .count_columns = count_columns,
+  .get_title = get_title,
+  .dup_text = dup_text,
+  .get_kind = get_kind,
+  .get_color = get_color,
+  .dup_tooltip = dup_tooltip,
+};
+
+GtkWidget *
+ladle_metrics_grid_new (GArray *metrics)
+{
+  g_return_val_if_fail (metrics != NULL, NULL);
+
+  Shown *shown = g_new0 (Shown, 1);
+
+  shown->past = ladle_run_record_new ();
+  ladle_run_record_update (shown->past, metrics);
+  return ladle_grid_new (_ ("Step metrics"), &model, shown, free_shown);
+}
+
 GtkWidget *
 ladle_metrics_view_new (LadleRunSession *run)
 {
   g_return_val_if_fail (LADLE_IS_RUN_SESSION (run), NULL);
 
-  static const LadleGridModel model = {
-    .count_rows = count_rows,
-    .count_columns = count_columns,
-    .get_title = get_title,
-    .dup_text = dup_text,
-    .get_kind = get_kind,
-    .get_color = get_color,
-    .dup_tooltip = dup_tooltip,
-  };
   Shown *shown = g_memdup2 (&(Shown){ .run = g_object_ref (run),
                                       .runs = GTK_DROP_DOWN (gtk_drop_down_new (NULL, NULL)),
                                       .summary = GTK_LABEL (ladle_label_new ("", "dim-label")) },

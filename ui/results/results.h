@@ -13,6 +13,8 @@ GtkWidget *ladle_results_new (LadleRunSession *run, LadlePreviewSession *preview
 void ladle_results_preview (GtkWidget *results, const char *step);
 
 GtkWidget *ladle_metrics_view_new (LadleRunSession *run);
+/* Of a run that has ended. It takes over @metrics. */
+GtkWidget *ladle_metrics_grid_new (GArray *metrics);
 GtkWidget *ladle_log_view_new (LadleRunSession *run);
 GtkWidget *ladle_problems_view_new (LadleEditor *editor);
 GtkWidget *ladle_debug_view_new (LadleRunSession *run);

@@ -32,6 +32,40 @@ list_arguments (LadleEntry *self, const LadleBatch *row)
     }
 }
 
+static void
+report_row (LadleEntry *self, const LadleBatch *row)
+{
+  g_autoptr (GHashTable) values = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
+
+  for (guint i = 0; i < row->schema->n_fields; i++)
+    g_hash_table_insert (values, (gpointer) row->schema->fields[i].name,
+                         ladle_batch_dup_text (row, i, 0));
+  ladle_report_set_values (self->visit->report, values, self->variables);
+}
+
+/* Under a monitor, each round has a visit and a log of its own. */
+static gboolean
+take_round (LadleEntry *self,
+            gboolean (*take) (LadleEntry *entry, const LadleTurn *turn, GError **error),
+            const LadleTurn *turn, guint round, GError **error)
+{
+  LadleEntryVisit *whole = self->visit;
+  LadleLog *outer = self->log;
+  gboolean goes_on;
+
+  if (whole == NULL)
+    return take (self, turn, error);
+  self->visit = ladle_monitor_enter_round (self->monitor, whole, round);
+  self->log = ladle_report_make_log (self->visit->report, outer);
+  report_row (self, turn->row);
+  goes_on = take (self, turn, error);
+  ladle_monitor_leave (self->monitor, self->visit, goes_on && self->result->n_errors == 0);
+  ladle_log_unref (self->log);
+  self->visit = whole;
+  self->log = outer;
+  return goes_on;
+}
+
 gboolean
 ladle_entry_take_turns (LadleEntry *self,
                         gboolean (*take) (LadleEntry *entry, const LadleTurn *turn, GError **error),
@@ -41,6 +75,7 @@ ladle_entry_take_turns (LadleEntry *self,
   g_auto (GStrv) own = list_arguments (self, NULL);
   LadleTurn turn = { .arguments = (const char *const *) own, .data = data };
   g_autoptr (GPtrArray) rows = NULL;
+  guint round = 0;
 
   if (!ladle_settings_get_boolean (self->settings, "exec_per_row"))
     return take (self, &turn, error) && ladle_entry_decide (self, self->result->n_errors == 0);
@@ -63,7 +98,7 @@ ladle_entry_take_turns (LadleEntry *self,
         else
           g_ptr_array_add (self->result->rows, ladle_batch_ref (row));
         if (g_cancellable_set_error_if_cancelled (self->cancellable, error)
-            || !take (self, &turn, error))
+            || !take_round (self, take, &turn, ++round, error))
           return FALSE;
       }
   /* An entry that calls no file leaves the rows as they were. */
@@ -102,8 +137,11 @@ ladle_entry_call (LadleEntry *self, const LadleTurn *turn, LadleVariables *varia
     .monitor = self->monitor,
     .visit = self->visit,
   };
-  g_autoptr (LadleJobResult) result = ladle_call_execute (&call, self->result);
+  g_autoptr (LadleJobResult) result = NULL;
 
+  if (self->visit != NULL)
+    ladle_report_set_values (self->visit->report, parameters, self->variables);
+  result = ladle_call_execute (&call, self->result);
   ladle_job_result_adopt (self->result, result);
   return result->succeeded;
 }
