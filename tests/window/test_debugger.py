@@ -51,6 +51,7 @@ class Debugger(WindowTest):
         self.wait_for_window("Breakpoint")
         self.press("space", "Down", "Down", "Return")
         self.fill("Field", "id")
+        self.press("Escape")  # The list of fields lies over the next entry.
         self.fill("Value", "73412")
         self.press("ctrl+Return")
         self.wait_for_mark("Read", "Breakpoint")
