@@ -110,6 +110,21 @@ class Sql(WindowTest):
         self.find("Canvas")
         self.assertEqual(psql(COUNT), "4998\n")
 
+    def test_search_the_explorer_and_double_click(self):
+        psql(SHOP + "; CREATE FUNCTION shop.total() RETURNS int RETURN 1")
+        self.file.write_text(DOCUMENT)
+        self.start(self.file)
+        self.find("Canvas")
+        self.press("ctrl+shift+b")
+        self.type("orde\n")
+        self.click("orders", "list item", times=2)
+        self.find("Row 1, id: 1")
+        self.press("ctrl+shift+b", "ctrl+a", "BackSpace")
+        self.click("Routines", "list item")
+        self.find("total", "list item")
+        names = [name for _, name in self.widgets(with_palette=True)]
+        self.assertLess(names.index("total"), names.index("information_schema"))
+
     def test_replace_save_and_make_a_step(self):
         self.open_tab()
         self.write("SELECT id FROM ${TABLE} WHERE id = 7", "ctrl+Return", "ctrl+h")

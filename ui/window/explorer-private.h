@@ -23,6 +23,7 @@ struct _LadleExplorer
   GHashTable *opened;   /* the paths of rows */
   char *query;          /* folded */
   LadleExplored chosen; /* what the menu is for */
+  LadleExplored clicked;
   GCancellable *cancellable;
 };
 

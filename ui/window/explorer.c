@@ -1,5 +1,6 @@
 /* The explorer's tree, which is made anew from the rows that are open and the servers' answers. */
 
+#include "ui/widgets/clicks.h"
 #include "ui/window/explorer-private.h"
 
 #define MOST_CHILDREN 250
@@ -185,6 +186,33 @@ add_table (LadleExplorer *self, const LadleExplored *parent, LadleCatalogKind ki
     add_parts (self, &item);
 }
 
+/* They are asked for only when their row is opened. */
+static void
+add_routines (LadleExplorer *self, const LadleExplored *schema)
+{
+  /* No table has this in its path. */
+  LadleExplored folder = make_child (schema, "\troutines", TRUE);
+  const LadleListing *routines;
+
+  add_row (self, &folder, "folder-symbolic", _ ("Routines"), NULL);
+  if (!is_open (self, &folder))
+    return;
+  routines = list_or_remark (self, &folder, LADLE_CATALOG_PROCEDURES);
+  if (routines == NULL)
+    return;
+  for (guint i = 0; i < MIN (routines->entries->len, MOST_CHILDREN); i++)
+    {
+      const LadleCatalogEntry *routine = routines->entries->pdata[i];
+      LadleExplored item = make_child (&folder, routine->name, FALSE);
+
+      add_row (self, &item, "ladle-step-dbproc-symbolic", routine->name, NULL);
+    }
+  if (routines->entries->len == 0)
+    add_remark (self, &folder, _ ("No routines"), "dim-label");
+  else if (routines->entries->len > MOST_CHILDREN)
+    add_remark (self, &folder, _ ("The other routines are not shown"), "dim-label");
+}
+
 static void
 add_tables (LadleExplorer *self, const LadleExplored *parent)
 {
@@ -250,6 +278,8 @@ add_schemas (LadleExplorer *self, const LadleExplored *connection)
         add_row (self, &item, "folder-symbolic", name, NULL);
       if (is_open (self, &item))
         add_tables (self, &item);
+      if (is_open (self, &item) && *self->query == '\0')
+        add_routines (self, &item);
     }
 }
 
@@ -273,6 +303,8 @@ add_connections (LadleExplorer *self)
                     &item, name);
       if (is_open (self, &item))
         add_schemas (self, &item);
+      else if (*self->query != '\0')
+        add_remark (self, &item, _ ("Press Enter to search here too"), "dim-label");
     }
 }
 
@@ -303,6 +335,36 @@ on_row_activated (LadleExplorer *self, GtkListBoxRow *row)
     g_hash_table_add (self->opened, (gpointer) get_item (row)->path);
   gtk_widget_grab_focus (GTK_WIDGET (row));
   refill (self);
+}
+
+/* Typing alone connects to no server. */
+static void
+search_everywhere (LadleExplorer *self)
+{
+  g_autoptr (GPtrArray) connections = NULL;
+
+  if (self->editor == NULL || *gtk_editable_get_text (self->entry) == '\0')
+    return;
+  connections = ladle_editor_list_connections (self->editor);
+  for (guint i = 0; i < connections->len; i++)
+    g_hash_table_add (self->opened, (gpointer) g_intern_string (
+                                        ladle_element_get_text (connections->pdata[i], "name")));
+  refill (self);
+}
+
+/* The first click makes the rows anew, and the second may come before they have their places. */
+static void
+on_primary_click (LadleExplorer *self, int n_presses, double x, double y, GtkGesture *click)
+{
+  const LadleExplored *item = get_item (gtk_list_box_get_row_at_y (self->list, (int) y));
+
+  if (!ladle_click_is_double (click))
+    self->clicked = item != NULL ? *item : (LadleExplored){ 0 };
+  else if (self->clicked.table != NULL && self->clicked.can_open)
+    {
+      self->chosen = self->clicked;
+      gtk_widget_activate_action (GTK_WIDGET (self), "explorer.preview", NULL);
+    }
 }
 
 static void
@@ -398,6 +460,7 @@ ladle_explorer_init (LadleExplorer *self)
   GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 2);
   GtkEventController *click = g_object_new (GTK_TYPE_GESTURE_CLICK, "button", GDK_BUTTON_SECONDARY,
                                             NULL);
+  GtkEventController *primary_click = GTK_EVENT_CONTROLLER (ladle_click_new ());
 
   self->opened = g_hash_table_new (NULL, NULL);
   self->cancellable = g_cancellable_new ();
@@ -419,7 +482,12 @@ ladle_explorer_init (LadleExplorer *self)
   gtk_list_box_set_placeholder (self->list, make_placeholder ());
   gtk_widget_add_controller (GTK_WIDGET (self->list), click);
   ladle_connect (click, "pressed", on_secondary_click, self);
+  g_object_set (primary_click, "button", GDK_BUTTON_PRIMARY, "propagation-phase", GTK_PHASE_CAPTURE,
+                NULL);
+  gtk_widget_add_controller (GTK_WIDGET (self->list), primary_click);
+  ladle_connect (primary_click, "pressed", on_primary_click, self);
   ladle_connect (self->entry, "search-changed", refill, self);
+  ladle_connect (self->entry, "activate", search_everywhere, self);
   ladle_connect (self->list, "row-activated", on_row_activated, self);
   g_signal_connect (self, "map", G_CALLBACK (on_mapped), NULL);
 }

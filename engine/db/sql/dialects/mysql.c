@@ -58,7 +58,9 @@ static const LadleTypeRule column_types[] = {
 /* clang-format off */
 #define SCHEMA "coalesce($1, database())"
 #define OF_TABLE " WHERE table_schema = " SCHEMA " AND table_name = $2"
-#define DATABASES "SELECT schema_name, NULL FROM information_schema.schemata ORDER BY 1"
+#define DATABASES \
+  "SELECT schema_name, NULL FROM information_schema.schemata " \
+  "ORDER BY schema_name IN ('information_schema', 'mysql', 'performance_schema', 'sys'), 1"
 #define RELATIONS(test) \
   "SELECT table_name, table_schema FROM information_schema.tables " \
   "WHERE table_schema = " SCHEMA " AND table_type " test " '%VIEW' ORDER BY 1"

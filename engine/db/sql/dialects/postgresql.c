@@ -358,7 +358,8 @@ const LadleDialect ladle_dialect_postgresql = {
     .lists = {
       [LADLE_CATALOG_CATALOGS] = "SELECT current_database(), NULL",
       [LADLE_CATALOG_SCHEMAS] =
-        "SELECT nspname, NULL FROM pg_namespace WHERE nspname !~ '^pg_(toast|temp_)' ORDER BY 1",
+        "SELECT nspname, NULL FROM pg_namespace WHERE nspname !~ '^pg_(toast|temp_)' "
+        "ORDER BY nspname ~ '^(pg_|information_schema$)', 1",
       [LADLE_CATALOG_TABLES] = RELATIONS ("'r', 'p', 'f'"),
       [LADLE_CATALOG_VIEWS] = RELATIONS ("'v', 'm'"),
       [LADLE_CATALOG_PROCEDURES] =
