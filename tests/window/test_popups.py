@@ -16,6 +16,23 @@ class Popups(WindowTest):
         self.click((left + 30, top + height + 20))
         self.assertEqual(self.text_of("Connection"), "shop")
 
+    def test_alt_down_opens_the_list_of_a_cell(self):
+        self.open_sample()
+        self.edit_step("Read orders")
+        self.click("Fields", "table")
+        self.press("ctrl+Home", "Right", "alt+Down", "Down", "Return")
+        self.find("Row 1, Type: *")
+
+    def test_the_list_of_a_code_editor_goes_with_the_focus(self):
+        self.open_sample()
+        self.type("Table input\n\n")
+        self.click("SQL", "text")
+        without_list = self.count_surfaces()
+        self.type("${")
+        wait_for(lambda: self.count_surfaces() > without_list, "the variables")
+        self.click("Step name", "text")
+        wait_for(lambda: self.count_surfaces() == without_list, "the variables to go")
+
     def test_a_tooltip_does_not_follow_a_key_into_another_window(self):
         """There it would be off the screen, and GDK would complain."""
         self.open_sample()

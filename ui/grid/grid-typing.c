@@ -197,6 +197,22 @@ complete (LadleCompletion *completion, gboolean variables, gpointer user_data)
                            variables);
 }
 
+/* As in an entry. Elsewhere, and with rows selected, the key moves rows. */
+static gboolean
+open_list (GtkWidget *text, GVariant *arguments, gpointer user_data)
+{
+  LadleGrid *self = user_data;
+  LadleCellKind kind;
+
+  if (self->editing || self->has_whole_rows || !takes_text (self))
+    return FALSE;
+  kind = ladle_grid_get_kind (self, self->cursor.column);
+  if (kind != LADLE_CELL_LIST && kind != LADLE_CELL_CHOICE)
+    return FALSE;
+  ladle_grid_activate_cell (self);
+  return TRUE;
+}
+
 static void
 on_focus_entered (LadleGrid *self)
 {
@@ -218,6 +234,8 @@ ladle_grid_init_text (LadleGrid *self)
   ladle_connect (self->text, "preedit-changed", on_preedit_changed, self);
   self->completion = ladle_completion_new (self->text, complete, self);
   ladle_connect (self->completion, "chosen", ladle_grid_commit, self);
+  ladle_widget_add_shortcut (self->text, "<Alt>Down",
+                             gtk_callback_action_new (open_list, self, NULL));
 
   ladle_connect (focus, "enter", on_focus_entered, self);
   ladle_connect (focus, "leave", ladle_grid_commit, self);

@@ -247,6 +247,7 @@ ladle_completer_new (GtkWidget *view, LadleCompleterFunc func, gpointer user_dat
 
   g_autoptr (LadleCompleter) self = g_object_new (LADLE_TYPE_COMPLETER, NULL);
   GtkSourceCompletion *completion = gtk_source_view_get_completion (GTK_SOURCE_VIEW (view));
+  GtkEventController *focus = gtk_event_controller_focus_new ();
 
   self->func = func;
   self->user_data = user_data;
@@ -256,6 +257,9 @@ ladle_completer_new (GtkWidget *view, LadleCompleterFunc func, gpointer user_dat
   ladle_connect (gtk_text_view_get_buffer (GTK_TEXT_VIEW (view)), "notify::cursor-position",
                  stop_awaiting, self);
   ladle_connect (view, "show-completion", note_request, self);
+  /* It would stay open, even over a dialog. */
+  ladle_connect (focus, "leave", gtk_source_completion_hide, completion);
+  gtk_widget_add_controller (view, focus);
   ladle_connect (view, "preedit-changed", on_preedit_changed, self);
   ladle_widget_add_shortcut (view, "Escape", gtk_callback_action_new (on_escape, self, NULL));
   /* GtkSourceView has Ctrl+Space too, where no input method takes it. */
