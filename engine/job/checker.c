@@ -65,6 +65,18 @@ get_provided (gpointer data)
   return self->provided;
 }
 
+void
+ladle_checker_read_project (LadleChecker *self)
+{
+  get_provided (self);
+}
+
+LadleVariables *
+ladle_checker_peek_provided (LadleChecker *self)
+{
+  return g_atomic_pointer_get (&self->provided);
+}
+
 /* Whether a run may give another value to a variable in the name of the called file. */
 static gboolean
 may_be_renamed (LadleChecker *self, const LadleFieldsContext *context)

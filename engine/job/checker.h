@@ -17,6 +17,11 @@ void ladle_checker_unref (LadleChecker *self);
 GPtrArray *ladle_checker_check (LadleChecker *self, LadleGraph *graph, LadleVariables *variables,
                                 GCancellable *cancellable);
 
+/* Reads what the project's files set, unless a check has done so. */
+void ladle_checker_read_project (LadleChecker *self);
+/* That, or NULL if it has not been read yet. It is borrowed. */
+LadleVariables *ladle_checker_peek_provided (LadleChecker *self);
+
 /* Whether @path still holds a variable, so that only a run knows the file. */
 gboolean ladle_path_awaits_variable (const char *path);
 

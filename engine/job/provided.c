@@ -146,7 +146,7 @@ read_call (Survey *self, const LadleNode *node, LadleVariables *variables)
 }
 
 static void
-read_node (Survey *self, const LadleNode *node, LadleVariables *variables)
+read_own_values (Survey *self, const LadleNode *node)
 {
   g_autoptr (GPtrArray) scripts = ladle_element_find_all (node->element, "jsScripts/jsScript");
 
@@ -154,6 +154,22 @@ read_node (Survey *self, const LadleNode *node, LadleVariables *variables)
   read_script (self, ladle_element_get_text (node->element, "script"));
   for (guint i = 0; i < scripts->len; i++)
     read_script (self, ladle_element_get_text (scripts->pdata[i], "jsScript_script"));
+}
+
+static void
+read_parameters (Survey *self, LadleDocument *document)
+{
+  g_autoptr (GPtrArray) parameters = ladle_document_list_parameters (document);
+
+  for (guint i = 0; i < parameters->len; i++)
+    add_value (self, ladle_element_get_text (parameters->pdata[i], "name"),
+               ladle_element_get_text (parameters->pdata[i], "default_value"));
+}
+
+static void
+read_node (Survey *self, const LadleNode *node, LadleVariables *variables)
+{
+  read_own_values (self, node);
   if (ladle_names_equal (node->type_id, "SET_VARIABLES"))
     {
       g_autofree char *location = ladle_variables_expand (
@@ -172,16 +188,12 @@ read_file (Survey *self, const char *path, LadleVariables *environment)
   g_autoptr (LadleDocument) document = ladle_document_load (file, NULL, NULL);
   g_autoptr (LadleGraph) graph = NULL;
   g_autoptr (LadleVariables) variables = NULL;
-  g_autoptr (GPtrArray) parameters = NULL;
 
   if (document == NULL)
     return;
   graph = ladle_graph_new (document);
   variables = ladle_variables_new_for_document (environment, document, NULL);
-  parameters = ladle_document_list_parameters (document);
-  for (guint i = 0; i < parameters->len; i++)
-    add_value (self, ladle_element_get_text (parameters->pdata[i], "name"),
-               ladle_element_get_text (parameters->pdata[i], "default_value"));
+  read_parameters (self, document);
   for (guint i = 0; i < graph->nodes->len; i++)
     read_node (self, graph->nodes->pdata[i], variables);
 }
@@ -397,6 +409,19 @@ ladle_project_find_provided (const char *folder, LadleVariables *environment)
   read_files (&survey, &search, paths);
   if (root == NULL)
     read_relatives (&survey, &search, folder);
+  g_hash_table_foreach (survey.values, set_variable, provided);
+  return provided;
+}
+
+LadleVariables *
+ladle_graph_find_provided (const LadleGraph *graph)
+{
+  g_auto (Survey) survey = make_survey ();
+  LadleVariables *provided = ladle_variables_new ();
+
+  read_parameters (&survey, graph->document);
+  for (guint i = 0; i < graph->nodes->len; i++)
+    read_own_values (&survey, graph->nodes->pdata[i]);
   g_hash_table_foreach (survey.values, set_variable, provided);
   return provided;
 }

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "model/variables.h"
+#include "model/graph.h"
 
 /* Reads the Kettle files of the project that @folder is in, and gathers their parameters, the
  * values that they pass, and what their Set variables steps and entries and their scripts set. A
@@ -12,3 +12,6 @@
  * Without one, it is all that is under @folder, or under the highest of the few folders above that
  * holds a file that calls into it or is called from it. */
 LadleVariables *ladle_project_find_provided (const char *folder, LadleVariables *environment);
+
+/* The same for one file, without those of a properties file that it reads. */
+LadleVariables *ladle_graph_find_provided (const LadleGraph *graph);

@@ -1,6 +1,7 @@
 engine_sources += files(
   'calls/calling.c',
   'calls/own-log.c',
+  'cells.c',
   'databases/block.c',
   'databases/coming-rows.c',
   'databases/connect.c',

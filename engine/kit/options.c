@@ -1,4 +1,5 @@
 #include "kit/options.h"
+#include "kit/cells.h"
 #include "kit/files/file-options.h"
 
 const LadleChoice ladle_true_false[] = {
@@ -50,8 +51,9 @@ ladle_settings_find_fields (const LadleSettings *settings, const char *table, co
 
   g_array_set_size (indexes, rows->len);
   for (guint i = 0; i < rows->len; i++)
-    if (!ladle_schema_require (fields, ladle_settings_get_string (rows->pdata[i], column),
-                               &g_array_index (indexes, guint, i), error))
+    if (!ladle_settings_require_cell (settings, table, i, column, error)
+        || !ladle_schema_require (fields, ladle_settings_get_string (rows->pdata[i], column),
+                                  &g_array_index (indexes, guint, i), error))
       return NULL;
   return g_steal_pointer (&indexes);
 }

@@ -2,6 +2,7 @@
 
 #include "model/check-private.h"
 #include "model/condition.h"
+#include "model/variable-use.h"
 #include "storage/location.h"
 #include "value/encoding.h"
 
@@ -226,9 +227,41 @@ report_unset (const Place *place)
   gboolean is_read_late = place->option->kind == LADLE_OPTION_FIELD
                           || place->context->node->descriptor->init == NULL;
   gboolean awaits_row = is_read_late && ladle_check_get_reach (place->check) == LADLE_REACH_BRANCH;
+  LadleSeverity severity = awaits_row ? LADLE_PROBLEM_WARNING : LADLE_PROBLEM_ERROR;
 
-  ladle_check_report (place->check, awaits_row ? LADLE_PROBLEM_WARNING : LADLE_PROBLEM_ERROR,
-                      place->key, place->row, _ ("“%s” is not set"), get_label (place->option));
+  if (place->row < 0)
+    ladle_check_report (place->check, severity, place->key, -1, _ ("“%s” is not set"),
+                        get_label (place->option));
+  else
+    ladle_check_report (
+        place->check, severity, place->key, place->row, _ ("“%s” is not set in row %u of “%s”"),
+        get_label (place->option), (guint) place->row + 1,
+        get_label (ladle_settings_get_option (place->context->settings, place->key)));
+}
+
+static void
+check_sql_variables (const Place *place, const char *sql)
+{
+  gboolean replaces = ladle_settings_get_boolean (place->owner, place->option->related);
+  g_auto (GStrv)
+      names = ladle_sql_find_undefined (replaces ? place->context->variables : NULL, sql);
+
+  if (!replaces && names[0] != NULL)
+    ladle_check_report_off (place->check, place->option->related,
+                            _ ("The SQL uses a variable, but replacing variables is off"));
+  for (guint i = 0; replaces && names[i] != NULL; i++)
+    ladle_check_report_undefined (place->check, place->key, place->row, names[i]);
+}
+
+/* Kettle reads an unknown code as some other choice. STRICT options have a check of their own. */
+static void
+check_choice (const Place *place, const char *code)
+{
+  const LadleOption *option = place->option;
+
+  if (!(option->flags & (LADLE_OPTION_STRICT | LADLE_OPTION_HIDDEN))
+      && ladle_choices_find (option->choices, code) == NULL)
+    report (place, WARNING, _ ("“%s” is not among the choices for “%s”"), code, get_label (option));
 }
 
 /* An option cannot hold NUL. It becomes nothing, which is right only for an enclosure. */
@@ -263,6 +296,8 @@ check_value (Place *place)
   if (value == NULL)
     return;
   is_known = check_variables (place);
+  if (option->kind == LADLE_OPTION_SQL && option->related != NULL)
+    check_sql_variables (place, value);
   if (option->kind >= LADLE_OPTION_FILE && option->kind <= LADLE_OPTION_FOLDER)
     check_location (place, value, is_known);
   if (!is_known)
@@ -277,6 +312,8 @@ check_value (Place *place)
     ladle_check_connection (place->check, place->key, value);
   else if (option->kind == LADLE_OPTION_FIELD && !(option->flags & LADLE_OPTION_UNCHECKED))
     check_field_name (&value, place);
+  else if (option->kind == LADLE_OPTION_CHOICE)
+    check_choice (place, value);
   else if (option->kind == LADLE_OPTION_ENCODING && !ladle_encoding_check (value, &error))
     report (place, ERROR, "%s", error->message);
 

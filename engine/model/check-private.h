@@ -17,6 +17,11 @@ struct _LadleCheck
 
 /* Reports that @name is not defined, unless the project sets it. */
 void ladle_check_report_undefined (LadleCheck *self, const char *option, int row, const char *name);
+/* Warns that the BOOLEAN @option should be on. */
+void ladle_check_report_off (LadleCheck *self, const char *option, const char *message);
+
+/* check-idle.c. It only warns. */
+void ladle_check_idleness (LadleCheck *self, const LadleFieldsContext *context);
 
 /* What the declarations of a step's options say is wrong with their values. */
 void ladle_check_options (LadleCheck *self, const LadleFieldsContext *context);

@@ -100,6 +100,15 @@ ladle_check_report_undefined (LadleCheck *self, const char *option, int row, con
     problem->variable = g_strdup (name);
 }
 
+void
+ladle_check_report_off (LadleCheck *self, const char *option, const char *message)
+{
+  LadleProblem *problem = add_problem (self, LADLE_PROBLEM_WARNING, option, -1, message);
+
+  if (problem != NULL)
+    problem->wants_option_on = TRUE;
+}
+
 gboolean
 ladle_check_report_unmapped (LadleCheck *self, const char *option, int row, const char *location)
 {
@@ -317,8 +326,10 @@ check_node (LadleCheck *self, LadleFieldResolver *resolver)
     node->descriptor->check (context, self);
   if (self->aids != NULL)
     self->aids->check_node (self, context, self->aids->data);
-  if (!self->only_unsupported)
-    ladle_check_node_for_kettle (self, resolver);
+  if (self->only_unsupported)
+    return;
+  ladle_check_idleness (self, context);
+  ladle_check_node_for_kettle (self, resolver);
 }
 
 static LadleCheck

@@ -19,8 +19,9 @@ typedef struct
   int row;            /* in that table, or -1 */
   guint line;         /* in the file, or 0 */
   char *message;
-  char *variable; /* the one that is not defined, or NULL */
-  char *root;     /* the drive or share that is not mapped, or NULL */
+  char *variable;           /* the one that is not defined, or NULL */
+  char *root;               /* the drive or share that is not mapped, or NULL */
+  gboolean wants_option_on; /* the option is a BOOLEAN, and turning it on is the remedy */
 } LadleProblem;
 
 /* Returns an array of LadleProblem, which frees them. */

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'check-idle.c',
   'check-kettle-steps.c',
   'check-kettle.c',
   'check-options.c',
@@ -41,5 +42,6 @@ engine_sources += files(
   'template.c',
   'texts.c',
   'unsupported-properties.c',
+  'variable-use.c',
   'variables.c',
 )

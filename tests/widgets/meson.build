@@ -7,7 +7,7 @@ widget_environment = test_environment + {
 # The libraries of the toolkit keep much until the end, so leaks are left to the test of endurance.
 widget_environment += {'ASAN_OPTIONS': 'detect_leaks=0'}
 
-foreach name : ['canvas', 'dialogs', 'editor', 'endurance', 'forms', 'grids', 'manual', 'opening', 'project', 'saving', 'room', 'selection', 'sessions', 'tasks']
+foreach name : ['canvas', 'dialogs', 'editor', 'endurance', 'forms', 'grids', 'manual', 'opening', 'problems', 'project', 'saving', 'room', 'selection', 'sessions', 'tasks']
   program = executable(
     'test-' + name,
     'test-' + name + '.c',

@@ -162,3 +162,25 @@ test_take_screenshots (gpointer widget, const char *name)
       save_picture (widget, path);
     }
 }
+
+gboolean
+test_shows_text (GtkWidget *widget, const char *text)
+{
+  if (!gtk_widget_get_mapped (widget))
+    return FALSE;
+  if (GTK_IS_LABEL (widget))
+    return strstr (gtk_label_get_text (GTK_LABEL (widget)), text) != NULL;
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (test_shows_text (child, text))
+      return TRUE;
+  return FALSE;
+}
+
+void
+test_await_text (gpointer widget, const char *text)
+{
+  g_test_message ("Waiting for “%s”", text);
+  while (!test_shows_text (widget, text))
+    g_main_context_iteration (NULL, TRUE);
+}

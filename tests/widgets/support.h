@@ -22,6 +22,9 @@ double test_time_frames (gpointer widget, guint n_frames,
                          void (*change) (gpointer widget, guint frame));
 /* The first descendant that has this name, or for NULL this type. */
 gpointer test_find (gpointer root, const char *name, GType type);
+/* Whether a label that is in sight in @widget contains @text. */
+gboolean test_shows_text (GtkWidget *widget, const char *text);
+void test_await_text (gpointer widget, const char *text);
 
 /* Where LADLE_SCREENSHOTS names a folder, saves @widget there, light and dark. */
 void test_take_screenshots (gpointer widget, const char *name);

@@ -31,28 +31,6 @@ act (gpointer widget, const char *action)
   g_assert_true (gtk_widget_activate_action (widget, action, NULL));
 }
 
-static gboolean
-shows_text (GtkWidget *widget, const char *text)
-{
-  if (!gtk_widget_get_mapped (widget))
-    return FALSE;
-  if (GTK_IS_LABEL (widget))
-    return strstr (gtk_label_get_text (GTK_LABEL (widget)), text) != NULL;
-  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
-       child = gtk_widget_get_next_sibling (child))
-    if (shows_text (child, text))
-      return TRUE;
-  return FALSE;
-}
-
-static void
-await_text (gpointer widget, const char *text)
-{
-  g_test_message ("Waiting for “%s”", text);
-  while (!shows_text (widget, text))
-    g_main_context_iteration (NULL, TRUE);
-}
-
 static void
 type_option (LadleStepPanel *panel, const char *key, const char *text)
 {
@@ -99,15 +77,15 @@ test_walk (gconstpointer unused)
 
   edit (page, "Shout");
   g_assert_cmpint (ladle_page_get_dialog_place (page), ==, LADLE_DIALOG_WHOLE_PAGE);
-  await_text (page, "2 rows · 3 fields · 1 changed");
+  test_await_text (page, "2 rows · 3 fields · 1 changed");
   act (get_panel (page), "panel.next");
   g_assert_cmpstr (ladle_step_panel_get_step (get_panel (page)), ==, "Number");
   g_assert_cmpint (ladle_page_get_dialog_place (page), ==, LADLE_DIALOG_WHOLE_PAGE);
-  await_text (page, "2 rows · 4 fields · 1 new");
+  test_await_text (page, "2 rows · 4 fields · 1 new");
   type_option (get_panel (page), "valuename", "line");
   act (get_panel (page), "panel.next");
   g_assert_cmpstr (read_option (page, "Number", "valuename"), ==, "line");
-  await_text (page, "2 rows · 3 fields · 1 removed: note");
+  test_await_text (page, "2 rows · 3 fields · 1 removed: note");
   act (get_panel (page), "panel.previous");
   g_assert_cmpstr (ladle_step_panel_get_step (get_panel (page)), ==, "Number");
   g_assert_false (ladle_preview_session_mutes_effects (ladle_page_get_preview (page)));
@@ -130,7 +108,7 @@ test_new_column_is_in_view (gconstpointer unused)
   test_add_hop (&document, "Rows", "Add");
   page = test_show (document);
   output = test_find (edit (page, "Add"), "output-rows", 0);
-  await_text (output, "1 row · 3 fields · 1 new");
+  test_await_text (output, "1 row · 3 fields · 1 new");
   across = gtk_scrollable_get_hadjustment (test_find (output, NULL, LADLE_TYPE_GRID));
   while (gtk_adjustment_get_value (across) == 0)
     test_await_frame (page);
@@ -173,13 +151,13 @@ test_servers_wait (gconstpointer unused)
                  "<connection>db</connection><sql>SELECT 1 AS a</sql>");
   page = test_show (document);
   edit (page, "Read");
-  await_text (page, "“Read” uses a database");
+  test_await_text (page, "“Read” uses a database");
   act (page, "page.preview");
-  await_text (page, "1 row · 1 field");
+  test_await_text (page, "1 row · 1 field");
   type_option (get_panel (page), "sql", "SELECT 1 AS a, 2 AS b");
-  await_text (page, "These rows are out of date");
+  test_await_text (page, "These rows are out of date");
   act (page, "page.preview");
-  await_text (page, "1 row · 2 fields");
+  test_await_text (page, "1 row · 2 fields");
   act (get_panel (page), "panel.confirm");
 }
 
@@ -196,7 +174,7 @@ test_undo_cancel (gconstpointer unused)
   type_option (edit (page, "Number"), "valuename", "line");
   test_await_frame (page);
   act (get_panel (page), "panel.cancel");
-  await_text (window, "The changes to “Number” were discarded");
+  test_await_text (window, "The changes to “Number” were discarded");
   g_assert_false (ladle_editor_is_modified (editor));
 
   /* A later edit is undone first. */
@@ -243,13 +221,13 @@ test_mark_ends_with_preview (gconstpointer unused)
 
   ladle_canvas_reveal_step (ladle_page_get_canvas (page), "Write");
   act (page, "page.preview");
-  await_text (page, "preview, all of them");
+  test_await_text (page, "preview, all of them");
   g_assert_true (ladle_preview_session_mutes_effects (preview));
   gtk_notebook_set_current_page (test_find (page, NULL, GTK_TYPE_NOTEBOOK), 0);
   g_assert_false (ladle_preview_session_mutes_effects (preview));
 
   act (page, "page.preview");
-  await_text (page, "preview, all of them");
+  test_await_text (page, "preview, all of them");
   type_option (edit (page, "Number"), "valuename", "line");
   g_assert_true (ladle_preview_session_mutes_effects (preview));
   act (get_panel (page), "panel.confirm");
@@ -319,11 +297,11 @@ test_full_panes_fit (gconstpointer unused)
   shrink_window (page);
   ladle_canvas_reveal_step (ladle_page_get_canvas (page), "Rows");
   act (page, "page.preview");
-  await_text (page, "preview, all of them");
+  test_await_text (page, "preview, all of them");
   g_settings_set_boolean (ladle_get_preferences (), "panel-shows-input", TRUE);
   g_settings_set_boolean (ladle_get_preferences (), "panel-shows-output", TRUE);
   edit (page, "Select");
-  await_text (page, "No rows yet");
+  test_await_text (page, "No rows yet");
   assert_fits (page, "Select");
   test_await_frame (page);
   assert_window_fits (page);

@@ -151,7 +151,7 @@ ladle_sql_editor_complete (LadleCompleter *completer, const LadleCompleting *com
                            gpointer user_data)
 {
   LadleSqlEditor *self = user_data;
-  LadleVariables *variables = ladle_editor_get_variables (self->editor);
+  g_autoptr (LadleVariables) variables = ladle_editor_dup_offered_variables (self->editor);
   g_autofree char *qualifier = dup_qualifier (completing->before);
 
   if (ladle_completer_add_variables (completer, &(LadleCompleting){ .before = completing->before },

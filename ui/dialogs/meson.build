@@ -24,8 +24,10 @@ ui_sources += files(
   'settings-dialogs.c',
   'step-habits.c',
   'step-panel.c',
+  'step-problems.c',
   'step-room.c',
   'streams.c',
   'table-item.c',
   'table-list.c',
+  'values-dialog.c',
 )

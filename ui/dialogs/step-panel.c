@@ -4,6 +4,7 @@
 #include "ui/dialogs/dialogs.h"
 #include "ui/dialogs/neighbour-button.h"
 #include "ui/dialogs/step-habits.h"
+#include "ui/dialogs/step-problems.h"
 #include "ui/dialogs/step-room.h"
 #include "ui/forms/form-flaws.h"
 #include "ui/manual/manual.h"
@@ -230,6 +231,8 @@ refuse (LadleStepPanel *self)
       gtk_widget_grab_focus (GTK_WIDGET (self->name));
       return TRUE;
     }
+  if (ladle_step_panel_is_modified (self))
+    ladle_form_drop_blank_rows (self->form);
   stored = store (self, self->element);
   return ladle_form_refuse_flaws (self->form, self->element, stored);
 }
@@ -526,6 +529,17 @@ make_body (LadleStepPanel *self, GtkBuilder *builder, LadlePreviewSession *previ
   return GTK_WIDGET (self->room);
 }
 
+static void
+add_problems (LadleStepPanel *self, GtkBuilder *builder, LadlePreviewSession *preview)
+{
+  GtkWidget *problems = ladle_step_problems_new (self->form,
+                                                 ladle_preview_session_get_run (preview));
+
+  gtk_box_insert_child_after (GTK_BOX (gtk_builder_get_object (builder, "panel")), problems,
+                              GTK_WIDGET (gtk_builder_get_object (builder, "body")));
+  ladle_connect (problems, "values-given", ladle_step_panel_preview, self);
+}
+
 static LadleNeighbourButton *
 add_neighbour_button (GtkBuilder *builder, const char *place, gboolean leads_on)
 {
@@ -563,6 +577,8 @@ ladle_step_panel_new (LadleEditor *editor, LadlePreviewSession *preview, const L
   self->next = add_neighbour_button (builder, "end", TRUE);
   adw_bin_set_child (ADW_BIN (gtk_builder_get_object (builder, "body")),
                      make_body (self, builder, preview));
+  if (node->descriptor != NULL)
+    add_problems (self, builder, preview);
   if (tab != NULL)
     ladle_form_show_page (self->form, tab);
   if (node->descriptor == NULL)

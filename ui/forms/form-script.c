@@ -126,9 +126,10 @@ complete (LadleCompleter *completer, const LadleCompleting *completing, gpointer
 {
   const State *self = user_data;
   LadleForm *form = self->control->form;
+  g_autoptr (LadleVariables) variables = ladle_editor_dup_offered_variables (form->editor);
 
   if (ladle_completer_add_variables (completer, &(LadleCompleting){ .before = completing->before },
-                                     ladle_editor_get_variables (form->editor)))
+                                     variables))
     return;
   if (g_str_has_suffix (completing->before, "parent_job."))
     add_words (completer,

@@ -112,7 +112,7 @@ suggest_masks (const LadleSettings *owner, LadleCompletion *completion)
 static void
 suggest_variables (LadleForm *self, LadleCompletion *completion)
 {
-  LadleVariables *variables = ladle_editor_get_variables (self->editor);
+  g_autoptr (LadleVariables) variables = ladle_editor_dup_offered_variables (self->editor);
   g_auto (GStrv) names = ladle_variables_list (variables);
 
   for (guint i = 0; names[i] != NULL; i++)

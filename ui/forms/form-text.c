@@ -44,10 +44,14 @@ complete (LadleCompleter *completer, const LadleCompleting *completing, gpointer
 {
   LadleControl *self = user_data;
 
-  if ((self->option->flags & LADLE_OPTION_VARIABLES)
-      && ladle_completer_add_variables (completer, completing,
-                                        ladle_editor_get_variables (self->form->editor)))
-    return;
+  if (self->option->flags & LADLE_OPTION_VARIABLES)
+    {
+      g_autoptr (LadleVariables)
+          variables = ladle_editor_dup_offered_variables (self->form->editor);
+
+      if (ladle_completer_add_variables (completer, completing, variables))
+        return;
+    }
   if (ladle_form_get_language (self->form, self->option) == LADLE_CODE_JAVA
       && !g_str_has_suffix (completing->before, "."))
     ladle_form_complete_fields (self->form, self->option, completer, completing);

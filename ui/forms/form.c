@@ -362,6 +362,17 @@ ladle_form_focus_option (LadleForm *self, const char *key, int row)
 }
 
 void
+ladle_form_turn_on (LadleForm *self, const char *key)
+{
+  g_return_if_fail (LADLE_IS_FORM (self));
+
+  LadleControl *control = ladle_form_find_control (self, key);
+
+  if (control != NULL && GTK_IS_CHECK_BUTTON (control->input))
+    gtk_check_button_set_active (GTK_CHECK_BUTTON (control->input), TRUE);
+}
+
+void
 ladle_form_set_status (LadleForm *self, const char *text, const char *style)
 {
   g_return_if_fail (LADLE_IS_FORM (self));

@@ -48,6 +48,8 @@ const char *ladle_form_get_page (LadleForm *self);
 void ladle_form_show_page (LadleForm *self, const char *name);
 /* @row counts in a table, and is otherwise -1. A NULL @key is the first option. */
 void ladle_form_focus_option (LadleForm *self, const char *key, int row);
+/* Ticks the BOOLEAN @key as the user would. */
+void ladle_form_turn_on (LadleForm *self, const char *key);
 /* A line under the options, which a NULL @text hides. @style is "error", "success" or NULL. */
 void ladle_form_set_status (LadleForm *self, const char *text, const char *style);
 /* Marks the line of a script that @message blames. NULL marks none. */

@@ -28,6 +28,7 @@ struct _LadleEditor
 
   GPtrArray *problems;
   GCancellable *checking;
+  gboolean checks_edit; /* the problems are those of changes that are not yet applied */
 
   GPtrArray *shared_connections;
   GHashTable *listings; /* see catalog.c. It may be NULL */
@@ -55,3 +56,6 @@ void ladle_editor_set_lineage (LadleEditor *self, GArray *lineage);
 
 /* editor-project.c. For a file that is new or has been saved. */
 void ladle_editor_enter_project (LadleEditor *self);
+
+/* editor-variables.c. Lets the editors of its window see what it sets. */
+void ladle_editor_join_others (LadleEditor *self);

@@ -41,6 +41,7 @@ typedef struct
   LadleGraph *graph;
   LadleVariables *variables;
   LadleChecker *checker;
+  gboolean is_for_dialog;
 } CheckRequest;
 
 static void
@@ -60,6 +61,9 @@ check_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *canc
   CheckRequest *request = data;
   GPtrArray *problems;
 
+  /* The dialog will offer the project's variables. */
+  if (request->is_for_dialog)
+    ladle_checker_read_project (request->checker);
   problems = ladle_checker_check (request->checker, request->graph, request->variables,
                                   cancellable);
   g_task_return_pointer (task, problems, (GDestroyNotify) g_ptr_array_unref);
@@ -78,22 +82,36 @@ on_checked (GObject *source, GAsyncResult *result, gpointer user_data)
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_PROBLEMS]);
 }
 
+/* @edited may be NULL. */
 static void
-start_check (LadleEditor *self)
+start_check (LadleEditor *self, LadleGraph *edited)
 {
   CheckRequest request = {
-    .graph = ladle_graph_ref (self->graph),
+    .graph = ladle_graph_ref (edited != NULL ? edited : self->graph),
     .variables = ladle_variables_ref (self->variables),
     .checker = ladle_checker_ref (self->checker),
+    .is_for_dialog = edited != NULL,
   };
   g_autoptr (GTask) task = NULL;
 
+  self->checks_edit = request.graph != self->graph;
   g_cancellable_cancel (self->checking);
   g_clear_object (&self->checking);
   self->checking = g_cancellable_new ();
   task = g_task_new (self, self->checking, on_checked, NULL);
   g_task_set_task_data (task, g_memdup2 (&request, sizeof request), free_check_request);
   ladle_task_run (task, check_in_thread);
+}
+
+void
+ladle_editor_check_edit (LadleEditor *self, LadleGraph *edited)
+{
+  g_return_if_fail (LADLE_IS_EDITOR (self));
+
+  g_auto (LadleContextScope) scope G_GNUC_UNUSED = ladle_editor_enter_context (self);
+
+  if (edited != NULL || self->checks_edit)
+    start_check (self, edited);
 }
 
 /* An edit that renames a step leaves it, and the number of steps, where they were. */
@@ -154,7 +172,7 @@ ladle_editor_show_version (LadleEditor *self, guint position)
   self->graph = ladle_graph_new (document);
   g_clear_pointer (&self->variables, ladle_variables_unref);
   self->variables = ladle_variables_new_for_document (self->environment, document, NULL);
-  start_check (self);
+  start_check (self, NULL);
   if (old != NULL)
     announce_renames (self, old);
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_GRAPH]);
@@ -284,6 +302,7 @@ ladle_editor_new (LadleDocument *document, LadleVariables *environment)
   ladle_editor_set_saved (self, document, ladle_document_get_file (document),
                           ladle_document_get_etag (document));
   ladle_editor_load_shared_connections (self);
+  ladle_editor_join_others (self);
   return self;
 }
 

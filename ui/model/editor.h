@@ -32,6 +32,12 @@ LadleVariables *ladle_editor_get_environment (LadleEditor *self);
 LadleVariables *ladle_editor_get_variables (LadleEditor *self);
 /* Of LadleProblem. It is worked out on another thread, so it may lag behind the graph. */
 GPtrArray *ladle_editor_get_problems (LadleEditor *self);
+/* Makes the problems those of @edited, the graph with the changes in a dialog, until the next edit
+ * or a call with NULL. */
+void ladle_editor_check_edit (LadleEditor *self, LadleGraph *edited);
+/* For lists of suggestions: its variables, and those that other open files and its project set,
+ * which have a remark in place of a value. */
+LadleVariables *ladle_editor_dup_offered_variables (LadleEditor *self);
 
 /* Makes @document, which it takes over, the current version, as one undo step. An unchanged
  * document adds none. */

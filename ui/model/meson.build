@@ -7,6 +7,7 @@ ui_sources += files(
   'editor-lineage.c',
   'editor-paths.c',
   'editor-project.c',
+  'editor-variables.c',
   'editor.c',
   'inspection.c',
   'language.c',

@@ -1,4 +1,5 @@
 #include "ui/model/preview-session.h"
+#include "model/variable-use.h"
 #include "ui/model/editor-project.h"
 #include "ui/widgets/properties.h"
 #include "ui/widgets/task.h"
@@ -192,6 +193,24 @@ ref_previewer (LadlePreviewSession *self, LadlePreviewMode mode)
   return ladle_previewer_ref (self->previewer);
 }
 
+static void
+tell_of_undefined (LadlePreviewSession *self, const LadlePreviewRequest *request)
+{
+  const LadleNode *node = ladle_graph_find_node (request->graph, request->step);
+  g_auto (GStrv) names = NULL;
+  g_autofree char *list = NULL;
+  g_autofree char *message = NULL;
+
+  if (node == NULL)
+    return;
+  names = ladle_node_find_undefined (request->graph, node, request->variables);
+  if (names[0] == NULL)
+    return;
+  list = g_strjoinv (", ", names);
+  message = g_strdup_printf (_ ("There is no value for %s. Open the step to give one."), list);
+  ladle_editor_tell (get_editor (self), message);
+}
+
 void
 ladle_preview_session_fetch_async (LadlePreviewSession *self, const LadlePreviewOrder *order,
                                    gpointer source, GAsyncReadyCallback callback)
@@ -219,6 +238,8 @@ ladle_preview_session_fetch_async (LadlePreviewSession *self, const LadlePreview
     .is_unasked = order->is_unasked,
   };
 
+  if (works && !order->is_for_dialog && !order->is_unasked)
+    tell_of_undefined (self, &fetch->request);
   g_clear_handle_id (&self->idle_source, g_source_remove);
   g_cancellable_cancel (self->fetching);
   g_clear_object (&self->fetching);
@@ -337,4 +358,12 @@ ladle_preview_session_new (LadleRunSession *run)
   g_signal_connect_object (get_editor (self), "project-changed", G_CALLBACK (forget_recordings),
                            self, G_CONNECT_SWAPPED);
   return self;
+}
+
+LadleRunSession *
+ladle_preview_session_get_run (LadlePreviewSession *self)
+{
+  g_return_val_if_fail (LADLE_IS_PREVIEW_SESSION (self), NULL);
+
+  return self->run;
 }

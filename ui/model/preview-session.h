@@ -34,6 +34,7 @@ typedef struct
 } LadlePreviewOrder;
 
 LadlePreviewSession *ladle_preview_session_new (LadleRunSession *run);
+LadleRunSession *ladle_preview_session_get_run (LadlePreviewSession *self);
 
 /* It cancels the one before. @source is kept alive, and is given to @callback. */
 void ladle_preview_session_fetch_async (LadlePreviewSession *self, const LadlePreviewOrder *order,

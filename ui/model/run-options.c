@@ -146,6 +146,23 @@ ladle_run_options_fit (const LadleSettings *options, LadleDocument *document)
   return fitted;
 }
 
+void
+ladle_run_options_set_variable (LadleSettings *options, const char *name, const char *value)
+{
+  g_return_if_fail (options != NULL);
+
+  const GPtrArray *rows = ladle_settings_get_rows (options, VARIABLES);
+  LadleSettings *row = NULL;
+
+  for (guint i = 0; i < rows->len; i++)
+    if (g_strcmp0 (ladle_settings_get_string (rows->pdata[i], "name"), name) == 0)
+      row = rows->pdata[i];
+  if (row == NULL)
+    row = ladle_settings_insert_row (options, VARIABLES, -1);
+  ladle_settings_set_string (row, "name", name);
+  ladle_settings_set_string (row, "value", value);
+}
+
 LadleLogLevel
 ladle_run_options_get_level (const LadleSettings *options)
 {

@@ -20,6 +20,7 @@ LadleElement *ladle_run_options_to_element (const LadleSettings *options);
 
 /* A copy whose parameters are those that @document declares now, with the values that they had. */
 LadleSettings *ladle_run_options_fit (const LadleSettings *options, LadleDocument *document);
+void ladle_run_options_set_variable (LadleSettings *options, const char *name, const char *value);
 LadleLogLevel ladle_run_options_get_level (const LadleSettings *options);
 /* What a run of @document sees. */
 LadleVariables *ladle_run_options_make_variables (const LadleSettings *options,

@@ -1,4 +1,5 @@
 #include "kit/databases/table-keys.h"
+#include "kit/cells.h"
 
 static const LadleChoice tests[] = {
   { "=", "=", LADLE_KEY_EQUAL },
@@ -24,9 +25,9 @@ const LadleOption ladle_table_key_columns[] = {
     .missing = "=", .choices = tests },
   { "name", LADLE_OPTION_FIELD, N_ ("Stream field"),
     N_ ("The field that the column is compared with. IS NULL needs none."),
-    .flags = LADLE_OPTION_MAIN, .when = "condition!=IS NULL|IS NOT NULL" },
+    .flags = LADLE_OPTION_MAIN | LADLE_OPTION_REQUIRED, .when = "condition!=IS NULL|IS NOT NULL" },
   { "name2", LADLE_OPTION_FIELD, N_ ("Second field"), N_ ("The upper end for BETWEEN."),
-    .when = "condition=BETWEEN" },
+    .flags = LADLE_OPTION_REQUIRED, .when = "condition=BETWEEN" },
   { 0 },
 };
 
@@ -37,6 +38,8 @@ read_keys (LadleStep *step, const char *table, const LadleKeyTest *test, GError 
   GArray *keys = ladle_step_keep (step, g_array_new (FALSE, FALSE, sizeof (LadleTableKey)),
                                   g_array_unref);
 
+  if (!ladle_settings_require_fields (ladle_step_get_settings (step), table, error))
+    return NULL;
   for (guint i = 0; i < ladle_settings_get_n_rows (ladle_step_get_settings (step), table); i++)
     {
       const LadleSettings *row = ladle_settings_get_row (ladle_step_get_settings (step), table, i);

@@ -116,12 +116,7 @@ check (const LadleFieldsContext *context, LadleCheck *problems)
   g_autofree char *sql = dup_sql (context->settings, context->variables, dialect);
   guint n_marks;
 
-  if (written == NULL)
-    return;
-  if (strstr (written, "${") != NULL && !replaces)
-    ladle_check_report (problems, LADLE_PROBLEM_WARNING, "variables_active", -1, "%s",
-                        _ ("The SQL uses a variable, but replacing variables is off"));
-  if (dialect == NULL)
+  if (written == NULL || dialect == NULL)
     return;
   n_marks = ladle_sql_count_marks (dialect, sql);
   /* A variable that only a run sets may bring the marks with it. */

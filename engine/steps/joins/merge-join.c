@@ -26,12 +26,12 @@ static const LadleChoice kinds[] = {
 
 static const LadleOption first_columns[] = {
   { ".", LADLE_OPTION_FIELD, N_ ("First step’s key"), LADLE_HELP_SORTED_KEY,
-    .flags = LADLE_OPTION_SORTED_KEY, .related = "step1" },
+    .flags = LADLE_OPTION_REQUIRED | LADLE_OPTION_SORTED_KEY, .related = "step1" },
   { 0 },
 };
 static const LadleOption second_columns[] = {
   { ".", LADLE_OPTION_FIELD, N_ ("Second step’s key"), LADLE_HELP_SORTED_KEY,
-    .flags = LADLE_OPTION_SORTED_KEY, .related = "step2" },
+    .flags = LADLE_OPTION_REQUIRED | LADLE_OPTION_SORTED_KEY, .related = "step2" },
   { 0 },
 };
 

@@ -1,5 +1,6 @@
 #include "kit/options.h"
 #include "kit/rows/streams.h"
+#include "model/check.h"
 #include "steps/joins/sorted-reader.h"
 
 #define KEYS "keys/key"
@@ -16,12 +17,12 @@ typedef struct
 
 static const LadleOption key_columns[] = {
   { ".", LADLE_OPTION_FIELD, N_ ("Key field"), LADLE_HELP_SORTED_KEY,
-    .flags = LADLE_OPTION_SORTED_KEY, .related = "reference" },
+    .flags = LADLE_OPTION_SORTED_KEY | LADLE_OPTION_REQUIRED, .related = "reference" },
   { 0 },
 };
 static const LadleOption value_columns[] = {
   { ".", LADLE_OPTION_FIELD, N_ ("Value field"), N_ ("A field that both inputs have."),
-    .related = "compare" },
+    .flags = LADLE_OPTION_REQUIRED, .related = "compare" },
   { 0 },
 };
 
@@ -50,6 +51,25 @@ derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
   ladle_streams_derive (fields, ladle_fields_context_get_info (context, "reference"));
   ladle_streams_derive (fields, ladle_fields_context_get_info (context, "compare"));
   ladle_schema_add_named (fields, context->settings, "flag_field", LADLE_VALUE_STRING, -1);
+}
+
+static void
+check (const LadleFieldsContext *context, LadleCheck *problems)
+{
+  const LadleSchema *reference = ladle_fields_context_get_info (context, "reference");
+  const LadleSchema *compared = ladle_fields_context_get_info (context, "compare");
+  g_autoptr (GError) error = NULL;
+
+  if (ladle_settings_get_n_rows (context->settings, KEYS) == 0)
+    ladle_check_report (problems, LADLE_PROBLEM_WARNING, KEYS, -1, "%s",
+                        _ ("There is no key, so rows are paired by their position"));
+  if (reference == NULL || compared == NULL || reference->open || compared->open)
+    return;
+  if (!ladle_schema_match (reference, compared, &error))
+    ladle_check_report (problems, LADLE_PROBLEM_WARNING, "compare", -1,
+                        _ ("The rows from “%s” and “%s” differ in layout: %s"),
+                        ladle_settings_get_string (context->settings, "reference"),
+                        ladle_settings_get_string (context->settings, "compare"), error->message);
 }
 
 static gboolean
@@ -177,6 +197,7 @@ const LadleDescriptor ladle_step_merge_rows = {
   .flags = LADLE_STEP_COMBINES_ROWS | LADLE_STEP_NEEDS_INPUT | LADLE_STEP_MIXES_LAYOUTS,
   .options = options,
   .derive_fields = derive_fields,
+  .check = check,
   .state_size = sizeof (State),
   .init = init,
   .run = run,

@@ -10,7 +10,8 @@ typedef struct
 } State;
 
 static const LadleOption columns[] = {
-  { "name", LADLE_OPTION_FIELD, N_ ("Field"), .flags = LADLE_OPTION_SORTED_KEY },
+  { "name", LADLE_OPTION_FIELD, N_ ("Field"),
+    .flags = LADLE_OPTION_REQUIRED | LADLE_OPTION_SORTED_KEY },
   { "ascending", LADLE_OPTION_BOOLEAN, N_ ("Ascending"), .initial = "Y" },
   { 0 },
 };

@@ -1,5 +1,6 @@
 #include "algorithms/key-table.h"
 #include "expression/calculator/text-edit.h"
+#include "kit/cells.h"
 #include "kit/options.h"
 #include "value/big-number.h"
 
@@ -53,16 +54,17 @@ suggest_keys (const LadleFieldsContext *context, LadleSettings *settings, const 
 static const LadleOption key_columns[] = {
   { "name", LADLE_OPTION_FIELD, N_ ("Field"),
     N_ ("A field of the main rows. It is converted to the lookup field’s type."),
-    .flags = LADLE_OPTION_MAIN },
+    .flags = LADLE_OPTION_REQUIRED | LADLE_OPTION_MAIN },
   { "field", LADLE_OPTION_FIELD, N_ ("Lookup field"),
     N_ ("The field of the lookup step that it must equal. Upper and lower case differ."),
-    .related = "from" },
+    .related = "from", .flags = LADLE_OPTION_REQUIRED },
   { 0 },
 };
 
 static const LadleOption value_columns[] = {
   { "name", LADLE_OPTION_FIELD, N_ ("Lookup field"),
-    N_ ("The field of the lookup step whose value is fetched."), .related = "from" },
+    N_ ("The field of the lookup step whose value is fetched."), .related = "from",
+    .flags = LADLE_OPTION_REQUIRED },
   { "rename", LADLE_OPTION_NEW_FIELD, N_ ("New name"), LADLE_HELP_RENAME },
   { "default", LADLE_OPTION_TEXT, NC_ ("value", "Default"),
     N_ ("For rows that match nothing. A null that is found stays null.") },
@@ -306,11 +308,14 @@ static gboolean
 prepare (LadleStep *step, GError **error)
 {
   State *self = ladle_step_get_state (step);
-  LadleInput *input =
-      ladle_settings_require (ladle_step_get_settings (step), error) ? ladle_step_get_input_from (
-          step, ladle_settings_get_string (ladle_step_get_settings (step), "from"), error)
-                                                                     : NULL;
+  const LadleSettings *settings = ladle_step_get_settings (step);
+  LadleInput *input;
 
+  if (!ladle_settings_require (settings, error)
+      || !ladle_settings_require_fields (settings, KEYS, error)
+      || !ladle_settings_require_fields (settings, VALUES, error))
+    return FALSE;
+  input = ladle_step_get_input_from (step, ladle_settings_get_string (settings, "from"), error);
   if (input == NULL)
     return FALSE;
   self->n_keys = ladle_settings_get_n_rows (ladle_step_get_settings (step), KEYS);

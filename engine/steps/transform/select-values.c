@@ -48,7 +48,8 @@ static const LadleChoice storages[] = {
 
 static const LadleOption selected_columns[] = {
   { "name", LADLE_OPTION_FIELD, N_ ("Field"),
-    N_ ("A field to keep. List it twice, with a new name, to copy it.") },
+    N_ ("A field to keep. List it twice, with a new name, to copy it."),
+    .flags = LADLE_OPTION_REQUIRED },
   { "rename", LADLE_OPTION_NEW_FIELD, N_ ("Rename to"), LADLE_HELP_RENAME },
   { "length", LADLE_OPTION_LENGTH, N_ ("Length"), SIZE_HELP, .flags = LADLE_OPTION_RARE,
     .initial = "-2" },

@@ -14,7 +14,8 @@ typedef struct
 } State;
 
 static const LadleOption columns[] = {
-  { "name", LADLE_OPTION_FIELD, N_ ("Field"), LADLE_HELP_FIELD, .flags = LADLE_OPTION_SORTING_KEY },
+  { "name", LADLE_OPTION_FIELD, N_ ("Field"), LADLE_HELP_FIELD,
+    .flags = LADLE_OPTION_REQUIRED | LADLE_OPTION_SORTING_KEY },
   { "ascending", LADLE_OPTION_BOOLEAN, N_ ("Ascending"),
     N_ ("The lowest value comes first, and null before all. Off, the highest does."),
     .initial = "Y" },

@@ -18,7 +18,7 @@ typedef struct
 } State;
 
 static const LadleOption columns[] = {
-  { "name", LADLE_OPTION_FIELD, N_ ("Field"), LADLE_HELP_FIELD },
+  { "name", LADLE_OPTION_FIELD, N_ ("Field"), LADLE_HELP_FIELD, .flags = LADLE_OPTION_REQUIRED },
   { "value", LADLE_OPTION_TEXT, N_ ("Value that stands for null"),
     N_ ("Write it in the field’s format. It must equal the whole value.") },
   { 0 },

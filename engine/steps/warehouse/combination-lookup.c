@@ -36,7 +36,7 @@ typedef struct
 
 static const LadleOption columns[] = {
   { "lookup", LADLE_OPTION_DB_COLUMN, N_ ("Table column"), .flags = LADLE_OPTION_REQUIRED },
-  { "name", LADLE_OPTION_FIELD, N_ ("Stream field") },
+  { "name", LADLE_OPTION_FIELD, N_ ("Stream field"), .flags = LADLE_OPTION_REQUIRED },
   { 0 },
 };
 
