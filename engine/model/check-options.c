@@ -253,14 +253,15 @@ check_sql_variables (const Place *place, const char *sql)
     ladle_check_report_undefined (place->check, place->key, place->row, names[i]);
 }
 
-/* Kettle reads an unknown code as some other choice. STRICT options have a check of their own. */
+/* An unknown code counts as some other choice. Spoon writes "None" where nothing was chosen, and
+ * STRICT options have a check of their own. */
 static void
 check_choice (const Place *place, const char *code)
 {
   const LadleOption *option = place->option;
 
   if (!(option->flags & (LADLE_OPTION_STRICT | LADLE_OPTION_HIDDEN))
-      && ladle_choices_find (option->choices, code) == NULL)
+      && !ladle_names_equal (code, "None") && ladle_choices_find (option->choices, code) == NULL)
     report (place, WARNING, _ ("“%s” is not among the choices for “%s”"), code, get_label (option));
 }
 

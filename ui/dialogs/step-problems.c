@@ -39,9 +39,8 @@ add_row (LadleStepProblems *self, const char *message, const char *icon_name, co
 
   gtk_widget_add_css_class (icon, style);
   gtk_box_append (box, icon);
-  gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "label", message, "xalign", 0.0, "hexpand",
-                                     TRUE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                                     "max-width-chars", 30, NULL));
+  gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "label", message, "xalign", 0.0, "wrap", TRUE,
+                                     "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL));
   ladle_widget_set_label (row, message);
   gtk_list_box_append (self->list, row);
   return box;
