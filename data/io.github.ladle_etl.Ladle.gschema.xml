@@ -52,6 +52,10 @@
       <default>true</default>
       <summary>Show the sidebar</summary>
     </key>
+    <key name="sidebar-page" type="s">
+      <default>"steps"</default>
+      <summary>The page that the sidebar shows</summary>
+    </key>
     <key name="sidebar-width" type="i">
       <range min="0" max="32767"/>
       <default>280</default>

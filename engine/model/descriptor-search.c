@@ -229,6 +229,18 @@ fit_word (const LadleDescriptor *self, const char *word)
   return best;
 }
 
+/* An input method may have chosen other characters of the same sound. One alone has too many. */
+static guint
+fit_homophone (const LadleDescriptor *self, const char *word)
+{
+  g_autofree char *typed = NULL;
+
+  if (g_str_is_ascii (word) || g_utf8_strlen (word, -1) < 2)
+    return FIT_NONE;
+  typed = ladle_pinyin_spell (word);
+  return fit_word (self, typed) / 2;
+}
+
 static gboolean
 is_whole_name (const LadleDescriptor *self, const char *query)
 {
@@ -269,7 +281,10 @@ ladle_descriptor_rate (const LadleDescriptor *self, const char *query, const cha
 
       if (*words[i] == '\0')
         continue;
-      if ((fit = fit_word (self, words[i])) == FIT_NONE)
+      fit = fit_word (self, words[i]);
+      if (fit == FIT_NONE)
+        fit = fit_homophone (self, words[i]);
+      if (fit == FIT_NONE)
         return 0;
       total += fit;
       n_words++;

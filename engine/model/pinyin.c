@@ -112,3 +112,21 @@ ladle_pinyin_skip (const char *text, const char *typed)
     rest = skip_reading (*reading, g_utf8_next_char (text), typed);
   return rest;
 }
+
+char *
+ladle_pinyin_spell (const char *text)
+{
+  GString *typed = g_string_new (NULL);
+
+  for (; *text != '\0'; text = g_utf8_next_char (text))
+    {
+      gunichar character = g_utf8_get_char (text);
+
+      if (g_unichar_get_script (character) == G_UNICODE_SCRIPT_HAN
+          && *get_readings (character)[0] != '\0')
+        g_string_append_printf (typed, "%s'", get_readings (character)[0]);
+      else
+        g_string_append_unichar (typed, character);
+    }
+  return g_string_free (typed, FALSE);
+}

@@ -79,6 +79,8 @@ test_chinese (void)
     { "过滤", "FilterRows" },
     { "表输出", "TableOutput" },
     { "去重", "Unique" },
+    { "表述如", "TableInput" },
+    { "过虑", "FilterRows" },
     { "biaoshuru", "TableInput" },
     { "bsr", "TableInput" },
     { "bsc", "TableOutput" },

@@ -196,6 +196,7 @@ test_paths_before_saving (gconstpointer unused)
   LadleForm *form = show_step ("CubeOutput", "<file><name>/srv/etl/x.bin</name></file>", NULL,
                                NARROW);
   g_autoptr (GFile) file = g_file_new_for_path ("/srv/etl/load.ktr");
+  g_autoptr (GFile) elsewhere = g_file_new_for_path ("/srv/etl/old/load.ktr");
   LadleDocument *before = ladle_editor_get_document (form->editor);
 
   /* A path that was typed stays. */
@@ -207,6 +208,11 @@ test_paths_before_saving (gconstpointer unused)
                        ladle_graph_find_node (ladle_editor_get_graph (form->editor), STEP)->element,
                        "file/name"),
                    ==, HERE "/x.bin");
+  ladle_editor_respell_paths (form->editor, elsewhere);
+  g_assert_cmpstr (ladle_element_get_text (
+                       ladle_graph_find_node (ladle_editor_get_graph (form->editor), STEP)->element,
+                       "file/name"),
+                   ==, HERE "/../x.bin");
 }
 
 static void

@@ -81,6 +81,34 @@ test_editor_follows_canvas (gconstpointer unused)
   tear_down (&scene);
 }
 
+static LadleDocument *
+rename_step (const LadleGraph *graph, const char *old, const char *name)
+{
+  const LadleNode *node = ladle_graph_find_node (graph, old);
+  g_autoptr (LadleElement) element = ladle_element_with_text (node->element, "name", name);
+
+  return ladle_edit_replace_step (graph, node, element);
+}
+
+static void
+test_rename_keeps_selection (gconstpointer unused)
+{
+  Scene scene;
+  LadleGraph *graph;
+
+  set_up (&scene);
+  ladle_canvas_reveal_step (scene.canvas, "B");
+  assert_changed_to (&scene, "B", NULL);
+  graph = ladle_editor_get_graph (scene.editor);
+  ladle_editor_apply (scene.editor, rename_step (graph, "B", "Last"));
+  assert_changed_to (&scene, "Last", NULL);
+  ladle_editor_select (scene.editor, (LadlePlace){ .step = "A", .to = "Last" });
+  assert_changed_to (&scene, "A", "Last");
+  ladle_editor_undo (scene.editor);
+  assert_changed_to (&scene, "A", "B");
+  tear_down (&scene);
+}
+
 static void
 test_canvas_follows_editor (gconstpointer unused)
 {
@@ -168,5 +196,6 @@ main (int argc, char **argv)
   test_add_with_display ("/selection/canvas-follows-editor", NULL, test_canvas_follows_editor);
   test_add_with_display ("/selection/accessibility-follows", NULL, test_accessibility_follows);
   test_add_with_display ("/selection/steps-come-into-view", NULL, test_steps_come_into_view);
+  test_add_with_display ("/selection/rename", NULL, test_rename_keeps_selection);
   return g_test_run ();
 }

@@ -28,8 +28,6 @@ class Story(WindowTest):
         self.drop("Filter rows", (490, 180))
         self.drop("Table output", (640, 180))
         self.drag(self.step("CSV file input"), self.step("Filter rows"), hold="shift")
-        self.find("Rejected rows")
-        self.press("Return")
         self.move(self.step("Filter rows"))
         self.drag(self.near("Filter rows", 22, 0), self.step("Table output"))
         self.find("Send true rows to")

@@ -37,8 +37,6 @@ class Tutorial(WindowTest):
         self.find("Row 1, order_id: 1001")
 
         self.type("filter rows\n")
-        self.find("Rejected rows")
-        self.press("Return")
         self.edit_step("Filter rows")
         self.fill("Field", "status")
         self.fill("Value", "paid")

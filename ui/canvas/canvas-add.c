@@ -46,6 +46,25 @@ ladle_canvas_find_free_place (const LadleCanvas *self)
   return place;
 }
 
+const LadleNode *
+ladle_canvas_avoid_step (const LadleCanvas *self, graphene_point_t *centre)
+{
+  for (guint i = 0; i < self->graph->nodes->len; i++)
+    {
+      const LadleNode *node = self->graph->nodes->pdata[i];
+      graphene_point_t other = ladle_canvas_get_centre (self, node);
+
+      if (fabsf (other.x - centre->x) > CARD_SIZE / 2.0F
+          || fabsf (other.y - centre->y) > CARD_SIZE / 2.0F)
+        continue;
+      *centre = GRAPHENE_POINT_INIT (other.x + COLUMN_WIDTH, other.y);
+      while (is_taken (self, *centre))
+        centre->y += ROW_HEIGHT;
+      return node;
+    }
+  return NULL;
+}
+
 LadleElement *
 ladle_canvas_make_step (LadleCanvas *self, const LadleDescriptor *descriptor, const char *name,
                         graphene_point_t centre)
@@ -134,6 +153,21 @@ on_chosen (GtkWidget *list, const char *id, const Search *search)
       search->centre, ladle_graph_find_node (search->canvas->graph, search->after));
 }
 
+static LadleStepPosition
+get_position (const LadleCanvas *self, const LadleNode *after)
+{
+  if (after != NULL)
+    return LADLE_STEP_AFTER_ANOTHER;
+  return self->graph->nodes->len == 0 ? LADLE_STEP_FIRST : LADLE_STEP_ANYWHERE;
+}
+
+GPtrArray *
+ladle_canvas_find_steps (const LadleCanvas *self, const char *text)
+{
+  return ladle_find_steps (ladle_document_get_kind (self->graph->document), text,
+                           get_position (self, self->current));
+}
+
 void
 ladle_canvas_search_steps (LadleCanvas *self, const char *text, graphene_point_t centre,
                            const LadleNode *after)
@@ -149,6 +183,7 @@ ladle_canvas_search_steps (LadleCanvas *self, const char *text, graphene_point_t
 
   ladle_step_list_set_kind (LADLE_STEP_LIST (list),
                             ladle_document_get_kind (self->graph->document));
+  ladle_step_list_set_position (LADLE_STEP_LIST (list), get_position (self, after));
   gtk_widget_set_size_request (list, 270, 300);
   gtk_widget_add_css_class (popover, "step-search");
   g_object_set_data_full (G_OBJECT (list), "ladle-search", search, g_free);

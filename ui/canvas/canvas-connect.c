@@ -164,6 +164,19 @@ offer_inputs (Connecting *self, const LadleHop *hop)
   g_array_insert_val (self->answers, is_option_likely ? self->answers->len : 0, plain);
 }
 
+/* A source is there for its main output, so its first hop is that. */
+static gboolean
+may_carry_rejects (const LadleHop *hop)
+{
+  const LadleDescriptor *descriptor = hop->from->descriptor;
+
+  if (descriptor == NULL || !(descriptor->flags & LADLE_STEP_REJECTS))
+    return FALSE;
+  if (descriptor->category == LADLE_CATEGORY_INPUT && hop->from->hops_out->len == 1)
+    return FALSE;
+  return ladle_node_get_error_target (hop->from) == NULL;
+}
+
 static void
 collect_answers (Connecting *self)
 {
@@ -178,8 +191,7 @@ collect_answers (Connecting *self)
     {
       offer (self, (Answer){ .label = N_ ("Main output") });
       offer_options (self, from, LADLE_OPTION_TARGET_STEP);
-      if (from->descriptor != NULL && (from->descriptor->flags & LADLE_STEP_REJECTS)
-          && ladle_node_get_error_target (from) == NULL)
+      if (may_carry_rejects (hop))
         offer (self, (Answer){ .label = N_ ("Rejected rows"), .kind = REJECTS });
     }
   else if (self->stage == ASK_INPUT && !(hop->roles & LADLE_HOP_INFO))
@@ -243,6 +255,61 @@ on_answered (GtkListBox *list, GtkListBoxRow *row)
   release (self);
 }
 
+static GtkWidget *
+make_text (const char *text, const char *style)
+{
+  return g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+                       PANGO_WRAP_WORD_CHAR, "max-width-chars", 40, "css-classes",
+                       (const char *[]){ style, NULL }, NULL);
+}
+
+static char *
+dup_question (const Connecting *self)
+{
+  const char *from = ((LadleNode *) self->graph->nodes->pdata[self->from])->name;
+  const char *to = ((LadleNode *) self->graph->nodes->pdata[self->to])->name;
+
+  if (self->stage == ASK_OUTPUT)
+    return g_strdup_printf (_ ("Which rows of “%s” go to “%s”?"), from, to);
+  if (self->stage == ASK_INPUT)
+    return g_strdup_printf (_ ("Which input of “%s” is “%s”?"), to, from);
+  return g_strdup_printf (_ ("How does “%s” send rows to two steps?"), from);
+}
+
+static GtkWidget *
+make_row (const Answer *answer)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 2);
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
+
+  gtk_box_append (GTK_BOX (box), make_text (_ (answer->label), NULL));
+  if (answer->option != NULL && answer->option->help != NULL)
+    gtk_box_append (GTK_BOX (box), make_text (_ (answer->option->help), "dim-label"));
+  ladle_widget_set_label (row, _ (answer->label));
+  return row;
+}
+
+static void
+hide_new_hop (LadleCanvas *canvas)
+{
+  canvas->is_asking = FALSE;
+  gtk_widget_queue_draw (GTK_WIDGET (canvas));
+}
+
+static void
+show_new_hop (const Connecting *self, GtkWidget *popover)
+{
+  const LadleNode *from = self->graph->nodes->pdata[self->from];
+  const LadleNode *to = self->graph->nodes->pdata[self->to];
+  LadleCanvas *canvas = self->canvas;
+
+  canvas->is_asking = TRUE;
+  canvas->asked_from = GRAPHENE_POINT_INIT (from->x + ICON_CENTRE, from->y + ICON_CENTRE);
+  canvas->asked_to = GRAPHENE_POINT_INIT (to->x + ICON_CENTRE, to->y + ICON_CENTRE);
+  ladle_connect (popover, "closed", hide_new_hop, canvas);
+  gtk_widget_queue_draw (GTK_WIDGET (canvas));
+}
+
 static void
 ask (Connecting *self)
 {
@@ -251,21 +318,21 @@ ask (Connecting *self)
       self->canvas,
       GRAPHENE_POINT_INIT (to->x + ICON_CENTRE, to->y + ICON_CENTRE + CARD_SIZE / 2.0));
   GtkWidget *list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_BROWSE, NULL);
-  GtkWidget *popover = g_object_new (GTK_TYPE_POPOVER, "child", list, NULL);
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  GtkWidget *popover = g_object_new (GTK_TYPE_POPOVER, "child", box, NULL);
+  g_autofree char *question = dup_question (self);
+  GtkWidget *heading = make_text (question, "heading");
 
+  ladle_widget_set_margin (heading, 8);
+  ladle_widget_set_label (list, question);
+  gtk_box_append (GTK_BOX (box), heading);
+  gtk_box_append (GTK_BOX (box), list);
   for (guint i = 0; i < self->answers->len; i++)
-    {
-      const char *label = _ (g_array_index (self->answers, Answer, i).label);
-      GtkWidget *row = g_object_new (
-          GTK_TYPE_LIST_BOX_ROW, "child",
-          g_object_new (GTK_TYPE_LABEL, "label", label, "xalign", 0.0, NULL), NULL);
-
-      ladle_widget_set_label (row, label);
-      gtk_list_box_append (GTK_LIST_BOX (list), row);
-    }
+    gtk_list_box_append (GTK_LIST_BOX (list), make_row (&g_array_index (self->answers, Answer, i)));
   g_object_set_data_full (G_OBJECT (list), ANSWER_KEY, g_rc_box_acquire (self), release);
   g_signal_connect (list, "row-activated", G_CALLBACK (on_answered), NULL);
   gtk_widget_add_css_class (popover, "completion");
+  show_new_hop (self, popover);
   ladle_popover_present (popover, GTK_WIDGET (self->canvas), at.x, at.y);
   gtk_list_box_select_row (GTK_LIST_BOX (list),
                            gtk_list_box_get_row_at_index (GTK_LIST_BOX (list), 0));

@@ -197,21 +197,24 @@ ladle_canvas_draw_hops (LadleCanvas *self, GtkSnapshot *snapshot, const graphene
   g_autoptr (GPtrArray) hops = g_ptr_array_new ();
   graphene_rect_t covered = collect_hops (self, area, layer, hops);
   g_autoptr (GskRenderNode) drawing = NULL;
+  gboolean has_new_hop = self->is_asking || (self->drag == LADLE_DRAG_HOP && self->has_dragged);
   cairo_t *cr;
 
-  if (hops->len == 0 && self->drag != LADLE_DRAG_HOP)
+  if (hops->len == 0 && !has_new_hop)
     return;
   /* gtk_snapshot_append_cairo() misplaces its drawing under a zoom in GTK 4.8. */
-  drawing = gsk_cairo_node_new (self->drag == LADLE_DRAG_HOP ? area : &covered);
+  drawing = gsk_cairo_node_new (has_new_hop ? area : &covered);
   cr = gsk_cairo_node_get_draw_context (drawing);
   for (guint i = 0; i < hops->len; i++)
     draw_line (self, cr, hops->pdata[i]);
   for (guint i = 0; i < hops->len; i++)
     draw_badges (self, cr, hops->pdata[i], &ground);
-  if (self->drag == LADLE_DRAG_HOP && self->has_dragged)
+  if (has_new_hop)
     {
-      LadleRoute route = ladle_route_to_point (ladle_canvas_get_centre (self, self->dragged),
-                                               self->drag_end);
+      LadleRoute route = self->is_asking
+                             ? ladle_route_to_point (self->asked_from, self->asked_to)
+                             : ladle_route_to_point (ladle_canvas_get_centre (self, self->dragged),
+                                                     self->drag_end);
       GdkRGBA accent = ladle_widget_get_color (GTK_WIDGET (self), "accent_color", 1);
 
       gdk_cairo_set_source_rgba (cr, &accent);

@@ -116,7 +116,14 @@ on_leave (LadleCanvas *self)
 static gboolean
 on_drop (LadleCanvas *self, const GValue *value, double x, double y)
 {
-  add_file_at (self, g_value_get_boxed (value), ladle_canvas_to_file (self, x, y), NULL);
+  graphene_point_t centre = ladle_canvas_to_file (self, x, y);
+  const LadleNode *after = ladle_canvas_avoid_step (self, &centre);
+  gboolean is_on_hop = ladle_canvas_find_hop (self, centre, CARD_SIZE / 2.0F) != NULL;
+
+  /* It continues the flow where that ends at the selected entry. */
+  if (after == NULL && !is_on_hop && self->current != NULL && self->current->hops_out->len == 0)
+    after = self->current;
+  add_file_at (self, g_value_get_boxed (value), centre, after);
   return TRUE;
 }
 

@@ -213,7 +213,14 @@ on_released (LadleCanvas *self, int n_presses, double x, double y, GtkGesture *g
         ladle_canvas_cycle_condition (self);
     }
   else if (ladle_click_is_double (gesture))
-    gtk_widget_activate_action (GTK_WIDGET (self), "canvas.edit", NULL);
+    {
+      LadleHit hit = ladle_canvas_hit (self, ladle_canvas_to_file (self, x, y));
+
+      /* A press on the port has selected nothing, since it may start a hop. */
+      if (hit.on_port)
+        select_hit (self, hit, FALSE);
+      gtk_widget_activate_action (GTK_WIDGET (self), "canvas.edit", NULL);
+    }
 }
 
 static void
@@ -282,9 +289,11 @@ on_drop (LadleCanvas *self, const GValue *value, double x, double y)
 {
   const LadleDescriptor *descriptor = ladle_descriptor_find (
       ladle_document_get_kind (self->graph->document), g_value_get_string (value));
+  graphene_point_t centre = ladle_canvas_to_file (self, x, y);
+  const LadleNode *after = ladle_canvas_avoid_step (self, &centre);
 
   if (descriptor != NULL)
-    ladle_canvas_add_step_at (self, descriptor, ladle_canvas_to_file (self, x, y), NULL);
+    ladle_canvas_add_step_at (self, descriptor, centre, after);
   return descriptor != NULL;
 }
 

@@ -7,6 +7,8 @@
 
 #include "ui/canvas/canvas-private.h"
 
+#define MOST_GUESSES 3
+
 typedef struct
 {
   LadleCanvas *canvas;
@@ -102,6 +104,24 @@ hide_bubble (Keys *self)
   g_clear_pointer (&self->bubble, gtk_widget_unparent);
 }
 
+/* What is being composed, under the steps that it would find. */
+static GtkWidget *
+make_guesses (LadleCanvas *canvas, const char *preedit)
+{
+  g_autofree char *query = g_strdelimit (g_strdup (preedit), " ", '\'');
+  g_autoptr (GPtrArray) found = ladle_canvas_find_steps (canvas, query);
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
+
+  for (guint i = 0; i < MIN (found->len, MOST_GUESSES); i++)
+    gtk_box_append (GTK_BOX (box),
+                    g_object_new (GTK_TYPE_LABEL, "label",
+                                  _ (((LadleDescriptor *) found->pdata[i])->name), "xalign", 0.0,
+                                  "css-classes", (const char *[]){ "dim-label", NULL }, NULL));
+  gtk_box_append (GTK_BOX (box),
+                  g_object_new (GTK_TYPE_LABEL, "label", preedit, "xalign", 0.0, NULL));
+  return box;
+}
+
 static void
 on_preedit_changed (Keys *self)
 {
@@ -122,7 +142,7 @@ on_preedit_changed (Keys *self)
                                    &caret, NULL);
       gtk_widget_set_parent (self->bubble, GTK_WIDGET (self->canvas));
     }
-  gtk_popover_set_child (GTK_POPOVER (self->bubble), gtk_label_new (text));
+  gtk_popover_set_child (GTK_POPOVER (self->bubble), make_guesses (self->canvas, text));
   gtk_popover_popup (GTK_POPOVER (self->bubble));
 }
 

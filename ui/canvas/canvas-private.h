@@ -150,6 +150,10 @@ struct _LadleCanvas
   const LadleHop *drop_hop;
   graphene_rect_t held_minimap; /* where it was when its drag began */
 
+  gboolean is_asking; /* about a new hop, which has these ends */
+  graphene_point_t asked_from;
+  graphene_point_t asked_to;
+
   GHashTable *icons;
   GskRenderNode *minimap; /* its steps, until the graph or the theme changes */
   GskRenderNode *still;   /* that layer, during a drag */
@@ -283,5 +287,9 @@ LadleElement *ladle_canvas_make_step (LadleCanvas *self, const LadleDescriptor *
 void ladle_canvas_place_step (LadleCanvas *self, LadleElement *step, graphene_point_t centre,
                               const LadleNode *after);
 graphene_point_t ladle_canvas_find_free_place (const LadleCanvas *self);
+/* Moves @centre beside the step that it would cover, and returns that step, or NULL. */
+const LadleNode *ladle_canvas_avoid_step (const LadleCanvas *self, graphene_point_t *centre);
+/* The descriptors that a search for @text would find now, the likeliest first. */
+GPtrArray *ladle_canvas_find_steps (const LadleCanvas *self, const char *text);
 void ladle_canvas_search_steps (LadleCanvas *self, const char *text, graphene_point_t centre,
                                 const LadleNode *after);

@@ -91,14 +91,6 @@ ladle_canvas_bring_into_view (LadleCanvas *self, graphene_rect_t bounds)
   ladle_canvas_set_view (self, view.origin, self->zoom);
 }
 
-static LadleStepView *
-find_view (LadleCanvas *self, const char *name)
-{
-  const LadleNode *node = ladle_graph_find_node (self->graph, name);
-
-  return node != NULL ? &self->steps[node->index] : NULL;
-}
-
 const LadleHop *
 ladle_canvas_find_hop_between (const LadleCanvas *self, const char *from, const char *to)
 {
@@ -176,6 +168,18 @@ lay_out (LadleCanvas *self)
     add_to_extent (self, self->notes[i].bounds);
 }
 
+/* What has become of @node of the graph before, or NULL. A renamed step keeps its index. */
+static const LadleNode *
+find_heir (const LadleCanvas *self, const LadleGraph *old, const LadleNode *node)
+{
+  const LadleNode *heir = ladle_graph_find_node (self->graph, node->name);
+
+  if (heir != NULL || old->nodes->len != self->graph->nodes->len)
+    return heir;
+  heir = self->graph->nodes->pdata[node->index];
+  return ladle_graph_find_node (old, heir->name) == NULL ? heir : NULL;
+}
+
 /* Carries the selection and the labels over from the graph before. */
 static void
 inherit (LadleCanvas *self, const LadleGraph *old, LadleStepView *steps, const LadleNoteView *notes)
@@ -184,14 +188,14 @@ inherit (LadleCanvas *self, const LadleGraph *old, LadleStepView *steps, const L
 
   for (guint i = 0; i < old->nodes->len; i++)
     {
-      const char *name = ((LadleNode *) old->nodes->pdata[i])->name;
-      LadleStepView *view = find_view (self, name);
+      const LadleNode *node = old->nodes->pdata[i];
+      const LadleNode *heir = find_heir (self, old, node);
+      LadleStepView *view = heir != NULL ? &self->steps[heir->index] : NULL;
 
       if (view == NULL)
         continue;
       view->selected |= steps[i].selected;
-      if (view->label.words == NULL
-          && strcmp (ladle_graph_find_node (self->graph, name)->name, name) == 0)
+      if (view->label.words == NULL && strcmp (heir->name, node->name) == 0)
         {
           view->label = steps[i].label;
           steps[i].label = (LadleLabelView){ 0 };
@@ -200,9 +204,15 @@ inherit (LadleCanvas *self, const LadleGraph *old, LadleStepView *steps, const L
   for (guint i = 0; old->notes->len == self->graph->notes->len && i < old->notes->len; i++)
     self->notes[i].selected = notes[i].selected;
   if (hop != NULL)
-    self->selected_hop = ladle_canvas_find_hop_between (self, hop->from->name, hop->to->name);
+    {
+      const LadleNode *from = find_heir (self, old, hop->from);
+
+      self->selected_hop = from != NULL
+                               ? ladle_node_find_hop_to (from, find_heir (self, old, hop->to))
+                               : NULL;
+    }
   if (self->current != NULL)
-    self->current = ladle_graph_find_node (self->graph, self->current->name);
+    self->current = find_heir (self, old, self->current);
 }
 
 static void
@@ -290,6 +300,17 @@ ladle_canvas_css_changed (GtkWidget *widget, GtkCssStyleChange *change)
     on_font_changed (self);
 }
 
+/* Brings back the steps that a dialog has pushed out at the left, if all of them fit. */
+static void
+take_room_back (LadleCanvas *self)
+{
+  graphene_rect_t view = ladle_canvas_get_view (self);
+  graphene_rect_t steps = self->steps_extent;
+
+  if (steps.size.width > 0 && steps.size.width <= view.size.width && steps.origin.x < view.origin.x)
+    ladle_canvas_set_view (self, GRAPHENE_POINT_INIT (steps.origin.x, view.origin.y), self->zoom);
+}
+
 static void
 ladle_canvas_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
@@ -302,6 +323,8 @@ ladle_canvas_size_allocate (GtkWidget *widget, int width, int height, int baseli
   /* A step's dialog takes its room from the canvas, and must not hide the step. */
   if (width < self->last_width && self->current != NULL)
     ladle_canvas_bring_into_view (self, ladle_canvas_get_card (self, self->current));
+  if (self->has_been_shown && width > self->last_width)
+    take_room_back (self);
   /* Other steps are in view now. */
   if (width != self->last_width || height != self->last_height)
     ladle_canvas_queue_proxies (self);

@@ -7,6 +7,9 @@
 
 #define DESCRIPTOR_KEY "ladle-descriptor"
 #define RATING_KEY "ladle-rating"
+/* On the scale of ladle_descriptor_rate(). */
+#define BONUS_FOR_SOURCE 10
+#define BONUS_FOR_FOLLOWER 60
 
 struct _LadleStepList
 {
@@ -16,6 +19,8 @@ struct _LadleStepList
   GtkListBox *list;
   GtkScrolledWindow *scroller;
   const LadleDescriptor *const *descriptors;
+  LadleStepPosition position;
+  char *preedit; /* what an input method is composing, or NULL */
 };
 
 G_DEFINE_FINAL_TYPE (LadleStepList, ladle_step_list, GTK_TYPE_BOX)
@@ -40,16 +45,61 @@ get_rating (gpointer row)
   return GPOINTER_TO_INT (g_object_get_data (row, RATING_KEY));
 }
 
+static guint
+rate (const LadleDescriptor *descriptor, const char *query, LadleStepPosition position,
+      GStrv recent)
+{
+  guint rating = ladle_descriptor_rate (descriptor, query, (const char *const *) recent);
+  gboolean is_source = descriptor->category == LADLE_CATEGORY_INPUT;
+
+  if (rating > 0 && position == LADLE_STEP_FIRST && is_source)
+    return rating + BONUS_FOR_SOURCE;
+  if (rating > 0 && position == LADLE_STEP_AFTER_ANOTHER && !is_source)
+    return rating + BONUS_FOR_FOLLOWER;
+  return rating;
+}
+
+static int
+compare_ratings (gconstpointer a, gconstpointer b, gpointer ratings)
+{
+  const LadleDescriptor *first = *(const LadleDescriptor *const *) a;
+  const LadleDescriptor *second = *(const LadleDescriptor *const *) b;
+  int order = GPOINTER_TO_INT (g_hash_table_lookup (ratings, second))
+              - GPOINTER_TO_INT (g_hash_table_lookup (ratings, first));
+
+  return order != 0 ? order : ladle_language_collate (_ (first->name), _ (second->name));
+}
+
+GPtrArray *
+ladle_find_steps (LadleDocumentKind kind, const char *query, LadleStepPosition position)
+{
+  g_auto (GStrv) recent = g_settings_get_strv (ladle_get_preferences (), "recent-steps");
+  g_autoptr (GHashTable) ratings = g_hash_table_new (NULL, NULL);
+  GPtrArray *found = g_ptr_array_new ();
+
+  for (const LadleDescriptor *const *item = ladle_descriptor_list (kind); *item != NULL; item++)
+    {
+      guint rating = rate (*item, query, position, recent);
+
+      if (rating == 0)
+        continue;
+      g_ptr_array_add (found, (gpointer) *item);
+      g_hash_table_insert (ratings, (gpointer) *item, GUINT_TO_POINTER (rating));
+    }
+  g_ptr_array_sort_with_data (found, compare_ratings, ratings);
+  return found;
+}
+
 static void
 rate_rows (LadleStepList *self)
 {
   g_auto (GStrv) recent = g_settings_get_strv (ladle_get_preferences (), "recent-steps");
+  g_autofree char *query = g_strconcat (gtk_editable_get_text (self->entry), self->preedit, NULL);
   GtkListBoxRow *row;
 
   for (int i = 0; (row = gtk_list_box_get_row_at_index (self->list, i)) != NULL; i++)
     {
-      guint rating = ladle_descriptor_rate (
-          get_descriptor (row), gtk_editable_get_text (self->entry), (const char *const *) recent);
+      guint rating = rate (get_descriptor (row), query, self->position, recent);
 
       g_object_set_data (G_OBJECT (row), RATING_KEY, GUINT_TO_POINTER (rating));
     }
@@ -58,7 +108,7 @@ rate_rows (LadleStepList *self)
 static gboolean
 is_searching (LadleStepList *self)
 {
-  return *gtk_editable_get_text (self->entry) != '\0';
+  return *gtk_editable_get_text (self->entry) != '\0' || self->preedit != NULL;
 }
 
 static gboolean
@@ -129,6 +179,18 @@ on_search_changed (LadleStepList *self)
   if (is_searching (self))
     select_from (self, 0, 1);
   gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
+}
+
+static void
+on_preedit_changed (LadleStepList *self, const char *preedit)
+{
+  gboolean is_composing = preedit != NULL && *preedit != '\0';
+
+  if (!is_composing && self->preedit == NULL)
+    return;
+  g_free (self->preedit);
+  self->preedit = is_composing ? g_strdelimit (g_strdup (preedit), " ", '\'') : NULL;
+  on_search_changed (self);
 }
 
 static void
@@ -206,6 +268,8 @@ ladle_step_list_set_kind (LadleStepList *self, LadleDocumentKind kind)
   if (descriptors == self->descriptors)
     return;
   self->descriptors = descriptors;
+  g_object_set (self->entry, "placeholder-text",
+                kind == LADLE_DOCUMENT_JOB ? _ ("Search entries") : _ ("Search steps"), NULL);
   while ((row = gtk_list_box_get_row_at_index (self->list, 0)) != NULL)
     gtk_list_box_remove (self->list, GTK_WIDGET (row));
   for (; *descriptors != NULL; descriptors++)
@@ -214,11 +278,20 @@ ladle_step_list_set_kind (LadleStepList *self, LadleDocumentKind kind)
     on_search_changed (self);
 }
 
+void
+ladle_step_list_set_position (LadleStepList *self, LadleStepPosition position)
+{
+  g_return_if_fail (LADLE_IS_STEP_LIST (self));
+
+  self->position = position;
+}
+
 static void
 ladle_step_list_dispose (GObject *object)
 {
   LadleStepList *self = LADLE_STEP_LIST (object);
 
+  g_clear_pointer (&self->preedit, g_free);
   /* The entry goes first, and the headers are updated as the rows go. */
   if (self->list != NULL)
     gtk_list_box_set_header_func (g_steal_pointer (&self->list), NULL, NULL, NULL);
@@ -259,6 +332,8 @@ ladle_step_list_init (LadleStepList *self)
   ladle_step_list_set_kind (self, LADLE_DOCUMENT_TRANSFORMATION);
 
   ladle_connect (self->entry, "changed", on_search_changed, self);
+  ladle_connect (gtk_editable_get_delegate (self->entry), "preedit-changed", on_preedit_changed,
+                 self);
   ladle_connect (self->entry, "activate", on_search_activated, self);
   ladle_connect (self->entry, "stop-search", on_search_stopped, self);
   ladle_connect (self->list, "row-activated", on_row_activated, self);

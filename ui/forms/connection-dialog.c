@@ -7,7 +7,8 @@
 #include "ui/forms/connection-dialog.h"
 #include "ui/forms/dialog.h"
 #include "ui/forms/form-private.h"
-#include "ui/model/editor-project.h"
+#include "ui/model/editor-connections.h"
+#include "ui/model/shared-editor.h"
 #include "ui/widgets/task.h"
 
 #define STATE_KEY "ladle-connection"
@@ -22,6 +23,7 @@ typedef struct
   const char *usual_port; /* of the type that is chosen */
   GtkEditable *name_entry;
   GtkWidget *browse_button;
+  GtkCheckButton *share_check;
   GCancellable *testing;
 } State;
 
@@ -152,8 +154,7 @@ browse (LadleForm *form)
                                    .flags = LADLE_OPTION_VARIABLES };
   static const LadleOption shared = { "database", LADLE_OPTION_FILE, N_ ("Database") };
   const State *self = g_object_get_data (G_OBJECT (form), STATE_KEY);
-  gboolean is_shared = ladle_editor_is_shared (form->editor,
-                                               ladle_element_get_text (self->element, "name"));
+  gboolean is_shared = gtk_check_button_get_active (self->share_check);
 
   ladle_form_browse (form, is_shared ? &shared : &own,
                      ladle_settings_get_raw (form->settings, "database"), take_path, form);
@@ -195,6 +196,23 @@ add_browse_button (State *self, LadleForm *form)
   update_browse_button (form);
 }
 
+/* To stop sharing may break other files, so that is left to the command that lists them. */
+static void
+add_share_check (State *self, LadleForm *form)
+{
+  gboolean is_shared = ladle_editor_is_for_sharing (form->editor)
+                       || ladle_editor_is_shared (form->editor,
+                                                  ladle_element_get_text (self->element, "name"));
+  GtkWidget *check = gtk_check_button_new_with_mnemonic (
+      _ ("_Share with all files on this computer"));
+
+  self->share_check = GTK_CHECK_BUTTON (check);
+  gtk_check_button_set_active (self->share_check, is_shared);
+  gtk_widget_set_sensitive (check, !is_shared);
+  ladle_widget_set_margin (check, 12);
+  gtk_box_append (GTK_BOX (form), check);
+}
+
 static gboolean
 confirm (GtkWidget *content, gpointer user_data)
 {
@@ -219,6 +237,9 @@ confirm (GtkWidget *content, gpointer user_data)
     }
   ladle_editor_set_connection (editor, old_name, element,
                                ladle_editor_is_shared (editor, old_name));
+  if (gtk_widget_get_sensitive (GTK_WIDGET (self->share_check))
+      && gtk_check_button_get_active (self->share_check))
+    ladle_editor_set_connection (editor, name, element, TRUE);
   if (self->name_entry != NULL)
     gtk_editable_set_text (self->name_entry, name);
   return TRUE;
@@ -238,7 +259,10 @@ ladle_present_connection_dialog (LadleEditor *editor, GtkWidget *parent, const c
   GtkWidget *dialog;
 
   self->is_new = old == NULL;
-  self->element = self->is_new ? ladle_connection_element_new (name) : ladle_element_ref (old);
+  self->element = self->is_new ? ladle_editor_copy_foreign_connection (editor, name)
+                               : ladle_element_ref (old);
+  if (self->element == NULL)
+    self->element = ladle_connection_element_new (name);
   self->unfolded = ladle_connection_unfold_options (self->element);
   settings = ladle_settings_new (ladle_connection_get_options (), self->unfolded, NULL);
   form = ladle_form_new (editor, NULL, settings);
@@ -251,8 +275,9 @@ ladle_present_connection_dialog (LadleEditor *editor, GtkWidget *parent, const c
   g_object_set_data_full (G_OBJECT (form), STATE_KEY, self, free_state);
   g_signal_connect (form, "changed", G_CALLBACK (forget_test), NULL);
   add_browse_button (self, form);
+  add_share_check (self, form);
   ladle_connect (ladle_dialog_add_button (dialog, _ ("_Test")), "clicked", test, form);
-  gtk_window_set_default_size (GTK_WINDOW (dialog), 680, 540);
+  gtk_window_set_default_size (GTK_WINDOW (dialog), 680, 580);
   ladle_widget_set_help (dialog, "connections.md");
   gtk_window_present (GTK_WINDOW (dialog));
 }

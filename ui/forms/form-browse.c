@@ -146,12 +146,12 @@ ladle_form_locate (LadleForm *self, const LadleOption *option, const char *text)
   if (expanded == NULL || *expanded == '\0' || strstr (expanded, "${") != NULL)
     return NULL;
   /* A bare name, such as that of a new step, says nothing of a folder. */
-  if (strpbrk (name, "/\\") == NULL && self->editor != NULL
-      && ladle_editor_get_file (self->editor) != NULL)
+  if (strpbrk (name, "/\\") == NULL && self->editor != NULL)
     {
-      g_autoptr (GFile) parent = g_file_get_parent (ladle_editor_get_file (self->editor));
+      GFile *file = ladle_editor_get_file (self->editor);
+      g_autoptr (GFile) parent = file != NULL ? g_file_get_parent (file) : NULL;
 
-      return g_file_get_child (parent, name);
+      return parent != NULL ? g_file_get_child (parent, name) : NULL;
     }
   location = ladle_location_new (name, NULL);
   path = location != NULL ? ladle_location_get_local_path (location, NULL) : NULL;
@@ -168,6 +168,22 @@ on_chosen (GFile *file, gpointer user_data)
     browsing->func (browsing->user_data, text);
 }
 
+/* NULL unless @option names what a job entry runs. */
+static GtkFileFilter *
+make_filter (LadleForm *self, const LadleOption *option)
+{
+  const LadleNode *node = NULL;
+
+  if (self->editor != NULL && g_str_equal (option->path, "filename"))
+    node = ladle_graph_find_node (ladle_editor_get_graph (self->editor),
+                                  ladle_form_get_step (self));
+  if (node != NULL && g_str_equal (node->type_id, "TRANS"))
+    return ladle_kettle_filter_new ((const char *[]){ "ktr", NULL });
+  if (node != NULL && g_str_equal (node->type_id, "JOB"))
+    return ladle_kettle_filter_new ((const char *[]){ "kjb", NULL });
+  return NULL;
+}
+
 void
 ladle_form_browse (LadleForm *self, const LadleOption *option, const char *present,
                    LadleBrowsedFunc func, gpointer user_data)
@@ -177,7 +193,8 @@ ladle_form_browse (LadleForm *self, const LadleOption *option, const char *prese
       sizeof *browsing);
   g_autoptr (GFile) start = ladle_form_locate (self, option, present);
   GtkFileChooserAction action = GTK_FILE_CHOOSER_ACTION_OPEN;
-  LadleFileHints hints = { .present = start };
+  g_autoptr (GtkFileFilter) filter = make_filter (self, option);
+  LadleFileHints hints = { .present = start, .filter = filter };
 
   if (self->editor != NULL)
     hints.neighbour = ladle_editor_get_file (self->editor);

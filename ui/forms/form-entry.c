@@ -3,6 +3,7 @@
 #include "base/password.h"
 #include "ui/forms/connection-dialog.h"
 #include "ui/forms/form-private.h"
+#include "ui/model/editor-connections.h"
 #include "ui/widgets/field-drag.h"
 #include "ui/widgets/text-difference.h"
 
@@ -87,12 +88,31 @@ on_query_tooltip (LadleControl *self, int x, int y, gboolean by_keyboard, GtkToo
 }
 
 static void
+suggest_foreign_connections (LadleControl *self, LadleCompletion *completion)
+{
+  g_autoptr (GPtrArray) found = ladle_editor_list_foreign_connections (self->form->editor);
+
+  for (guint i = 0; i < found->len; i++)
+    {
+      const LadleForeignConnection *foreign = found->pdata[i];
+      g_autofree char *detail = g_strdup_printf (_ ("Copy from %s"), foreign->title);
+
+      ladle_completion_add (completion, ladle_element_get_text (foreign->connection, "name"),
+                            detail);
+    }
+  ladle_completion_explain (completion, _ ("No connections. Click + to add one."), FALSE);
+}
+
+static void
 complete (LadleCompletion *completion, gboolean variables, gpointer user_data)
 {
   LadleControl *self = user_data;
 
-  if (!self->form->loading)
-    ladle_form_suggest (self->form, self->form->settings, self->option, completion, variables);
+  if (self->form->loading)
+    return;
+  ladle_form_suggest (self->form, self->form->settings, self->option, completion, variables);
+  if (!variables && self->option->kind == LADLE_OPTION_CONNECTION)
+    suggest_foreign_connections (self, completion);
 }
 
 static void
@@ -122,6 +142,19 @@ add_connection (LadleControl *self)
 {
   ladle_present_connection_dialog (self->form->editor, self->input, NULL,
                                    GTK_EDITABLE (self->input));
+}
+
+/* One that is chosen from another file is copied into this one. */
+static void
+adopt_connection (LadleControl *self)
+{
+  g_autoptr (LadleElement)
+      connection = ladle_editor_copy_foreign_connection (self->form->editor, get_raw (self));
+
+  if (connection == NULL)
+    return;
+  ladle_editor_set_connection (self->form->editor, NULL, connection, FALSE);
+  ladle_form_changed (self->form);
 }
 
 static GtkWidget *
@@ -195,6 +228,7 @@ ladle_control_make_entry (LadleControl *self)
                        "clicked", edit_connection);
       connect_control (add_button (self, "list-add-symbolic", _ ("New Connection…")), "clicked",
                        add_connection);
+      connect_control (completion, "chosen", adopt_connection);
     }
   connect_control (self->input, "changed", on_entry_changed);
   ladle_connect (self->input, "activate", ladle_form_activate, self->form);

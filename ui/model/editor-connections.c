@@ -2,6 +2,7 @@
 
 #include "ui/model/editor-connections.h"
 
+#include "base/password.h"
 #include "model/edit.h"
 #include "model/portable.h"
 #include "model/shared-connections.h"
@@ -18,6 +19,8 @@ typedef struct
 
 /* All editors, each of which must hear of a change that another makes. */
 static GList *readers;
+/* Of LadleForeignConnection, from the saved files that have been closed, the latest first. */
+static GList *left_behind;
 
 static void
 free_request (gpointer data)
@@ -113,10 +116,126 @@ exchange (LadleEditor *self, const char *name, LadleElement *connection)
   ladle_task_run_to_end (task, exchange_in_thread);
 }
 
-static void
-forget_reader (gpointer unused, GObject *editor)
+static LadleForeignConnection *
+make_foreign (LadleElement *connection, LadleContext *context, const char *title)
 {
+  LadleForeignConnection foreign = {
+    .connection = ladle_element_ref (connection),
+    .context = ladle_context_ref (context),
+    .title = g_strdup (title),
+  };
+
+  return g_memdup2 (&foreign, sizeof foreign);
+}
+
+static void
+free_foreign (gpointer data)
+{
+  LadleForeignConnection *foreign = data;
+
+  ladle_element_unref (foreign->connection);
+  ladle_context_unref (foreign->context);
+  g_free (foreign->title);
+  g_free (foreign);
+}
+
+static gboolean
+has_name (gconstpointer foreign, gconstpointer name)
+{
+  return ladle_names_equal (
+      ladle_element_get_text (((const LadleForeignConnection *) foreign)->connection, "name"),
+      name);
+}
+
+static void
+leave_behind (LadleForeignConnection *foreign)
+{
+  for (GList *item = left_behind; item != NULL; item = item->next)
+    if (has_name (item->data, ladle_element_get_text (foreign->connection, "name")))
+      {
+        free_foreign (item->data);
+        left_behind = g_list_delete_link (left_behind, item);
+        break;
+      }
+  left_behind = g_list_prepend (left_behind, foreign);
+}
+
+static void
+forget_reader (gpointer unused, GObject *object)
+{
+  LadleEditor *editor = (LadleEditor *) object;
+  g_autofree char *title = ladle_editor_dup_title (editor);
+
   readers = g_list_remove (readers, editor);
+  if (editor->file == NULL || ladle_editor_is_modified (editor))
+    return;
+  for (guint i = 0; i < editor->graph->connections->len; i++)
+    if (ladle_element_get_text (editor->graph->connections->pdata[i], "name") != NULL)
+      leave_behind (make_foreign (editor->graph->connections->pdata[i], editor->context, title));
+}
+
+static void
+offer_foreign (LadleEditor *self, GPtrArray *found, const LadleForeignConnection *foreign)
+{
+  const char *name = ladle_element_get_text (foreign->connection, "name");
+
+  if (name != NULL && ladle_editor_find_connection (self, name) == NULL
+      && !g_ptr_array_find_with_equal_func (found, name, has_name, NULL))
+    g_ptr_array_add (found, make_foreign (foreign->connection, foreign->context, foreign->title));
+}
+
+GPtrArray *
+ladle_editor_list_foreign_connections (LadleEditor *self)
+{
+  g_return_val_if_fail (LADLE_IS_EDITOR (self), NULL);
+
+  GPtrArray *found = g_ptr_array_new_with_free_func (free_foreign);
+
+  for (const GList *item = readers; item != NULL; item = item->next)
+    {
+      LadleEditor *other = item->data;
+      g_autofree char *title = ladle_editor_dup_title (other);
+
+      for (guint i = 0; i < other->graph->connections->len; i++)
+        offer_foreign (self, found,
+                       &(LadleForeignConnection){ .connection = other->graph->connections->pdata[i],
+                                                  .context = other->context,
+                                                  .title = title });
+    }
+  for (const GList *item = left_behind; item != NULL; item = item->next)
+    offer_foreign (self, found, item->data);
+  return found;
+}
+
+static char *
+dup_password (const LadleForeignConnection *foreign)
+{
+  g_auto (LadleContextScope) scope G_GNUC_UNUSED = ladle_context_enter (foreign->context);
+
+  return ladle_password_decode (ladle_element_get_text (foreign->connection, "password"));
+}
+
+/* Each project may have its own seed for passwords. */
+LadleElement *
+ladle_editor_copy_foreign_connection (LadleEditor *self, const char *name)
+{
+  g_return_val_if_fail (LADLE_IS_EDITOR (self), NULL);
+
+  g_auto (LadleContextScope) scope G_GNUC_UNUSED = ladle_editor_enter_context (self);
+  g_autoptr (GPtrArray) found = ladle_editor_list_foreign_connections (self);
+  const LadleForeignConnection *foreign;
+  g_autofree char *password = NULL;
+  g_autofree char *obscured = NULL;
+  guint index;
+
+  if (name == NULL || !g_ptr_array_find_with_equal_func (found, name, has_name, &index))
+    return NULL;
+  foreign = found->pdata[index];
+  password = dup_password (foreign);
+  if (password == NULL)
+    return ladle_element_ref (foreign->connection);
+  obscured = ladle_password_encode (password);
+  return ladle_element_with_text (foreign->connection, "password", obscured);
 }
 
 void

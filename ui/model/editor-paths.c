@@ -77,12 +77,21 @@ can_use_variable (LadleEditor *self, GFile *document)
   return g_file_is_native (document) && (root == NULL || !holds (root, document));
 }
 
+static char *
+spell (LadleEditor *self, GFile *document, const char *path)
+{
+  if (document != NULL && can_use_variable (self, document))
+    return spell_from (document, path);
+  return g_strdup (path);
+}
+
+/* From each spelling to its path. */
 static GHashTable *
 get_picked (LadleEditor *self)
 {
   if (g_object_get_data (G_OBJECT (self), PICKED_KEY) == NULL)
     g_object_set_data_full (G_OBJECT (self), PICKED_KEY,
-                            g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+                            g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
                             (GDestroyNotify) g_hash_table_unref);
   return g_object_get_data (G_OBJECT (self), PICKED_KEY);
 }
@@ -93,18 +102,16 @@ ladle_editor_spell_path (LadleEditor *self, const char *path)
   g_return_val_if_fail (LADLE_IS_EDITOR (self), NULL);
   g_return_val_if_fail (g_path_is_absolute (path), NULL);
 
-  GFile *document = ladle_editor_get_file (self);
+  char *text = spell (self, ladle_editor_get_file (self), path);
 
-  if (document == NULL)
-    g_hash_table_add (get_picked (self), g_strdup (path));
-  else if (can_use_variable (self, document))
-    return spell_from (document, path);
-  return g_strdup (path);
+  g_hash_table_insert (get_picked (self), g_strdup (text), g_strdup (path));
+  return text;
 }
 
 typedef struct
 {
-  GHashTable *picked;
+  LadleEditor *editor;
+  GHashTable *picked; /* as they were spelled before */
   GFile *document;
 } Respelling;
 
@@ -112,14 +119,14 @@ static void
 respell_option (LadleSettings *owner, const LadleOption *option, gpointer user_data)
 {
   const Respelling *respelling = user_data;
-  const char *path = ladle_settings_get_raw (owner, option->path);
+  const char *old = ladle_settings_get_raw (owner, option->path);
+  const char *path = old != NULL ? g_hash_table_lookup (respelling->picked, old) : NULL;
   g_autofree char *text = NULL;
 
-  if (!(option->flags & LADLE_OPTION_VARIABLES))
+  if (!(option->flags & LADLE_OPTION_VARIABLES) || path == NULL)
     return;
-  if (path == NULL || !g_hash_table_contains (respelling->picked, path))
-    return;
-  text = spell_from (respelling->document, path);
+  text = spell (respelling->editor, respelling->document, path);
+  g_hash_table_insert (get_picked (respelling->editor), g_strdup (text), g_strdup (path));
   ladle_settings_set_string (owner, option->path, text);
 }
 
@@ -127,14 +134,13 @@ void
 ladle_editor_respell_paths (LadleEditor *self, GFile *file)
 {
   g_return_if_fail (LADLE_IS_EDITOR (self));
-  g_return_if_fail (G_IS_FILE (file));
 
-  Respelling respelling = { .picked = get_picked (self), .document = file };
+  g_autoptr (GHashTable) picked = g_object_steal_data (G_OBJECT (self), PICKED_KEY);
+  Respelling respelling = { .editor = self, .picked = picked, .document = file };
   g_autoptr (LadleDocument) document = ladle_document_ref (ladle_editor_get_document (self));
   const GPtrArray *nodes = ladle_editor_get_graph (self)->nodes;
 
-  if (ladle_editor_get_file (self) != NULL || g_hash_table_size (respelling.picked) == 0
-      || !can_use_variable (self, file))
+  if (picked == NULL)
     return;
   for (guint i = 0; i < nodes->len; i++)
     {

@@ -30,11 +30,11 @@ ladle_language_collate (const char *a, const char *b)
 
   UErrorCode status = U_ZERO_ERROR;
 
-  if (collator == NULL)
+  if (g_once_init_enter (&collator))
     {
       g_autofree char *name = ladle_language_dup_name ();
 
-      collator = ucol_open (name, &status);
+      g_once_init_leave (&collator, ucol_open (name, &status));
     }
   return ucol_strcollUTF8 (collator, a, -1, b, -1, &status);
 }

@@ -11,6 +11,5 @@ void ladle_language_init (void);
 /* That of the translation in use, such as "zh_CN", or "en". */
 char *ladle_language_dup_name (void);
 
-/* Compares names as that language sorts them, so Simplified Chinese by pinyin. For the main thread.
- */
+/* Compares names as that language sorts them, so Simplified Chinese by pinyin. */
 int ladle_language_collate (const char *a, const char *b);

@@ -1,6 +1,7 @@
 #include "ui/widgets/prompts.h"
 
 #define CHOOSER_KEY "ladle-chooser"
+#define FOLDER_KEY "ladle-chooser-folder"
 
 typedef struct
 {
@@ -107,6 +108,42 @@ start_at (GtkFileChooser *chooser, GFile *file)
     gtk_file_chooser_set_current_name (chooser, name);
 }
 
+void
+ladle_choosers_start_in (GtkWindow *window, GFile *folder)
+{
+  g_return_if_fail (GTK_IS_WINDOW (window));
+  g_return_if_fail (G_IS_FILE (folder));
+
+  g_object_set_data_full (G_OBJECT (window), FOLDER_KEY, g_object_ref (folder), g_object_unref);
+}
+
+static GFile *
+dup_first_folder (GtkWidget *parent, const LadleFileHints *hints)
+{
+  if (hints->neighbour != NULL)
+    return g_file_get_parent (hints->neighbour);
+  for (GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (parent)); window != NULL;
+       window = gtk_window_get_transient_for (window))
+    {
+      GFile *folder = g_object_get_data (G_OBJECT (window), FOLDER_KEY);
+
+      if (folder != NULL)
+        return g_object_ref (folder);
+    }
+  return NULL;
+}
+
+GtkFileFilter *
+ladle_kettle_filter_new (const char *const *suffixes)
+{
+  GtkFileFilter *filter = gtk_file_filter_new ();
+
+  gtk_file_filter_set_name (filter, _ ("Kettle files"));
+  for (; *suffixes != NULL; suffixes++)
+    gtk_file_filter_add_suffix (filter, *suffixes);
+  return filter;
+}
+
 static void
 show_chooser (const Choosing *wanted, const char *title, GtkFileChooserAction action,
               const LadleFileHints *hints)
@@ -115,7 +152,7 @@ show_chooser (const Choosing *wanted, const char *title, GtkFileChooserAction ac
   gpointer chooser = gtk_file_chooser_native_new (title, GTK_WINDOW (gtk_widget_get_root (parent)),
                                                   action, NULL, NULL);
   Choosing *choosing = g_memdup2 (wanted, sizeof *choosing);
-  g_autoptr (GFile) folder = hints->neighbour != NULL ? g_file_get_parent (hints->neighbour) : NULL;
+  g_autoptr (GFile) folder = dup_first_folder (parent, hints);
 
   choosing->cancelled = hints->cancelled;
   if (wanted->chosen_all != NULL && action == GTK_FILE_CHOOSER_ACTION_OPEN)

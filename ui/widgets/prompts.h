@@ -19,6 +19,12 @@ GtkWidget *ladle_ask (GtkWidget *parent, const char *heading, const char *body,
 /* Keeps the window behind a modal @dialog from showing tooltips. */
 void ladle_dialog_silence_parent (GtkWindow *dialog);
 
+/* Where the choosers of @window and of its dialogs start, unless their hints say otherwise. */
+void ladle_choosers_start_in (GtkWindow *window, GFile *folder);
+
+/* For files with one of @suffixes, a list that ends with NULL. */
+GtkFileFilter *ladle_kettle_filter_new (const char *const *suffixes);
+
 /* Any of these may be NULL. */
 typedef struct
 {

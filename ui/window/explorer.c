@@ -6,6 +6,7 @@
 #define MOST_CHILDREN 250
 #define INDENT 12
 #define ITEM_KEY "ladle-item"
+#define OPENED_KEY "ladle-opened-rows"
 
 G_DEFINE_FINAL_TYPE (LadleExplorer, ladle_explorer, GTK_TYPE_BOX)
 
@@ -258,17 +259,49 @@ has_match (LadleExplorer *self, const LadleExplored *schema)
   return FALSE;
 }
 
+/* The one that is named like the connection's database, as in MySQL, or else a usual default. */
+static guint
+find_likely_schema (LadleExplorer *self, const char *connection, const GPtrArray *schemas)
+{
+  g_autofree char *database = ladle_variables_expand (
+      ladle_editor_get_variables (self->editor),
+      ladle_element_get_text (ladle_editor_find_connection (self->editor, connection), "database"));
+  const char *names[] = { database, "public", "dbo" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++)
+    for (guint j = 0; j < schemas->len; j++)
+      if (g_strcmp0 (((LadleCatalogEntry *) schemas->pdata[j])->name, names[i]) == 0)
+        return j;
+  return 0;
+}
+
+/* The likely one first, and the others in their order. */
+static GPtrArray *
+order_schemas (LadleExplorer *self, const char *connection, const LadleListing *schemas)
+{
+  GPtrArray *ordered = g_ptr_array_new ();
+  guint likely;
+
+  if (schemas == NULL)
+    return ordered;
+  likely = find_likely_schema (self, connection, schemas->entries);
+  for (guint i = 0; i < schemas->entries->len; i++)
+    g_ptr_array_insert (ordered, i == likely ? 0 : -1, schemas->entries->pdata[i]);
+  return ordered;
+}
+
 static void
 add_schemas (LadleExplorer *self, const LadleExplored *connection)
 {
   const LadleListing *schemas = list_or_remark (self, connection, LADLE_CATALOG_SCHEMAS);
+  g_autoptr (GPtrArray) ordered = order_schemas (self, connection->connection, schemas);
 
   /* Some databases have no schemas. */
   if (schemas != NULL && schemas->entries->len == 0)
     add_tables (self, connection);
-  for (guint i = 0; schemas != NULL && i < schemas->entries->len; i++)
+  for (guint i = 0; i < ordered->len; i++)
     {
-      const char *name = ((LadleCatalogEntry *) schemas->entries->pdata[i])->name;
+      const char *name = ((LadleCatalogEntry *) ordered->pdata[i])->name;
       LadleExplored item = make_child (connection, name, TRUE);
 
       item.schema = g_intern_string (name);
@@ -393,6 +426,16 @@ on_mapped (LadleExplorer *self)
   refill (self);
 }
 
+/* Each file has its own, for another's connection of the same name may lead elsewhere. */
+static GHashTable *
+get_opened (LadleEditor *editor)
+{
+  if (g_object_get_data (G_OBJECT (editor), OPENED_KEY) == NULL)
+    g_object_set_data_full (G_OBJECT (editor), OPENED_KEY, g_hash_table_new (NULL, NULL),
+                            (GDestroyNotify) g_hash_table_unref);
+  return g_object_get_data (G_OBJECT (editor), OPENED_KEY);
+}
+
 void
 ladle_explorer_set_editor (LadleExplorer *self, LadleEditor *editor)
 {
@@ -403,10 +446,10 @@ ladle_explorer_set_editor (LadleExplorer *self, LadleEditor *editor)
   if (self->editor != NULL)
     g_signal_handlers_disconnect_by_data (self->editor, self);
   g_set_object (&self->editor, editor);
-  /* Another file's connection of the same name may lead elsewhere. */
-  g_hash_table_remove_all (self->opened);
   if (editor != NULL)
     {
+      g_hash_table_unref (self->opened);
+      self->opened = g_hash_table_ref (get_opened (editor));
       ladle_watch (editor, refill, self, "graph");
       ladle_connect (editor, "catalog-changed", refill, self);
     }

@@ -245,6 +245,18 @@ set_up_row (LadleFileTree *self, GtkListItem *item)
   gtk_list_item_set_child (item, expander);
 }
 
+static const char *
+get_icon_name (GFileInfo *info)
+{
+  const char *extension = strrchr (g_file_info_get_name (info), '.');
+
+  if (ladle_listed_is_folder (info))
+    return "folder-symbolic";
+  if (extension != NULL && g_ascii_strcasecmp (extension, ".kjb") == 0)
+    return "ladle-entry-job-symbolic";
+  return "ladle-entry-trans-symbolic";
+}
+
 static void
 bind_row (GtkListItemFactory *factory, GtkListItem *item)
 {
@@ -254,9 +266,7 @@ bind_row (GtkListItemFactory *factory, GtkListItem *item)
   GFileInfo *info = get_info (row);
 
   gtk_tree_expander_set_list_row (expander, row);
-  gtk_image_set_from_icon_name (GTK_IMAGE (gtk_widget_get_first_child (box)),
-                                ladle_listed_is_folder (info) ? "folder-symbolic"
-                                                              : "text-x-generic-symbolic");
+  gtk_image_set_from_icon_name (GTK_IMAGE (gtk_widget_get_first_child (box)), get_icon_name (info));
   gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (box)),
                       g_file_info_get_display_name (info));
 }

@@ -3,6 +3,7 @@
 #include "ui/window/folder-listing.h"
 
 #include "job/project-files.h"
+#include "ui/model/language.h"
 #include "ui/widgets/task.h"
 #include "ui/widgets/widgets.h"
 
@@ -48,7 +49,8 @@ compare_items (GFileInfo *a, GFileInfo *b)
   int order = ladle_listed_is_folder (b) - ladle_listed_is_folder (a);
 
   if (order == 0)
-    order = g_utf8_collate (g_file_info_get_display_name (a), g_file_info_get_display_name (b));
+    order = ladle_language_collate (g_file_info_get_display_name (a),
+                                    g_file_info_get_display_name (b));
   return order != 0 ? order : strcmp (g_file_info_get_name (a), g_file_info_get_name (b));
 }
 

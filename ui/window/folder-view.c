@@ -35,6 +35,7 @@ ladle_folder_view_set_folder (LadleFolderView *self, GFile *folder)
   gtk_label_set_text (self->title, name);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->title), path);
   ladle_file_tree_set_folder (self->tree, folder);
+  ladle_choosers_start_in (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))), folder);
   g_signal_emit (self, signals[REPOSITORY_CHOSEN], 0, NULL);
 }
 

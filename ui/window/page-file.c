@@ -73,7 +73,11 @@ on_saved (GObject *editor, GAsyncResult *result, gpointer user_data)
       ladle_add_recent_file (file);
     }
   else
-    ladle_ask (GTK_WIDGET (self), _ ("The File Was Not Saved"), error->message, NULL);
+    {
+      /* The document stays where it was. */
+      ladle_editor_respell_paths (self->editor, ladle_editor_get_file (self->editor));
+      ladle_ask (GTK_WIDGET (self), _ ("The File Was Not Saved"), error->message, NULL);
+    }
   decide (self, saved);
 }
 
@@ -183,12 +187,14 @@ ladle_page_save_as (LadlePage *self)
 {
   g_autofree char *name = propose_name (
       self, ladle_document_get_extension (ladle_editor_get_document (self->editor)));
+  g_autoptr (GtkFileFilter)
+      filter = ladle_kettle_filter_new ((const char *[]){ "ktr", "kjb", NULL });
 
   if (ladle_page_settle (self))
     ladle_choose_file (GTK_WIDGET (self), _ ("Save As"), GTK_FILE_CHOOSER_ACTION_SAVE,
                        &(LadleFileHints){ .neighbour = ladle_editor_get_file (self->editor),
                                           .name = name,
-                                          .filter = NULL,
+                                          .filter = filter,
                                           .cancelled = give_up },
                        on_destination_chosen, self);
   else
@@ -244,6 +250,19 @@ on_close_answered (LadlePage *self, const char *response)
     decide (self, g_str_equal (response, "discard"));
 }
 
+/* The tab stays open until the user answers, since the results may be of interest. */
+static void
+follow_end_of_run (AdwMessageDialog *question, GParamSpec *pspec, LadleRunSession *run)
+{
+  if (ladle_run_session_is_running (run))
+    return;
+  adw_message_dialog_set_heading (question, _ ("Close the File?"));
+  adw_message_dialog_set_body (
+      question, ladle_run_outcome_describe (ladle_run_session_get_record (run)->outcome));
+  adw_message_dialog_set_response_label (question, "discard", _ ("C_lose"));
+  adw_message_dialog_set_response_appearance (question, "discard", ADW_RESPONSE_DEFAULT);
+}
+
 gboolean
 ladle_page_has_changes (LadlePage *self)
 {
@@ -281,11 +300,12 @@ ladle_page_request_close (LadlePage *self)
       body = g_strdup_printf (
           _ ("“%s” is running. Closing it stops the run, and what that has not committed will be rolled back."),
           title);
-      question = ladle_ask (
-          GTK_WIDGET (self), _ ("Stop the Run?"), body,
-          (LadleAnswer[]){
-              { .id = "discard", .label = _ ("_Stop"), .appearance = ADW_RESPONSE_DESTRUCTIVE },
-              { 0 } });
+      question = ladle_ask (GTK_WIDGET (self), _ ("Stop the Run?"), body,
+                            (LadleAnswer[]){ { .id = "discard",
+                                               .label = _ ("_Stop and Close"),
+                                               .appearance = ADW_RESPONSE_DESTRUCTIVE },
+                                             { 0 } });
+      ladle_watch (self->run, follow_end_of_run, question, "running");
     }
   else
     {

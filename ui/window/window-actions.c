@@ -27,7 +27,10 @@ new_job (LadleWindow *self)
 {
   g_autoptr (LadleDocument) document = ladle_job_document_new (_ ("Job"));
   g_autoptr (LadleEditor) editor = ladle_window_make_editor (self, document);
+  const LadleNode *start = ladle_graph_find_start (ladle_editor_get_graph (editor));
 
+  /* So that the first entry that is added follows it. */
+  ladle_editor_select (editor, (LadlePlace){ .step = start->name });
   ladle_window_add (self, editor);
 }
 
@@ -53,12 +56,10 @@ on_file_chosen (GFile *file, gpointer self)
 static void
 choose_file (LadleWindow *self)
 {
-  g_autoptr (GtkFileFilter) filter = gtk_file_filter_new ();
+  g_autoptr (GtkFileFilter)
+      filter = ladle_kettle_filter_new ((const char *[]){ "ktr", "kjb", NULL });
   LadlePage *page = ladle_window_get_page (self);
 
-  gtk_file_filter_set_name (filter, _ ("Kettle files"));
-  gtk_file_filter_add_suffix (filter, "ktr");
-  gtk_file_filter_add_suffix (filter, "kjb");
   ladle_choose_file (
       GTK_WIDGET (self), _ ("Open"), GTK_FILE_CHOOSER_ACTION_OPEN,
       &(LadleFileHints){

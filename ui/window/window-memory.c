@@ -1,6 +1,7 @@
 /* What the window is like again at the next start: its size, its sidebar and its open files. */
 
 #include "ui/model/preferences.h"
+#include "ui/widgets/prompts.h"
 #include "ui/window/window-private.h"
 
 /* In a narrower window, the sidebar would leave the canvas no room beside a step's dialog. */
@@ -197,6 +198,46 @@ fit_screen (GtkWindow *window)
     gtk_window_set_default_size (window, MIN (width, largest.width), MIN (height, largest.height));
 }
 
+/* The folder of the file that was in front last is where the user works. */
+static void
+follow_folder (LadleWindow *self)
+{
+  LadlePage *page = self->tabs != NULL ? ladle_window_get_page (self) : NULL;
+  GFile *file = page != NULL ? ladle_editor_get_file (ladle_page_get_editor (page)) : NULL;
+  g_autoptr (GFile) folder = file != NULL ? g_file_get_parent (file) : NULL;
+
+  if (folder == NULL)
+    return;
+  ladle_folder_view_suggest (self->folder, file);
+  ladle_choosers_start_in (GTK_WINDOW (self), folder);
+}
+
+static void
+on_tab_attached (LadleWindow *self, AdwTabPage *tab)
+{
+  ladle_watch (ladle_tab_get_editor (tab), follow_folder, self, "file");
+}
+
+/* A search is not kept, so neither is its page. */
+static void
+remember_sidebar_page (GtkStack *sidebar)
+{
+  const char *name = gtk_stack_get_visible_child_name (sidebar);
+
+  if (name != NULL && !g_str_equal (name, "search") && gtk_widget_get_mapped (GTK_WIDGET (sidebar)))
+    g_settings_set_string (ladle_get_preferences (), "sidebar-page", name);
+}
+
+static void
+restore_sidebar_page (GtkStack *sidebar)
+{
+  g_autofree char *name = g_settings_get_string (ladle_get_preferences (), "sidebar-page");
+
+  if (gtk_stack_get_child_by_name (sidebar, name) != NULL)
+    gtk_stack_set_visible_child_name (sidebar, name);
+  g_signal_connect (sidebar, "notify::visible-child", G_CALLBACK (remember_sidebar_page), NULL);
+}
+
 void
 ladle_window_init_memory (LadleWindow *self)
 {
@@ -215,5 +256,8 @@ ladle_window_init_memory (LadleWindow *self)
   ladle_connect (self->sidebar_button, "toggled", on_sidebar_toggled, self);
   ladle_watch (self->tabs, ladle_window_place_sidebar, self, "selected-page");
   ladle_watch (self->tabs, ladle_window_remember_files, self, "selected-page");
+  restore_sidebar_page (self->sidebar);
+  ladle_watch (self->tabs, follow_folder, self, "selected-page");
+  ladle_connect (self->tabs, "page-attached", on_tab_attached, self);
   ladle_connect (self->tabs, "page-reordered", ladle_window_remember_files, self);
 }
