@@ -9,6 +9,7 @@ engine_sources += files(
   'project.c',
   'provided.c',
   'reference.c',
+  'renaming.c',
   'replace.c',
   'report.c',
   'search-text.c',

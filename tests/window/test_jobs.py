@@ -107,11 +107,14 @@ class Jobs(WindowTest):
         self.open_job(
             job(("TRANS", tags(filename="rows.ktr")), ("JOB", tags(filename="sub.kjb", exec_per_row="Y") + passed)),
             rows_ktr=transformation(*numbers(3), ("RowsToResult", "")),
-            sub_kjb=job(("TRANS", tags(filename="rows${N}.ktr")), name="sub", more=passed),
+            sub_kjb=job(("TRANS", tags(filename="rows${N}.ktr")), ("SUCCESS", ""), name="sub", more=passed),
             rows1_ktr=transformation(*numbers(7)),
             rows2_ktr=transformation(*numbers(8)),
         )
-        self.press("F9")
+        self.click("e2", STEP)
+        self.press("ctrl+Return")
+        self.wait_for_window("sub.kjb")
+        self.press("alt+1", "F9")
         self.wait_for_message("The run failed at “e1”, in round 3")
         self.screenshot("job-rounds")
         rounds = [row for row in self.read_grid("Entries of the run") if "Round" in row[0]]
@@ -123,6 +126,26 @@ class Jobs(WindowTest):
         self.wait_for_window("e1")
         self.screenshot("job-round-report")
         self.assertEqual(self.read_grid("Step metrics")[-1][3], "7")
+        self.press("Escape")
+        self.wait_for_window("main.kjb")
+        self.press("alt+2")
+        self.wait_for_mark("e1", "False")
+        self.assertNotIn("True", self.find("e2*", STEP).description)
+
+    def test_entries_show_no_password(self):
+        passed = "".join(
+            f"<parameter>{tags(name=name, value=value)}</parameter>"
+            for name, value in [("DB_PASSWORD", "first"), ("URL", "db?${API_TOKEN}")]
+        )
+        (self.folder / ".kettle").mkdir()
+        (self.folder / ".kettle/kettle.properties").write_text("API_TOKEN=second\n")
+        self.open_job(
+            job(("TRANS", tags(filename="rows.ktr") + f"<parameters>{passed}</parameters>")),
+            rows_ktr=transformation(*numbers(1)),
+        )
+        self.press("F9")
+        self.wait_for_message("The run succeeded")
+        self.assertEqual(self.read_grid("Entries of the run")[-1][2], "DB_PASSWORD=•••, URL=db?•••")
 
     def test_schedule(self):
         self.folder.joinpath("100% it's").mkdir()

@@ -150,6 +150,7 @@ static const struct
   { "files.open", N_ ("_Open"), NULL, "win.open-uri" },
   { "files.add", N_ ("_Add to the Job"), "Insert", "win.add-file" },
   { "files.where-used", N_ ("_Where Used"), NULL, "win.find-file" },
+  { "files.rename", N_ ("_Rename…"), "F2", "win.rename-file" },
 };
 
 static void

@@ -23,6 +23,7 @@ ui_sources += files(
   'window-matches.c',
   'window-memory.c',
   'window-project.c',
+  'window-renaming.c',
   'window-saving.c',
   'window.c',
 )

@@ -138,6 +138,7 @@ open_panel (LadlePage *self, const LadleNode *node)
   ladle_watch (panel, place_panel, self, "whole-page");
   ladle_watch (ladle_step_panel_get_form (LADLE_STEP_PANEL (panel)), announce, self, "can-undo",
                "can-redo");
+  ladle_connect (ladle_step_panel_get_form (LADLE_STEP_PANEL (panel)), "changed", announce, self);
   gtk_box_prepend (self->dock, panel);
   set_panel (self, LADLE_STEP_PANEL (panel));
 }

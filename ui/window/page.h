@@ -3,7 +3,7 @@
  *
  * Its commands are the actions "page.*". Signals: "close-decided" (whether it may close),
  * "save-ended" (whether the file was saved), "dialog-changed" (a step's dialog has opened, moved or
- * closed, or what can be undone in it has changed), "discarded" (the name of a step whose dialog
+ * closed, or it has been edited), "discarded" (the name of a step whose dialog
  * was cancelled with changes) and "restored" (that dialog is back). */
 
 #pragma once

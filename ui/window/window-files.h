@@ -16,6 +16,9 @@ LadlePage *ladle_window_find_page (LadleWindow *self, const char *path, gconstpo
 /* The name of the file, with as much of its folder as tells it from other open files. */
 char *ladle_window_dup_tab_name (LadleWindow *self, LadleEditor *editor);
 
+/* Shows where the local @file is used, and asks for its new name. */
+void ladle_window_rename_file (LadleWindow *self, GFile *file);
+
 typedef void (*LadlePageFunc) (LadlePage *page);
 
 void ladle_window_save_all (LadleWindow *self);

@@ -6,6 +6,7 @@
 #include "ui/widgets/prompts.h"
 #include "ui/widgets/task.h"
 #include "ui/window/search-view.h"
+#include "ui/window/window-files.h"
 #include "ui/window/window-private.h"
 
 /* It has no title, so the sidebar has no tab for it. */
@@ -39,6 +40,15 @@ find_file (GtkWidget *widget, const char *name, GVariant *uri)
 
   if (sought.text != NULL)
     ladle_search_view_find_uses (show_search (LADLE_WINDOW (widget)), &sought);
+}
+
+static void
+rename_file (GtkWidget *widget, const char *name, GVariant *uri)
+{
+  g_autoptr (GFile) file = g_file_new_for_uri (g_variant_get_string (uri, NULL));
+
+  if (g_file_peek_path (file) != NULL)
+    ladle_window_rename_file (LADLE_WINDOW (widget), file);
 }
 
 static void
@@ -177,6 +187,7 @@ ladle_window_class_install_project (GtkWidgetClass *klass)
   ladle_widget_class_add_command (klass, "win.properties", "<Control><Shift>p|<Control><Alt>p",
                                   edit_properties);
   gtk_widget_class_install_action (klass, "win.find-file", "s", find_file);
+  gtk_widget_class_install_action (klass, "win.rename-file", "s", rename_file);
   gtk_widget_class_install_action (klass, "win.find-table", "(smss)", find_table);
   gtk_widget_class_install_action (klass, "win.find-connection", "s", find_named);
   gtk_widget_class_install_action (klass, "win.find-variable", "s", find_named);

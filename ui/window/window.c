@@ -7,6 +7,7 @@
 #include "ui/model/preferences.h"
 #include "ui/widgets/prompts.h"
 #include "ui/widgets/split.h"
+#include "ui/window/page-private.h"
 #include "ui/window/sql-page.h"
 #include "ui/window/welcome.h"
 #include "ui/window/window-files.h"
@@ -121,8 +122,8 @@ update_tab_titles (LadleWindow *self)
     {
       LadleEditor *editor = ladle_page_get_editor (pages->pdata[i]);
       g_autofree char *name = ladle_window_dup_tab_name (self, editor);
-      g_autofree char *marked = g_strconcat (ladle_editor_is_modified (editor) ? "• " : "", name,
-                                             NULL);
+      g_autofree char *marked = g_strconcat (ladle_page_has_changes (pages->pdata[i]) ? "• " : "",
+                                             name, NULL);
 
       adw_tab_page_set_title (adw_tab_view_get_page (self->tabs, pages->pdata[i]), marked);
     }
@@ -305,6 +306,7 @@ ladle_window_add (LadleWindow *self, LadleEditor *editor)
   ladle_window_watch_for_actions (self, LADLE_PAGE (page));
   ladle_watch (editor, ladle_window_remember_files, self, "file");
   ladle_connect (page, "dialog-changed", ladle_window_place_sidebar, self);
+  ladle_connect (page, "dialog-changed", update_tab_titles, self);
   ladle_connect (page, "discarded", on_discarded, self);
   ladle_connect (page, "restored", dismiss_toast, self);
   ladle_connect (editor, "message", ladle_window_tell, self);
