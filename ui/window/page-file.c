@@ -284,7 +284,7 @@ ladle_page_request_close (LadlePage *self)
     {
       if (ladle_run_session_owns_run (self->run))
         body = g_strdup_printf (
-            _ ("“%s” has changes that are not saved. It is also running: closing it stops the run, and what that has not committed will be rolled back."),
+            _ ("“%s” has changes that are not saved. It is also running: closing it stops the run and rolls back its uncommitted changes."),
             title);
       else
         body = g_strdup_printf (_ ("“%s” has changes that are not saved."), title);
@@ -298,7 +298,7 @@ ladle_page_request_close (LadlePage *self)
   else if (ladle_run_session_owns_run (self->run))
     {
       body = g_strdup_printf (
-          _ ("“%s” is running. Closing it stops the run, and what that has not committed will be rolled back."),
+          _ ("“%s” is running. Closing it stops the run and rolls back its uncommitted changes."),
           title);
       question = ladle_ask (GTK_WIDGET (self), _ ("Stop the Run?"), body,
                             (LadleAnswer[]){ { .id = "discard",
