@@ -63,6 +63,18 @@ class Warnings(RunningTest):
         self.assertEqual(self.check_steps(read_price("N"), calculate("MULTIPLY")), "")
         self.assertEqual(self.check_steps(read_price("Y"), calculate("COPY_FIELD")), "")
 
+    def test_unlisted_text_columns(self):
+        connection = f"<connection>{tags(name='shop', type='POSTGRESQL', server='db', database='shop')}</connection>"
+        read = "TableInput", tags(connection="shop", sql="SELECT note FROM orders")
+        file = "<file><name>out</name></file>"
+        self.assertIn("text columns", self.check_steps(read, ("TextFileOutput", file), more=connection))
+        self.assertEqual(self.check_steps(read, ("TextFileOutput", file + table(name="note")), more=connection), "")
+
+    def test_a_number_that_is_left_a_string(self):
+        kind, settings = formula("[price] * 2")
+        self.assertIn("as text", self.check_steps(read_price("N"), (kind, settings.replace("Number", "String"))))
+        self.assertEqual(self.check_steps(read_price("N"), (kind, settings)), "")
+
     def test_a_variable_that_only_ladle_fills_in(self):
         connection = f"<connection>{tags(name='shop', type='SQLITE', database='shop.db')}</connection>"
         execute = "ExecSQLRow", tags(connection="shop", sql_field="a", commit="${SIZE}")

@@ -52,6 +52,16 @@ class PostgreSQL(RunningTest):
             self.assertEqual(stored[0], stored[1], column)
             self.assertGreaterEqual(len(stored[0]), len(values) - 1, column)
 
+    def test_fast_data_dump_writes_dates_as_kettle_does(self):
+        sql = "SELECT DATE '2026-01-02', TIMESTAMP '2026-01-01 01:00:00.123450'"
+        write = "TextFileOutput", tags(separator=";", header="N") + f"<file>{tags(name='out', fast_dump='Y')}</file>"
+        read = "TableInput", tags(connection="db", sql=sql)
+        flag = f"<attribute>{tags(code='SUPPORTS_TIMESTAMP_DATA_TYPE', attribute='Y')}</attribute>"
+        database = connection("db", KIND).replace("</connection>", f"<attributes>{flag}</attributes></connection>")
+        self.write("main.ktr", transformation(read, write, more=database))
+        self.assert_succeeded(self.call("LADLE_PAN", "-file=main.ktr"))
+        self.assertEqual((self.folder / "out").read_text(), "2026-01-02 00:00:00.0;2026-01-01 01:00:00.12345\n")
+
     def test_many_updates_at_once_keep_their_order(self):
         draw = random.Random(1)
         expected = {key: 0 for key in range(0, 3000, 2)}

@@ -1,6 +1,7 @@
 #include "db/proposal.h"
 #include "db/sql/table-design.h"
 #include "model/log-tables.h"
+#include "model/stored-fields.h"
 
 typedef struct
 {
@@ -81,6 +82,16 @@ add_log_table (GArray *needs, const LadleLogTable *table)
   add_need (needs, (Need){ _ ("Log table"), g_intern_string (table->connection), design, TRUE });
 }
 
+static LadleTableDesign *
+design_table (const LadleFieldsContext *context)
+{
+  g_autoptr (LadleSchema) input = ladle_fields_context_dup_stored_input (context);
+  LadleFieldsContext with_stored = *context;
+
+  with_stored.input = input;
+  return context->node->descriptor->design_table (&with_stored);
+}
+
 GPtrArray *
 ladle_graph_propose_sql (LadleGraph *graph, const char *step, LadleVariables *variables,
                          GCancellable *cancellable)
@@ -101,7 +112,7 @@ ladle_graph_propose_sql (LadleGraph *graph, const char *step, LadleVariables *va
           || !(step != NULL ? ladle_names_equal (node->name, step) : ladle_node_is_active (node)))
         continue;
       context = ladle_field_resolver_get_context (resolver, node);
-      if ((design = node->descriptor->design_table (context)) != NULL)
+      if ((design = design_table (context)) != NULL)
         add_need (needs,
                   (Need){ node->name, ladle_settings_get_string (context->settings, "connection"),
                           design, !context->input->open });

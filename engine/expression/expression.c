@@ -124,6 +124,12 @@ ladle_expression_set_variables (LadleExpression *self, LadleVariables *variables
   self->variables = variables;
 }
 
+gboolean
+ladle_formula_computes_number (const LadleExpression *self)
+{
+  return self->root->op != NULL && self->root->type == 'n';
+}
+
 const GError *
 ladle_expression_get_flaw (const LadleExpression *self)
 {

@@ -30,6 +30,9 @@ void ladle_expression_free (LadleExpression *self);
 /* Where Java finds the properties of the system. @variables must outlive it. */
 void ladle_expression_set_variables (LadleExpression *self, LadleVariables *variables);
 
+/* Whether a formula is a calculation whose result is a number. */
+gboolean ladle_formula_computes_number (const LadleExpression *self);
+
 /* A mistake, such as an unknown field, that fails only the rows that reach it. Or NULL. */
 const GError *ladle_expression_get_flaw (const LadleExpression *self);
 

@@ -15,9 +15,10 @@ struct _LadleOutline
   char *path;
   LadleOutline *parent;
   GPtrArray *children;
-  guint count;            /* how often it occurs */
-  GArray *samples;        /* its first texts, as LadleValues */
-  LadleFieldGuess *guess; /* from all of them */
+  guint count;                         /* how often it occurs */
+  gboolean declares_default_namespace; /* on the root of XML: some element does */
+  GArray *samples;                     /* its first texts, as LadleValues */
+  LadleFieldGuess *guess;              /* from all of them */
 
   /*< private >*/
   GHashTable *children_by_name;

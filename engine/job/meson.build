@@ -12,6 +12,7 @@ engine_sources += files(
   'renaming.c',
   'replace.c',
   'report.c',
+  'result-fields.c',
   'search-text.c',
   'search-uses.c',
   'search.c',

@@ -45,6 +45,10 @@ supply_parameter (const LadleFieldsContext *context, const LadleOption *table, L
   const LadleOption *field_column = ladle_options_find_kind (table->columns, LADLE_OPTION_FIELD);
   int field = ladle_schema_find (context->input, name);
 
+  /* An entry reads a result field only when it runs for each row. */
+  if (ladle_settings_declares (context->settings, "exec_per_row")
+      && !ladle_settings_get_boolean (context->settings, "exec_per_row"))
+    field = -1;
   if (field_column != NULL && field >= 0)
     ladle_settings_set_string (row, field_column->path, context->input->fields[field].name);
   else if (declares_parameter (context->graph->document, name))

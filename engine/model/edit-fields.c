@@ -118,13 +118,11 @@ ladle_edit_rename_field (LadleGraph *graph, LadleVariables *variables, const Lad
   return ladle_edit_end (graph, root);
 }
 
-LadleDocument *
-ladle_edit_replace_step_and_fields (LadleGraph *graph, LadleVariables *variables,
-                                    const LadleNode *node, LadleElement *step)
+GPtrArray *
+ladle_list_renamed_fields (LadleGraph *graph, LadleGraph *after, LadleVariables *variables,
+                           const LadleNode *node)
 {
-  g_autoptr (LadleDocument) replaced = ladle_edit_replace_step (graph, node, step);
-  g_autoptr (LadleGraph) after = ladle_graph_new (replaced);
-  g_autoptr (LadleGraph) updated = ladle_graph_ref (graph);
+  GPtrArray *names = g_ptr_array_new ();
   g_autoptr (LadleFieldResolver)
       old_resolver = ladle_field_resolver_new (graph, variables, FALSE, NULL);
   g_autoptr (LadleFieldResolver)
@@ -138,13 +136,31 @@ ladle_edit_replace_step_and_fields (LadleGraph *graph, LadleVariables *variables
     {
       const char *old_name = old_fields->fields[i].name;
       const char *new_name = new_fields->fields[i].name;
-      g_autoptr (LadleDocument) renamed = NULL;
 
       if (old_name == NULL || new_name == NULL || ladle_schema_find (new_fields, old_name) >= 0
           || ladle_schema_find (old_fields, new_name) >= 0)
         continue;
-      renamed = ladle_edit_rename_field (updated, variables, updated->nodes->pdata[node->index],
-                                         old_name, new_name);
+      g_ptr_array_add (names, (gpointer) old_name);
+      g_ptr_array_add (names, (gpointer) new_name);
+    }
+  return names;
+}
+
+LadleDocument *
+ladle_edit_replace_step_and_fields (LadleGraph *graph, LadleVariables *variables,
+                                    const LadleNode *node, LadleElement *step)
+{
+  g_autoptr (LadleDocument) replaced = ladle_edit_replace_step (graph, node, step);
+  g_autoptr (LadleGraph) after = ladle_graph_new (replaced);
+  g_autoptr (LadleGraph) updated = ladle_graph_ref (graph);
+  g_autoptr (GPtrArray) names = ladle_list_renamed_fields (graph, after, variables, node);
+
+  for (guint i = 0; i < names->len; i += 2)
+    {
+      g_autoptr (LadleDocument)
+          renamed = ladle_edit_rename_field (updated, variables, updated->nodes->pdata[node->index],
+                                             names->pdata[i], names->pdata[i + 1]);
+
       ladle_graph_unref (updated);
       updated = ladle_graph_new (renamed);
     }

@@ -67,6 +67,10 @@ LadleDocument *ladle_edit_rename_field (LadleGraph *graph, LadleVariables *varia
                                         const LadleNode *node, const char *old_name,
                                         const char *new_name);
 
+/* The old and the new name, in turn, of each field of @node that is renamed in @after. */
+GPtrArray *ladle_list_renamed_fields (LadleGraph *graph, LadleGraph *after,
+                                      LadleVariables *variables, const LadleNode *node);
+
 /* As ladle_edit_replace_step(), and where that renames fields, the steps downstream follow. */
 LadleDocument *ladle_edit_replace_step_and_fields (LadleGraph *graph, LadleVariables *variables,
                                                    const LadleNode *node, LadleElement *step);

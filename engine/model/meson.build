@@ -38,6 +38,7 @@ engine_sources += files(
   'settings-history.c',
   'settings.c',
   'shared-connections.c',
+  'stored-fields.c',
   'strict.c',
   'template.c',
   'texts.c',

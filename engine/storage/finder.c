@@ -1,5 +1,6 @@
 #include "storage/finder.h"
 
+#include "base/i18n.h"
 #include "value/regex.h"
 
 typedef struct
@@ -9,11 +10,31 @@ typedef struct
   GPtrArray *found;
 } Finding;
 
+/* The regular expression that matches what @glob does in a shell. */
+static char *
+translate_glob (const char *glob)
+{
+  g_autofree char *escaped = g_regex_escape_string (glob, -1);
+  GString *pattern = g_string_new (escaped);
+
+  g_string_replace (pattern, "\\*", ".*", 0);
+  g_string_replace (pattern, "\\?", ".", 0);
+  return g_string_free (pattern, FALSE);
+}
+
 static gboolean
 compile (const char *pattern, GRegex **regex, GError **error)
 {
   if (pattern == NULL || *pattern == '\0')
     return TRUE;
+  if (*pattern == '*' || *pattern == '?')
+    {
+      g_autofree char *meant = translate_glob (pattern);
+
+      return ladle_fail (error, LADLE_ERROR_SETTINGS,
+                         _ ("“%s” is not a regular expression. To match such names, write %s"),
+                         pattern, meant);
+    }
   *regex = ladle_regex_new (pattern, TRUE, error);
   return *regex != NULL;
 }

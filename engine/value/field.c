@@ -65,6 +65,9 @@ ladle_field_change_type (LadleField *field, LadleValueType type)
   if (type == field->type)
     return;
   field->precision = ladle_field_get_precision (field);
+  /* Kettle keeps the driver's object when it makes a Date of a Timestamp. */
+  if (field->type != LADLE_VALUE_TIMESTAMP || type != LADLE_VALUE_DATE)
+    field->stored_as = LADLE_STORED_NOWHERE;
   field->type = type;
   field->padded = FALSE;
   field->order.descending = FALSE;

@@ -39,6 +39,16 @@ typedef struct
   int collator_strength;
 } LadleOrder;
 
+/* What the column that a field was read from holds, where the field's type does not tell. */
+typedef enum
+{
+  LADLE_STORED_NOWHERE, /* it is not from a database */
+  LADLE_STORED_OTHER,
+  LADLE_STORED_DAY,
+  LADLE_STORED_DECIMAL,   /* the field's length counts all of its digits */
+  LADLE_STORED_LONG_TEXT, /* the field's length is a limit of the type, which nobody chose */
+} LadleStoredAs;
+
 typedef struct
 {
   const char *name;
@@ -54,6 +64,7 @@ typedef struct
   gboolean padded;
   /* An Integer whose column holds more than others of its length, as an unsigned one does. */
   gboolean outgrows_length;
+  LadleStoredAs stored_as;
 
   /* A lazy field's values are Strings, whatever its type: the text as it was read, in UTF-8. */
   gboolean lazy;

@@ -6,6 +6,20 @@
 
 #include <glib/gi18n-lib.h>
 
+/* GLib's @message quotes @translated, which the user never wrote, and ends with the reason. */
+static const char *
+find_reason (const char *message, const char *translated)
+{
+  const char *quoted = strstr (message, translated);
+  const char *rest = quoted != NULL ? quoted + strlen (translated) : message;
+  const char *colon = strstr (rest, ": ");
+  const char *wide_colon = strstr (rest, "：");
+
+  if (wide_colon != NULL && (colon == NULL || wide_colon < colon))
+    return wide_colon + strlen ("：");
+  return colon != NULL ? colon + strlen (": ") : message;
+}
+
 GRegex *
 ladle_regex_new (const char *pattern, gboolean whole, GError **error)
 {
@@ -16,7 +30,8 @@ ladle_regex_new (const char *pattern, gboolean whole, GError **error)
   regex = g_regex_new (translated, G_REGEX_OPTIMIZE | G_REGEX_NEWLINE_ANYCRLF, 0, &cause);
   if (regex == NULL)
     g_set_error (error, LADLE_ERROR, LADLE_ERROR_SETTINGS,
-                 _ ("“%s” is not a regular expression: %s"), pattern, cause->message);
+                 _ ("“%s” is not a regular expression: %s"), pattern,
+                 find_reason (cause->message, translated));
   return regex;
 }
 

@@ -190,6 +190,34 @@ test_proposed_sql_keeps_sizes (const TestDriver *driver)
   test_execute (database, "DROP TABLE sized");
 }
 
+/* A copy can be compared with its source only if it gives the same types. */
+static void
+test_proposed_sql_keeps_types (const TestDriver *driver)
+{
+  g_autoptr (LadleDatabase) database = test_driver_connect (driver, NULL);
+  g_autoptr (LadleDocument) document = test_driver_make_document (driver, "");
+  g_autofree char *sql = NULL;
+
+  if (strstr (driver->name, "sqlite") != NULL)
+    return;
+  test_execute (database, "DROP TABLE IF EXISTS typed");
+  test_execute (database, "CREATE TABLE typed (born date, due date, price decimal(14,2))");
+  test_add_step (&document, "TableInput", "Read",
+                 "<connection>db</connection><sql>SELECT * FROM typed</sql>");
+  test_add_step (&document, "Formula", "Change",
+                 "<formula><field_name>due</field_name><formula_string>NOW()</formula_string>"
+                 "<replace_field>due</replace_field></formula>");
+  test_add_step (&document, "TableOutput", "Write",
+                 "<connection>db</connection><table>target</table>");
+  test_add_hop (&document, "Read", "Change");
+  test_add_hop (&document, "Change", "Write");
+  sql = fit_tables (document, database);
+  test_assert_mentions (sql, "born DATE,");
+  test_assert_mentions (sql, "(14, 2)");
+  g_assert_null (strstr (sql, "due DATE,"));
+  test_execute (database, "DROP TABLE typed");
+}
+
 static void
 test_typed_values (void)
 {
@@ -219,5 +247,6 @@ main (int argc, char **argv)
   test_add_for_drivers ("error-has-its-place", test_error_has_its_place);
   test_add_for_drivers ("proposed-sql-fits", test_proposed_sql_fits);
   test_add_for_drivers ("proposed-sql-keeps-sizes", test_proposed_sql_keeps_sizes);
+  test_add_for_drivers ("proposed-sql-keeps-types", test_proposed_sql_keeps_types);
   return g_test_run ();
 }

@@ -267,6 +267,8 @@ test_stream_keys (void)
   g_autoptr (LadleDocument) alike = draw_stream_lookup ("ID:Integer | town:String\n1 | Bern\n");
   g_autoptr (LadleDocument) unlike = draw_stream_lookup ("code:Integer\n1\n");
 
+  press (&alike, "Out", "lookup/value");
+  assert_column (alike, "Out", "lookup/value", "name", "town,");
   assert_column (alike, "Out", "lookup/key", "name", "id,");
   assert_column (alike, "Out", "lookup/key", "field", "ID,");
   assert_column (unlike, "Out", "lookup/key", "name", "item,id,");
@@ -317,6 +319,22 @@ test_unpadded_lines (void)
 }
 
 static void
+test_line_masks (void)
+{
+  g_autoptr (LadleDocument) document = test_document_new ();
+
+  test_add_step (&document, "RowGenerator", "In",
+                 "<limit>1</limit><fields><field><name>n</name><type>Integer</type></field>"
+                 "<field><name>price</name><type>Number</type><length>9</length>"
+                 "<precision>2</precision></field><field><name>own</name><type>Number</type>"
+                 "<format>#.#</format></field></fields>");
+  test_add_step (&document, "TextFileOutput", "Write", "");
+  test_add_hop (&document, "In", "Write");
+  press (&document, "Write", "fields/field");
+  assert_column (document, "Write", "fields/field", "format", "0,0.00########,#.#,");
+}
+
+static void
 test_sheet_dates (void)
 {
   g_autoptr (LadleDocument) document = test_document_new ();
@@ -344,6 +362,7 @@ main (int argc, char **argv)
   g_test_add_func ("/suggestions/sorted-aggregates", test_sorted_aggregates);
   g_test_add_func ("/suggestions/variable-names", test_variable_names);
   g_test_add_func ("/suggestions/unpadded-lines", test_unpadded_lines);
+  g_test_add_func ("/suggestions/line-masks", test_line_masks);
   g_test_add_func ("/suggestions/sheet-dates", test_sheet_dates);
   return g_test_run ();
 }

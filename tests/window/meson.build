@@ -8,7 +8,7 @@ window_servers = {
 # This frees the most while threads work.
 sanitized_windows = ['endings']
 
-foreach name : ['tables', 'jobs', 'dialogs', 'databases', 'sql', 'debugger', 'story', 'room', 'canvas', 'endings', 'files', 'flow', 'saving', 'stored', 'formats', 'forms', 'grids', 'popups', 'projects', 'project_files', 'tutorial', 'manual', 'chinese', 'wayland']
+foreach name : ['tables', 'jobs', 'dialogs', 'databases', 'sql', 'debugger', 'story', 'room', 'canvas', 'endings', 'files', 'flow', 'saving', 'stored', 'formats', 'forms', 'filling', 'grids', 'popups', 'projects', 'project_files', 'tutorial', 'manual', 'chinese', 'wayland']
   test(
     'window-' + name,
     with_servers,

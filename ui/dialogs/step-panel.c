@@ -267,6 +267,34 @@ ladle_step_panel_apply (LadleStepPanel *self)
                            ladle_settings_new (get_options (get_node (self)), self->element, NULL));
 }
 
+/* Says which fields @alone renames, and in which steps they would follow. */
+static char *
+describe_renaming (LadleStepPanel *self, LadleDocument *alone)
+{
+  g_autoptr (LadleDocument) with_downstream = make_document (self, TRUE);
+  g_autoptr (LadleGraph) kept = ladle_graph_new (alone);
+  g_autoptr (LadleGraph) updated = ladle_graph_new (with_downstream);
+  g_autoptr (GPtrArray) renamed = ladle_list_renamed_fields (
+      ladle_editor_get_graph (self->editor), kept, ladle_editor_get_variables (self->editor),
+      get_node (self));
+  g_autoptr (GString) fields = g_string_new (NULL);
+  g_autoptr (GString) steps = g_string_new (NULL);
+
+  for (guint i = 0; i < renamed->len; i += 2)
+    g_string_append_printf (fields, "%s%s → %s", i > 0 ? ", " : "", (char *) renamed->pdata[i],
+                            (char *) renamed->pdata[i + 1]);
+  for (guint i = 0; i < kept->nodes->len; i++)
+    {
+      const LadleNode *node = kept->nodes->pdata[i];
+
+      if (i != get_node (self)->index
+          && node->element != ((LadleNode *) updated->nodes->pdata[i])->element)
+        g_string_append_printf (steps, "%s%s", steps->len > 0 ? ", " : "", node->name);
+    }
+  /* Translators: a list such as "total → net", and a list of steps. */
+  return g_strdup_printf (_ ("Renamed: %s\nStill using the old name: %s"), fields->str, steps->str);
+}
+
 /* @destination may be NULL. */
 static gboolean
 confirm_and_go (LadleStepPanel *self, const char *destination)
@@ -280,9 +308,9 @@ confirm_and_go (LadleStepPanel *self, const char *destination)
   alone = make_document (self, FALSE);
   if (affects_downstream (self, alone))
     {
+      g_autofree char *renaming = describe_renaming (self, alone);
       GtkWidget *question = ladle_ask (
-          GTK_WIDGET (self), _ ("Update the Steps Downstream?"),
-          _ ("Later steps use a field that now has another name."),
+          GTK_WIDGET (self), _ ("Update the Steps Downstream?"), renaming,
           (LadleAnswer[]){
               { .id = "keep", .label = _ ("_Leave Them") },
               { .id = "update", .label = _ ("_Update"), .appearance = ADW_RESPONSE_SUGGESTED },

@@ -1,5 +1,6 @@
 /* The buttons that fill a table from a step's input, a file or a server: Get Fields and Map. */
 
+#include "kit/databases/table-keys.h"
 #include "kit/suggestions.h"
 #include "ui/forms/form-table.h"
 #include "ui/widgets/prompts.h"
@@ -229,11 +230,49 @@ map_fields (LadleControl *self)
   start_request (self, MAP);
 }
 
-const char *
-ladle_table_get_suggest_label (const LadleOption *table)
+void
+ladle_table_match_field (const LadleControl *self, LadleSettings *row, const char *column)
 {
+  const LadleOption *field = ladle_options_find_kind (self->option->columns, LADLE_OPTION_FIELD);
+  const LadleInspection *upstream = self->form->upstream;
+  int index;
+
+  if (field == NULL || upstream == NULL || *column == '\0'
+      || ladle_settings_get_string (row, field->path) != NULL)
+    return;
+  index = ladle_schema_find (upstream->input, column);
+  if (index >= 0)
+    ladle_settings_set_string (row, field->path, upstream->input->fields[index].name);
+  else if (upstream->input->open)
+    ladle_settings_set_string (row, field->path, column);
+}
+
+/* Whether it holds the keys of a Synchronize after merge that has a Merge rows before it. */
+static gboolean
+takes_merge (const LadleControl *self)
+{
+  g_autoptr (GPtrArray) upstream = NULL;
+  const LadleGraph *graph;
+
+  if (ladle_form_get_descriptor (self->form) != ladle_descriptor_find_step ("SynchronizeAfterMerge")
+      || !g_str_equal (self->option->path, LADLE_KEYS))
+    return FALSE;
+  graph = ladle_editor_get_graph (self->form->editor);
+  upstream = ladle_graph_sort_upstream (graph, ladle_graph_find_node (graph, self->form->step));
+  for (guint i = 0; i < upstream->len; i++)
+    if (((LadleNode *) upstream->pdata[i])->descriptor == ladle_descriptor_find_step ("MergeRows"))
+      return TRUE;
+  return FALSE;
+}
+
+const char *
+ladle_table_get_suggest_label (const LadleControl *self)
+{
+  const LadleOption *table = self->option;
   const LadleOption *first = table->columns;
 
+  if (takes_merge (self))
+    return _ ("_Fill In from Merge Rows");
   if (table->suggest == ladle_suggest_parameters)
     return _ ("_Get Parameters");
   if (ladle_options_have_kind (table->columns, LADLE_OPTION_FIELD))
@@ -263,5 +302,5 @@ void
 ladle_table_add_suggesting (LadleControl *self, GtkWidget *bar)
 {
   if (self->option->suggest != NULL)
-    ladle_table_add_button (self, bar, ladle_table_get_suggest_label (self->option), get_fields);
+    ladle_table_add_button (self, bar, ladle_table_get_suggest_label (self), get_fields);
 }

@@ -235,6 +235,8 @@ set_text (gpointer data, guint row, guint column, const char *text)
                                 ladle_value_text_is_true (ladle_value_string (text)));
   else
     ladle_settings_set_string (settings, option->path, interpret (option, text));
+  if (option->kind == LADLE_OPTION_DB_COLUMN)
+    ladle_table_match_field (data, settings, text);
 }
 
 static void
@@ -314,7 +316,7 @@ set_placeholder (LadleControl *self, gboolean browses)
   if (browses)
     button = g_strdup (_ ("Browse"));
   else if (self->option->suggest != NULL)
-    button = remove_mnemonic (ladle_table_get_suggest_label (self->option));
+    button = remove_mnemonic (ladle_table_get_suggest_label (self));
   if (button == NULL)
     text = g_strdup (_ ("Type in the first row, or paste rows from a spreadsheet"));
   else /* Translators: %s is the label of a button, such as Get Fields. */

@@ -25,8 +25,10 @@ void ladle_data_move_column (LadleControl *definitions, guint column, guint to);
 /* form-table-suggest.c. Map and Get Fields, where the table has them. */
 void ladle_table_add_mapping (LadleControl *self, GtkWidget *bar);
 void ladle_table_add_suggesting (LadleControl *self, GtkWidget *bar);
+/* Gives @row, if it names no field yet, the one that is called as its table column. */
+void ladle_table_match_field (const LadleControl *self, LadleSettings *row, const char *column);
 /* The label of its Get Fields, with a mnemonic. */
-const char *ladle_table_get_suggest_label (const LadleOption *table);
+const char *ladle_table_get_suggest_label (const LadleControl *self);
 
 /* form-table-files.c. The lister is NULL for a table that Show Files does not know. */
 const LadleFileLister *ladle_table_get_lister (const LadleControl *self);

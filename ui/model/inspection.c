@@ -1,4 +1,6 @@
 #include "ui/model/inspection.h"
+#include "job/call.h"
+#include "job/result-fields.h"
 #include "model/edit.h"
 #include "ui/widgets/task.h"
 
@@ -28,14 +30,19 @@ inspect (LadleInspection *self, GCancellable *cancellable)
   const LadleNode *node = self->graph->nodes->pdata[self->node];
   g_autoptr (LadleFieldResolver) resolver = ladle_field_resolver_new (
       self->graph, self->variables, (self->flags & LADLE_INSPECT_CONNECT) != 0, cancellable);
-  const LadleFieldsContext *context = ladle_field_resolver_get_context (resolver, node);
+  LadleFieldsContext own = *ladle_field_resolver_get_context (resolver, node);
+  const LadleFieldsContext *context = &own;
   g_autoptr (GError) error = NULL;
   const GError *failure;
   GHashTableIter iter;
   gpointer name;
   gpointer fields;
 
-  self->input = ladle_schema_ref (context->input);
+  if (ladle_graph_is_job (self->graph) && ladle_node_calls_file (node))
+    self->input = ladle_entry_derive_result_fields (context);
+  else
+    self->input = ladle_schema_ref (context->input);
+  own.input = self->input;
   self->inputs = g_hash_table_new_full (ladle_name_hash, ladle_names_equal, NULL,
                                         (GDestroyNotify) ladle_schema_unref);
   for (g_hash_table_iter_init (&iter, context->inputs);

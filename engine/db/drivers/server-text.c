@@ -18,6 +18,16 @@ ladle_column_field (const char *name, LadleValueType type, int length, int preci
 
   field.length = length;
   field.precision = precision;
+  field.stored_as = LADLE_STORED_OTHER;
+  return field;
+}
+
+LadleField
+ladle_day_field (const char *name, int precision)
+{
+  LadleField field = ladle_column_field (name, LADLE_VALUE_DATE, -1, precision);
+
+  field.stored_as = LADLE_STORED_DAY;
   return field;
 }
 
@@ -31,12 +41,16 @@ ladle_timestamp_field (LadleDatabase *self, const char *name, int n_fraction_dig
 LadleField
 ladle_decimal_field (const char *name, int length, int scale)
 {
+  LadleField field;
+
   if (length <= 0 || scale < 0 || scale > length)
     return ladle_column_field (name, LADLE_VALUE_BIGNUMBER, -1, -1);
-  if (scale == 0 ? length > 18 : length > 15)
-    return ladle_column_field (name, LADLE_VALUE_BIGNUMBER, length, scale);
-  return ladle_column_field (name, scale == 0 ? LADLE_VALUE_INTEGER : LADLE_VALUE_NUMBER, length,
-                             scale);
+  if (scale == 0 && length <= 18)
+    return ladle_column_field (name, LADLE_VALUE_INTEGER, length, 0);
+  field = ladle_column_field (name, length > 15 ? LADLE_VALUE_BIGNUMBER : LADLE_VALUE_NUMBER,
+                              length, scale);
+  field.stored_as = LADLE_STORED_DECIMAL;
+  return field;
 }
 
 /* Reads digits, and skips the @separator after them if it is there. */

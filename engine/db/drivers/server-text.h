@@ -13,6 +13,7 @@ typedef enum
 
 LadleField ladle_column_field (const char *name, LadleValueType type, int length, int precision);
 /* A Date, unless the connection says that it has timestamps. */
+LadleField ladle_day_field (const char *name, int precision);
 LadleField ladle_timestamp_field (LadleDatabase *self, const char *name, int n_fraction_digits);
 /* Kettle's field for DECIMAL(length, scale). */
 LadleField ladle_decimal_field (const char *name, int length, int scale);

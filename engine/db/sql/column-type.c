@@ -22,6 +22,16 @@ get_kind (const LadleField *field)
   return field->precision == 0 ? LADLE_FOR_ROUNDED : LADLE_FOR_SCALED;
 }
 
+static LadleFieldKinds
+get_stored_kind (const LadleField *field)
+{
+  if (field->stored_as == LADLE_STORED_DAY)
+    return LADLE_FOR_STORED_DAY;
+  if (field->stored_as == LADLE_STORED_DECIMAL && field->length > 0)
+    return LADLE_FOR_STORED_DECIMAL;
+  return field->stored_as == LADLE_STORED_LONG_TEXT ? LADLE_FOR_STORED_LONG_TEXT : 0;
+}
+
 gboolean
 ladle_type_rules_are_complete (const LadleTypeRule *rules)
 {
@@ -40,9 +50,10 @@ ladle_type_rules_apply (const LadleTypeRule *rules, const LadleField *field)
   g_autofree char *precision = g_strdup_printf ("%d", MAX (field->precision, 0));
   g_autofree char *sum = g_strdup_printf ("%" G_GINT64_FORMAT,
                                           (gint64) field->length + MAX (field->precision, 0));
+  LadleFieldKinds kinds = get_kind (field) | get_stored_kind (field);
 
   for (const LadleTypeRule *rule = rules; rule != NULL && rule->type != NULL; rule++)
-    if ((rule->kinds & get_kind (field)) && field->length <= rule->longest)
+    if ((rule->kinds & kinds) && field->length <= rule->longest)
       return ladle_sql_fill (rule->type, length, precision, sum, NULL);
   return NULL;
 }

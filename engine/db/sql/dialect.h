@@ -87,6 +87,7 @@ typedef struct
   /* For fields without a length, whose values must all fit. */
   const char *unsized_decimal_type;
   gboolean indexes_unsized_text;    /* so an indexed column needs no length either */
+  gboolean has_endless_text;        /* a server whose usual text column has the greatest length */
   gboolean unsized_text_is_short;   /* so the largest type is taken in its place */
   gboolean unsized_integer_is_wide; /* it holds 64 bits */
 

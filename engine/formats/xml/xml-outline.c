@@ -24,6 +24,8 @@ start (gpointer data, LadleValue text, const LadleXmlTag *tag, GError **error)
 
   ladle_outline_add_container (self->open[self->depth]);
   self->open[++self->depth] = node;
+  for (int i = 0; i < 2 * tag->n_namespaces; i += 2)
+    self->open[0]->declares_default_namespace |= tag->namespaces[i] == NULL;
   for (int i = 0; i < 5 * tag->n_attributes; i += 5)
     ladle_outline_add_sample (enter (node, "@", tag->attributes[i + 1], tag->attributes[i]),
                               ladle_xml_tag_get (tag, tag->attributes[i]));

@@ -6,8 +6,9 @@ const LadleOption ladle_passed_parameter_columns[] = {
   { "value", LADLE_OPTION_TEXT, N_ ("Value"),
     N_ ("Text, which may hold ${NAME}. Give either this or a result field."),
     .flags = LADLE_OPTION_VARIABLES },
-  { "stream_name", LADLE_OPTION_TEXT, N_ ("Result field"),
-    N_ ("A field of the result rows. It counts only when the entry runs for each row.") },
+  { "stream_name", LADLE_OPTION_FIELD, N_ ("Result field"),
+    N_ ("A field of the result rows. It counts only when the entry runs for each row."),
+    .flags = LADLE_OPTION_UNCHECKED },
   { 0 },
 };
 

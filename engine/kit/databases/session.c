@@ -233,10 +233,20 @@ ladle_fields_context_describe_table (const LadleFieldsContext *context)
                      : NULL;
   g_autofree char *table = database != NULL ? quote_table (database, context->settings, NULL)
                                             : NULL;
+  GError **error = get_error_place (context);
+  LadleSchema *columns;
 
-  return table != NULL ? ladle_database_describe_columns (database, table, context->cancellable,
-                                                          get_error_place (context))
-                       : NULL;
+  if (table == NULL)
+    return NULL;
+  columns = ladle_database_describe_columns (database, table, context->cancellable, error);
+  /* The server then quotes Ladle's own query, in which only the table can be wrong. */
+  if (columns == NULL && error != NULL && g_error_matches (*error, LADLE_ERROR, LADLE_ERROR_VALUE)
+      && ladle_database_get_error_offset (database) >= 0)
+    {
+      g_clear_error (error);
+      g_set_error (error, LADLE_ERROR, LADLE_ERROR_VALUE, _ ("There is no table %s"), table);
+    }
+  return columns;
 }
 
 LadleSchema *

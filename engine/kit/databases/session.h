@@ -11,12 +11,11 @@
 #define LADLE_CONNECTION_OPTION \
   { "connection", LADLE_OPTION_CONNECTION, NC_ ("database", "Connection"), LADLE_HELP_CONNECTION, \
     .flags = LADLE_OPTION_REQUIRED }
-#define LADLE_TABLE_OPTIONS(schema, table, name) \
+#define LADLE_TABLE_OPTIONS(schema, table) \
   { schema, LADLE_OPTION_DB_SCHEMA, N_ ("Schema"), LADLE_HELP_SCHEMA, \
     .flags = LADLE_OPTION_VARIABLES }, \
   { table, LADLE_OPTION_DB_TABLE, N_ ("Table"), LADLE_HELP_TABLE, \
-    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED | LADLE_OPTION_BESIDE, \
-    .initial = (name) }
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_REQUIRED | LADLE_OPTION_BESIDE }
 #define LADLE_COMMIT_OPTION(size) LADLE_COMMIT_OPTION_WITH (size, 0)
 #define LADLE_COMMIT_OPTION_WITH(size, more_flags) \
   { "commit", LADLE_OPTION_INTEGER, N_ ("Commit size"), \

@@ -1,8 +1,14 @@
 #include "kit/files/line-format.h"
 #include "kit/options.h"
+#include "kit/rows/java-text.h"
+#include "model/stored-fields.h"
 #include "value/text.h"
 
 #define TABLE "fields/field"
+/* The decimal places of the default masks. */
+#define NUMBER_PLACES 10
+#define BIG_NUMBER_PLACES 20
+#define NANOSECOND_DIGITS 9
 
 typedef struct
 {
@@ -43,15 +49,69 @@ const LadleOption ladle_line_format_columns[] = {
   { 0 },
 };
 
+/* As many places as the field has, and at least as many optional ones as by default, unless its
+ * column can hold no more. */
+static char *
+dup_number_mask (const LadleField *field)
+{
+  int n_places = field->type == LADLE_VALUE_NUMBER ? NUMBER_PLACES : BIG_NUMBER_PLACES;
+  GString *mask = g_string_new ("0");
+  int n_fixed = 1;
+
+  if (field->type == LADLE_VALUE_INTEGER)
+    n_places = 0;
+  else if (field->stored_as == LADLE_STORED_DECIMAL)
+    n_places = n_fixed = field->precision;
+  else if (field->precision > 0 && field->precision < field->length)
+    n_fixed = field->precision;
+  if (n_places > 0)
+    g_string_append_c (mask, '.');
+  for (int i = 0; i < n_places; i++)
+    g_string_append_c (mask, i < n_fixed ? '0' : '#');
+  return g_string_free (mask, FALSE);
+}
+
+/* NULL where it is not known how exact the values are. */
+static char *
+dup_date_mask (const LadleField *field)
+{
+  if (field->stored_as == LADLE_STORED_DAY)
+    return g_strdup ("yyyy-MM-dd");
+  if (field->stored_as == LADLE_STORED_NOWHERE || field->type != LADLE_VALUE_TIMESTAMP
+      || field->length < 0 || field->length > NANOSECOND_DIGITS)
+    return NULL;
+  return g_strdup_printf ("yyyy-MM-dd HH:mm:ss%.*s", field->length > 0 ? field->length + 1 : 0,
+                          ".SSSSSSSSS");
+}
+
+/* A mask that someone chose stays, in a step or as the default of all. */
+static const char *
+choose_mask (const LadleField *field)
+{
+  const char *usual = ladle_value_type_get_default_mask (field->type);
+  g_autofree char *mask = NULL;
+
+  if (usual == NULL || (field->format.mask != NULL && strcmp (field->format.mask, usual) != 0))
+    return field->format.mask;
+  if (g_str_has_prefix (usual, "####"))
+    mask = dup_number_mask (field);
+  else if (g_str_has_prefix (usual, "yyyy/MM/dd HH:mm:ss.SSS"))
+    mask = dup_date_mask (field);
+  return mask != NULL ? g_intern_string (mask) : field->format.mask;
+}
+
 gboolean
 ladle_suggest_line_fields (const LadleFieldsContext *context, LadleSettings *settings,
                            const LadleOption *table, GError **error)
 {
-  g_autoptr (LadleSchema) fields = ladle_schema_copy (context->input);
+  g_autoptr (LadleSchema) fields = ladle_fields_context_dup_stored_input (context);
   LadleFieldsContext unsized = *context;
 
   for (guint i = 0; i < fields->n_fields; i++)
-    fields->fields[i].length = fields->fields[i].precision = -1;
+    {
+      fields->fields[i].format.mask = choose_mask (&fields->fields[i]);
+      fields->fields[i].length = fields->fields[i].precision = -1;
+    }
   unsized.input = fields;
   return ladle_suggest_input_fields (&unsized, settings, table, error);
 }
@@ -226,9 +286,7 @@ shape (const LadleLineFormat *self, const Column *column, LadleValue value, Ladl
   if (column->null_text.length > 0 && ladle_field_is_null (field, value))
     return LADLE_NULL;
   if (self->fast)
-    return ladle_value_has_bytes (value) && value.type != LADLE_VALUE_INET
-               ? value
-               : ladle_value_to_plain_text (value, arena);
+    return ladle_value_to_java_text (field, value, arena);
   value = ladle_text_trim (value, field->format.trim);
   return field->length >= 0 && field->length <= LADLE_LONGEST_PADDING
              ? ladle_text_fit (value, field->length, arena)

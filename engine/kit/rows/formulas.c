@@ -58,6 +58,15 @@ ladle_formulas_derive (const LadleFieldsContext *context, LadleSchema *fields)
     add_field (ladle_settings_get_row (context->settings, TABLE, i), fields);
 }
 
+/* String is what a new row starts with, so it is most often left by mistake. */
+static gboolean
+adds_string (const LadleSettings *row)
+{
+  return ladle_settings_get_value_type (row, "value_type") == LADLE_VALUE_STRING
+         && ladle_settings_get_string (row, "field_name") != NULL
+         && ladle_settings_get_string (row, "replace_field") == NULL;
+}
+
 void
 ladle_formulas_check (const LadleFieldsContext *context, LadleCheck *report)
 {
@@ -66,8 +75,8 @@ ladle_formulas_check (const LadleFieldsContext *context, LadleCheck *report)
   ladle_formulas_derive (context, fields);
   for (guint i = 0; i < ladle_settings_get_n_rows (context->settings, TABLE); i++)
     {
-      const char *text = ladle_settings_get_string (
-          ladle_settings_get_row (context->settings, TABLE, i), "formula_string");
+      const LadleSettings *row = ladle_settings_get_row (context->settings, TABLE, i);
+      const char *text = ladle_settings_get_string (row, "formula_string");
       g_autoptr (GError) error = NULL;
       g_autoptr (LadleExpression) expression = NULL;
 
@@ -78,6 +87,12 @@ ladle_formulas_check (const LadleFieldsContext *context, LadleCheck *report)
         ladle_check_report_error (report, TABLE, (int) i, error);
       else if (ladle_expression_get_flaw (expression) != NULL)
         ladle_check_report_error (report, TABLE, (int) i, ladle_expression_get_flaw (expression));
+      else if (get_language (context->node) == LADLE_LANGUAGE_FORMULA && adds_string (row)
+               && ladle_formula_computes_number (expression))
+        ladle_check_report (
+            report, LADLE_PROBLEM_WARNING, TABLE, (int) i,
+            _ ("“%s” computes a number, but will sort and compare as text. Set its type to Number"),
+            ladle_settings_get_string (row, "field_name"));
     }
 }
 

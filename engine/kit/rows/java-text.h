@@ -10,5 +10,7 @@ G_GNUC_WARN_UNUSED_RESULT gboolean ladle_row_get_key_text (LadleRow *row, guint 
                                                            LadleValue *text, GError **error);
 
 /* What Java's toString() gives. Null stays null, and Binary stays as it is. */
+LadleValue ladle_value_to_java_text (const LadleField *field, LadleValue value, LadleArena *arena);
+/* The same for an incoming field, which is parsed if it is lazy. */
 G_GNUC_WARN_UNUSED_RESULT gboolean ladle_row_get_java_text (LadleRow *row, guint field,
                                                             LadleValue *text, GError **error);

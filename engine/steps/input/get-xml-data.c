@@ -75,9 +75,14 @@ add_field (LadleSettings *settings, const LadleOutline *node)
 static void
 set_loop (LadleSettings *settings, const LadleOutline *node)
 {
+  const LadleOutline *root = node;
+
+  while (root->parent != NULL)
+    root = root->parent;
   ladle_settings_set_string (settings, "loopxpath", node->path);
   /* The outline's paths have no prefix for a default namespace. */
-  ladle_settings_set_boolean (settings, "namespaceaware", TRUE);
+  if (root->declares_default_namespace)
+    ladle_settings_set_boolean (settings, "namespaceaware", TRUE);
 }
 
 static void

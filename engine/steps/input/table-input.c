@@ -14,7 +14,6 @@ static const LadleOption options[] = {
   LADLE_CONNECTION_OPTION,
   { "sql", LADLE_OPTION_SQL, N_ ("SQL"),
     N_ ("One query. Each column of its result becomes a field."), .flags = LADLE_OPTION_REQUIRED,
-    .initial = "SELECT <values> FROM <table name> WHERE <conditions>",
     .related = "variables_active" },
   { "variables_active", LADLE_OPTION_BOOLEAN, N_ ("Replace variables in the SQL"),
     LADLE_HELP_SQL_VARIABLES },

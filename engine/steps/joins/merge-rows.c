@@ -27,9 +27,9 @@ static const LadleOption value_columns[] = {
 };
 
 static const LadleOption options[] = {
-  { "reference", LADLE_OPTION_INFO_STEP, N_ ("Reference rows from"),
+  { "reference", LADLE_OPTION_INFO_STEP, N_ ("Old (reference) rows from"),
     N_ ("The old rows, such as those of the target table."), .flags = LADLE_OPTION_REQUIRED },
-  { "compare", LADLE_OPTION_INFO_STEP, N_ ("Compared rows from"),
+  { "compare", LADLE_OPTION_INFO_STEP, N_ ("New (compared) rows from"),
     N_ ("The new rows. They must have the same fields as the old, in the same order."),
     .flags = LADLE_OPTION_REQUIRED | LADLE_OPTION_BESIDE },
   { KEYS, LADLE_OPTION_TABLE, N_ ("Keys"),

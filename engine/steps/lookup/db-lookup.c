@@ -72,7 +72,7 @@ static const LadleOption columns[] = {
 static const LadleOption options[] = {
   LADLE_PAGE (N_ ("Table")),
   LADLE_CONNECTION_OPTION,
-  LADLE_TABLE_OPTIONS ("lookup/schema", "lookup/table", "lookup table"),
+  LADLE_TABLE_OPTIONS ("lookup/schema", "lookup/table"),
   LADLE_KEYS_OPTION,
   { VALUES, LADLE_OPTION_TABLE, N_ ("Columns to add"),
     N_ ("Each becomes a field, with its value from the first row that matches."),

@@ -51,6 +51,24 @@ suggest_keys (const LadleFieldsContext *context, LadleSettings *settings, const 
   return has_pair || ladle_suggest_input_fields (context, settings, table, error);
 }
 
+/* The main rows already have the keys. */
+static gboolean
+suggest_values (const LadleFieldsContext *context, LadleSettings *settings,
+                const LadleOption *table, GError **error)
+{
+  const LadleSchema *lookup = ladle_fields_context_get_info (context, "from");
+
+  for (guint i = 0; lookup != NULL && i < lookup->n_fields; i++)
+    {
+      const LadleField *field = &lookup->fields[i];
+
+      if (!ladle_settings_lists (settings, KEYS, "field", field->name)
+          && !ladle_settings_lists (settings, VALUES, "name", field->name))
+        ladle_settings_set_field (ladle_settings_insert_row (settings, table->path, -1), field);
+    }
+  return TRUE;
+}
+
 static const LadleOption key_columns[] = {
   { "name", LADLE_OPTION_FIELD, N_ ("Field"),
     N_ ("A field of the main rows. It is converted to the lookup field’s type."),
@@ -82,7 +100,7 @@ static const LadleOption options[] = {
     N_ ("All must be equal. If several lookup rows match, the last one counts."),
     .flags = LADLE_OPTION_REQUIRED, .columns = key_columns, .suggest = suggest_keys },
   { VALUES, LADLE_OPTION_TABLE, N_ ("Values to add"), N_ ("Each becomes a field of the main rows."),
-    .columns = value_columns, .suggest = ladle_suggest_input_fields },
+    .columns = value_columns, .suggest = suggest_values },
   LADLE_KEPT ("input_sorted", "N"),
   { "preserve_memory", LADLE_OPTION_BOOLEAN, .flags = LADLE_OPTION_HIDDEN, .initial = "Y" },
   { "sorted_list", LADLE_OPTION_BOOLEAN, .flags = LADLE_OPTION_HIDDEN },

@@ -1,3 +1,4 @@
+#include "model/stored-fields.h"
 #include "steps/output/sheet-output.h"
 
 #define CONTINUES "file/if_sheet_exists=reuse"
@@ -25,12 +26,32 @@ static const LadleChoice methods[] = {
   { 0 },
 };
 
-/* Without a format, a spreadsheet shows a date as a number. */
+/* Without a format, a spreadsheet shows a date as a number, and drops the zeros that end a decimal.
+ * NULL if it needs none. */
+static char *
+dup_format (const LadleField *field)
+{
+  const char *mask = field->format.mask;
+  gboolean is_day = mask != NULL ? strpbrk (mask, "HhKk") == NULL
+                                 : field->stored_as == LADLE_STORED_DAY;
+
+  if (field->type == LADLE_VALUE_DATE)
+    return g_strdup (is_day ? "yyyy-mm-dd" : "yyyy-mm-dd hh:mm:ss");
+  if (field->type != LADLE_VALUE_NUMBER && field->type != LADLE_VALUE_BIGNUMBER)
+    return NULL;
+  if (mask != NULL && g_regex_match_simple ("^[#,]*0\\.0+$", mask, 0, 0))
+    return g_strdup (mask);
+  if (field->stored_as == LADLE_STORED_DECIMAL && field->precision > 0)
+    return g_strdup_printf ("0.%0*d", field->precision, 0);
+  return NULL;
+}
+
 static gboolean
 suggest_fields (const LadleFieldsContext *context, LadleSettings *settings,
                 const LadleOption *table, GError **error)
 {
   guint n_before = ladle_settings_get_n_rows (settings, LADLE_SHEET_FIELDS);
+  g_autoptr (LadleSchema) input = ladle_fields_context_dup_stored_input (context);
 
   if (!ladle_suggest_input_fields (context, settings, table, error))
     return FALSE;
@@ -38,15 +59,10 @@ suggest_fields (const LadleFieldsContext *context, LadleSettings *settings,
     {
       LadleSettings *row = ladle_settings_get_row (settings, LADLE_SHEET_FIELDS, i);
       int index = ladle_schema_find (context->input, ladle_settings_get_string (row, "name"));
-      const char *mask;
+      g_autofree char *format = index >= 0 ? dup_format (&input->fields[index]) : NULL;
 
-      if (index < 0 || context->input->fields[index].type != LADLE_VALUE_DATE)
-        continue;
-      mask = context->input->fields[index].format.mask;
-      if (mask != NULL && strpbrk (mask, "HhKk") == NULL)
-        ladle_settings_set_string (row, "format", "yyyy-mm-dd");
-      else
-        ladle_settings_set_string (row, "format", "yyyy-mm-dd hh:mm:ss");
+      if (format != NULL)
+        ladle_settings_set_string (row, "format", format);
     }
   return TRUE;
 }

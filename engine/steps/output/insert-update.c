@@ -2,7 +2,7 @@
 
 static const LadleOption options[] = {
   LADLE_CONNECTION_OPTION,
-  LADLE_TABLE_OPTIONS ("lookup/schema", "lookup/table", "lookup table"),
+  LADLE_TABLE_OPTIONS ("lookup/schema", "lookup/table"),
   LADLE_KEYS_OPTION,
   LADLE_VALUES_OPTION (ladle_upserted_columns),
   LADLE_COMMIT_OPTION ("100"),

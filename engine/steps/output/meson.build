@@ -1,6 +1,7 @@
 step_sources += files(
   'cube-output.c',
   'delete.c',
+  'endless-text.c',
   'excel-output.c',
   'excel-writer.c',
   'insert-update.c',

@@ -48,7 +48,7 @@ static const LadleOption columns[] = {
 
 static const LadleOption options[] = {
   LADLE_CONNECTION_OPTION,
-  LADLE_TABLE_OPTIONS ("schema", "table", "target tablename"),
+  LADLE_TABLE_OPTIONS ("schema", "table"),
   { "load_action", LADLE_OPTION_CHOICE, N_ ("Load action"), .flags = LADLE_OPTION_VARIABLES,
     .choices = actions },
   { "dbname_override", LADLE_OPTION_TEXT, N_ ("Other database"),

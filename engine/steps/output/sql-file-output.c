@@ -26,7 +26,7 @@ typedef struct
 static const LadleOption options[] = {
   LADLE_PAGE (N_ ("Table")),
   LADLE_CONNECTION_OPTION,
-  LADLE_TABLE_OPTIONS ("schema", "table", NULL),
+  LADLE_TABLE_OPTIONS ("schema", "table"),
   { "create", LADLE_OPTION_BOOLEAN, N_ ("Start with CREATE TABLE") },
   { "truncate", LADLE_OPTION_BOOLEAN, N_ ("Start with a statement that empties the table") },
   { "startnewline", LADLE_OPTION_BOOLEAN, N_ ("A line for each statement"),

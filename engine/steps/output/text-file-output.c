@@ -5,6 +5,7 @@
 #include "kit/files/line-format.h"
 #include "kit/options.h"
 #include "run/frame.h"
+#include "steps/output/endless-text.h"
 #include "value/encoding.h"
 #include "value/text.h"
 
@@ -438,6 +439,7 @@ const LadleDescriptor ladle_step_text_file_output = {
   .flags = LADLE_STEP_HAS_EFFECTS | LADLE_STEP_NEEDS_INPUT,
   .options = options,
   .derive_fields = derive_fields,
+  .check = ladle_check_endless_text,
   .state_size = sizeof (State),
   .init = init,
   .prepare = prepare,

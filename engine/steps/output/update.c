@@ -2,7 +2,7 @@
 
 static const LadleOption options[] = {
   LADLE_CONNECTION_OPTION,
-  LADLE_TABLE_OPTIONS ("lookup/schema", "lookup/table", "lookup table"),
+  LADLE_TABLE_OPTIONS ("lookup/schema", "lookup/table"),
   LADLE_KEYS_OPTION,
   { LADLE_VALUES, LADLE_OPTION_TABLE, NC_ ("to update", "Columns"),
     N_ ("They are set in every row of the table that matches."), .columns = ladle_updated_columns,

@@ -46,7 +46,7 @@ static const LadleOption field_columns[] = {
 static const LadleOption options[] = {
   LADLE_PAGE (N_ ("Table")),
   LADLE_CONNECTION_OPTION,
-  LADLE_TABLE_OPTIONS ("schema", "table", "dim table name"),
+  LADLE_TABLE_OPTIONS ("schema", "table"),
   { "update", LADLE_OPTION_BOOLEAN, N_ ("Update the dimension"), .initial = "Y" },
   { LADLE_DIMENSION_KEYS, LADLE_OPTION_TABLE, N_ ("Natural key"), .columns = key_columns,
     .suggest = ladle_suggest_input_fields },

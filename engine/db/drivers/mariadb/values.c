@@ -21,7 +21,7 @@ describe_day (LadleDatabase *database, const char *name)
 {
   LadleMariadb *self = database->handle;
 
-  return ladle_column_field (name, LADLE_VALUE_DATE, -1, self->server_zone != NULL ? 1 : -1);
+  return ladle_day_field (name, self->server_zone != NULL ? 1 : -1);
 }
 
 static LadleField
@@ -61,6 +61,19 @@ ladle_mariadb_measure_text (const MYSQL_FIELD *column)
   return length > 0 ? (int) length : -1;
 }
 
+static LadleField
+describe_string (const MYSQL_FIELD *column)
+{
+  LadleField field = ladle_column_field (column->name, LADLE_VALUE_STRING, -1, -1);
+
+  if (column->charsetnr == BINARY_CHARSET && column->type != MYSQL_TYPE_NULL
+      && column->type != MYSQL_TYPE_JSON)
+    return ladle_column_field (column->name, LADLE_VALUE_BINARY, -1, 0);
+  if (column->flags & BLOB_FLAG)
+    field.stored_as = LADLE_STORED_LONG_TEXT;
+  return field;
+}
+
 LadleField
 ladle_mariadb_describe_column (LadleDatabase *database, const MYSQL_FIELD *column)
 {
@@ -96,10 +109,7 @@ ladle_mariadb_describe_column (LadleDatabase *database, const MYSQL_FIELD *colum
     case MYSQL_TYPE_TIME:
       return ladle_column_field (name, LADLE_VALUE_DATE, -1, -1);
     default:
-      return column->charsetnr == BINARY_CHARSET && column->type != MYSQL_TYPE_NULL
-                     && column->type != MYSQL_TYPE_JSON
-                 ? ladle_column_field (name, LADLE_VALUE_BINARY, -1, 0)
-                 : ladle_column_field (name, LADLE_VALUE_STRING, -1, -1);
+      return describe_string (column);
     }
 }
 

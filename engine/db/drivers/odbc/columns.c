@@ -131,6 +131,7 @@ make_field (LadleDatabase *database, const Description *column)
       return ladle_timestamp_field (
           database, name, habits->timestamp_digits != 0 ? habits->timestamp_digits : column->scale);
     case SQL_TYPE_DATE:
+      return ladle_day_field (name, -1);
     case SQL_TYPE_TIME:
     case SQL_SERVER_TIME:
       return ladle_column_field (name, LADLE_VALUE_DATE, -1, -1);

@@ -12,6 +12,21 @@ ladle_postgresql_fail (LadleDatabase *database, GError **error)
       database, FALSE, PQerrorMessage (((LadlePostgresql *) database->handle)->connection), error);
 }
 
+/* Some of libpq's translations of "LINE 1: " run into the SQL after them. */
+static char *
+dup_message (const LadlePostgresql *self, const PGresult *failure)
+{
+  const char *primary = PQresultErrorField (failure, PG_DIAG_MESSAGE_PRIMARY);
+  g_autoptr (GRegex) unparted = NULL;
+  g_autofree char *whole = NULL;
+
+  if (self->hides_details && primary != NULL)
+    return g_strdup (primary);
+  whole = g_utf8_make_valid (PQresultErrorMessage (failure), -1);
+  unparted = g_regex_new ("\\n第(\\d+)行(?![:：])", 0, 0, NULL);
+  return g_regex_replace (unparted, whole, -1, 0, "\n第 \\1 行：", 0, NULL);
+}
+
 static gpointer
 send_cancel (gpointer request)
 {
@@ -93,7 +108,7 @@ ladle_postgresql_receive (LadleDatabase *database, PGresult **result, GError **e
   g_autoptr (PGresult) failure = NULL;
   const char *position;
   const char *state;
-  const char *message;
+  g_autofree char *message = NULL;
 
   if (!await_result (database, result, error))
     return FALSE;
@@ -108,11 +123,11 @@ ladle_postgresql_receive (LadleDatabase *database, PGresult **result, GError **e
   self->lost_deadlock = g_strcmp0 (state, "40P01") == 0;
   position = PQresultErrorField (failure, PG_DIAG_STATEMENT_POSITION);
   database->error_offset = position != NULL ? g_ascii_strtoll (position, NULL, 10) - 1 : -1;
-  message = self->hides_details ? PQresultErrorField (failure, PG_DIAG_MESSAGE_PRIMARY) : NULL;
+  message = dup_message (self, failure);
   return ladle_database_fail (database,
                               state != NULL && PQstatus (self->connection) == CONNECTION_OK
                                   && !g_regex_match_simple ("^(08|25|40|53|57|58|XX)", state, 0, 0),
-                              message != NULL ? message : PQresultErrorMessage (failure), error);
+                              message, error);
 }
 
 PGresult *

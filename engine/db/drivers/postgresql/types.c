@@ -41,6 +41,7 @@ describe_column (LadleDatabase *database, const char *name, Oid type, int modifi
     case TIMESTAMPTZ:
       return ladle_timestamp_field (database, name, modifier >= 0 ? modifier : 6);
     case DATE:
+      return ladle_day_field (name, -1);
     case TIME:
     case TIMETZ:
       return ladle_column_field (name, LADLE_VALUE_DATE, -1, -1);

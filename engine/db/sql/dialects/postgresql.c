@@ -305,6 +305,7 @@ const LadleDialect ladle_dialect_postgresql = {
     .serial_type = "BIGSERIAL",
     .unsized_decimal_type = "NUMERIC",
     .indexes_unsized_text = TRUE,
+    .has_endless_text = TRUE,
   },
   .copying = {
     .exact_session = "SET TIME ZONE 'UTC'; SET DateStyle = 'ISO, YMD'; "

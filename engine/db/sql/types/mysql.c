@@ -156,6 +156,7 @@ static const char foreign_keys[] =
 #define IN_UTF8(text) "CAST(CONVERT(" text " USING utf8mb4) AS BINARY)"
 
 static const LadleTypeRule proposals[] = {
+  { LADLE_FOR_STORED_DAY, LADLE_ANY_LENGTH, "DATE" },
   { LADLE_FOR_SCALED, 0, "DOUBLE" },
   { LADLE_FOR_SCALED, 65, "DECIMAL($1, $2)" },
   { LADLE_FOR_DATE, 0, "DATETIME" },

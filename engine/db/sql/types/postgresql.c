@@ -163,9 +163,17 @@ static const char foreign_keys[] =
   "WHERE contype = 'f' AND coalesce(to_jsonb(k) ->> 'conparentid', '0') = '0' "
   "AND conrelid = " TABLE_ID " ORDER BY 1, place";
 
+static const LadleTypeRule proposals[] = {
+  { LADLE_FOR_STORED_DAY, LADLE_ANY_LENGTH, "DATE" },
+  { LADLE_FOR_STORED_DECIMAL, 1000, "NUMERIC($1, $2)" },
+  { LADLE_FOR_STORED_LONG_TEXT, LADLE_ANY_LENGTH, "TEXT" },
+  { 0 },
+};
+
 const LadleTypeSystem ladle_types_postgresql = {
   .names = names,
   .choices = choices,
+  .proposals = proposals,
   .values = {
     .readings = readings,
     .trim_fraction = "CASE WHEN strpos($1, '.') > 0 THEN rtrim(rtrim($1, '0'), '.') ELSE $1 END",

@@ -83,6 +83,7 @@ static const LadleReading readings[] = {
 };
 
 static const LadleTypeRule proposals[] = {
+  { LADLE_FOR_STORED_DAY, LADLE_ANY_LENGTH, "DATE" },
   { LADLE_FOR_TIMESTAMP, LADLE_ANY_LENGTH, "DATETIME2" },
   { LADLE_FOR_TEXT, 0, "NVARCHAR(MAX)" },
   { LADLE_FOR_TEXT, 4000, "NVARCHAR($1)" },
