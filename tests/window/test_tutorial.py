@@ -39,6 +39,8 @@ class Tutorial(WindowTest):
         self.type("filter rows\n")
         self.edit_step("Filter rows")
         self.fill("Field", "status")
+        # The list of fields covers the value until the focus leaves.
+        self.press("Tab")
         self.fill("Value", "paid")
         self.click("OK")
 
