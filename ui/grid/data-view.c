@@ -372,11 +372,31 @@ make_tools (LadleDataView *self)
   return tools;
 }
 
+/* Where both do not fit on one line, the tools go under the rest. */
+static GtkWidget *
+make_bar (LadleDataView *self)
+{
+  GtkFlowBox *bar = g_object_new (GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE,
+                                  "max-children-per-line", 2, "row-spacing", 4, "accessible-role",
+                                  GTK_ACCESSIBLE_ROLE_GROUP, NULL);
+  GtkWidget *start = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
+  GtkWidget *parts[] = { start, self->tools };
+
+  gtk_box_append (GTK_BOX (start), self->controls);
+  gtk_box_append (GTK_BOX (start), GTK_WIDGET (self->status));
+  gtk_box_append (GTK_BOX (start), self->fetch_button);
+  gtk_widget_set_halign (self->tools, GTK_ALIGN_END);
+  for (guint i = 0; i < G_N_ELEMENTS (parts); i++)
+    gtk_flow_box_append (bar,
+                         g_object_new (GTK_TYPE_FLOW_BOX_CHILD, "child", parts[i], "focusable",
+                                       FALSE, "accessible-role", GTK_ACCESSIBLE_ROLE_GROUP, NULL));
+  gtk_widget_add_css_class (GTK_WIDGET (bar), "compact-bar");
+  return GTK_WIDGET (bar);
+}
+
 static void
 ladle_data_view_init (LadleDataView *self)
 {
-  GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
-
   self->controls = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 4);
   self->status = GTK_LABEL (ladle_label_new ("", "dim-label"));
   self->fetch_button = gtk_button_new_with_label (_ ("Fetch All"));
@@ -390,12 +410,7 @@ ladle_data_view_init (LadleDataView *self)
   gtk_stack_add_child (self->stack, GTK_WIDGET (self->profile_scroller));
   gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
   g_object_set (self->status, "hexpand", TRUE, "width-chars", 8, NULL);
-  gtk_widget_add_css_class (bar, "compact-bar");
-  gtk_box_append (GTK_BOX (bar), self->controls);
-  gtk_box_append (GTK_BOX (bar), GTK_WIDGET (self->status));
-  gtk_box_append (GTK_BOX (bar), self->fetch_button);
-  gtk_box_append (GTK_BOX (bar), self->tools);
-  gtk_box_append (GTK_BOX (self), bar);
+  gtk_box_append (GTK_BOX (self), make_bar (self));
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->export_bar));
   gtk_box_append (GTK_BOX (self),
                   g_object_new (GTK_TYPE_PANED, "start-child", self->stack, "end-child",
