@@ -42,6 +42,15 @@ class Warnings(RunningTest):
         twice = "<parameters>" + 2 * "<parameter><name>DAY</name></parameter>" + "</parameters>"
         self.assertIn("“DAY” twice", self.check(job(more=twice), "main.kjb"))
 
+    def test_doubled_extension(self):
+        def check_output(name, extension):
+            output = "TextFileOutput", f"<file>{tags(name=name, extention=extension)}</file>"
+            return self.check_steps(rows(a="1"), output)
+
+        self.assertIn("“.txt” will be added", check_output("out.csv", "txt"))
+        self.assertEqual(check_output("out.csv", ""), "")
+        self.assertEqual(check_output("out.2026", "txt"), "")
+
     def test_jobs_of_one_name(self):
         self.write("inner.kjb", job(name="Job"))
         self.write("middle.kjb", job(call("inner.kjb"), name="middle"))

@@ -44,7 +44,7 @@ static gboolean
 hand_over (LadleConsoleRequest *self, LadleCursor *cursor, GCancellable *cancellable,
            GError **error)
 {
-  g_autoptr (LadleCursor) owned = cursor;
+  G_GNUC_UNUSED g_autoptr (LadleCursor) owned = cursor;
   const LadleSchema *fields;
 
   if (cursor == NULL)

@@ -7,10 +7,20 @@ long_case = 'beyond/jobs-long-loop'
 test(
   'conformance',
   python,
-  args: [conformance, '--batch-rows', '1,3,2048', '--except', long_case],
+  args: [conformance, '--batch-rows', '3,2048', '--except', long_case],
   depends: [kitchen, pan],
   priority: 10,
   suite: 'kettle',
+  timeout: 1200,
+)
+
+# CI has no time for these two.
+test(
+  'conformance-1',
+  python,
+  args: [conformance, '--batch-rows', '1', '--except', long_case],
+  depends: [kitchen, pan],
+  suite: 'long',
   timeout: 1200,
 )
 
@@ -19,8 +29,7 @@ test(
   python,
   args: [conformance, '--timeout', '900', long_case],
   depends: [kitchen, pan],
-  priority: 10,
-  suite: 'kettle',
+  suite: 'long',
   timeout: 1200,
 )
 

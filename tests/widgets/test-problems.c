@@ -50,6 +50,9 @@ test_steps (void)
   test_add_rows (&document, "New", "id:String\n1");
   test_add_step (&document, "MergeRows", "Diff",
                  "<reference>Old</reference><compare>New</compare>");
+  test_add_step (&document, "MergeRows", "Same",
+                 "<reference>Old</reference><compare>Old</compare>");
+  test_add_hop (&document, "Old", "Same");
   test_add_step (&document, "SetVariable", "Set", "");
   test_add_step (&document, "JsonInput", "Json", "");
   test_add_step (&document, "SystemInfo", "Day",
@@ -65,6 +68,8 @@ test_steps (void)
   problems = check (document);
   g_assert_true (lists (problems, "Diff", "no key"));
   g_assert_true (lists (problems, "Diff", "“id” (Integer) in one and “id” (String)"));
+  g_assert_true (lists (problems, "Same", "the same step"));
+  g_assert_false (lists (problems, "Diff", "the same step"));
   g_assert_true (lists (problems, "Set", "“Variables” is empty"));
   g_assert_true (lists (problems, "Json", "“Fields” is empty"));
   g_assert_true (lists (problems, "Day", "“yest” is not among the choices for “Value”"));

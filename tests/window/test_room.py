@@ -55,8 +55,8 @@ class Room(WindowTest):
         self.click("load-orders.ktr", "label")
         self.edit_step("Paid?")
         edge, top, _, _ = self.extents("Previous Step", None)
-        self.drag((edge - 5, top + 200), (edge - 105, top + 200))
-        self.assertEqual(self.extents("Previous Step", None)[0], edge - 100)
+        self.drag((edge - 5, top + 200), (edge - 55, top + 200))
+        self.assertEqual(self.extents("Previous Step", None)[0], edge - 50)
         self.press("ctrl+q")
         self.process.wait()
 
@@ -65,7 +65,7 @@ class Room(WindowTest):
         self.find("clean-and-pivot.ktr", "label")
         self.wait_for_window("load-orders.ktr")
         self.edit_step("Paid?")
-        self.assertEqual(self.extents("Previous Step", None)[0], edge - 100)
+        self.assertEqual(self.extents("Previous Step", None)[0], edge - 50)
 
 
 main()

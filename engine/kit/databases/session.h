@@ -20,7 +20,7 @@
 #define LADLE_COMMIT_OPTION_WITH(size, more_flags) \
   { "commit", LADLE_OPTION_INTEGER, N_ ("Commit size"), \
     N_ ("How many statements make one transaction. 0 commits each by itself."), \
-    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_RARE | (more_flags), .initial = size, .missing = "0" }
+    .flags = LADLE_OPTION_VARIABLES | LADLE_OPTION_RARE | (more_flags), .initial = (size), .missing = "0" }
 /* clang-format on */
 
 /* The commit size of a step that commits once, at its end. */

@@ -1,5 +1,6 @@
 #include "kit/files/file-name.h"
 #include "kit/files/file-claims.h"
+#include "model/check.h"
 #include "value/text.h"
 
 static gboolean
@@ -93,4 +94,20 @@ ladle_step_locate_output (LadleStep *step, const char *suffix, GError **error)
   numbered = ladle_location_dup_with_suffix (stem, suffix);
   file = ladle_step_add_extension (step, numbered);
   return ladle_step_claim_file (step, file, error) ? g_steal_pointer (&file) : NULL;
+}
+
+void
+ladle_check_file_extension (const LadleFieldsContext *context, LadleCheck *report)
+{
+  const LadleSettings *settings = context->settings;
+  const char *name = ladle_settings_get_string (settings, "file/name");
+  const char *extension = ladle_settings_get_string (settings, "file/extention");
+
+  if (name == NULL || extension == NULL
+      || !ladle_settings_applies (settings, ladle_settings_get_option (settings, "file/name")))
+    return;
+  if (g_regex_match_simple ("\\.(csv|tsv|txt|xlsx?)$", name, G_REGEX_CASELESS, 0))
+    ladle_check_report (report, LADLE_PROBLEM_WARNING, "file/name", -1,
+                        _ ("The name already has an extension, and “.%s” will be added to it"),
+                        extension);
 }

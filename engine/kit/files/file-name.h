@@ -32,6 +32,9 @@
     .flags = LADLE_OPTION_RARE, .when = "file/SpecifyFormat" }
 /* clang-format on */
 
+/* Warns of a name that ends in a usual extension, and then gets the step's as well. */
+void ladle_check_file_extension (const LadleFieldsContext *context, LadleCheck *report);
+
 /* The file for @base up to its extension, with the date and time of @moment, the copy, and the
  * number @split unless that is -1. */
 LadleLocation *ladle_step_locate_stem (LadleStep *step, const char *base, gint64 moment, int split,

@@ -12,8 +12,7 @@ extern const LadleOption ladle_line_format_columns[];
 /* clang-format off */
 #define LADLE_LINE_FORMAT_OPTIONS \
   { "enclosure_forced", LADLE_OPTION_BOOLEAN, N_ ("Force the enclosure"), \
-    N_ ("Encloses every String that is not empty, and not only those that need it."), \
-    .flags = LADLE_OPTION_RARE }, \
+    N_ ("Encloses every String that is not empty. Without it, a line break in a value splits the row.") }, \
   { "enclosure_fix_disabled", LADLE_OPTION_BOOLEAN, \
     N_ ("Do not enclose text that holds the separator"), \
     N_ ("Whatever reads the line will then split such a value in two."), \

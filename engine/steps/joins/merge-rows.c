@@ -63,6 +63,9 @@ check (const LadleFieldsContext *context, LadleCheck *problems)
   if (ladle_settings_get_n_rows (context->settings, KEYS) == 0)
     ladle_check_report (problems, LADLE_PROBLEM_WARNING, KEYS, -1, "%s",
                         _ ("There is no key, so rows are paired by their position"));
+  if (reference != NULL && reference == compared)
+    ladle_check_report (problems, LADLE_PROBLEM_WARNING, "compare", -1, "%s",
+                        _ ("The old and the new rows come from the same step"));
   if (reference == NULL || compared == NULL || reference->open || compared->open)
     return;
   if (!ladle_schema_match (reference, compared, &error))

@@ -200,6 +200,7 @@ const LadleDescriptor ladle_step_excel_output = {
   .chinese_name = "Excel输出",
   .summary = N_ ("Writes rows to an xls file, with fonts and colours."),
   .options = options,
+  .check = ladle_check_file_extension,
   .variant = &layout,
   LADLE_SHEET_OUTPUT_WORK,
 };

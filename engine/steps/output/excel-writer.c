@@ -152,6 +152,7 @@ is_xlsx (const LadleSettings *settings)
 static void
 check (const LadleFieldsContext *context, LadleCheck *report)
 {
+  ladle_check_file_extension (context, report);
   for (guint i = 0; i < ladle_settings_get_n_rows (context->settings, LADLE_SHEET_FIELDS); i++)
     if (ladle_settings_get_boolean (
             ladle_settings_get_row (context->settings, LADLE_SHEET_FIELDS, i), "formula")

@@ -117,6 +117,13 @@ derive_fields (const LadleFieldsContext *context, LadleSchema *fields)
   ladle_line_format_derive (context->settings, fields);
 }
 
+static void
+check (const LadleFieldsContext *context, LadleCheck *report)
+{
+  ladle_check_file_extension (context, report);
+  ladle_check_endless_text (context, report);
+}
+
 static LadleCompression
 get_compression (const LadleSettings *settings)
 {
@@ -439,7 +446,7 @@ const LadleDescriptor ladle_step_text_file_output = {
   .flags = LADLE_STEP_HAS_EFFECTS | LADLE_STEP_NEEDS_INPUT,
   .options = options,
   .derive_fields = derive_fields,
-  .check = ladle_check_endless_text,
+  .check = check,
   .state_size = sizeof (State),
   .init = init,
   .prepare = prepare,
