@@ -86,7 +86,7 @@ test_streams (void)
   rejected = fetch (previewer, document,
                     (LadlePreviewRequest){ .step = "Convert", .port = LADLE_PORT_REJECTED });
   g_assert_cmpuint (rejected->rows->n_rows, ==, 1);
-  g_assert_cmpint (*ladle_row_list_get (rejected->rows, 0, 0).bytes, ==, 'x');
+  g_assert_true (*ladle_row_list_get (rejected->rows, 0, 0).bytes == 'x');
 }
 
 static void

@@ -20,6 +20,7 @@ class Popups(WindowTest):
         self.open_sample()
         self.edit_step("Read orders")
         self.click("Fields", "table")
+        # The list opens under the pointer.
         self.press("ctrl+Home", "Right", "alt+Down", "Down", "Return")
         self.find("Row 1, Type: *")
 

@@ -81,14 +81,31 @@ get_node (LadleStepPanel *self)
 
 /* @element with what the user has changed. */
 static LadleElement *
-store (LadleStepPanel *self, LadleElement *element)
+store_settings (LadleStepPanel *self, const LadleSettings *settings, LadleElement *element)
 {
-  LadleElement *stored = ladle_settings_store (ladle_form_get_settings (self->form), element);
+  LadleElement *stored = ladle_settings_store (settings, element);
 
   if (g_strcmp0 (gtk_editable_get_text (self->name), ladle_element_get_text (self->element, "name"))
       != 0)
     ladle_element_set_text (&stored, "name", gtk_editable_get_text (self->name));
   return stored;
+}
+
+static LadleElement *
+store (LadleStepPanel *self, LadleElement *element)
+{
+  return store_settings (self, ladle_form_get_settings (self->form), element);
+}
+
+gboolean
+ladle_step_panel_peek_modified (LadleStepPanel *self)
+{
+  g_return_val_if_fail (LADLE_IS_STEP_PANEL (self), FALSE);
+
+  g_autoptr (LadleElement)
+      stored = store_settings (self, ladle_form_peek_settings (self->form), self->element);
+
+  return stored != self->element;
 }
 
 gboolean

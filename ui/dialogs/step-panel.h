@@ -23,6 +23,8 @@ LadleForm *ladle_step_panel_get_form (LadleStepPanel *self);
 /* @key and @row are as in a LadleProblem. A NULL @key is the step's name. */
 void ladle_step_panel_focus_option (LadleStepPanel *self, const char *key, int row);
 gboolean ladle_step_panel_is_modified (LadleStepPanel *self);
+/* The same without the cell that is being typed in, so that the user can go on typing. */
+gboolean ladle_step_panel_peek_modified (LadleStepPanel *self);
 /* What OK does. Returns FALSE if the panel stays open, with a refusal or a question in it. */
 gboolean ladle_step_panel_confirm (LadleStepPanel *self);
 /* Applies the changes and stays open. It does nothing where OK would refuse or ask. */

@@ -270,6 +270,13 @@ ladle_page_has_changes (LadlePage *self)
          || (self->panel != NULL && ladle_step_panel_is_modified (self->panel));
 }
 
+gboolean
+ladle_page_peek_changes (LadlePage *self)
+{
+  return ladle_editor_is_modified (self->editor)
+         || (self->panel != NULL && ladle_step_panel_peek_modified (self->panel));
+}
+
 void
 ladle_page_request_close (LadlePage *self)
 {

@@ -53,6 +53,8 @@ void ladle_page_redo (LadlePage *self);
 void ladle_page_class_install_running (GtkWidgetClass *klass);
 /* page-file.c */
 gboolean ladle_page_has_changes (LadlePage *self);
+/* The same for the mark on its tab, which must not end the typing in a cell. */
+gboolean ladle_page_peek_changes (LadlePage *self);
 void ladle_page_save (LadlePage *self);
 void ladle_page_save_as (LadlePage *self);
 void ladle_page_export (LadlePage *self);

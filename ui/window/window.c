@@ -122,7 +122,7 @@ update_tab_titles (LadleWindow *self)
     {
       LadleEditor *editor = ladle_page_get_editor (pages->pdata[i]);
       g_autofree char *name = ladle_window_dup_tab_name (self, editor);
-      g_autofree char *marked = g_strconcat (ladle_page_has_changes (pages->pdata[i]) ? "• " : "",
+      g_autofree char *marked = g_strconcat (ladle_page_peek_changes (pages->pdata[i]) ? "• " : "",
                                              name, NULL);
 
       adw_tab_page_set_title (adw_tab_view_get_page (self->tabs, pages->pdata[i]), marked);
