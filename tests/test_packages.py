@@ -29,6 +29,9 @@ class Packages(unittest.TestCase):
         self.environment.update(
             PATH=f"{self.root}/usr/bin:/usr/bin:/bin", HOME=self.root, TMPDIR=self.root, LC_ALL="C.UTF-8"
         )
+        # Installing would do this through GLib's trigger.
+        if "ladle" in names:
+            self.shell("glib-compile-schemas ../usr/share/glib-2.0/schemas")
 
     def shell(self, command):
         result = subprocess.run(
@@ -97,7 +100,6 @@ class Packages(unittest.TestCase):
 
     def test_the_designer_opens_a_sample(self):
         self.unpack("ladle-cli", "ladle")
-        self.shell("glib-compile-schemas ../usr/share/glib-2.0/schemas")
         with subprocess.Popen(["ladle", "--sample"], env=self.environment, stderr=subprocess.PIPE) as designer:
             self.addCleanup(designer.kill)
             while designer.poll() is None and "load-orders" not in self.shell(

@@ -10,7 +10,7 @@
 #include <glib/gi18n-lib.h>
 
 #undef NC_
-#define NC_(context, text) context "\004" text
+#define NC_(context, text) (context "\004" text)
 
 #undef _
 #define _(text) ((char *) ladle_translate (text))

@@ -153,7 +153,7 @@ fit (LadleCompletion *self)
 static void
 refill (LadleCompletion *self, gboolean variables, const char *filter, gboolean is_requested)
 {
-  g_autofree char *old_filter = self->filter; /* which @filter may be */
+  G_GNUC_UNUSED g_autofree char *old_filter = self->filter; /* which @filter may be */
 
   self->variables = variables;
   self->filter = g_utf8_casefold (filter, -1);
