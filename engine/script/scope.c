@@ -293,12 +293,23 @@ call (LadleJsScope *self, JSObjectRef function, JSValueRef exception, const JSVa
   return TRUE;
 }
 
+/* GLib gives NULL to a thread that asks while another is still loading the resource. */
+static GResource *
+get_library (void)
+{
+  static GResource *library;
+
+  if (g_once_init_enter (&library))
+    g_once_init_leave (&library, ladle_script_get_resource ());
+  return library;
+}
+
 const char *
 ladle_js_get_module (const char *name)
 {
   g_autofree char *path = g_strconcat ("/io/github/ladle_etl/Ladle/script/library/", name, ".js",
                                        NULL);
-  g_autoptr (GBytes) source = g_resource_lookup_data (ladle_script_get_resource (), path, 0, NULL);
+  g_autoptr (GBytes) source = g_resource_lookup_data (get_library (), path, 0, NULL);
 
   /* It is not compressed, so the bytes are the program's own. */
   return g_bytes_get_data (source, NULL);
